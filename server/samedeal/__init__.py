@@ -1,0 +1,1 @@
+"""Samedeal: race your friends at solitaire on one identical deal."""

@@ -1,0 +1,1 @@
+"""The live races of this process, their sockets and their deadlines."""

@@ -1,0 +1,1 @@
+"""Matchmaking, ratings, dailies and ghosts: what is derived from finished races."""

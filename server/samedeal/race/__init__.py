@@ -1,0 +1,1 @@
+"""A race is its log: `decide` makes events, `evolve` folds them. Pure."""

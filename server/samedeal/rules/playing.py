@@ -1,0 +1,82 @@
+"""What a move does to a table."""
+
+from collections.abc import Sequence
+
+from samedeal.rules.cards import FACE_DOWN, Card, is_face_down, suit, turn_up
+from samedeal.rules.errors import IllegalMove
+from samedeal.rules.games import FOUNDATIONS, STOCK, WASTE
+from samedeal.rules.legality import goes_home, resolve
+from samedeal.rules.moves import Move, parse_move
+from samedeal.rules.table import Table
+
+
+def play(table: Table, move: Move | str) -> Table:
+    """The table after a move. Raises `NotationError` or `IllegalMove`."""
+    return apply(table, resolve(table, parse_move(move) if isinstance(move, str) else move))
+
+
+def apply(table: Table, move: Move, shown: Sequence[Card] = ()) -> Table:
+    """The table after a move that is known to be legal and complete.
+
+    On a table with unknown cards, `shown` names the card that the move turns up.
+    """
+    source, target, count = move.source, move.target, move.count
+    if source == STOCK:
+        return _draw(table, shown)
+    pile = table.piles[source]
+    left, turned = pile[:-count], table.turned
+    if left and is_face_down(left[-1]):
+        left = left[:-1] + bytes(shown or [turn_up(left[-1])])
+        turned += source[0] == "t"
+    piles = {**table.piles, source: left, target: table.piles[target] + pile[-count:]}
+    home = table.home + (target[0] == "f") - (source[0] == "f")
+    return Table(table.game, piles, table.redeals, home, turned)
+
+
+def revealed(table: Table, move: Move) -> list[Card]:
+    """The cards that a legal, complete move turns face up."""
+    pile = table.piles[move.source]
+    uncovered = pile if move.source == STOCK else pile[: -move.count]
+    return [turn_up(uncovered[-1])] if uncovered and is_face_down(uncovered[-1]) else []
+
+
+def finish(table: Table) -> Table:
+    """The won table, where foundation moves alone get there. Raises `IllegalMove` otherwise."""
+    if table.piles.get(STOCK):
+        raise IllegalMove("You can finish once the stock is empty.")
+    if any(is_face_down(card) for pile in table.piles.values() for card in pile):
+        raise IllegalMove("You can finish once no card is face down.")
+    while not table.won:
+        move = next(iter(home_moves(table)), None)
+        if move is None:
+            raise IllegalMove("Some cards still block the way home, so play on.")
+        table = apply(table, move)
+    return table
+
+
+def can_finish(table: Table) -> bool:
+    try:
+        finish(table)
+    except IllegalMove:
+        return False
+    return True
+
+
+def home_moves(table: Table) -> list[Move]:
+    """The legal moves to a foundation."""
+    return [
+        Move(name, FOUNDATIONS[suit(pile[-1])])
+        for name, pile in table.piles.items()
+        if pile and name[0] != "f" and not is_face_down(pile[-1]) and goes_home(table, pile[-1])
+    ]
+
+
+def _draw(table: Table, shown: Sequence[Card]) -> Table:
+    stock, waste, redeals = table.piles[STOCK], table.piles[WASTE], table.redeals
+    if stock:
+        stock, waste = stock[:-1], waste + bytes(shown or [turn_up(stock[-1])])
+    else:
+        stock, waste = bytes(card | FACE_DOWN for card in reversed(waste)), b""
+        redeals += 1
+    piles = {**table.piles, STOCK: stock, WASTE: waste}
+    return Table(table.game, piles, redeals, table.home, table.turned)

@@ -1,0 +1,83 @@
+"""A position, what it scores, and how it looks to a player."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from samedeal.rules.cards import (
+    HIDDEN_TEXT,
+    PACK,
+    UNKNOWN,
+    card_text,
+    is_face_down,
+    parse_card,
+    turn_up,
+)
+from samedeal.rules.games import FOUNDATIONS, Game
+
+Board: TypeAlias = dict[str, list[str]]
+
+POINTS_FOR_HOME = 10
+POINTS_FOR_TURNING = 5
+
+_CONCEAL = bytes(UNKNOWN if is_face_down(card) else card for card in range(256))
+
+
+class Table(Struct, frozen=True):
+    """Each pile's cards, bottom first, and how often the waste has been turned over.
+
+    `home` and `turned` follow from the piles; they are carried along since every move needs them.
+    """
+
+    game: Game
+    piles: Mapping[str, bytes]
+    redeals: int
+    home: int
+    turned: int
+
+    @classmethod
+    def of(cls, game: Game, piles: Mapping[str, bytes], redeals: int = 0) -> Self:
+        """A table with these piles, and the game's other piles empty."""
+        every_pile = {name: piles.get(name, b"") for name in game.piles}
+        home = sum(len(every_pile[name]) for name in FOUNDATIONS)
+        face_down = sum(is_face_down(card) for name in game.tableau for card in every_pile[name])
+        return cls(game, every_pile, redeals, home, game.dealt_face_down - face_down)
+
+    @classmethod
+    def from_board(cls, game: Game, board: Mapping[str, Sequence[str]], redeals: int = 0) -> Self:
+        """The table that a board shows. Its face-down cards are unknown."""
+        piles = {
+            name: bytes(UNKNOWN if text == HIDDEN_TEXT else parse_card(text) for text in cards)
+            for name, cards in board.items()
+        }
+        return cls.of(game, piles, redeals)
+
+    @property
+    def won(self) -> bool:
+        return self.home == len(PACK)
+
+    @property
+    def score(self) -> int:
+        earned = self.home
+        if self.game.rules.aces_home:
+            for name in FOUNDATIONS:
+                if self.piles[name]:
+                    earned -= 1
+        return POINTS_FOR_HOME * earned + POINTS_FOR_TURNING * self.turned
+
+    def visible(self) -> Self:
+        """This table as its player knows it: every face-down card is unknown."""
+        piles = {name: pile.translate(_CONCEAL) for name, pile in self.piles.items()}
+        return replace(self, piles=piles)
+
+    def board(self) -> Board:
+        """Each pile's cards as text, with `##` for those that are face down."""
+        return {name: [card_text(card) for card in pile] for name, pile in self.piles.items()}
+
+    def open_board(self) -> Board:
+        """The board with its face-down cards named too."""
+        return {
+            name: [card_text(turn_up(card)) for card in pile] for name, pile in self.piles.items()
+        }

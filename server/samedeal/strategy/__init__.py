@@ -1,0 +1,1 @@
+"""Players and solvers: everything that chooses moves. Pure."""
