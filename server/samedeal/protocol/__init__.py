@@ -1,1 +1,4 @@
-"""The type of every request, answer and message. `schemas/` is generated from these."""
+"""The type of every request, answer and message. Pure; `schemas/` is generated from it.
+
+No type here has a field that could hold a face-down card, `Reveal` aside.
+"""

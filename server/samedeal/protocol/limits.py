@@ -1,0 +1,11 @@
+"""The size of every input. `docs/limits.md` states them for users."""
+
+NAME_CHARACTERS = 32
+SEED_CHARACTERS = 1000
+FRAME_BYTES = 4096
+BODY_BYTES = 16 * 1024
+RECORD_BYTES = 32 * 1024 * 1024
+NESTING = 16
+
+COMMANDS_A_SEAT = 2000
+LOBBY_EVENTS = 2000

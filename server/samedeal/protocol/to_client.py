@@ -1,0 +1,217 @@
+"""What the server sends on a race's socket. `seq` is the reported event's place in the log."""
+
+from enum import IntEnum
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from samedeal.protocol.errors import RejectionCode
+from samedeal.protocol.views import RaceView, Reveal, SeatStatus, Standing
+from samedeal.rules.table import Board
+
+
+class Close(IntEnum):
+    """Why the server closed a socket. Below 4400, connect again; from 4400 on, do not."""
+
+    TOO_LARGE = 1009
+    RESTARTING = 1012
+    TRY_AGAIN_LATER = 1013
+    UNAUTHORIZED = 4401
+    NOT_FOUND = 4404
+
+
+class _Message(Struct, gc=False, tag=str.lower):
+    pass
+
+
+class Snapshot(_Message):
+    """Replaces all that came before it. `you` and `next_n` are null for a spectator."""
+
+    seq: int
+    now: int
+    you: int | None
+    next_n: int | None
+    race: RaceView
+
+
+class Joined(_Message):
+    """A seat was taken. The sockets of the player who took it get a snapshot instead."""
+
+    seq: int
+    seat: int
+    player: str
+    name: str
+    bot: bool
+    level: str | None
+
+
+class Left(_Message):
+    """A seat was given up. The sockets of the player who left get a snapshot instead."""
+
+    seq: int
+    seat: int
+
+
+class Readied(_Message):
+    seq: int
+    seat: int
+    ready_at: int
+
+
+class Countdown(_Message):
+    """`dropped` lists the seats that an early start left out; their sockets get a snapshot."""
+
+    seq: int
+    starts_at: int
+    ends_at: int
+    dropped: tuple[int, ...]
+
+
+class Started(_Message):
+    """Every seat starts on `board`, which is null for a viewer who may not see boards.
+
+    Practice from a position starts with a `score` and perhaps `redeals`.
+    """
+
+    seq: int
+    starts_at: int
+    ends_at: int
+    board: Board | None
+    home: int
+    score: int
+    redeals: int
+
+
+class Moved(_Message):
+    """To the seat, as its acknowledgement, and to viewers who may see its board."""
+
+    seq: int
+    seat: int
+    n: int
+    move: str
+    revealed: list[str]
+    home: int
+    score: int
+
+
+class Undone(_Message):
+    """To the seat, as its acknowledgement, and to viewers who may see its board."""
+
+    seq: int
+    seat: int
+    n: int
+    board: Board
+    home: int
+    score: int
+    redeals: int
+    undoable: int
+
+
+class Progress(_Message):
+    """In place of `moved` and `undone`, to viewers who may not see that board."""
+
+    seq: int
+    seat: int
+    home: int
+    score: int
+    moves: int
+
+
+class SeatEnded(_Message, tag="seat_ended"):
+    """Acknowledges `finish` and `stop`, and follows a winning `moved` or the time limit.
+
+    `ends_at` is the race's, which a first win may shorten. `board` is null unless the viewer may
+    see it.
+    """
+
+    seq: int
+    seat: int
+    n: int
+    status: SeatStatus
+    home: int
+    score: int
+    time_ms: int
+    ends_at: int
+    board: Board | None
+
+
+class Hinted(_Message):
+    """The seat has used a hint, which its log will say."""
+
+    seq: int
+    seat: int
+
+
+class Interrupted(_Message):
+    """A server outage ran into this race, so it is not rated."""
+
+    seq: int
+
+
+class Finished(_Message):
+    """`reveal` is null under an embargo. Who could not see every board gets a snapshot next."""
+
+    seq: int
+    standings: list[Standing]
+    reveal: Reveal | None
+
+
+class Cancelled(_Message):
+    """Nobody started the race in time, or a player left one whose seats were given out."""
+
+    seq: int
+    reason: Literal["expired", "left"]
+
+
+class Watching(_Message):
+    """The number of spectators has changed."""
+
+    count: int
+
+
+class Rematch(_Message):
+    """A rematch has been created: `race` is its id."""
+
+    race: str
+
+
+class Rejected(_Message):
+    """To the sender alone. `board` and `redeals` are the sender's own, or null before the start.
+
+    With a `retry_after_ms`, wait that long and send the same commands again, from `next_n` on.
+    """
+
+    n: int | None
+    code: RejectionCode
+    message: str
+    next_n: int | None
+    board: Board | None
+    redeals: int | None
+    retry_after_ms: int | None
+
+
+class Pong(_Message):
+    t: int | float | str | None
+    now: int
+
+
+ServerMessage: TypeAlias = (
+    Snapshot
+    | Joined
+    | Left
+    | Readied
+    | Countdown
+    | Started
+    | Moved
+    | Undone
+    | Progress
+    | SeatEnded
+    | Hinted
+    | Interrupted
+    | Finished
+    | Cancelled
+    | Watching
+    | Rematch
+    | Rejected
+    | Pong
+)

@@ -1,0 +1,99 @@
+"""A race as one viewer may see it. Times are milliseconds since the epoch, on the server's clock."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from samedeal.protocol.settings import Settings
+from samedeal.rules.table import Board
+
+RaceStatus: TypeAlias = Literal["waiting", "countdown", "racing", "finished", "cancelled"]
+SeatStatus: TypeAlias = Literal["waiting", "racing", "won", "stopped", "timed_out"]
+Kind: TypeAlias = Literal["friendly", "match", "daily", "practice", "ghost"]
+
+
+class SeatView(Struct, kw_only=True):
+    """One seat.
+
+    `level` is set for a bot that the server runs. `board`, `redeals` (how often the waste has been
+    turned over) and `undoable` (how many moves can be undone now) are null unless the viewer may
+    see this board. `time_ms` is null until the seat has ended.
+    """
+
+    seat: int
+    player: str
+    name: str
+    bot: bool
+    level: str | None
+    ready: bool
+    ready_at: int | None
+    status: SeatStatus
+    home: int
+    score: int
+    moves: int
+    hinted: bool
+    time_ms: int | None
+    board: Board | None
+    redeals: int | None
+    undoable: int | None
+
+
+class Standing(Struct):
+    """`time_ms` runs from the start to the seat's end. Shared places run 1, 1, 3."""
+
+    place: int
+    seat: int
+    player: str
+    name: str
+    status: SeatStatus
+    home: int
+    score: int
+    time_ms: int
+
+
+class Reveal(Struct):
+    """What the commitment was made from. `seed` is null for a given deck."""
+
+    seed: str | None
+    salt: str
+    deck: tuple[str, ...]
+
+
+class Source(Struct, frozen=True):
+    """The run that a ghost or a practice race was made from."""
+
+    race: str
+    seat: int | None = None
+
+
+class RaceView(Struct, kw_only=True):
+    """A race. What is not known yet is null.
+
+    Only a `friendly` race is open to all; the other kinds come with their seats taken. A lobby is
+    cancelled at `start_by`. `tally` counts each player's wins in the earlier races of a series of
+    rematches, and `rematch` is the id of the next one. A ghost's `source` is null until the end.
+    """
+
+    id: str
+    url: str
+    game: str
+    kind: Kind
+    status: RaceStatus
+    settings: Settings
+    creator: str | None
+    known_deal: bool
+    rated: bool
+    interrupted: bool
+    commitment: str
+    created_at: int
+    start_by: int
+    starts_at: int | None
+    ends_at: int | None
+    embargo_until: int | None
+    seats: list[SeatView]
+    standings: list[Standing] | None
+    reveal: Reveal | None
+    watching: int
+    tally: dict[str, int]
+    rematch: str | None
+    source: Source | None
