@@ -121,7 +121,7 @@ class SeatEnded(_Message, tag="seat_ended"):
     """Acknowledges `finish` and `stop`, and follows a winning `moved` or the time limit.
 
     `ends_at` is the race's, which a first win may shorten. `board` is null unless the viewer may
-    see it.
+    see it, and at the time limit, which moves no card.
     """
 
     seq: int

@@ -1,4 +1,4 @@
-"""A race as one viewer may see it. Times are milliseconds since the epoch, on the server's clock."""
+"""A race as one viewer may see it. Times are epoch milliseconds on the server's clock."""
 
 from typing import Literal, TypeAlias
 
@@ -71,7 +71,7 @@ class RaceView(Struct, kw_only=True):
 
     Only a `friendly` race is open to all; the other kinds come with their seats taken. A lobby is
     cancelled at `start_by`. `tally` counts each player's wins in the earlier races of a series of
-    rematches, and `rematch` is the id of the next one. A ghost's `source` is null until the end.
+    rematches, and `rematch` is the id of the next one. `source` is null until the end.
     """
 
     id: str

@@ -1,1 +1,1 @@
-"""A race is its log: `decide` makes events, `evolve` folds them. Pure."""
+"""A race is its log: `decide` turns a command into an event, and `evolve` folds events. Pure."""

@@ -57,3 +57,10 @@ def parse_move(text: str) -> Move:
         )
     source, target, count = match.groups()
     return Move(source, target, int(count or ANY_COUNT))
+
+
+@lru_cache(maxsize=4096)
+def written_move(text: str) -> Move:
+    """Read a move as the product writes it, which leaves nothing open: no count means one card."""
+    move = parse_move(text)
+    return Move(move.source, move.target, move.count or 1)

@@ -1,0 +1,23 @@
+"""What may be asked of a race: the socket's commands, and these."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from samedeal.protocol.to_server import Leave, Numbered, Ready, Start
+
+
+class Join(Struct, frozen=True):
+    bot: bool = False
+    level: str | None = None
+
+
+class Hint(Struct, frozen=True):
+    """Note in the log that the seat has used a hint."""
+
+
+class Interrupt(Struct, frozen=True):
+    """Note in the log that a server outage ran into the race."""
+
+
+Command: TypeAlias = Join | Leave | Ready | Start | Numbered | Hint | Interrupt

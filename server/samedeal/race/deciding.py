@@ -1,0 +1,62 @@
+"""Which event a command leads to, and which events the clock brings about."""
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
+from samedeal.race import lobby, racing
+from samedeal.race.commands import Command, Hint, Interrupt, Join
+from samedeal.race.events import Cancelled, Event, Finished, Interrupted, Started
+from samedeal.race.standings import standings
+from samedeal.race.state import Race
+
+
+def decide(race: Race, player: str | None, command: Command, now: int) -> Event | None:
+    """The command's event, or None where it has had its effect already. Raises `Refusal`.
+
+    The caller has applied all that is `due`, and `now` is not before the last event.
+    """
+    match command:
+        case Play() | Undo() | Finish() | Stop():
+            return racing.numbered(race, _seat(race, player), command, now)
+        case Hint():
+            return racing.hint(race, _seat(race, player), now)
+        case Ready():
+            return lobby.ready(race, _seat(race, player), now)
+        case Interrupt():
+            return (
+                Interrupted(race.seq + 1, now) if race.status == "racing" and race.rated else None
+            )
+    if player is None:
+        raise _not_seated()
+    match command:
+        case Join():
+            return lobby.join(race, player, command, now)
+        case Leave():
+            return lobby.leave(race, player, now)
+        case Start():
+            if player != race.created.creator and player not in race.seat_of:
+                raise _not_seated()
+            return lobby.start_early(race, player, now)
+
+
+def due(race: Race, now: int) -> Event | None:
+    """The next event that needs no command. Apply it and ask again: one may lead to another."""
+    match race.status:
+        case "racing" if not race.still_racing or now >= race.ends_at:
+            return Finished(race.seq + 1, now, standings(race))
+        case "countdown" if now >= race.starts_at:
+            return Started(race.seq + 1, now)
+        case "waiting" if now >= race.created.start_by:
+            return Cancelled(race.seq + 1, now, None)
+        case "waiting":
+            return lobby.start_when_ready(race, now)
+    return None
+
+
+def _seat(race: Race, player: str | None) -> int:
+    if player is None or player not in race.seat_of:
+        raise _not_seated()
+    return race.seat_of[player]
+
+
+def _not_seated() -> Refusal:
+    return Refusal("not_seated", "You have no seat in this race.")

@@ -1,0 +1,148 @@
+"""What a race's log holds.
+
+These are stored and exported, so they never change: a field is only ever added last, with a
+default. They name players by id, so that a name can be changed or erased.
+"""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.views import Kind, SeatStatus, Source
+
+FORMAT_VERSION = 1
+RULES_VERSION = 1
+
+
+class _Event(Struct, frozen=True, gc=False, tag=str.lower):
+    seq: int
+    at: int
+
+
+class Created(_Event, frozen=True):
+    """Always first. The lobby is cancelled at `start_by`. `tally` counts earlier races' wins."""
+
+    format_version: int
+    rules_version: int
+    game: str
+    settings: Settings
+    commitment: str
+    start_by: int
+    kind: Kind
+    creator: str | None
+    known_deal: bool
+    rated: bool
+    embargo_until: int | None
+    tally: dict[str, int]
+    source: Source | None
+
+
+class Dealt(_Event, frozen=True):
+    """Always second. In practice from a position, the `opening` moves lead to that position."""
+
+    seed: str | None
+    salt: str
+    deck: tuple[str, ...]
+    opening: tuple[str, ...]
+
+
+class Joined(_Event, frozen=True):
+    """`level` is set for a bot that the server runs."""
+
+    seat: int
+    player: str
+    bot: bool
+    level: str | None
+
+
+class Left(_Event, frozen=True):
+    seat: int
+
+
+class Readied(_Event, frozen=True):
+    seat: int
+
+
+class Countdown(_Event, frozen=True):
+    """`by` is the player who asked for an early start, which drops the seats that are not ready."""
+
+    starts_at: int
+    by: str | None
+    dropped: tuple[int, ...]
+
+
+class Started(_Event, frozen=True):
+    """The cards are shown. The clock runs from the countdown's `starts_at`."""
+
+
+class Moved(_Event, frozen=True):
+    seat: int
+    n: int
+    move: str
+
+
+class Undone(_Event, frozen=True):
+    seat: int
+    n: int
+
+
+class SentHome(_Event, frozen=True, tag="sent_home"):
+    """The `finish` command: every card goes home at once."""
+
+    seat: int
+    n: int
+
+
+class Stopped(_Event, frozen=True):
+    seat: int
+    n: int
+
+
+class Hinted(_Event, frozen=True):
+    """The seat's first hint."""
+
+    seat: int
+
+
+class Interrupted(_Event, frozen=True):
+    """A server outage ran into this race, so it is not rated."""
+
+
+class Placing(Struct, frozen=True):
+    place: int
+    seat: int
+    player: str
+    status: SeatStatus
+    home: int
+    score: int
+    time_ms: int
+
+
+class Finished(_Event, frozen=True):
+    """Every seat has ended, or time is up for those that have not."""
+
+    standings: tuple[Placing, ...]
+
+
+class Cancelled(_Event, frozen=True):
+    """`seat` is the one that left a race whose seats were given out; null if the lobby expired."""
+
+    seat: int | None
+
+
+SeatCommand: TypeAlias = Moved | Undone | SentHome | Stopped
+Event: TypeAlias = (
+    Created
+    | Dealt
+    | Joined
+    | Left
+    | Readied
+    | Countdown
+    | Started
+    | SeatCommand
+    | Hinted
+    | Interrupted
+    | Finished
+    | Cancelled
+)

@@ -1,0 +1,142 @@
+"""What an event does to a race. Events are trusted here; `decide` is what checks them."""
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+
+from msgspec.structs import replace
+
+from samedeal.race.events import (
+    Cancelled,
+    Countdown,
+    Created,
+    Dealt,
+    Event,
+    Finished,
+    Hinted,
+    Interrupted,
+    Joined,
+    Left,
+    Moved,
+    Readied,
+    SeatCommand,
+    SentHome,
+    Started,
+    Stopped,
+    Undone,
+)
+from samedeal.race.standings import score
+from samedeal.race.state import History, Race, Seat, UndoStack
+from samedeal.rules.dealing import deal, parse_deck
+from samedeal.rules.games import find_game
+from samedeal.rules.moves import DRAW, written_move
+from samedeal.rules.playing import apply, finish, play, revealed
+from samedeal.rules.table import Table
+
+
+def begin(created: Created, dealt: Dealt) -> Race:
+    """Raises `NotationError` or `IllegalMove` for a game, deck or opening that cannot be."""
+    table = deal(find_game(created.game), parse_deck(dealt.deck))
+    return Race(created, dealt, reduce(play, dealt.opening, table), dealt.seq, dealt.at)
+
+
+def fold(events: Iterable[Event]) -> Race:
+    """The race after a log, or after its first part."""
+    rest = iter(events)
+    created, dealt = next(rest, None), next(rest, None)
+    if not (isinstance(created, Created) and isinstance(dealt, Dealt)):
+        raise ValueError("A log starts with a created and a dealt event.")
+    return reduce(evolve, rest, begin(created, dealt))
+
+
+def evolve(race: Race, event: Event) -> Race:
+    if isinstance(event, SeatCommand):
+        return _after_command(race, event)
+    return replace(_after_other(race, event), seq=event.seq, at=event.at)
+
+
+def _after_command(race: Race, event: SeatCommand) -> Race:
+    before = race.seats[event.seat]
+    table, undo_stack = _next_table(race, before, event)
+    undos = before.undos + isinstance(event, Undone)
+    points = score(race, table, undos, event.at)
+    seat = replace(
+        before,
+        table=table,
+        score=points,
+        commands=event.n,
+        history=History(event, before.history),
+        undo_stack=undo_stack,
+        undos=undos,
+        scored_at=before.scored_at if points == before.score else event.at,
+    )
+    if table.won or isinstance(event, Stopped):
+        status = "won" if table.won else "stopped"
+        seat = replace(seat, status=status, time_ms=event.at - race.starts_at, undo_stack=None)
+        last_call = event.at + race.settings.after_win_s * 1000 if table.won else race.ends_at
+        race = replace(
+            race, still_racing=race.still_racing - 1, ends_at=min(race.ends_at, last_call)
+        )
+    return replace(race, seq=event.seq, at=event.at, seats={**race.seats, event.seat: seat})
+
+
+def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, UndoStack | None]:
+    table, stack = seat.table, seat.undo_stack
+    match event:
+        case Moved():
+            move, undo = written_move(event.move), race.created.settings.undo
+            if undo == "off" or (undo == "safe" and (move == DRAW or revealed(table, move))):
+                return apply(table, move), None
+            return apply(table, move), UndoStack(table, seat.undoable + 1, stack)
+        case Undone() if stack:
+            return stack.table, stack.earlier
+        case SentHome():
+            return finish(table), None
+    return table, None
+
+
+def _after_other(race: Race, event: Event) -> Race:
+    match event:
+        case Joined():
+            seat = Seat(event.player, event.bot, event.level, race.opening, race.opening.score)
+            return _reseated(race, {**race.seats, event.seat: seat})
+        case Left():
+            return _without(race, (event.seat,))
+        case Readied():
+            return _changed(race, event.seat, ready_at=event.at)
+        case Countdown():
+            return replace(
+                _without(race, event.dropped),
+                status="countdown",
+                starts_at=event.starts_at,
+                ends_at=event.starts_at + race.settings.time_limit_s * 1000,
+            )
+        case Started():
+            seats = {number: replace(seat, status="racing") for number, seat in race.seats.items()}
+            return replace(race, status="racing", seats=seats, still_racing=len(seats))
+        case Hinted():
+            return _changed(race, event.seat, hinted=True)
+        case Interrupted():
+            return replace(race, interrupted=True)
+        case Finished():
+            for end in event.standings:
+                race = _changed(
+                    race, end.seat, status=end.status, time_ms=end.time_ms, undo_stack=None
+                )
+            return replace(race, status="finished", still_racing=0, standings=event.standings)
+        case Cancelled():
+            return replace(race, status="cancelled")
+    raise ValueError(f"Event {event.seq} belongs at the start of a log.")
+
+
+def _changed(race: Race, number: int, **changes: object) -> Race:
+    return replace(race, seats={**race.seats, number: replace(race.seats[number], **changes)})
+
+
+def _without(race: Race, numbers: tuple[int, ...]) -> Race:
+    kept = {number: seat for number, seat in race.seats.items() if number not in numbers}
+    return _reseated(race, kept)
+
+
+def _reseated(race: Race, seats: Mapping[int, Seat]) -> Race:
+    seat_of = {seat.player: number for number, seat in seats.items()}
+    return replace(race, seats=dict(sorted(seats.items())), seat_of=seat_of)

@@ -1,0 +1,114 @@
+"""The messages that report an event."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from samedeal.protocol import to_client as wire
+from samedeal.protocol.to_client import ServerMessage
+from samedeal.race import events
+from samedeal.race.secrecy import embargoed
+from samedeal.race.state import Race
+from samedeal.race.views import Context, named_standings, reveal
+from samedeal.rules.cards import card_text
+from samedeal.rules.moves import written_move
+from samedeal.rules.playing import revealed
+
+
+class News(Struct, frozen=True):
+    """`blind` goes to viewers who may not see the board of `seat`, and `sighted` to the others.
+
+    Players who are `reseated` get a snapshot in place of either. Players who have `ended` may see
+    more than before, and get one afterwards; so do spectators, if `unsealed`.
+    """
+
+    blind: Sequence[ServerMessage]
+    sighted: Sequence[ServerMessage] | None = None
+    seat: int | None = None
+    reseated: Sequence[str] = ()
+    ended: Sequence[str] = ()
+    unsealed: bool = False
+
+
+def report(before: Race, event: events.Event, race: Race, context: Context) -> News:
+    seq = event.seq
+    match event:
+        case events.Moved() | events.Undone() | events.SentHome() | events.Stopped():
+            return _command(before, event, race)
+        case events.Joined(seat=number, player=player):
+            joined = wire.Joined(seq, number, player, context.names[player], event.bot, event.level)
+            return News([joined], reseated=[player])
+        case events.Left(seat=number):
+            return News([wire.Left(seq, number)], reseated=[before.seats[number].player])
+        case events.Readied():
+            return News([wire.Readied(seq, event.seat, event.at)])
+        case events.Countdown():
+            countdown = wire.Countdown(seq, race.starts_at, race.ends_at, event.dropped)
+            return News([countdown], reseated=[before.seats[each].player for each in event.dropped])
+        case events.Started():
+            return News([_started(race, sighted=False)], [_started(race, sighted=True)])
+        case events.Hinted():
+            return News([wire.Hinted(seq, event.seat)])
+        case events.Interrupted():
+            return News([wire.Interrupted(seq)])
+        case events.Finished():
+            return _finished(before, race, context)
+        case events.Cancelled():
+            return News([wire.Cancelled(seq, "expired" if event.seat is None else "left")])
+        case events.Created() | events.Dealt():
+            return News([])
+
+
+def _command(before: Race, event: events.SeatCommand, race: Race) -> News:
+    seq, number = event.seq, event.seat
+    seat = race.seats[number]
+    table = seat.table
+    blind: list[ServerMessage] = []
+    sighted: list[ServerMessage] = []
+    if isinstance(event, events.Moved):
+        turned = revealed(before.seats[number].table, written_move(event.move))
+        cards = [card_text(card) for card in turned]
+        sighted.append(wire.Moved(seq, number, event.n, event.move, cards, table.home, seat.score))
+    elif isinstance(event, events.Undone):
+        standing = (table.home, seat.score, table.redeals, seat.undoable)
+        sighted.append(wire.Undone(seq, number, event.n, table.board(), *standing))
+    if sighted:
+        blind.append(wire.Progress(seq, number, table.home, seat.score, seat.commands))
+    if seat.status == "racing":
+        return News(blind, sighted, number)
+    blind.append(_seat_ended(race, number, sighted=False))
+    sighted.append(_seat_ended(race, number, sighted=True))
+    return News(blind, sighted, number, ended=[seat.player])
+
+
+def _started(race: Race, sighted: bool) -> wire.Started:
+    table = race.opening
+    board = table.board() if sighted else None
+    return wire.Started(
+        race.seq, race.starts_at, race.ends_at, board, table.home, table.score, table.redeals
+    )
+
+
+def _seat_ended(race: Race, number: int, sighted: bool) -> wire.SeatEnded:
+    seat = race.seats[number]
+    return wire.SeatEnded(
+        seq=race.seq,
+        seat=number,
+        n=seat.commands,
+        status=seat.status,
+        home=seat.table.home,
+        score=seat.score,
+        time_ms=seat.time_ms or 0,
+        ends_at=race.ends_at,
+        board=seat.table.board() if sighted else None,
+    )
+
+
+def _finished(before: Race, race: Race, context: Context) -> News:
+    timed_out = [number for number, seat in before.seats.items() if seat.status == "racing"]
+    messages: list[ServerMessage] = [_seat_ended(race, each, sighted=False) for each in timed_out]
+    standings = named_standings(race, context.names)
+    messages.append(wire.Finished(race.seq, standings, reveal(race, context.now)))
+    unsealed = race.settings.watch == "sealed" and not embargoed(race, context.now)
+    ended = [race.seats[number].player for number in (race.seats if unsealed else timed_out)]
+    return News(messages, ended=ended, unsealed=unsealed)

@@ -1,0 +1,58 @@
+"""The first two events of a race."""
+
+from hashlib import sha256
+
+from msgspec import Struct
+
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.views import Kind, Source
+from samedeal.race.events import FORMAT_VERSION, RULES_VERSION, Created, Dealt
+from samedeal.rules.dealing import Deck, deck_text, shuffle
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """A race to create. `deal` is a seed, or the deck itself.
+
+    `lobby_ms` is how long it may wait to be started; without it, the host's setting holds.
+    """
+
+    settings: Settings
+    deal: str | Deck
+    kind: Kind = "friendly"
+    creator: str | None = None
+    known_deal: bool = False
+    rated: bool = False
+    lobby_ms: int | None = None
+    embargo_until: int | None = None
+    opening: tuple[str, ...] = ()
+    tally: dict[str, int] = {}
+    source: Source | None = None
+
+
+def commit_to(salt: str, game: str, deck: tuple[str, ...]) -> str:
+    return sha256(f"{salt}:{game}:{' '.join(deck)}".encode()).hexdigest()
+
+
+def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, Dealt]:
+    seed = plan.deal if isinstance(plan.deal, str) else None
+    deck = deck_text(shuffle(plan.deal) if isinstance(plan.deal, str) else plan.deal)
+    start_by = now + (plan.lobby_ms or lobby_ms)
+    created = Created(
+        seq=1,
+        at=now,
+        format_version=FORMAT_VERSION,
+        rules_version=RULES_VERSION,
+        game=plan.settings.game,
+        settings=plan.settings,
+        commitment=commit_to(salt, plan.settings.game, deck),
+        # No run may start once its deal's embargo is running out.
+        start_by=min(start_by, plan.embargo_until or start_by),
+        kind=plan.kind,
+        creator=plan.creator,
+        known_deal=plan.known_deal,
+        rated=plan.rated,
+        embargo_until=plan.embargo_until,
+        tally=plan.tally,
+        source=plan.source,
+    )
+    return created, Dealt(2, now, seed, salt, deck, plan.opening)

@@ -1,0 +1,32 @@
+"""Who may see what. Every route and socket asks here."""
+
+from samedeal.protocol.errors import Refusal
+from samedeal.race.state import Race
+
+
+def may_see(race: Race, viewer: str | None, number: int | None, now: int) -> bool:
+    """Whether a viewer may see a seat's board or, without a seat, the board that all start on."""
+    if not race.dealt_out:
+        return False
+    own = race.seat_of.get(viewer) if viewer else None
+    if own is not None:
+        if number in (own, None):
+            return True
+        # The card that a rival has turned up is one that this racer has not.
+        if race.seats[own].status == "racing":
+            return False
+    return (race.status == "finished" or race.settings.watch == "live") and not embargoed(race, now)
+
+
+def embargoed(race: Race, now: int) -> bool:
+    """Whether others may still play this deal. A run that starts last still has its full time."""
+    until, settings = race.created.embargo_until, race.settings
+    return until is not None and now < until + (settings.countdown_s + settings.time_limit_s) * 1000
+
+
+def require_revealed(race: Race, now: int) -> None:
+    """Guards whatever shows the deal: records, positions, reviews, ghosts and practice."""
+    if race.status != "finished":
+        raise Refusal("not_finished", "This race has not finished, so its deal is still secret.")
+    if embargoed(race, now):
+        raise Refusal("embargoed", "Others may still play this deal, so it is secret for now.")

@@ -1,0 +1,102 @@
+"""A race after some of its events. Immutable, so any earlier state can be kept for free."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.views import RaceStatus, SeatStatus
+from samedeal.race.events import Created, Dealt, Placing, SeatCommand
+from samedeal.rules.table import Table
+
+
+class History(Struct, frozen=True):
+    """A seat's commands, latest first. Linked, so that adding one copies nothing."""
+
+    latest: SeatCommand
+    earlier: "History | None"
+
+
+class UndoStack(Struct, frozen=True):
+    """The tables that undo may return to, nearest first."""
+
+    table: Table
+    depth: int
+    earlier: "UndoStack | None"
+
+
+class Seat(Struct, frozen=True):
+    """`scored_at` is when the score last changed, and 0 if it never has."""
+
+    player: str
+    bot: bool
+    level: str | None
+    table: Table
+    score: int
+    status: SeatStatus = "waiting"
+    ready_at: int | None = None
+    commands: int = 0
+    history: History | None = None
+    undo_stack: UndoStack | None = None
+    undos: int = 0
+    scored_at: int = 0
+    time_ms: int | None = None
+    hinted: bool = False
+
+    @property
+    def undoable(self) -> int:
+        return self.undo_stack.depth if self.undo_stack else 0
+
+    def command(self, n: int) -> SeatCommand | None:
+        """The command stored under a number."""
+        history = self.history
+        while history and history.latest.n > n:
+            history = history.earlier
+        return history.latest if history and history.latest.n == n else None
+
+
+class Race(Struct, frozen=True):
+    """`starts_at` and `ends_at` are 0 until the countdown. `still_racing` counts seats."""
+
+    created: Created
+    dealt: Dealt
+    opening: Table
+    seq: int
+    at: int
+    status: RaceStatus = "waiting"
+    seats: Mapping[int, Seat] = {}
+    seat_of: Mapping[str, int] = {}
+    still_racing: int = 0
+    starts_at: int = 0
+    ends_at: int = 0
+    interrupted: bool = False
+    standings: tuple[Placing, ...] = ()
+
+    @property
+    def settings(self) -> Settings:
+        return self.created.settings
+
+    @property
+    def rated(self) -> bool:
+        return self.created.rated and not self.interrupted
+
+    @property
+    def dealt_out(self) -> bool:
+        """Whether the racers have been shown the cards."""
+        return self.status in ("racing", "finished")
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "cancelled")
+
+    @property
+    def deadline(self) -> int | None:
+        """When the race next changes by itself."""
+        match self.status:
+            case "waiting":
+                return self.created.start_by
+            case "countdown":
+                return self.starts_at
+            case "racing":
+                return self.ends_at
+        return None

@@ -1,0 +1,93 @@
+"""A race as one viewer may see it, for sockets and HTTP alike."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from samedeal.protocol.to_client import Snapshot
+from samedeal.protocol.views import RaceView, Reveal, SeatView, Standing
+from samedeal.race.secrecy import embargoed, may_see
+from samedeal.race.state import Race
+
+
+class Context(Struct, frozen=True):
+    """What a view needs that the log does not hold. `names` has every seated player."""
+
+    race_id: str
+    names: Mapping[str, str]
+    now: int
+    watching: int = 0
+    rematch: str | None = None
+
+
+def race_url(race_id: str) -> str:
+    return f"/r/{race_id}"
+
+
+def snapshot(race: Race, viewer: str | None, context: Context) -> Snapshot:
+    you = race.seat_of.get(viewer) if viewer else None
+    next_n = None if you is None else race.seats[you].commands + 1
+    return Snapshot(race.seq, context.now, you, next_n, race_view(race, viewer, context))
+
+
+def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
+    created, finished = race.created, race.status == "finished"
+    return RaceView(
+        id=context.race_id,
+        url=race_url(context.race_id),
+        game=created.game,
+        kind=created.kind,
+        status=race.status,
+        settings=created.settings,
+        creator=created.creator,
+        known_deal=created.known_deal,
+        rated=race.rated,
+        interrupted=race.interrupted,
+        commitment=created.commitment,
+        created_at=created.at,
+        start_by=created.start_by,
+        starts_at=race.starts_at or None,
+        ends_at=race.ends_at or None,
+        embargo_until=created.embargo_until,
+        seats=[_seat_view(race, number, viewer, context) for number in race.seats],
+        standings=named_standings(race, context.names) if finished else None,
+        reveal=reveal(race, context.now),
+        watching=context.watching,
+        tally=created.tally,
+        rematch=context.rematch,
+        source=created.source if finished else None,
+    )
+
+
+def named_standings(race: Race, names: Mapping[str, str]) -> list[Standing]:
+    return [Standing(name=names[each.player], **asdict(each)) for each in race.standings]
+
+
+def reveal(race: Race, now: int) -> Reveal | None:
+    if race.status != "finished" or embargoed(race, now):
+        return None
+    return Reveal(race.dealt.seed, race.dealt.salt, race.dealt.deck)
+
+
+def _seat_view(race: Race, number: int, viewer: str | None, context: Context) -> SeatView:
+    seat = race.seats[number]
+    visible = may_see(race, viewer, number, context.now)
+    return SeatView(
+        seat=number,
+        player=seat.player,
+        name=context.names[seat.player],
+        bot=seat.bot,
+        level=seat.level,
+        ready=seat.ready_at is not None,
+        ready_at=seat.ready_at,
+        status=seat.status,
+        home=seat.table.home,
+        score=seat.score,
+        moves=seat.commands,
+        hinted=seat.hinted,
+        time_ms=seat.time_ms,
+        board=seat.table.board() if visible else None,
+        redeals=seat.table.redeals if visible else None,
+        undoable=seat.undoable if visible else None,
+    )
