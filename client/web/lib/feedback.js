@@ -1,0 +1,63 @@
+/** Tells the player what came of pressing something. */
+
+import { ApiError } from "./api.js";
+import { el } from "./dom.js";
+
+const TOAST_MS = 5000;
+
+/** A passing message, above everything else. @param {string} message */
+export function toast(message) {
+  document.querySelector(".toast")?.remove();
+  const element = el("div", { class: "toast", role: "alert", popover: "manual" }, message);
+  // Outside an open dialog the page is inert, and a screen reader would say nothing.
+  (document.querySelector("dialog[open]") ?? document.body).append(element);
+  element.showPopover();
+  setTimeout(() => element.remove(), TOAST_MS);
+}
+
+/**
+ * Run a button's action, once at a time, and show the server's reason if it refuses.
+ * @param {Element} button @param {() => Promise<unknown>} action
+ * @param {(message: string) => void} [report]
+ */
+export async function attempt(button, action, report = toast) {
+  if (button.getAttribute("aria-busy")) return;
+  button.setAttribute("aria-busy", "true");
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    report(error.message);
+  } finally {
+    button.removeAttribute("aria-busy");
+  }
+}
+
+/** @param {string} label @param {() => Promise<unknown>} action @param {string} [style] More classes. */
+export function actionButton(label, action, style = "") {
+  const button = el("button", { type: "button", class: `button ${style}`.trim() }, label);
+  button.addEventListener("click", () => attempt(button, action));
+  return button;
+}
+
+/** Copy text, over plain HTTP too, where there is no Clipboard API. @param {string} text */
+export async function copy(text, done = "Link copied.") {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(done);
+  } catch {
+    toast(copyBySelection(text) ? done : `Copy this by hand: ${text}`);
+  }
+}
+
+/** @param {string} text */
+function copyBySelection(text) {
+  const focused = document.activeElement;
+  const holder = el("textarea", { class: "visually-hidden", readonly: true }, text);
+  (focused?.parentElement?.closest("body *") ?? document.body).append(holder);
+  holder.select();
+  const copied = document.execCommand("copy");
+  holder.remove();
+  if (focused instanceof HTMLElement) focused.focus();
+  return copied;
+}

@@ -1,0 +1,69 @@
+/** Shows players' names: as typed, isolated from the text around them, and told apart. */
+
+import { el } from "./dom.js";
+
+/** @typedef {{name: string, seat: number, bot?: boolean, level?: string | null}} Racer */
+
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/gu;
+const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Mark}\p{White_Space}\u2800]/gu;
+const TYPED_TAG = /(\(?#\d+\)?)+$/u;
+
+/** Cyrillic and Greek letters, and digits, with the Latin letters that they pass for. */
+const LOOKALIKES = "авекмнорстухѕіјαβεζηικμνορτυχ01i";
+const PASS_FOR = "abekmhopctyxsljabezhlkmnoptyxoll";
+
+/** @type {WeakMap<Racer[], Set<number>>} */
+const namesakesOf = new WeakMap();
+
+/**
+ * `<span class="name">`: the name, its seat's number if another racer's name looks the same, and
+ * a label for a bot.
+ * @param {Racer} racer A seat or a standing. @param {Racer[]} [seats] All of the race's seats.
+ */
+export function nameElement(racer, seats = []) {
+  const { name, tag, label } = describe(racer, seats);
+  return el(
+    "span",
+    { class: "name" },
+    el("bdi", {}, name),
+    tag ? [" ", el("span", { class: "badge" }, tag)] : null,
+    label ? [" ", el("span", { class: "badge" }, label)] : null,
+  );
+}
+
+/** The same as text, for a sentence or a label. @param {Racer} racer @param {Racer[]} [seats] */
+export function nameText(racer, seats = []) {
+  const { name, tag, label } = describe(racer, seats);
+  return [`\u2068${name}\u2069`, tag, label && `(${label})`].filter(Boolean).join(" ");
+}
+
+/** The value for `data-lane`, which gives an element the racer's colour as `--lane`. @param {number} seat */
+export const lane = (seat) => seat % 6;
+
+/** @param {Racer} racer @param {Racer[]} seats */
+function describe(racer, seats) {
+  const { bot, level } = seats.find(({ seat }) => seat === racer.seat) ?? racer;
+  return {
+    name: racer.name.replace(DIRECTION_CONTROLS, ""),
+    tag: namesakes(seats).has(racer.seat) ? `#${racer.seat + 1}` : null,
+    label: bot ? `${level ?? ""} bot`.trim() : null,
+  };
+}
+
+/** The seats whose names look like another's. @param {Racer[]} seats */
+function namesakes(seats) {
+  let found = namesakesOf.get(seats);
+  if (!found) {
+    const looks = seats.map(({ name }) => look(name));
+    const shared = looks.map((each) => looks.indexOf(each) !== looks.lastIndexOf(each));
+    found = new Set(seats.filter((_, index) => shared[index]).map(({ seat }) => seat));
+    namesakesOf.set(seats, found);
+  }
+  return found;
+}
+
+/** What is left of a name at a glance. @param {string} name */
+function look(name) {
+  const plain = name.normalize("NFKD").replace(UNSEEN, "").toLowerCase().replace(TYPED_TAG, "");
+  return [...plain].map((letter) => PASS_FOR[LOOKALIKES.indexOf(letter)] ?? letter).join("");
+}
