@@ -1,0 +1,77 @@
+"""Verdicts on records and on lists of moves, positions, and the keys that sign records."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct
+
+from samedeal.protocol.views import Standing
+from samedeal.rules.table import Board
+
+PublicKey: TypeAlias = Annotated[str, Meta(pattern="^[0-9a-fA-F]{64}$", max_length=64)]
+
+
+class Signature(Struct, frozen=True):
+    """Ed25519, in hex, over the rest of the record as canonical JSON (RFC 8785)."""
+
+    key: PublicKey
+    value: Annotated[str, Meta(pattern="^[0-9a-fA-F]{128}$", max_length=128)]
+
+
+class Fault(Struct, frozen=True):
+    """`seq` is the place of the event or the move, from 1. It is null for a signature's fault."""
+
+    code: str
+    message: str
+    seq: int | None
+
+
+class Verdict(Struct, frozen=True):
+    """`signed_by` is null unless a signature matches, and `standings` unless the record is valid.
+
+    Anybody can sign, and anybody can make up a legal race: compare the key with the host's.
+    """
+
+    valid: bool
+    signed_by: str | None
+    standings: list[Standing] | None
+    error: Fault | None
+
+
+class MoveList(Struct, frozen=True):
+    """Moves played on the deal of a `seed` or a `deck`. Either list may be given as one text."""
+
+    game: str
+    moves: list[str] | str
+    seed: str | None = None
+    deck: list[str] | str | None = None
+
+
+class MovesVerdict(Struct, frozen=True):
+    """The position after the last legal move. Its `score` has no time bonus."""
+
+    valid: bool
+    won: bool
+    home: int
+    score: int
+    error: Fault | None
+
+
+class Position(Struct, frozen=True):
+    """`score` is the racer's at that moment, with the cost of undos and a win's bonus."""
+
+    board: Board
+    home: int
+    score: int
+
+
+class Key(Struct, frozen=True):
+    """A `retired` key signs no more, but the records that it signed still name it."""
+
+    key: PublicKey
+    retired: bool
+
+
+class Keys(Struct, frozen=True):
+    """Every signing key that this installation has used, newest first."""
+
+    keys: list[Key]

@@ -1,0 +1,122 @@
+"""Whether a log could have happened.
+
+No event is trusted. Each is traced to the command that would have caused it, the race decides
+that command again, and the outcome must be the very same event.
+"""
+
+from collections.abc import Iterable
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
+from samedeal.race import events
+from samedeal.race.commands import Command, Hint, Interrupt, Join
+from samedeal.race.deciding import decide, due
+from samedeal.race.events import Created, Dealt, Event
+from samedeal.race.evolving import begin, evolve
+from samedeal.race.opening import Plan, open_race
+from samedeal.race.state import Race
+from samedeal.records.faults import Impossible, out_of_order, overdue, refused, unexpected
+from samedeal.rules.dealing import parse_deck
+from samedeal.rules.errors import IllegalMove, NotationError, quoted
+from samedeal.rules.games import GAMES
+
+
+def judge(log: Iterable[Event]) -> Race:
+    """The race after a log, or after its first part. Raises `Impossible`."""
+    rest = iter(log)
+    created = next(rest, None)
+    if not isinstance(created, Created):
+        raise Impossible("wrong_event", "A log starts with a created event.", 1)
+    _check_created(created)
+    dealt = next(rest, None)
+    if not isinstance(dealt, Dealt):
+        raise Impossible("wrong_event", "The second event of a log is the deal.", 2)
+    race = _check_deal(created, dealt)
+    for event in rest:
+        if event.seq != race.seq + 1 or event.at < race.at:
+            raise out_of_order(event, race.seq + 1, race.at)
+        pending = due(race, event.at)
+        if pending is None:
+            _decide_again(race, event)
+        elif pending != event:
+            raise overdue(event, pending)
+        race = evolve(race, event)
+    return race
+
+
+def _check_created(created: Created) -> None:
+    if created.seq != 1 or created.at < 1:
+        raise out_of_order(created, 1, 1)
+    if created.game not in GAMES:
+        raise Impossible("wrong_event", f"There is no game {quoted(created.game)}.", 1)
+    if created.game != created.settings.game:
+        raise Impossible("wrong_event", "The race and its settings name different games.", 1)
+    if created.rated and created.known_deal:
+        raise Impossible("wrong_event", "A race on a known deal is never rated.", 1)
+
+
+def _check_deal(created: Created, dealt: Dealt) -> Race:
+    if dealt.seq != 2 or dealt.at < created.at:
+        raise out_of_order(dealt, 2, created.at)
+    try:
+        plan = Plan(
+            settings=created.settings,
+            deal=parse_deck(dealt.deck) if dealt.seed is None else dealt.seed,
+            embargo_until=created.embargo_until,
+        )
+        opened, shuffled = open_race(plan, dealt.salt, created.at, created.start_by - created.at)
+        race = begin(created, dealt)
+    except (NotationError, IllegalMove) as error:
+        raise Impossible("wrong_deal", f"The deal is impossible. {error}", 2) from None
+    if opened.start_by != created.start_by:
+        raise Impossible("wrong_event", "No race may start after its embargo.", 1)
+    if shuffled.deck != dealt.deck:
+        how = "written as the product writes cards" if dealt.seed is None else "the seed's"
+        raise Impossible("wrong_deal", f"The deck is not {how}.", 2)
+    if opened.commitment != created.commitment:
+        raise Impossible("wrong_deal", "The salt, game and deck do not match the commitment.", 2)
+    if (dealt.seed is None or dealt.opening) and not created.known_deal:
+        raise Impossible("wrong_deal", "A given deck or position makes a known deal.", 2)
+    return race
+
+
+def _decide_again(race: Race, event: Event) -> None:
+    try:
+        player, command = _cause(race, event)
+        decided = decide(race, player, command, event.at)
+    except Refusal as refusal:
+        raise refused(event, refusal) from None
+    if decided != event:
+        raise unexpected(event, decided)
+
+
+def _cause(race: Race, event: Event) -> tuple[str | None, Command]:
+    """Who asked for what. No command leads to the events that only the clock brings about."""
+    match event:
+        case events.Moved():
+            return _player(race, event.seat), Play(event.n, event.move)
+        case events.Undone():
+            return _player(race, event.seat), Undo(event.n)
+        case events.SentHome():
+            return _player(race, event.seat), Finish(event.n)
+        case events.Stopped():
+            return _player(race, event.seat), Stop(event.n)
+        case events.Joined():
+            return event.player, Join(event.bot, event.level)
+        case events.Left() | events.Cancelled() if event.seat is not None:
+            return _player(race, event.seat), Leave()
+        case events.Readied():
+            return _player(race, event.seat), Ready()
+        case events.Countdown() if event.by is not None:
+            return event.by, Start()
+        case events.Hinted():
+            return _player(race, event.seat), Hint()
+        case events.Interrupted():
+            return None, Interrupt()
+    raise unexpected(event, None)
+
+
+def _player(race: Race, number: int) -> str:
+    if number not in race.seats:
+        raise Refusal("not_seated", "Nobody has that seat.")
+    return race.seats[number].player

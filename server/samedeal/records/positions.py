@@ -1,0 +1,50 @@
+"""A racer's seat as it was at any point of a finished race."""
+
+from msgspec.structs import replace
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.records import Position
+from samedeal.race.events import SeatCommand
+from samedeal.race.evolving import evolve
+from samedeal.race.state import Race, Seat
+
+
+def rewind(race: Race, number: int, move: int | None = None, at_ms: int | None = None) -> Seat:
+    """The seat after its first `move` commands, or `at_ms` after the start, or else at its end.
+
+    Seats never touch each other's cards, so only this seat's commands are played again.
+    """
+    if number not in race.seats:
+        taken = ", ".join(map(str, race.seats))
+        raise _no_position(f"Nobody raced in seat {number}. Choose from {taken}.")
+    last = race.seats[number]
+    if move is not None and at_ms is not None:
+        raise _no_position("Ask for a move or for a time, not both.")
+    if move is not None and not 0 <= move <= last.commands:
+        raise _no_position(f"Seat {number} has moves 0 to {last.commands}, and no move {move}.")
+    if at_ms is not None and at_ms < 0:
+        raise _no_position("A time counts from the start, so it is never negative.")
+
+    first = Seat(last.player, last.bot, last.level, race.opening, race.opening.score, "racing")
+    alone = replace(race, seats={number: first})
+    for command in _commands(last)[:move]:
+        if at_ms is not None and command.at - race.starts_at > at_ms:
+            break
+        alone = evolve(alone, command)
+    return alone.seats[number]
+
+
+def position_of(seat: Seat) -> Position:
+    return Position(seat.table.board(), seat.table.home, seat.score)
+
+
+def _commands(seat: Seat) -> list[SeatCommand]:
+    commands, history = [], seat.history
+    while history:
+        commands.append(history.latest)
+        history = history.earlier
+    return commands[::-1]
+
+
+def _no_position(reason: str) -> Refusal:
+    return Refusal("no_such_position", reason)

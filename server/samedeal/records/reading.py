@@ -1,0 +1,128 @@
+"""From the bytes of a file, as people save them, to JSON that has only one meaning."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import msgspec
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.limits import NESTING, RECORD_BYTES
+from samedeal.rules.errors import quoted
+
+T = TypeVar("T")
+
+# Twice those of the largest race. Bytes alone are no bound on memory: `[],` takes 70 once parsed.
+MOST_VALUES = 2_000_000
+SAFE_INTEGER = 2**53 - 1
+
+_LONGEST_REASON = 200
+_CONTAINERS = (dict, list, tuple)
+
+
+def unreadable(reason: str) -> Refusal:
+    return Refusal("unreadable", reason)
+
+
+def read_text(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    if len(data) > RECORD_BYTES:
+        raise Refusal("too_large", f"The file is larger than {RECORD_BYTES >> 20} MiB.")
+    try:
+        return data.decode(json.detect_encoding(data), errors)
+    except UnicodeDecodeError as error:
+        if error.end == len(error.object) and error.reason.startswith(("unexpected", "truncated")):
+            raise _cut_short() from None
+        raise unreadable(
+            f"The file is not {error.encoding.upper()} text: see byte {error.start + 1}."
+        ) from None
+
+
+def read_json(text: str) -> Any:
+    """Refuses what parsers disagree on, since two readers of a signed file must see one race."""
+    if not text or text.isspace():
+        raise unreadable("The file is empty.")
+    if sum(map(text.count, ",[{")) > MOST_VALUES:
+        raise Refusal("too_large", f"The file holds more than {MOST_VALUES:,} values.")
+    try:
+        value = json.loads(
+            text, object_pairs_hook=_object, parse_float=_number, parse_constant=_number
+        )
+    except json.JSONDecodeError as error:
+        raise _not_json(text, error) from None
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError:
+        raise unreadable("The file holds a number that is too long.") from None
+    if any(islice(levels(value), NESTING + 1, None)):
+        raise _too_deep()
+    try:
+        msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        raise unreadable("The file holds half of a surrogate pair, which is no text.") from None
+    return value
+
+
+def read_as(value: object, shape: type[T], what: str) -> T:
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        raise unreadable(f"This is not {what}: {brief(str(error))}.") from None
+
+
+def levels(value: object) -> Iterator[list[Any]]:
+    """All that a JSON value holds, one depth after another, starting with the value itself."""
+    level: list[Any] = [value]
+    while level:
+        yield level
+        inner = [
+            each.values() if type(each) is dict else each
+            for each in level
+            if type(each) in _CONTAINERS
+        ]
+        level = list(chain.from_iterable(inner))
+
+
+def brief(text: str) -> str:
+    """Cut short a text that may quote the file at any length."""
+    return text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON] + "…"
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise unreadable(f"The key {quoted(repeated)} is repeated in one object.")
+    return fields
+
+
+def _number(text: str) -> int | float:
+    """To a signature `1.0` and `1e0` are `1`, and some tools save whole numbers so."""
+    number = float(text)
+    if not math.isfinite(number):
+        raise unreadable(f"{quoted(text)} is not a number that JSON can hold.")
+    return int(number) if number.is_integer() and abs(number) <= SAFE_INTEGER else number
+
+
+def _not_json(text: str, error: json.JSONDecodeError) -> Refusal:
+    rest = text[error.pos :].strip()
+    started = text.lstrip().startswith(("{", "["))
+    # A file that ends inside a word, such as `nu`, is blamed at the start of that word.
+    ended = not set(rest) & set(",}]") or error.msg.startswith("Unterminated")
+    if started and ended and error.msg != "Extra data":
+        return _cut_short()
+    return unreadable(
+        f"The file is not JSON: {error.msg.removesuffix(' at')} "
+        f"at line {error.lineno}, column {error.colno}."
+    )
+
+
+def _cut_short() -> Refusal:
+    return unreadable("The file is truncated: it ends too early. Download or save it again.")
+
+
+def _too_deep() -> Refusal:
+    return unreadable(f"The file is nested more than {NESTING} levels deep.")

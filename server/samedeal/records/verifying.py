@@ -1,0 +1,126 @@
+"""The verdict on a record."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.records import Fault, MoveList, MovesVerdict, Signature, Verdict
+from samedeal.race.events import FORMAT_VERSION, RULES_VERSION, Event
+from samedeal.race.state import Race
+from samedeal.race.views import named_standings
+from samedeal.records.faults import Impossible
+from samedeal.records.judging import judge
+from samedeal.records.move_lists import score_moves
+from samedeal.records.reading import brief, read_as, read_json, read_text, unreadable
+from samedeal.records.record import FORMAT
+from samedeal.records.signatures import matches
+from samedeal.rules.errors import quoted
+
+_KNOWN_VERSIONS = {"format_version": FORMAT_VERSION, "rules_version": RULES_VERSION}
+_UPGRADE = "A newer Samedeal may be able to check it."
+_decode_event = msgspec.json.Decoder(Event).decode
+
+
+class Finding(Struct, frozen=True):
+    """A verdict, and the race that it is about, which is None unless the record is valid."""
+
+    verdict: Verdict
+    race_id: str
+    race: Race | None
+
+
+class _Envelope(Struct):
+    """What makes a file a record. Whatever else is wrong with it makes it an invalid one."""
+
+    race: str
+    events: list[Any]
+    players: dict[str, str] = {}
+
+
+def verify(data: bytes) -> Verdict | MovesVerdict:
+    """The verdict on a file that holds a record or a `MoveList`."""
+    document = read_json(read_text(data))
+    if is_move_list(document):
+        return score_moves(read_as(document, MoveList, "a list of moves"))
+    return examine(document).verdict
+
+
+def is_move_list(document: object) -> bool:
+    if not isinstance(document, dict):
+        return False
+    return "format" not in document and not document.keys().isdisjoint(("moves", "seed", "deck"))
+
+
+def examine(document: object, keys: Collection[str] = ()) -> Finding:
+    """Check a parsed record. With `keys`, in lower case, it must be signed by one of them."""
+    if not isinstance(document, dict) or not isinstance(document.get("format"), str):
+        raise unreadable(f'This is not a record: a JSON object with "format": "{FORMAT}".')
+    if document["format"] != FORMAT:
+        found = quoted(document["format"])
+        raise Refusal("unknown_version", f"The format is {found}, not {FORMAT}. {_UPGRADE}")
+    record = read_as(document, _Envelope, "a record")
+    signer, fault = _check_signature(document, keys)
+    try:
+        race = _judge_whole(record.events)
+    except Impossible as impossible:
+        fault = impossible.fault
+    except Refusal:
+        # Under rules that we do not know, a broken signature is still a broken signature.
+        if fault is None:
+            raise
+    if fault is not None:
+        return Finding(Verdict(False, signer, None, fault), record.race, None)
+    standings = named_standings(race, defaultdict(str, record.players))
+    return Finding(Verdict(True, signer, standings, None), record.race, race)
+
+
+def _check_signature(
+    document: dict[str, Any], keys: Collection[str]
+) -> tuple[str | None, Fault | None]:
+    content = dict(document)
+    claimed = content.pop("signature", None)
+    if claimed is None:
+        return None, Fault("unsigned", "The record is not signed.", None) if keys else None
+    try:
+        signature = msgspec.convert(claimed, Signature)
+    except msgspec.ValidationError:
+        message = "A signature is a key of 64 hex digits and a value of 128."
+        return None, Fault("wrong_signature", message, None)
+    if not matches(signature, content):
+        message = "The signature does not match: the record was changed after it was signed."
+        return None, Fault("wrong_signature", message, None)
+    signer = signature.key.lower()
+    if keys and signer not in keys:
+        return signer, Fault("wrong_signer", "The record is signed by another key.", None)
+    return signer, None
+
+
+def _judge_whole(entries: list[Any]) -> Race:
+    if entries and isinstance(entries[0], dict):
+        _require_known_versions(entries[0])
+    race = judge(_events(entries))
+    if race.status != "finished":
+        raise Impossible("incomplete", "The log ends before the race has finished.", race.seq + 1)
+    return race
+
+
+def _require_known_versions(created: dict[str, Any]) -> None:
+    for field, known in _KNOWN_VERSIONS.items():
+        version = created.get(field)
+        if type(version) is int and version != known:
+            message = f"The record has {field} {brief(str(version))}, and this program has {known}."
+            raise Refusal("unknown_version", f"{message} {_UPGRADE}")
+
+
+def _events(entries: list[Any]) -> Iterator[Event]:
+    """One at a time, so that a malformed event does not hide an earlier fault."""
+    for seq, entry in enumerate(entries, 1):
+        try:
+            yield _decode_event(msgspec.json.encode(entry))
+        except msgspec.ValidationError as error:
+            message = f"The event is malformed: {brief(str(error))}."
+            raise Impossible("malformed_event", message, seq) from None
