@@ -1,0 +1,73 @@
+/** The types of a race and of its socket's messages. `docs/protocol.md` gives their meanings. */
+
+/** @import { Card } from "../rules/cards.js" */
+/** @import { Board } from "../rules/table.js" */
+
+/** @typedef {"waiting" | "countdown" | "racing" | "finished" | "cancelled"} RaceStatus */
+/** @typedef {"waiting" | "racing" | "won" | "stopped" | "timed_out"} SeatStatus */
+
+/**
+ * @typedef {{
+ *   game: string, seats: number, time_limit_s: number, countdown_s: number, after_win_s: number,
+ *   undo: "off" | "safe" | "free", watch: "live" | "sealed", listed: boolean,
+ *   deal: "fair" | "easy" | "hard" | "any",
+ * }} Settings
+ *
+ * @typedef {{
+ *   seat: number, player: string, name: string, bot: boolean, level: string | null,
+ *   ready: boolean, ready_at: number | null, status: SeatStatus, home: number, score: number,
+ *   moves: number, hinted: boolean, time_ms: number | null,
+ *   board: Board | null, redeals: number | null, undoable: number | null,
+ * }} Seat
+ *
+ * @typedef {{
+ *   place: number, seat: number, player: string, name: string, status: SeatStatus,
+ *   home: number, score: number, time_ms: number,
+ * }} Standing
+ *
+ * @typedef {{seed: string | null, salt: string, deck: Card[]}} Reveal
+ *
+ * @typedef {{
+ *   id: string, url: string, game: string,
+ *   kind: "friendly" | "match" | "daily" | "practice" | "ghost",
+ *   status: RaceStatus, settings: Settings, creator: string | null, known_deal: boolean,
+ *   rated: boolean, interrupted: boolean, commitment: string, created_at: number,
+ *   start_by: number, starts_at: number | null, ends_at: number | null,
+ *   embargo_until: number | null, seats: Seat[], standings: Standing[] | null,
+ *   reveal: Reveal | null, watching: number, tally: Record<string, number>,
+ *   rematch: string | null, source: {race: string, seat: number | null} | null,
+ * }} Race
+ */
+
+/**
+ * @typedef {{type: "snapshot", now: number, you: number | null, next_n: number | null,
+ *   race: Race}} Snapshot
+ * @typedef {{type: "moved", seat: number, n: number, move: string, revealed: Card[],
+ *   home: number, score: number}} Moved
+ * @typedef {{type: "undone", seat: number, n: number, board: Board, home: number, score: number,
+ *   redeals: number, undoable: number}} Undone
+ * @typedef {{type: "rejected", n: number | null, code: string, message: string,
+ *   next_n: number | null, retry_after_ms: number | null}} Rejected
+ *
+ * @typedef {Snapshot | Moved | Undone | Rejected
+ *   | {type: "joined", seat: number, player: string, name: string, bot: boolean,
+ *      level: string | null}
+ *   | {type: "left", seat: number}
+ *   | {type: "readied", seat: number, ready_at: number}
+ *   | {type: "countdown", starts_at: number, ends_at: number, dropped: number[]}
+ *   | {type: "started", starts_at: number, ends_at: number, board: Board | null, home: number,
+ *      score: number, redeals: number}
+ *   | {type: "progress", seat: number, home: number, score: number, moves: number}
+ *   | {type: "seat_ended", seat: number, n: number, status: SeatStatus, home: number,
+ *      score: number, time_ms: number, ends_at: number, board: Board | null}
+ *   | {type: "hinted", seat: number}
+ *   | {type: "interrupted"}
+ *   | {type: "finished", standings: Standing[], reveal: Reveal | null}
+ *   | {type: "cancelled", reason: "expired" | "left"}
+ *   | {type: "watching", count: number}
+ *   | {type: "rematch", race: string}
+ *   | {type: "pong", t: number, now: number}
+ * } ServerMessage
+ */
+
+export {};

@@ -1,0 +1,201 @@
+/** Draws a board into a box, and moves the cards' elements as the board changes. */
+
+import { el } from "../lib/dom.js";
+import { HIDDEN, rank, SUITS } from "../rules/cards.js";
+import { FOUNDATIONS, isFoundation, isTableau, pilesOf, RESERVE, STOCK } from "../rules/table.js";
+import { celebrate, flip, fly, land, stillToGo } from "./animation.js";
+import { blankCard, paintCard, signElement } from "./cards.js";
+import { layOut } from "./layout.js";
+import { preferences } from "./preferences.js";
+import { match } from "./sprites.js";
+
+/** @import { Board, Game } from "../rules/table.js" */
+/** @import { Layout, Point } from "./layout.js" */
+/** @import { Spot } from "./sprites.js" */
+
+/** @typedef {Spot & {element: HTMLElement, at: Point, carriedTo?: Point}} Sprite */
+/** @typedef {"none" | "move" | "deal" | "win"} Motion */
+
+const DEAL_STEP_MS = 5;
+const WIN_STEP_MS = 22;
+
+export class Renderer {
+  element = el("div", { class: "board" });
+  /** @type {Record<string, HTMLElement>} */
+  piles = {};
+  /** @type {Layout | null} Null until there is a board, and a box with a size. */
+  layout = null;
+
+  #game;
+  /** @type {Sprite[]} */
+  #sprites = [];
+  /** @type {{board: Board, faces: Board} | null} */
+  #shown = null;
+  #box = { width: 0, height: 0 };
+  #resizes = new ResizeObserver(() => this.#resize());
+  #stopListening = preferences.subscribe(() => this.#draw("move"));
+
+  /** @param {HTMLElement} box @param {Game} game */
+  constructor(box, game) {
+    this.#game = game;
+    for (const name of pilesOf(game)) this.piles[name] = pileElement(game, name);
+    this.element.append(...Object.values(this.piles));
+    box.append(this.element);
+    this.#resizes.observe(this.element);
+  }
+
+  /** @param {Board} board @param {Motion} motion @param {Board} [faces] The board, all face up. */
+  show(board, motion, faces = board) {
+    if (!this.#box.width) this.#resize();
+    this.#shown = { board, faces };
+    this.#draw(motion);
+  }
+
+  /** The elements of a pile's top `count` cards. @param {string} pile @param {number} count */
+  top(pile, count) {
+    const all = this.#sprites.filter((sprite) => sprite.pile === pile);
+    return all.slice(Math.max(0, all.length - count)).map(({ element }) => element);
+  }
+
+  /** Give a class to these elements alone. @param {string} name @param {HTMLElement[]} elements */
+  highlight(name, elements) {
+    for (const element of this.element.querySelectorAll(`.${name}`)) element.classList.remove(name);
+    for (const element of elements) element.classList.add(name);
+  }
+
+  /** Hold cards `by` away from their places. @param {HTMLElement[]} elements @param {Point} by */
+  carry(elements, by) {
+    for (const sprite of this.#sprites.filter(({ element }) => elements.includes(element))) {
+      if (!sprite.carriedTo) {
+        land(sprite.element);
+        sprite.element.classList.add("carried");
+      }
+      sprite.carriedTo = { x: sprite.at.x + by.x, y: sprite.at.y + by.y };
+      sprite.element.style.transform = `translate(${by.x}px, ${by.y}px)`;
+    }
+  }
+
+  /** Let the carried cards go to their places. */
+  release() {
+    for (const sprite of this.#sprites) {
+      if (sprite.carriedTo) fly(sprite.element, minus(putDown(sprite), sprite.at));
+    }
+  }
+
+  destroy() {
+    this.#resizes.disconnect();
+    this.#stopListening();
+    this.element.remove();
+  }
+
+  #resize() {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (width === this.#box.width && height === this.#box.height) return;
+    this.#box = { width, height };
+    this.#draw("none");
+  }
+
+  /** @param {Motion} motion */
+  #draw(motion) {
+    if (!this.#shown || !this.#box.width || !this.#box.height) return;
+    const { board, faces } = this.#shown;
+    const layout = layOut(
+      this.#game,
+      { ...faces, [RESERVE]: board[RESERVE] },
+      this.#box,
+      preferences.get("leftHanded"),
+    );
+    this.layout = layout;
+    this.element.style.setProperty("--card-width", `${layout.card.width}px`);
+    this.element.style.setProperty("--card-height", `${layout.card.height}px`);
+    this.element.classList.toggle("four-colours", preferences.get("fourColours"));
+    for (const [name, element] of Object.entries(this.piles)) {
+      const { x, y, width, height } = layout.piles[name];
+      Object.assign(element.style, {
+        left: px(x),
+        top: px(y),
+        width: px(width),
+        height: px(height),
+      });
+      if (name === STOCK) element.dataset.count = String(board[name].length);
+    }
+    const spots = Object.keys(this.piles).flatMap((pile) =>
+      board[pile].map((card, index) => ({ pile, index, card, face: faces[pile][index] })),
+    );
+    const { pairs, spare } = match(this.#sprites, spots);
+    for (const { element } of spare) element.remove();
+    this.#sprites = pairs.map(([spot, sprite]) => this.#place(spot, sprite, layout, motion));
+    this.#sprites.forEach(({ element, pile, index }, order) => {
+      const below = index ? this.#sprites[order - 1].element : this.piles[pile].children[0];
+      if (below.nextSibling !== element) below.after(element);
+    });
+    if (motion === "deal") this.#deal(layout);
+    if (motion === "win") this.#celebrate(layout);
+  }
+
+  /** @type {(spot: Spot, was: Sprite | undefined, layout: Layout, motion: Motion) => Sprite} */
+  #place(spot, was, layout, motion) {
+    const element = was?.element ?? blankCard();
+    const pile = layout.piles[spot.pile];
+    const at = pile.cards[spot.index];
+    const changedPile = was?.pile !== spot.pile;
+    element.style.setProperty("--depth", String(spot.index));
+    element.style.translate = `${at.x - pile.x}px ${at.y - pile.y}px`;
+    const twoAbove = pile.cards[spot.index + 2];
+    element.classList.toggle("buried", twoAbove?.x === at.x && twoAbove.y === at.y);
+    if (was?.card !== spot.card || was.face !== spot.face) {
+      paintCard(element, spot.card, spot.face);
+      if (motion === "move" && was?.card === HIDDEN) flip(element);
+    }
+    if (was?.carriedTo && !changedPile) return { ...was, ...spot, at };
+    if (motion === "none") land(element);
+    if (was && (changedPile || was.at.x !== at.x || was.at.y !== at.y)) {
+      const from = was.carriedTo ? putDown(was) : plus(was.at, stillToGo(element));
+      const delay = motion === "win" ? (rank(spot.card) - 1) * WIN_STEP_MS : 0;
+      if (motion !== "none") fly(element, minus(from, at), { delay, above: changedPile });
+    }
+    return { ...spot, element, at };
+  }
+
+  /** @param {Layout} layout */
+  #deal({ piles, card }) {
+    const from = piles[STOCK] ?? { x: (this.#box.width - card.width) / 2, y: this.#box.height };
+    const dealt = this.#sprites.filter(({ pile }) => isTableau(pile) || pile === RESERVE);
+    for (const [order, { element, at }] of dealt.sort((a, b) => a.index - b.index).entries()) {
+      fly(element, minus(from, at), { delay: order * DEAL_STEP_MS, above: false });
+    }
+  }
+
+  /** @param {Layout} layout */
+  #celebrate({ card }) {
+    const { width, height } = this.#box;
+    const middle = { x: (width - card.width) / 2, y: (height - card.height) / 2 };
+    const radius = Math.min(width, height) / 2 - card.height * 0.6;
+    celebrate(this.#sprites, middle, radius, 16 * WIN_STEP_MS);
+  }
+}
+
+/** A pile's first child is its empty place, which says what it takes. @param {Game} game @param {string} name */
+function pileElement({ rules }, name) {
+  const slot = el("div", { class: "slot" });
+  if (isFoundation(name)) slot.append(signElement(SUITS[FOUNDATIONS.indexOf(name)]));
+  if (isTableau(name) && rules.empty_pile === "king") slot.append(signElement("K"));
+  if (isTableau(name) && rules.empty_pile === "nothing") slot.classList.add("closed");
+  return el("div", { class: "pile", "data-pile": name }, slot);
+}
+
+/** End the carrying, and say where the card was. @param {Sprite} sprite */
+function putDown(sprite) {
+  const from = sprite.carriedTo ?? sprite.at;
+  sprite.carriedTo = undefined;
+  sprite.element.classList.remove("carried");
+  sprite.element.style.transform = "";
+  return from;
+}
+
+/** @type {(a: Point, b: Point) => Point} */
+const plus = (a, b) => ({ x: a.x + b.x, y: a.y + b.y });
+/** @type {(a: Point, b: Point) => Point} */
+const minus = (a, b) => ({ x: a.x - b.x, y: a.y - b.y });
+/** @param {number} length */
+const px = (length) => `${length}px`;
