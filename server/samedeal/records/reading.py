@@ -20,7 +20,7 @@ MOST_VALUES = 2_000_000
 SAFE_INTEGER = 2**53 - 1
 
 _LONGEST_REASON = 200
-_CONTAINERS = (dict, list, tuple)
+_CONTAINERS = frozenset((dict, list, tuple))
 
 
 def unreadable(reason: str) -> Refusal:
@@ -57,7 +57,7 @@ def read_json(text: str) -> Any:
         raise _too_deep() from None
     except ValueError:
         raise unreadable("The file holds a number that is too long.") from None
-    if any(islice(levels(value), NESTING + 1, None)):
+    if next(islice(levels(value), NESTING + 1, None), None) is not None:
         raise _too_deep()
     try:
         msgspec.json.encode(value)
@@ -76,14 +76,15 @@ def read_as(value: object, shape: type[T], what: str) -> T:
 def levels(value: object) -> Iterator[list[Any]]:
     """All that a JSON value holds, one depth after another, starting with the value itself."""
     level: list[Any] = [value]
-    while level:
-        yield level
+    yield level
+    while not _CONTAINERS.isdisjoint(map(type, level)):
         inner = [
             each.values() if type(each) is dict else each
             for each in level
             if type(each) in _CONTAINERS
         ]
         level = list(chain.from_iterable(inner))
+        yield level
 
 
 def brief(text: str) -> str:
