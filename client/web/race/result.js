@@ -1,0 +1,100 @@
+/** After the end: who came where, the way to the next race, the proof and the replay. */
+
+import { requestAsPlayer } from "../lib/api.js";
+import { el, fill } from "../lib/dom.js";
+import { actionButton, copy } from "../lib/feedback.js";
+import { linkTo } from "../site/invitation.js";
+import { proof } from "../site/proof.js";
+import { startRace, takeSeat, visit } from "../site/races.js";
+import { standingsTable, verdict } from "../site/standings.js";
+import { kindOf, termsOf } from "../site/terms.js";
+
+/** @import { Race } from "./messages.js" */
+/** @import { Session } from "./session.js" */
+
+/** @param {HTMLElement} root @param {Session} session */
+export function mount(root, session) {
+  const { game, you } = session;
+  const race = /** @type {Race} */ (session.race);
+  const standings = race.standings ?? [];
+  const [headline, detail] = verdict(race, standings, you);
+  document.title = `${headline} · ${game.name} · Samedeal`;
+
+  const onward = el("div", { class: "row" });
+  const news = el("p", { class: "rematch-news", role: "status" });
+  const table = standingsTable(race, standings, you);
+  fill(
+    root,
+    el(
+      "div",
+      { class: "result" },
+      el(
+        "header",
+        { class: "felt" },
+        el("p", { class: "eyebrow" }, `${game.name} · ${kindOf(race)}`),
+        el("h1", { tabindex: -1 }, headline),
+        el("p", { class: "muted" }, detail),
+        news,
+        onward,
+      ),
+      el(
+        "div",
+        { class: "panel" },
+        el(
+          "div",
+          { class: "standings-box", role: "region", "aria-label": "Result", tabindex: 0 },
+          table,
+        ),
+        el("p", { class: "muted small" }, termsOf(race).join(" · ")),
+        race.interrupted &&
+          el(
+            "p",
+            { class: "notice small" },
+            "A server outage ran into this race, so it is not rated.",
+          ),
+        proof(race),
+      ),
+    ),
+  );
+
+  /** @type {string | null | undefined} */
+  let rematchShown;
+  return {
+    update() {
+      const { rematch } = /** @type {Race} */ (session.race);
+      if (rematch === rematchShown) return;
+      rematchShown = rematch;
+      const waiting = rematch && you !== null && race.seats.length > 1;
+      fill(news, waiting && "There is a rematch.");
+      fill(
+        onward,
+        wayOn(race, you, rematch),
+        actionButton("Copy link", () => copy(linkTo(race))),
+      );
+    },
+    unmount() {},
+  };
+}
+
+/** @param {Race} race @param {number | null} you @param {string | null} rematch */
+function wayOn(race, you, rematch) {
+  if (you === null && rematch) {
+    return el("a", { class: "button primary", href: `/r/${rematch}` }, "Follow the rematch");
+  }
+  if (you === null || (race.kind !== "friendly" && race.seats.length === 1)) {
+    return actionButton("Race a friend", () => startRace({ game: race.game }), "primary");
+  }
+  if (race.settings.seats === 1) {
+    const deal = race.known_deal ? "fair" : race.settings.deal;
+    return actionButton("New deal", () => startRace({ ...race.settings, deal }), "primary");
+  }
+  return actionButton("Rematch", () => playRematch(race), "primary");
+}
+
+/** @param {Race} race */
+async function playRematch(race) {
+  /** @type {Race} */
+  const next = await requestAsPlayer("POST", `/races/${race.id}/rematch`);
+  const onlyBots = race.seats.filter(({ level }) => !level).length === 1;
+  await (next.status === "waiting" ? takeSeat(next, { ready: onlyBots }) : visit(next));
+}

@@ -1,0 +1,56 @@
+/** A lobby's link, to copy, share or scan. */
+
+import { el } from "../lib/dom.js";
+import { actionButton, copy } from "../lib/feedback.js";
+
+/** @import { Race } from "../race/messages.js" */
+
+const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
+/** @param {Race} race */
+export const linkTo = (race) => new URL(race.url, location.href).href;
+
+/** @param {Race} race @param {string} gameName */
+export function invitation(race, gameName) {
+  const url = linkTo(race);
+  const link = el("input", {
+    readonly: true,
+    value: url,
+    "aria-label": "This race's link",
+  });
+  link.addEventListener("focus", () => link.select());
+  // Closing the share sheet is an error to the browser, but not to the player.
+  const share = () => navigator.share({ text: `Race me at ${gameName}`, url }).catch(() => {});
+  return el(
+    "section",
+    { class: "invitation panel" },
+    el("h2", {}, race.settings.seats > 2 ? "Invite friends" : "Invite a friend"),
+    link,
+    el(
+      "div",
+      { class: "starters" },
+      actionButton("Copy link", () => copy(url), "primary"),
+      "share" in navigator && actionButton("Share", share),
+    ),
+    el(
+      "figure",
+      {},
+      el("img", {
+        src: `${race.url}/qr.svg`,
+        alt: "The link as a QR code",
+        width: 148,
+        height: 148,
+      }),
+      el("figcaption", { class: "muted small" }, caption()),
+    ),
+  );
+}
+
+const caption = () =>
+  THIS_MACHINE.test(location.hostname)
+    ? [
+        "This address works only on this computer. To let phones in, serve with ",
+        el("code", {}, "--host 0.0.0.0"),
+        " and open the network address that it prints.",
+      ]
+    : "In the same room? Point a phone's camera here.";

@@ -1,0 +1,6 @@
+/** A game's rules page. */
+
+import { drawPictures } from "./pictures.js";
+import "./starters.js";
+
+drawPictures();

@@ -1,0 +1,22 @@
+/** Works every `<button data-start="way" data-game="id">` on the page. */
+
+import { attempt } from "../lib/feedback.js";
+import { chooseBot } from "./bots.js";
+import { openCustomRace } from "./custom.js";
+import { raceBot, startPractice, startRace } from "./races.js";
+
+/** @type {Record<string, (game: string) => unknown>} */
+const WAYS = {
+  race: (game) => startRace({ game }),
+  practice: startPractice,
+  bot: (game) => chooseBot("Race a bot", (level) => raceBot(game, level)),
+  custom: (game) => openCustomRace(game),
+  listed: (game) => openCustomRace(game, { listed: true }),
+};
+
+document.addEventListener("click", ({ target }) => {
+  const button = target instanceof Element ? target.closest("[data-start]") : null;
+  if (!(button instanceof HTMLElement)) return;
+  const { start = "", game = "" } = button.dataset;
+  attempt(button, async () => WAYS[start](game));
+});

@@ -1,0 +1,112 @@
+"""Chromium, pages that keep a list of what went wrong in them, and axe-core."""
+
+import re
+import shutil
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+
+from playwright.async_api import async_playwright, expect
+
+AXE = Path(__file__).parents[2] / "client" / "node_modules" / "axe-core" / "axe.min.js"
+PATIENCE_MS = 30_000
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+# It leads to the loopback address like 127.0.0.1, but a browser takes it for plain HTTP on a LAN.
+INSECURE_HOST = "cards.test"
+
+_CHROMIUMS = ("chromium", "chromium-browser", "google-chrome")
+_REPORT_CSP = """addEventListener("securitypolicyviolation", (event) =>
+  console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
+_RUN_AXE = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  return violations.flatMap(({ id, impact, nodes }) => nodes.map((node) =>
+    ({ impact, text: `${id} at ${node.target}: ${node.failureSummary}` })));
+}"""
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@asynccontextmanager
+async def chromium():
+    """The Chromium on PATH, or else the one that Playwright has installed."""
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, _CHROMIUMS)), None),
+            args=[f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1", "--no-proxy-server"],
+        )
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+class Visitors:
+    """Opens pages, each in a browser profile of its own, and collects their console errors."""
+
+    def __init__(self, browser, base_url):
+        self._browser = browser
+        self._base_url = base_url
+        self._contexts = []
+        self._errors = []
+        self._expected = []
+
+    async def __call__(self, path=None, *, token=None, **options):
+        """A page at `path`, as the player who holds `token`. `options` are Playwright's."""
+        defaults = {**DESKTOP, "base_url": self._base_url, "reduced_motion": "reduce"}
+        options = defaults | options
+        context = await self._browser.new_context(**options)
+        self._contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", self._note_message)
+        context.on("weberror", lambda raised: self._errors.append(raised.error.stack or "error"))
+        await context.add_init_script(_REPORT_CSP)
+        if token:
+            cookie = {"name": "samedeal", "value": token, "httpOnly": True}
+            await context.add_cookies([{**cookie, "url": options["base_url"]}])
+        page = await context.new_page()
+        if path is not None:
+            await page.goto(path)
+        return page
+
+    def allow(self, pattern):
+        """Let pass the errors that match, such as the 404 that a test asks for."""
+        self._expected.append(pattern)
+
+    async def close(self):
+        """The errors that nobody expected."""
+        expected = self._expected
+        errors = [text for text in self._errors if not any(re.search(e, text) for e in expected)]
+        for context in self._contexts:
+            await context.close()
+        return errors
+
+    def _note_message(self, message):
+        if message.type == "error":
+            self._errors.append(f"{message.text} ({message.location.get('url')})")
+
+
+async def assert_accessible(page, themes=("light", "dark"), ignore=("minor", "moderate")):
+    """axe-core finds nothing serious on the page as it stands, in each of the themes."""
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(_axe_source())
+    for theme in themes:
+        await page.emulate_media(color_scheme=theme)
+        found = [
+            each["text"] for each in await page.evaluate(_RUN_AXE) if each["impact"] not in ignore
+        ]
+        assert not found, f"{page.url}, {theme}:\n" + "\n".join(found)
+
+
+async def assert_fits_width(page):
+    """A phone widens its layout to hold what overflows, so compare with the device."""
+    assert (
+        await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    )
+
+
+@cache
+def _axe_source():
+    return AXE.read_text(encoding="utf-8") + ";null"
