@@ -1,1 +1,46 @@
-"""The `samedeal` command."""
+"""The `samedeal` command: one module for each of its commands."""
+
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from keyword import iskeyword
+from typing import Annotated
+
+import typer
+
+# A command is the function, or the Typer group, that has its module's name.
+COMMANDS = ("serve",)
+
+
+def main() -> None:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_samedeal)
+    # Only the command that was asked for is imported, so that each starts quickly.
+    asked = [name for name in COMMANDS if sys.argv[1:2] == [name]]
+    for name in asked or COMMANDS:
+        module = name.replace("-", "_") + "_" * iskeyword(name)
+        command = getattr(import_module(f"{__name__}.{module}"), module)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    app(prog_name="samedeal")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"samedeal {version('samedeal')}")
+        raise typer.Exit
+
+
+def _samedeal(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Race your friends at solitaire on one identical deal."""

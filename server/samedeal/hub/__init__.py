@@ -1,1 +1,1 @@
-"""The live races of this process, their sockets and their deadlines."""
+"""The live races of this process. It owns none of them: its memory is a cache of their logs."""

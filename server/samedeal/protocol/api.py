@@ -70,3 +70,7 @@ class Listing(Struct):
     open: list[ListedRace]
     racing: list[ListedRace]
     finished: list[ListedRace]
+
+
+class OfferedName(Struct):
+    name: str

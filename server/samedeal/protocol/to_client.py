@@ -169,6 +169,13 @@ class Watching(_Message):
     count: int
 
 
+class Renamed(_Message):
+    """A seated player has a new name."""
+
+    player: str
+    name: str
+
+
 class Rematch(_Message):
     """A rematch has been created: `race` is its id."""
 
@@ -211,6 +218,7 @@ ServerMessage: TypeAlias = (
     | Finished
     | Cancelled
     | Watching
+    | Renamed
     | Rematch
     | Rejected
     | Pong

@@ -57,7 +57,7 @@ def evolve(race: Race, event: Event) -> Race:
 def _after_command(race: Race, event: SeatCommand) -> Race:
     before = race.seats[event.seat]
     table, undo_stack = _next_table(race, before, event)
-    undos = before.undos + isinstance(event, Undone)
+    undos = before.undos + (type(event) is Undone)
     points = score(race, table, undos, event.at)
     seat = replace(
         before,
@@ -69,14 +69,16 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
         undos=undos,
         scored_at=before.scored_at if points == before.score else event.at,
     )
-    if table.won or isinstance(event, Stopped):
+    if table.won or type(event) is Stopped:
         status = "won" if table.won else "stopped"
         seat = replace(seat, status=status, time_ms=event.at - race.starts_at, undo_stack=None)
         last_call = event.at + race.settings.after_win_s * 1000 if table.won else race.ends_at
         race = replace(
             race, still_racing=race.still_racing - 1, ends_at=min(race.ends_at, last_call)
         )
-    return replace(race, seq=event.seq, at=event.at, seats={**race.seats, event.seat: seat})
+    seats = dict(race.seats)
+    seats[event.seat] = seat
+    return replace(race, seq=event.seq, at=event.at, seats=seats)
 
 
 def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, UndoStack | None]:

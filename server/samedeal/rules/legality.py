@@ -3,8 +3,10 @@
 from samedeal.rules.cards import (
     ACE,
     KING,
+    PACK,
     RANK_NAMES,
     SUIT_NAMES,
+    UNKNOWN,
     Card,
     card_name,
     is_face_down,
@@ -20,14 +22,24 @@ from samedeal.rules.table import Table
 _SINGLE_SOURCES = {"f": "a foundation", RESERVE: "the reserve", WASTE: "the waste"}
 _CLOSED_TARGETS = {RESERVE: "reserve", STOCK: "stock", WASTE: "waste"}
 
+# Looked up rather than worked out, since every move asks several times.
+_MAY_LIE_ON = {
+    builds: [
+        bytes(
+            below
+            for below in PACK
+            if rank(below) == rank(card) + 1
+            and (builds == "any_suit" or is_red(card) != is_red(below))
+        )
+        for card in range(UNKNOWN + 1)
+    ]
+    for builds in ("alternating", "any_suit")
+}
+
 
 def builds_on(rules: Rules, card: Card, below: Card) -> bool:
     """Whether `card` may lie on `below` in the tableau."""
-    return (
-        not is_face_down(below)
-        and rank(below) == rank(card) + 1
-        and (rules.builds == "any_suit" or is_red(card) != is_red(below))
-    )
+    return below in _MAY_LIE_ON[rules.builds][card]
 
 
 def goes_home(table: Table, card: Card) -> bool:
@@ -49,7 +61,8 @@ def movable(table: Table, source: str) -> int:
         return 0
     count = 1
     if source[0] == "t" and rules.runs_move:
-        while count < len(pile) and builds_on(rules, pile[-count], pile[-count - 1]):
+        may_lie_on = _MAY_LIE_ON[rules.builds]
+        while count < len(pile) and pile[-count - 1] in may_lie_on[pile[-count]]:
             count += 1
     return count
 

@@ -11,6 +11,7 @@ from samedeal.rules.games import STOCK, WASTE
 ANY_FOUNDATION = "f"
 ANY_COUNT = 0
 
+_LONGEST_TEXT = 32
 _PILE = r"t(?:1[0-3]|[1-9])|f[1-4]|[rsw]"
 _MOVE = re.compile(rf"({_PILE})-({_PILE}|f)(?::([1-9][0-9]?))?")
 
@@ -47,7 +48,7 @@ DRAW = Move(STOCK, WASTE, -1)
 @lru_cache(maxsize=4096)
 def parse_move(text: str) -> Move:
     """Read `t3-t5`, `t3-t5:4`, `w-f2`, `t3-f` or `draw`, in any letter case."""
-    plain = text.strip().lower()
+    plain = text.strip().lower() if len(text) <= _LONGEST_TEXT else ""
     if plain == "draw":
         return DRAW
     match = _MOVE.fullmatch(plain)

@@ -28,7 +28,8 @@ def apply(table: Table, move: Move, shown: Sequence[Card] = ()) -> Table:
     if left and is_face_down(left[-1]):
         left = left[:-1] + bytes(shown or [turn_up(left[-1])])
         turned += source[0] == "t"
-    piles = {**table.piles, source: left, target: table.piles[target] + pile[-count:]}
+    piles = dict(table.piles)
+    piles[source], piles[target] = left, piles[target] + pile[-count:]
     home = table.home + (target[0] == "f") - (source[0] == "f")
     return Table(table.game, piles, table.redeals, home, turned)
 
@@ -78,5 +79,6 @@ def _draw(table: Table, shown: Sequence[Card]) -> Table:
     else:
         stock, waste = bytes(card | FACE_DOWN for card in reversed(waste)), b""
         redeals += 1
-    piles = {**table.piles, STOCK: stock, WASTE: waste}
+    piles = dict(table.piles)
+    piles[STOCK], piles[WASTE] = stock, waste
     return Table(table.game, piles, redeals, table.home, table.turned)

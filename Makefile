@@ -1,0 +1,44 @@
+# `make run` and `make test` set up whatever they need, and say what they install.
+BIN := .venv/bin
+JS := client/node_modules/.bin
+SETUP := sh deploy/setup.sh
+PINS := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+
+.PHONY: run test lint format schemas screenshots bench locks tools
+
+run: ## Start the server. HOST=0.0.0.0 lets in other devices; PORT= and ARGS= work too.
+	@$(SETUP) run
+	@exec $(BIN)/samedeal serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT)) $(ARGS)
+
+test: lint ## Every check, against real Redis and Chromium.
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+lint: tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(JS)/biome check --error-on-warnings --config-path .biome.json
+	$(JS)/tsc --project client
+
+format: tools
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(JS)/biome check --write --config-path .biome.json
+
+schemas: tools ## Write schemas/ from the protocol's types.
+	$(BIN)/python -m samedeal.web.schemas schemas
+
+screenshots: tools ## Write docs/images/.
+	$(BIN)/python -m tests.browser.screenshots
+
+bench: tools ## Measure the server beside its peers.
+	npm ci --silent --prefix tests/bench/peers
+	$(BIN)/python -m tests.bench.server $(ARGS)
+
+locks: ## Pin the dependencies anew. Needs uv.
+	$(PINS) pyproject.toml --output-file deploy/requirements.txt
+	$(PINS) pyproject.toml --extra dev --output-file deploy/requirements-dev.txt
+
+tools:
+	@$(SETUP) test

@@ -1,0 +1,78 @@
+#!/bin/sh
+# Installs what `make run` or `make test` needs and does not find, on Debian or macOS.
+# Usage: setup.sh run|test
+set -eu
+cd "$(dirname "$0")/.."
+goal=${1:?Say what to set up for: run or test}
+
+have() { command -v "$1" >/dev/null 2>&1; }
+fail() { echo "setup: $*" >&2; exit 2; }
+
+find_python() {
+  for candidate in python3 python3.14 python3.13 python3.12 python3.11; do
+    if "$candidate" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+      echo "$candidate"
+      return
+    fi
+  done
+  return 1
+}
+
+debian='' homebrew=''
+need() { debian="$debian $1" homebrew="$homebrew $2"; }
+
+find_python >/dev/null || need "python3 python3-venv" python
+have redis-server || have valkey-server || need redis-server redis
+if [ "$goal" = test ]; then
+  have npm || need "nodejs npm" node
+  have caddy || need caddy caddy
+  have git || need git git
+  have chromium || have chromium-browser || have google-chrome ||
+    [ -d "/Applications/Google Chrome.app" ] || need "chromium fonts-dejavu-core" google-chrome
+fi
+
+install_with_apt() {
+  root=''
+  [ "$(id -u)" = 0 ] || root=sudo
+  [ -z "$root" ] || sudo -v 2>/dev/null || sudo -n true 2>/dev/null || return 1
+  echo "Installing with apt-get:$debian"
+  $root apt-get update -qq || return 1
+  # shellcheck disable=SC2086
+  $root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    $debian >/dev/null
+}
+
+install_with_homebrew() {
+  echo "Installing with Homebrew:$homebrew"
+  # shellcheck disable=SC2086
+  brew install --quiet $homebrew
+}
+
+if [ -n "$debian" ]; then
+  { have apt-get && install_with_apt; } || { have brew && install_with_homebrew; } ||
+    # The server has a way of its own to get Redis, and says what to run if that fails too.
+    [ "$goal$debian" = "run redis-server" ] ||
+    fail "Could not install:$debian. Install them with your package manager, and try again."
+fi
+
+# Each stamp holds a checksum of what it was installed from, so an upgrade installs again.
+is_current() { stamp=$1; shift; [ "$(cat "$stamp" 2>/dev/null)" = "$(cat "$@" | cksum) $PWD" ]; }
+mark_current() { stamp=$1; shift; echo "$(cat "$@" | cksum) $PWD" >"$stamp"; }
+
+pins=deploy/requirements.txt
+[ "$goal" = run ] || pins=deploy/requirements-dev.txt
+if ! is_current ".venv/$goal.stamp" "$pins" pyproject.toml; then
+  python=$(find_python) || fail "Python 3.11 or later is needed."
+  echo "Installing the Python packages of $pins into .venv"
+  .venv/bin/python -m pip --version >/dev/null 2>&1 || "$python" -m venv --clear .venv
+  pip=".venv/bin/python -m pip install --quiet --disable-pip-version-check"
+  $pip --requirement "$pins"
+  $pip --no-deps --editable .
+  mark_current ".venv/$goal.stamp" "$pins" pyproject.toml
+fi
+
+if [ "$goal" = test ] && ! is_current client/node_modules/stamp client/package-lock.json; then
+  echo "Installing the JavaScript checkers into client/node_modules"
+  npm ci --silent --prefix client
+  mark_current client/node_modules/stamp client/package-lock.json
+fi

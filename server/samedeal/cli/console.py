@@ -1,0 +1,66 @@
+"""What the commands share: options, output and exit statuses."""
+
+import sys
+import unicodedata
+from typing import Annotated, NoReturn, TypeAlias
+
+import typer
+from msgspec import json
+
+from samedeal.rules.dealing import Deck, parse_deck, shuffle
+from samedeal.rules.errors import NotationError
+from samedeal.rules.games import GAMES, Game, find_game
+
+NO, COULD_NOT_RUN = 1, 2
+
+GameOption: TypeAlias = Annotated[str, typer.Option("--game", help=f"One of {', '.join(GAMES)}.")]
+SeedOption: TypeAlias = Annotated[str | None, typer.Option("--seed", help="The deal's seed.")]
+DeckOption: TypeAlias = Annotated[
+    str | None, typer.Option("--deck", help="The 52 cards, in place of a seed.")
+]
+JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+
+
+def say(message: str) -> None:
+    """A line for the person at the terminal, kept apart from a command's output."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def fail(message: str) -> NoReturn:
+    say(f"samedeal: {message}")
+    raise typer.Exit(COULD_NOT_RUN)
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(json.encode(value) + b"\n")
+
+
+def printable(text: str) -> str:
+    """A user's text with control characters spelled out, so that it cannot steer a terminal."""
+    return "".join(ascii(each)[1:-1] if _steers(each) else each for each in text)
+
+
+def chosen_game(game_id: str) -> Game:
+    try:
+        return find_game(game_id)
+    except NotationError as error:
+        fail(str(error))
+
+
+def chosen_deck(seed: str | None, deck: str | None) -> Deck:
+    try:
+        if seed is not None and deck is None:
+            return shuffle(seed)
+        if deck is not None and seed is None:
+            return parse_deck(deck)
+    except NotationError as error:
+        fail(str(error))
+    fail("Give either --seed or --deck.")
+
+
+def _steers(character: str) -> bool:
+    overrides = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+    return (
+        unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+        or unicodedata.bidirectional(character) in overrides
+    )

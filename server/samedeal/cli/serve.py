@@ -1,0 +1,137 @@
+"""`samedeal serve`"""
+
+import asyncio
+import errno
+import re
+import signal
+import socket
+import sys
+from contextlib import suppress
+from enum import StrEnum
+from ipaddress import ip_address, ip_network
+from typing import Annotated, Any
+
+import typer
+
+from samedeal.cli.console import fail, say
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, redis_at
+from samedeal.store import health
+from samedeal.store.store import open_store
+from samedeal.web.config import Config
+from samedeal.web.node import listen, run_node
+from samedeal.web.supervisor import supervise
+
+_DEFAULTS = Config(redis_url="")
+
+
+class LogFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def _flag(name: str, text: str, **options: Any) -> Any:
+    variable = "SAMEDEAL_" + name.upper().replace("-", "_")
+    return typer.Option(f"--{name}", envvar=variable, help=text, **options)
+
+
+def serve(
+    host: Annotated[str, _flag("host", "The address to listen on; 0.0.0.0 for all.")] = "127.0.0.1",
+    port: Annotated[int, _flag("port", "The port; 0 for any free one.", min=0, max=65535)] = 8000,
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+    redis_replicas: Annotated[
+        int, _flag("redis-replicas", "Replicas that must have a move before it counts.", min=0)
+    ] = _DEFAULTS.redis_replicas,
+    workers: Annotated[int, _flag("workers", "Server processes.", min=1, max=256)] = 1,
+    no_rate_limits: Annotated[
+        bool, _flag("no-rate-limits", "Lift the limits on speed, for load tests.")
+    ] = False,
+    trusted_proxies: Annotated[
+        str, _flag("trusted-proxies", "Addresses or networks whose X-Forwarded-* headers count.")
+    ] = _DEFAULTS.trusted_proxies,
+    public_url: Annotated[
+        str | None, _flag("public-url", "The site's address, if a proxy changes the Host header.")
+    ] = None,
+    lobby_timeout: Annotated[
+        int,
+        _flag("lobby-timeout", "Seconds until an unstarted race is cancelled.", min=1, max=10**7),
+    ] = _DEFAULTS.lobby_timeout_s,
+    deal_pool: Annotated[
+        int, _flag("deal-pool", "Deals kept ready for each game and grade in use.", min=0)
+    ] = _DEFAULTS.deal_pool,
+    log_format: Annotated[LogFormat, _flag("log-format", "How logs are written.")] = LogFormat.TEXT,
+) -> None:
+    """Run the server. Without --redis-url it starts and stops a private Redis."""
+    public_url, trusted_proxies = _checked_origin(public_url), _checked_proxies(trusted_proxies)
+    # Until the server's own handler is in place, so that a private Redis is never left behind.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with open_port(host, port) as listener, redis_at(data_dir, redis_url, share=False) as url:
+        config = Config(
+            redis_url=url,
+            redis_replicas=redis_replicas,
+            rate_limits=not no_rate_limits,
+            trusted_proxies=trusted_proxies,
+            public_url=public_url,
+            lobby_timeout_s=lobby_timeout,
+            deal_pool=deal_pool,
+            json_logs=log_format is LogFormat.JSON,
+        )
+        asyncio.run(_check_redis(config))
+        greeting = _greeting(*listener.getsockname()[:2])
+        if workers == 1:
+            run_node(config, listener, lambda: print(greeting, flush=True))
+        else:
+            supervise(config, listener, workers, lambda: print(greeting, flush=True))
+
+
+def open_port(host: str, port: int) -> socket.socket:
+    try:
+        return listen(host, port)
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            fail(f"Port {port} is in use. Stop what is using it, or choose another with --port.")
+        fail(f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}")
+
+
+async def _check_redis(config: Config) -> None:
+    async with open_store(config.redis_url, config.redis_replicas) as store:
+        if (found := await health.version(store.database)) < health.OLDEST_VERSION:
+            fail(f"Redis {health.OLDEST_VERSION} or later is needed, and this is Redis {found}.")
+        for weakness in await health.weaknesses(store.database):
+            say(f"Warning: an acknowledged move could be lost. {weakness}")
+
+
+def _greeting(host: str, port: int) -> str:
+    address = ip_address(host)
+    if address.is_unspecified:
+        lines = [f"Samedeal is running at http://127.0.0.1:{port}"]
+        if nearby := _network_address():
+            lines.append(f"Phones on the same network can open http://{nearby}:{port}")
+        return "\n".join(lines)
+    lines = [f"Samedeal is running at http://{f'[{host}]' if ':' in host else host}:{port}"]
+    if address.is_loopback:
+        lines.append(
+            "To let in phones on the same network, add --host 0.0.0.0 (make run HOST=0.0.0.0)"
+        )
+    return "\n".join(lines)
+
+
+def _network_address() -> str | None:
+    """Connecting a UDP socket sends nothing. It only makes the system choose an interface."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    return None
+
+
+def _checked_origin(url: str | None) -> str | None:
+    if url and not re.fullmatch(r"https?://[\w.:\[\]-]+/?", url, re.ASCII):
+        fail("--public-url is a scheme and a host with no path, as in https://cards.example.org.")
+    return url.rstrip("/") if url else None
+
+
+def _checked_proxies(proxies: str) -> str:
+    try:
+        return ",".join(str(ip_network(each)) for each in proxies.replace(",", " ").split())
+    except ValueError as error:
+        fail(f"--trusted-proxies takes addresses or networks with commas between them: {error}.")

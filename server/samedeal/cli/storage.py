@@ -1,0 +1,74 @@
+"""How a command reaches an installation's Redis."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated, TypeAlias, TypeVar
+
+import typer
+from platformdirs import user_data_path
+
+from samedeal.cli.console import fail, say
+from samedeal.protocol.errors import Refusal
+from samedeal.store.database import Unavailable
+from samedeal.store.installing import RedisProblem
+from samedeal.store.private import FolderInUse, private_redis, private_url
+from samedeal.store.store import Store, open_store
+from samedeal.store.url import BadUrl, read_url
+
+Result = TypeVar("Result")
+
+DataDirOption: TypeAlias = Annotated[
+    Path | None,
+    typer.Option(
+        envvar="SAMEDEAL_DATA_DIR",
+        help="Where the private Redis keeps its files.",
+        show_default="your user data folder",
+    ),
+]
+RedisUrlOption: TypeAlias = Annotated[
+    str | None,
+    typer.Option(envvar="SAMEDEAL_REDIS_URL", help="A Redis to use in place of a private one."),
+]
+
+
+@contextmanager
+def redis_at(data_dir: Path | None, redis_url: str | None, share: bool) -> Iterator[str]:
+    """Yields a URL. To `share` is to use the private Redis of a server that is running."""
+    folder = (data_dir or user_data_path("samedeal")).expanduser()
+    with ExitStack() as stack:
+        try:
+            url = redis_url or stack.enter_context(private_redis(folder, say))
+        except RedisProblem as problem:
+            if not (share and isinstance(problem, FolderInUse)):
+                fail(str(problem))
+            url = private_url(folder)
+        try:
+            yield url
+        except BadUrl as error:
+            fail(str(error))
+        except Unavailable as trouble:
+            fail(f"Cannot use Redis at {read_url(url)}. {trouble.cause}")
+
+
+def with_store(
+    data_dir: Path | None,
+    redis_url: str | None,
+    job: Callable[[Store], Awaitable[Result]],
+    create: bool = False,
+) -> Result:
+    """Run a job on an installation, live or not. Only with `create` may its folder be new."""
+
+    async def run(url: str) -> Result:
+        async with open_store(url) as store:
+            return await job(store)
+
+    folder = (data_dir or user_data_path("samedeal")).expanduser()
+    if not (redis_url or create or (folder / "appendonlydir").is_dir()):
+        fail(f"There is no Samedeal data in {folder}. Give --data-dir or --redis-url.")
+    try:
+        with redis_at(folder, redis_url, share=True) as url:
+            return asyncio.run(run(url))
+    except Refusal as refusal:
+        fail(refusal.message)

@@ -1,0 +1,179 @@
+"""Takes one race's requests in turns: decide, append, and only then tell anyone."""
+
+import asyncio
+from itertools import count
+
+import structlog
+
+from samedeal.hub import metrics
+from samedeal.hub.draft import Answer, Change, Draft
+from samedeal.hub.mirror import Mirror
+from samedeal.hub.viewer import Look, Request, Turned, Viewer
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_client import Close
+from samedeal.protocol.to_server import Numbered, Sync
+from samedeal.race.commands import Interrupt
+from samedeal.race.state import Race
+from samedeal.store.entries import Head
+from samedeal.store.keys import RaceKeys
+from samedeal.store.logs import NoSuchRace
+from samedeal.store.store import Store
+
+_REQUESTS_A_TURN = 128
+_UNANSWERED_A_VIEWER = 64
+
+log = structlog.get_logger()
+
+
+class Room:
+    """One turn runs at a time, so a race never has two appends in flight from one node."""
+
+    def __init__(self, keys: RaceKeys, store: Store) -> None:
+        self.mirror = Mirror(keys, store)
+        self.stale = True
+        self._store = store
+        self._loop = asyncio.get_running_loop()
+        self._requests: list[Request] = []
+        self._woken = False
+        self._worker: asyncio.Task[None] | None = None
+        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm_at: int | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._worker is not None
+
+    def submit(self, request: Request) -> None:
+        self._requests.append(request)
+        if viewer := request.viewer:
+            viewer.unanswered += 1
+            if viewer.unanswered == _UNANSWERED_A_VIEWER:
+                viewer.link.hold(True)
+        self._wake()
+
+    def refresh(self) -> None:
+        """Read the log again, and apply what is due."""
+        self.stale = True
+        self._wake()
+
+    async def aclose(self) -> None:
+        while self._worker:
+            await asyncio.wait([self._worker])
+        self.set_alarm(None)
+
+    def set_alarm(self, deadline: int | None) -> None:
+        if deadline == self._alarm_at:
+            return
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm, self._alarm_at = None, deadline
+        if deadline is not None:
+            delay_ms = max(deadline - self._store.clock.now(), 0) + 1
+            self._alarm = self._loop.call_later(delay_ms / 1000, self._ring)
+
+    def _ring(self) -> None:
+        self._alarm = self._alarm_at = None
+        self._wake()
+
+    def _wake(self) -> None:
+        self._woken = True
+        if self._worker is None:
+            self._worker = self._loop.create_task(self._work())
+
+    async def _work(self) -> None:
+        while self._woken or self._requests:
+            self._woken = False
+            batch = self._requests[:_REQUESTS_A_TURN]
+            del self._requests[:_REQUESTS_A_TURN]
+            try:
+                self._commit(await self._turn(batch))
+            except Refusal as refusal:
+                self._fail(batch, refusal)
+            except Exception:
+                log.exception("race_failed", race=self.mirror.keys.id)
+                self.mirror.head = Head()
+                self._fail(batch, Refusal("unavailable", "The server cannot read this race.", 5000))
+        self._worker = None
+
+    async def _turn(self, batch: list[Request]) -> Draft:
+        """Every answer rests on an append that won, or on a read made after the request came."""
+        mirror, just_read = self.mirror, False
+        for attempt in count():
+            if self.stale:
+                self.stale, just_read = False, True
+                await mirror.catch_up()
+            draft = self._draft(batch)
+            if draft.race.status == "finished" and draft.events and draft.race.rated:
+                outage = await self._store.deadlines.last_outage(mirror.keys)
+                draft = self._draft(batch, interrupted=outage > draft.race.starts_at)
+            if not (draft.events or just_read):
+                self.stale = True
+                continue
+            looking = any(isinstance(request.question, Sync | Look) for request in batch)
+            await mirror.load_names(draft.events, anew=looking)
+            if not draft.events:
+                break
+            if head := await self._store.logs.append(
+                mirror.keys, mirror.head, draft.events, mirror.race, draft.race, insist=attempt > 0
+            ):
+                mirror.head = head
+                metrics.EVENTS.inc(len(draft.events))
+                break
+            metrics.CONFLICTS.inc()
+            self.stale = True
+        return draft
+
+    def _draft(self, batch: list[Request], interrupted: bool = False) -> Draft:
+        draft = Draft(self.mirror.race, self._store.clock.now())
+        if interrupted:
+            draft.consider(Request(None, Interrupt()))
+        draft.apply_due()
+        for request in batch:
+            draft.consider(request)
+        return draft
+
+    def _commit(self, draft: Draft) -> None:
+        for step in draft.steps:
+            if isinstance(step, Change):
+                self.mirror.show(step)
+            else:
+                self._answer(step)
+        self.set_alarm(draft.race.deadline)
+
+    def _answer(self, answer: Answer) -> None:
+        request, race, refusal = answer.request, answer.race, answer.refusal
+        if (viewer := request.viewer) and self._answered(viewer):
+            if refusal:
+                viewer.conflicted |= refusal.code == "conflict"
+                self._reject(viewer, request, refusal, race)
+            elif isinstance(request.question, Sync):
+                viewer.conflicted = False
+                self.mirror.audience.welcome(viewer, race, self.mirror.context())
+        if (future := request.future) and not future.done():
+            future.set_exception(refusal) if refusal else future.set_result(race)
+
+    def _fail(self, batch: list[Request], refusal: Refusal) -> None:
+        """An append may have landed all the same. The next read tells, and reports it."""
+        self.stale = True
+        if isinstance(refusal, NoSuchRace):
+            for listener in self.mirror.audience:
+                listener.link.close(Close.NOT_FOUND)
+        for request in batch:
+            viewer = request.viewer
+            if viewer and self._answered(viewer) and viewer in self.mirror.audience:
+                self._reject(viewer, request, refusal, self.mirror.race)
+            if request.future and not request.future.done():
+                request.future.set_exception(refusal)
+
+    def _reject(self, viewer: Viewer, request: Request, refusal: Refusal, race: Race) -> None:
+        n = request.question.n if isinstance(request.question, Numbered | Turned) else None
+        metrics.REFUSALS.labels(refusal.code).inc()
+        self.mirror.audience.reject(viewer, n, refusal, race)
+
+    @staticmethod
+    def _answered(viewer: Viewer) -> bool:
+        """Count an answer, and say whether the viewer is still there to get it."""
+        viewer.unanswered -= 1
+        if viewer.unanswered == _UNANSWERED_A_VIEWER - 1:
+            viewer.link.hold(False)
+        return not viewer.gone

@@ -1,0 +1,63 @@
+"""Processes for work that would hold up the event loop: finding deals, solving, verifying."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar, TypeVarTuple
+
+from samedeal.protocol.errors import Refusal
+
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
+
+_PROCESSES = 2
+_NICENESS = 5
+
+
+class Workers:
+    """The processes start when first needed. Jobs are served in order, so keep each one short."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+
+    async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """`job` is a module's function; its arguments and its result are pickled."""
+        if self._pool is None:
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(_PROCESSES, context, _prepare_process)
+        pool = self._pool
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, job, *arguments)
+        except BrokenProcessPool:
+            if self._pool is pool:
+                self._pool = None
+            raise Refusal("unavailable", "A worker process died. Try again.", 1000) from None
+
+    def close(self) -> None:
+        """Nothing that a worker does is kept unless it returns, so none is waited for."""
+        if pool := self._pool:
+            for process in tuple(pool._processes.values()):
+                process.kill()
+            pool.shutdown(cancel_futures=True)
+
+
+def when_parent_ends(action: Callable[[], object]) -> None:
+    """A parent that is killed outright cannot end its children, so they watch it."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            action()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _prepare_process() -> None:
+    os.nice(_NICENESS)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    when_parent_ends(lambda: os._exit(0))

@@ -1,0 +1,33 @@
+"""What a player may be called."""
+
+import secrets
+import unicodedata
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.limits import NAME_CHARACTERS
+
+# Direction overrides would reorder the text round a name. Other invisible characters are part of
+# real names and emoji, so they stay, and pages tell look-alikes apart.
+_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+_MANNERS = (
+    "Bold Brisk Calm Clever Deft Eager Gentle Keen Lucky Merry Nimble Patient Quiet Sly Swift"
+)
+_ANIMALS = "Badger Crane Finch Fox Hare Heron Ibis Lark Lynx Marten Otter Owl Puffin Stoat Wren"
+
+
+def checked_name(text: str) -> str:
+    """The name without white space at its ends. Raises `Refusal`."""
+    name = text.strip()
+    if len(name) > NAME_CHARACTERS:
+        raise Refusal("bad_request", f"A name has at most {NAME_CHARACTERS} characters.")
+    categories = {unicodedata.category(character) for character in name}
+    if categories & {"Cc", "Cs", "Zl", "Zp"} or _OVERRIDES.intersection(name):
+        raise Refusal("bad_request", "A name cannot hold line breaks or control characters.")
+    if categories <= {"Cf", "Zs", "Mn", "Me"}:
+        raise Refusal("bad_request", "A name needs at least one visible character.")
+    return name
+
+
+def made_up_name() -> str:
+    return f"{secrets.choice(_MANNERS.split())} {secrets.choice(_ANIMALS.split())}"

@@ -1,0 +1,50 @@
+"""What an append changes besides the log. It all happens in the same atomic step."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from samedeal.race.state import Race
+from samedeal.store.database import Argument
+from samedeal.store.keys import RaceKeys
+from samedeal.store.listing import LATELY, summarize
+
+Effect: TypeAlias = tuple[str, str, *tuple[Argument, ...]]
+
+CANCELLED_KEPT_MS = 24 * 60 * 60 * 1000
+
+
+def effects(keys: RaceKeys, before: Race | None, race: Race) -> Iterator[Effect]:
+    """Commands, each with its key second."""
+    reseated = before is None or before.seat_of is not race.seat_of
+    if before and not reseated and (before.status, before.ends_at) == (race.status, race.ends_at):
+        return
+
+    if race.deadline is None:
+        yield "ZREM", keys.shared("deadlines"), keys.id
+    else:
+        yield "ZADD", keys.shared("deadlines"), race.deadline, keys.id
+    if race.created.rated:
+        yield "SREM" if race.over else "SADD", keys.shared("rated"), keys.id
+    if _has_bots(race) or (before and _has_bots(before)):
+        yield "SADD" if _has_bots(race) and not race.over else "SREM", keys.shared("bots"), keys.id
+    if race.settings.listed:
+        yield from _listing(keys, race)
+    if race.status == "finished":
+        yield "ZADD", keys.shared("outbox"), race.at, keys.id
+    if race.status == "cancelled":
+        yield "PEXPIRE", keys.log, CANCELLED_KEPT_MS
+        yield "PEXPIRE", keys.head, CANCELLED_KEPT_MS
+
+
+def _listing(keys: RaceKeys, race: Race) -> Iterator[Effect]:
+    if race.over:
+        yield "HDEL", keys.shared("listed"), keys.id
+    else:
+        yield "HSET", keys.shared("listed"), keys.id, summarize(keys.id, race)
+    if race.status == "finished":
+        yield "LPUSH", keys.shared("lately"), summarize(keys.id, race)
+        yield "LTRIM", keys.shared("lately"), 0, LATELY - 1
+
+
+def _has_bots(race: Race) -> bool:
+    return any(seat.level for seat in race.seats.values())

@@ -1,0 +1,68 @@
+"""An event as a stream entry: the id is `<seq>-<at>`, and the value a MessagePack array."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+from zlib import crc32
+
+from msgspec import Struct, convert, msgpack
+from msgspec.structs import astuple
+
+from samedeal.race import events
+from samedeal.race.events import FORMAT_VERSION, Event
+
+Entry: TypeAlias = tuple[bytes, bytes]
+
+# An array starts with its type's place in this list, so types are only ever added last.
+_TYPES: tuple[type[Event], ...] = (
+    events.Created,
+    events.Dealt,
+    events.Joined,
+    events.Left,
+    events.Readied,
+    events.Countdown,
+    events.Started,
+    events.Moved,
+    events.Undone,
+    events.SentHome,
+    events.Stopped,
+    events.Hinted,
+    events.Interrupted,
+    events.Finished,
+    events.Cancelled,
+)
+_TAGS = {kind: tag for tag, kind in enumerate(_TYPES)}
+_pack = msgpack.Encoder().encode
+_unpack = msgpack.Decoder().decode
+
+
+class Head(Struct, frozen=True, gc=False):
+    """A log's length and running checksum. After a failover, length alone could mislead."""
+
+    length: int = 0
+    checksum: int = 0
+
+    def __bytes__(self) -> bytes:
+        return b"%d:%d" % (self.length, self.checksum)
+
+    def after(self, entries: Iterable[Entry]) -> "Head":
+        length, checksum = self.length, self.checksum
+        for entry_id, value in entries:
+            length, checksum = length + 1, crc32(entry_id + value, checksum)
+        return Head(length, checksum)
+
+
+def encode(event: Event) -> Entry:
+    seq, at, *fields = astuple(event)
+    return b"%d-%d" % (seq, at), _pack((_TAGS[type(event)], *fields))
+
+
+def decode(entry: Entry) -> Event:
+    entry_id, value = entry
+    seq, at = entry_id.split(b"-")
+    tag, *fields = _unpack(value)
+    kind = _TYPES[tag]
+    if kind is events.Created and fields[0] > FORMAT_VERSION:
+        raise ValueError(f"This log has format {fields[0]}, which needs a newer Samedeal.")
+    values: list[Any] = [int(seq), int(at), *fields]
+    event: Event = convert(dict(zip(kind.__struct_fields__, values, strict=False)), kind)
+    return event

@@ -1,0 +1,47 @@
+"""Whether a Redis is set up to keep the promise that no acknowledged move is lost."""
+
+from samedeal.store.database import Database, Unavailable
+from samedeal.store.keys import PARTITIONS, partition_key
+
+OLDEST_VERSION = 7
+
+_NEEDED = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+
+
+async def info(database: Database, section: str) -> list[dict[str, str]]:
+    """A section of INFO, for each primary."""
+    replies: list[bytes] = await database.ask_all("INFO", section)
+    return [
+        dict(line.split(":", 1) for line in reply.decode().splitlines() if ":" in line)
+        for reply in replies
+    ]
+
+
+async def version(database: Database) -> int:
+    """The major version of the oldest primary."""
+    servers = await info(database, "server")
+    return min(int(server["redis_version"].partition(".")[0]) for server in servers)
+
+
+async def weaknesses(database: Database) -> list[str]:
+    """One sentence for each way in which a move could be lost."""
+    found = []
+    try:
+        for name, needed in _NEEDED.items():
+            values = {reply[1].decode() for reply in await database.ask_all("CONFIG", "GET", name)}
+            found += [f"Redis has {name} {value}, not {needed}." for value in values - {needed}]
+    except (Unavailable, IndexError):
+        needed = ", ".join(f"{name} {value}" for name, value in _NEEDED.items())
+        found.append(f"Redis does not show its settings. Make sure that it has {needed}.")
+    primaries = await info(database, "replication")
+    if not database.replicas and any(int(each["connected_slaves"]) for each in primaries):
+        found.append("Redis has replicas, and a failover can lose moves without --redis-replicas.")
+    return found
+
+
+async def check_writable(database: Database) -> None:
+    """Raises `Unavailable` unless every primary takes a write, which a full one does not."""
+    keys = (partition_key(partition, "probe") for partition in PARTITIONS)
+    for key in {database.topology.primary(key): key for key in keys}.values():
+        # XX, and no such key: Redis checks that it could write, and then writes nothing.
+        await database.call("SET", key, 1, "XX")

@@ -1,0 +1,136 @@
+"""Each race's log: one stream, appended to by compare-and-set and never trimmed."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from itertools import chain
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from samedeal.protocol.errors import Refusal
+from samedeal.race.events import Event
+from samedeal.race.state import Race
+from samedeal.store.clock import Clock
+from samedeal.store.database import Argument, Database, Script
+from samedeal.store.effects import effects
+from samedeal.store.entries import Entry, Head, decode, encode
+from samedeal.store.keys import RaceKeys, is_id
+
+# What a node says of its sockets on a race: how many spectate, or that none is left.
+Presence: TypeAlias = int | Literal["gone"]
+
+PRESENCE_LEASE_MS = 60_000
+_PAGE = 250
+
+_APPEND, _READ, _REMATCH = Script("append"), Script("read"), Script("rematch")
+
+
+class NoSuchRace(Refusal):
+    def __init__(self) -> None:
+        super().__init__("not_found", "There is no such race. The link may be wrong or expired.")
+
+
+class Tail(Struct):
+    """What a reader had not seen. With `from_start`, it must forget what it had."""
+
+    head: Head
+    entries: list[Entry]
+    from_start: bool
+    watching_elsewhere: int
+    rematch: str | None
+
+
+def race_keys(race_id: str) -> RaceKeys:
+    if not is_id(race_id):
+        raise NoSuchRace
+    return RaceKeys(race_id)
+
+
+async def decoded_pages(entries: Sequence[Entry]) -> AsyncIterator[list[Event]]:
+    """Other tasks run between pages, so that a long log does not hold up other races."""
+    for start in range(0, len(entries), _PAGE):
+        if start:
+            await asyncio.sleep(0)
+        yield [decode(entry) for entry in entries[start : start + _PAGE]]
+
+
+class Logs:
+    def __init__(self, database: Database, clock: Clock, node: str) -> None:
+        self._database = database
+        self._clock = clock
+        self._node = node
+
+    async def append(
+        self,
+        keys: RaceKeys,
+        head: Head,
+        events: Sequence[Event],
+        before: Race | None,
+        after: Race,
+        insist: bool = False,
+    ) -> Head | None:
+        """The new head, or None if the log is no longer at `head`.
+
+        To `insist` reserves the next append for this node, should this one lose.
+        """
+        entries = [encode(event) for event in events]
+        new_head = head.after(entries)
+        touched = [keys.head, keys.log, keys.viewers, keys.turn]
+        arguments: list[Argument] = [bytes(head), bytes(new_head), self._node, keys.channels]
+        arguments += (keys.id, int(insist), len(entries), *chain(*entries))
+        for effect in effects(keys, before, after):
+            touched.append(effect[1])
+            arguments += (len(effect), *effect)
+        return new_head if await self._database.run(_APPEND, touched, *arguments) else None
+
+    async def catch_up(self, keys: RaceKeys, head: Head, presence: Presence | None = None) -> Tail:
+        """The entries after `head`. A `presence` lasts for `PRESENCE_LEASE_MS`."""
+        tail = Tail(head, [], not head.length, 0, None)
+        while True:
+            stored, page, tail.watching_elsewhere, rematch = await self._read_page(
+                keys, tail.head.length + 1, presence
+            )
+            if stored is None:
+                raise NoSuchRace
+            entries: list[Entry] = [(entry_id, fields[1]) for entry_id, fields in page]
+            tail.head = tail.head.after(entries)
+            tail.entries += entries
+            if bytes(tail.head) == stored:
+                tail.rematch = rematch and rematch.decode()
+                return tail
+            if len(entries) < _PAGE:
+                if tail.from_start:
+                    raise ValueError(f"The log of race {keys.id} does not match its checksum.")
+                # A failover has lost part of what this reader saw.
+                tail = Tail(Head(), [], True, 0, None)
+
+    async def read(self, race_id: str) -> list[Event]:
+        """A whole log. Raises `NoSuchRace`."""
+        entries = await self.read_entries(race_id)
+        return [event async for page in decoded_pages(entries) for event in page]
+
+    async def read_entries(self, race_id: str) -> list[Entry]:
+        """A whole log, not decoded, which is cheap to hand to another process."""
+        return (await self.catch_up(race_keys(race_id), Head())).entries
+
+    async def race_ids(self) -> AsyncIterator[str]:
+        """Every stored race, at least once."""
+        async for key in self._database.scan("sd:{*}:race:*"):
+            yield key.rpartition(":")[2]
+
+    async def link_rematch(self, keys: RaceKeys, rematch: str) -> None:
+        await self._database.run(
+            _REMATCH, (keys.rematch, keys.viewers), rematch, keys.channels, keys.id
+        )
+
+    async def _read_page(self, keys: RaceKeys, first: int, presence: Presence | None) -> Any:
+        reply = await self._database.run(
+            _READ,
+            (keys.head, keys.log, keys.viewers, keys.rematch),
+            *(first, _PAGE, self._node, keys.channels, keys.id),
+            *("" if presence is None else presence, self._clock.now(), PRESENCE_LEASE_MS),
+        )
+        if self._database.replicas:
+            # WAIT covers a connection's own writes, so make one: what was read is replicated too.
+            await self._database.call("SET", keys.shared("replicated"), 1)
+        return reply

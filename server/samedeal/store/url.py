@@ -1,0 +1,107 @@
+"""Where Redis is, as a URL says it."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+from urllib.parse import unquote, urlsplit
+
+from redis.asyncio.connection import (
+    AbstractConnection,
+    Connection,
+    SSLConnection,
+    UnixDomainSocketConnection,
+    parse_url,
+)
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+
+Address: TypeAlias = tuple[str, int]
+
+_SCHEMES = (
+    "redis",
+    "rediss",
+    "redis+cluster",
+    "rediss+cluster",
+    "redis+sentinel",
+    "rediss+sentinel",
+)
+_REDIS_PORT, _SENTINEL_PORT = 6379, 26379
+
+
+class BadUrl(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class RedisUrl:
+    """`seeds` are the sentinels if there is a `service`. A Unix socket is its path and port 0."""
+
+    seeds: tuple[Address, ...]
+    service: str | None
+    kind: type[AbstractConnection]
+    options: dict[str, Any]
+    sentinel_password: str | None = None
+
+    def __str__(self) -> str:
+        """For messages, so without the password."""
+        return ", ".join(f"{host}:{port}" if port else host for host, port in self.seeds)
+
+    def connection(self, address: Address, **overrides: Any) -> AbstractConnection:
+        host, port = address
+        where = {"host": host, "port": port} if port else {"path": host}
+        # A write that timed out may have landed, so redis-py must never send it again.
+        fixed = {"retry": Retry(NoBackoff(), 0), "socket_timeout": None, "protocol": 2}
+        return self.kind(**{**self.options, **where, **fixed, **overrides})
+
+    def sentinel_connection(self, address: Address) -> AbstractConnection:
+        return self.connection(address, db=0, username=None, password=self.sentinel_password)
+
+
+def read_url(text: str) -> RedisUrl:
+    """Raises `BadUrl`, whose message never repeats the text, as that may hold a password."""
+    try:
+        url = _read(text.strip())
+        url.connection(url.seeds[0])
+    except BadUrl:
+        raise
+    except (ValueError, TypeError, KeyError):
+        raise BadUrl("The Redis URL has a host, port or option that cannot be read.") from None
+    return url
+
+
+def _read(text: str) -> RedisUrl:
+    scheme, _, rest = text.partition("://")
+    if scheme == "unix":
+        options = _options(text)
+        return RedisUrl(((options.pop("path"), 0),), None, UnixDomainSocketConnection, options)
+    if scheme not in _SCHEMES:
+        known = ", ".join(f"{each}://" for each in _SCHEMES)
+        raise BadUrl(f"A Redis URL starts with {known} or unix://.")
+
+    transport, _, mode = scheme.partition("+")
+    rest, _, query = rest.partition("?")
+    authority, _, path = rest.partition("/")
+    credentials, at, hosts = authority.rpartition("@")
+    service = None
+    if mode == "sentinel":
+        service, _, path = unquote(path).partition("/")
+        if not service:
+            raise BadUrl("A Sentinel URL names its primary: redis+sentinel://host:26379/mymaster.")
+    options = _options(f"{transport}://{credentials}{at}host/{path}?{query}")
+    seeds = tuple(
+        _address(host, _SENTINEL_PORT if service else _REDIS_PORT) for host in hosts.split(",")
+    )
+    kind = SSLConnection if transport == "rediss" else Connection
+    return RedisUrl(seeds, service, kind, options, options.pop("sentinel_password", None))
+
+
+def _options(url: str) -> dict[str, Any]:
+    return {
+        key: value
+        for key, value in parse_url(url).items()
+        if key not in ("host", "connection_class")
+    }
+
+
+def _address(text: str, default_port: int) -> Address:
+    parts = urlsplit(f"//{text}")
+    return parts.hostname or "localhost", parts.port or default_port

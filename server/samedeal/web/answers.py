@@ -1,0 +1,47 @@
+"""JSON answers, and the status that goes with each refusal."""
+
+from math import ceil
+
+from msgspec import json
+from starlette.responses import Response
+
+from samedeal.hub import metrics
+from samedeal.protocol.errors import Error, ErrorAnswer, Refusal
+from samedeal.web.identity import StaleCookie, clear_cookie
+
+_CONFLICT = 409
+_STATUSES = {
+    "bad_request": 400,
+    "unreadable": 400,
+    "unknown_version": 400,
+    "unauthorized": 401,
+    "forbidden": 403,
+    "banned": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "too_slow": 408,
+    "too_large": 413,
+    "rate_limited": 429,
+    "unavailable": 503,
+}
+
+
+def json_answer(value: object, status: int = 200) -> Response:
+    return Response(json.encode(value), status, media_type="application/json")
+
+
+def status_of(refusal: Refusal) -> int:
+    """Any other code says that the race is not in a state to allow the request."""
+    return _STATUSES.get(refusal.code, _CONFLICT)
+
+
+def refusal_answer(refusal: Refusal) -> Response:
+    metrics.REFUSALS.labels(refusal.code).inc()
+    response = json_answer(ErrorAnswer(Error(refusal.code, refusal.message)), status_of(refusal))
+    if refusal.retry_after_ms:
+        response.headers["Retry-After"] = str(ceil(refusal.retry_after_ms / 1000))
+    if refusal.code == "unauthorized":
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(refusal, StaleCookie):
+        clear_cookie(response)
+    return response

@@ -1,0 +1,132 @@
+"""Routes from annotated functions. The same annotations make `schemas/openapi.json`.
+
+A handler asks for what it needs by the names of its parameters:
+
+- `services`, `request`, and each `{name}` of its path;
+- `player`, for which a token is required, or `viewer`, which is None without one;
+- `body` and `query`, decoded to their annotated types. A `body: bytes` is left as it came.
+
+It returns a value to send as JSON, None for a 204, or a `Response`.
+"""
+
+import asyncio
+from codecs import BOM_UTF8
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar, get_type_hints
+
+from msgspec import DecodeError, ValidationError, convert, json
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.limits import BODY_BYTES
+from samedeal.web.answers import json_answer
+from samedeal.web.identity import player_of
+from samedeal.web.services import services_of
+from samedeal.web.throttle import Limit
+
+Handler: TypeAlias = Callable[..., Awaitable[Any]]
+H = TypeVar("H", bound=Handler)
+
+_BODY_S = 60
+_LONGEST_REASON = 200
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """`takes` and `gives` describe a body that the handler reads or writes by itself."""
+
+    method: str
+    path: str
+    handler: Handler
+    status: int = 200
+    limit: Limit | None = None
+    body_bytes: int = BODY_BYTES
+    takes: Any = None
+    gives: Any = None
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.handler, include_extras=True)
+
+    async def serve(self, request: Request) -> Response:
+        services, hints = services_of(request), self.hints
+        known: dict[str, Any] = {**request.path_params, "services": services, "request": request}
+        if "player" in hints or "viewer" in hints or "authorization" in request.headers:
+            known["player"] = known["viewer"] = await player_of(request)
+            if "player" in hints and known["player"] is None:
+                raise Refusal("unauthorized", "This needs a token. Get one from POST /players.")
+        if "query" in hints:
+            known["query"] = _read_query(request, hints["query"])
+        async with services.throttle.turn(request, self.limit):
+            if "body" in hints:
+                known["body"] = _decode(await _read_body(request, self.body_bytes), hints["body"])
+            answer = await self.handler(**{name: known[name] for name in hints if name != "return"})
+        if isinstance(answer, Response):
+            return answer
+        return Response(status_code=204) if answer is None else json_answer(answer, self.status)
+
+
+class Router:
+    def __init__(self) -> None:
+        self.endpoints: list[Endpoint] = []
+
+    def route(self, method: str, path: str, **options: Any) -> Callable[[H], H]:
+        """The options are the fields of `Endpoint`."""
+
+        def register(handler: H) -> H:
+            self.endpoints.append(Endpoint(method, path, handler, **options))
+            return handler
+
+        return register
+
+    def get(self, path: str, **options: Any) -> Callable[[H], H]:
+        return self.route("GET", path, **options)
+
+    def post(self, path: str, **options: Any) -> Callable[[H], H]:
+        return self.route("POST", path, **options)
+
+
+async def _read_body(request: Request, limit: int) -> bytes:
+    too_large = Refusal("too_large", f"The body is over this route's limit of {limit:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    try:
+        async with asyncio.timeout(_BODY_S):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise too_large
+    except (TimeoutError, ClientDisconnect):
+        raise Refusal("too_slow", f"The body did not arrive within {_BODY_S} seconds.") from None
+    return bytes(body)
+
+
+def _decode(body: bytes, kind: Any) -> Any:
+    if kind is bytes:
+        return body
+    try:
+        return json.decode(body.removeprefix(BOM_UTF8).strip() or b"{}", type=kind)
+    except ValidationError as error:
+        raise _invalid(error) from None
+    except (DecodeError, UnicodeDecodeError):
+        raise Refusal("bad_request", "The body is not JSON in UTF-8.") from None
+    except RecursionError:
+        raise Refusal("bad_request", "The body is nested too deeply.") from None
+
+
+def _read_query(request: Request, kind: Any) -> Any:
+    try:
+        return convert(dict(request.query_params), kind, strict=False)
+    except ValidationError as error:
+        raise _invalid(error) from None
+
+
+def _invalid(error: ValidationError) -> Refusal:
+    """Puts the field first, since a long value would push it out of the message."""
+    reason, _, field = str(error).partition(" - at `$.")
+    where = f"{field.rstrip('`')[:_LONGEST_REASON]}: " if field else ""
+    return Refusal("bad_request", f"{where}{reason[:_LONGEST_REASON]}.")

@@ -1,0 +1,82 @@
+"""The Starlette application."""
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from samedeal.protocol.errors import Refusal
+from samedeal.web import pages, probes
+from samedeal.web.answers import refusal_answer, status_of
+from samedeal.web.api import PREFIX, api_routes
+from samedeal.web.assets import STATIC
+from samedeal.web.headers import DefaultHeaders
+from samedeal.web.identity import StaleCookie, clear_cookie
+from samedeal.web.services import Services, services_of
+from samedeal.web.sockets import no_such_socket, race_socket
+from samedeal.web.throttle import Limit
+
+_HTTP_ERRORS = {
+    404: ("not_found", "There is nothing at this address."),
+    405: ("method_not_allowed", "This address does not take that method."),
+}
+_UNCOUNTED = ("/static/", "/healthz", "/readyz")
+
+
+def create_app(services: Services) -> Starlette:
+    app = Starlette(
+        routes=[
+            WebSocketRoute(PREFIX + "/races/{race_id}/ws", race_socket),
+            WebSocketRoute("/{path:path}", no_such_socket),
+            *api_routes(),
+            *probes.routes,
+            Mount("/static", StaticFiles(directory=STATIC), name="static"),
+            *pages.routes,
+        ],
+        middleware=[
+            Middleware(DefaultHeaders),
+            Middleware(GZipMiddleware, compresslevel=6),
+            Middleware(CountRequests),
+        ],
+        exception_handlers={Refusal: _refused, HTTPException: _http_error},
+    )
+    app.state.services = services
+    return app
+
+
+class CountRequests:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer = self._app
+        if scope["type"] == "http" and not scope["path"].startswith(_UNCOUNTED):
+            request = Request(scope)
+            try:
+                services_of(request).throttle.spend(request, Limit.REQUESTS)
+            except Refusal as refusal:
+                answer = refusal_answer(refusal)
+        await answer(scope, receive, send)
+
+
+async def _refused(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    if request.scope["path"].startswith("/api/"):
+        return refusal_answer(refusal)
+    response = await pages.error_page(request, status_of(refusal), refusal.message)
+    if isinstance(refusal, StaleCookie):
+        clear_cookie(response)
+    return response
+
+
+async def _http_error(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    refusal = Refusal(*_HTTP_ERRORS.get(error.status_code, ("bad_request", error.detail)))
+    response = await _refused(request, refusal)
+    response.headers.update(error.headers or {})
+    return response

@@ -1,0 +1,14 @@
+"""What the host chooses. `samedeal serve --help` describes each setting."""
+
+from msgspec import Struct
+
+
+class Config(Struct, frozen=True, kw_only=True):
+    redis_url: str
+    redis_replicas: int = 0
+    rate_limits: bool = True
+    trusted_proxies: str = ""
+    public_url: str | None = None
+    lobby_timeout_s: int = 3600
+    deal_pool: int = 8
+    json_logs: bool = False

@@ -1,0 +1,100 @@
+"""What one address may ask of this process. A class of 40 behind one address fits with room."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from enum import Enum
+from functools import lru_cache
+from ipaddress import IPv6Address, ip_address, ip_network
+from typing import NoReturn
+from weakref import WeakValueDictionary
+
+from starlette.requests import HTTPConnection
+
+from samedeal.hub.allowance import Allowance, Rate
+from samedeal.protocol.errors import Refusal
+
+SOCKETS = 400
+_HEAVY_AT_ONCE = 2
+_FORGET_EVERY_S = 60
+
+
+class Limit(Enum):
+    REQUESTS = ("requests", Rate(burst=1500, per_second=100))
+    PLAYERS = ("new players", Rate(burst=120, per_second=0.2))
+    RACES = ("new races", Rate(burst=120, per_second=0.5))
+    WORK = ("requests for verdicts, records, hints or reviews", Rate(burst=120, per_second=2))
+
+    def __init__(self, what: str, rate: Rate) -> None:
+        self.what = what
+        self.rate = rate
+
+
+class Throttle:
+    def __init__(self, enabled: bool) -> None:
+        self.enabled = enabled
+        self._allowances: dict[tuple[str, Limit], Allowance] = {}
+        self._sockets: Counter[str] = Counter()
+        self._turns: WeakValueDictionary[tuple[str, Limit], asyncio.Semaphore] = (
+            WeakValueDictionary()
+        )
+
+    def spend(self, connection: HTTPConnection, limit: Limit, cost: float = 1) -> None:
+        if not self.enabled:
+            return
+        key = (_address(connection), limit)
+        allowance = self._allowances.get(key)
+        if allowance is None:
+            allowance = self._allowances[key] = Allowance(limit.rate)
+        if wait_ms := allowance.spend(cost):
+            raise Refusal("rate_limited", f"Too many {limit.what} from your address.", wait_ms)
+
+    @asynccontextmanager
+    async def turn(self, connection: HTTPConnection, limit: Limit | None) -> AsyncIterator[None]:
+        """An address's heavy requests wait for each other, so that nobody else waits for them."""
+        if not (self.enabled and limit):
+            yield
+            return
+        self.spend(connection, limit)
+        key = (_address(connection), limit)
+        async with self._turns.setdefault(key, asyncio.Semaphore(_HEAVY_AT_ONCE)):
+            yield
+
+    @contextmanager
+    def socket(self, connection: HTTPConnection) -> Iterator[None]:
+        address = _address(connection)
+        if self.enabled and self._sockets[address] >= SOCKETS:
+            raise Refusal("rate_limited", f"Your address has {SOCKETS} sockets open already.", 5000)
+        self._sockets[address] += 1
+        try:
+            yield
+        finally:
+            self._sockets[address] -= 1
+            if not self._sockets[address]:
+                del self._sockets[address]
+
+    async def forget_forever(self) -> NoReturn:
+        while True:
+            await asyncio.sleep(_FORGET_EVERY_S)
+            self._allowances = {
+                key: allowance
+                for key, allowance in self._allowances.items()
+                if not allowance.untouched
+            }
+
+
+def _address(connection: HTTPConnection) -> str:
+    return _subscriber(connection.client.host) if connection.client else ""
+
+
+@lru_cache(maxsize=1024)
+def _subscriber(host: str) -> str:
+    """An IPv6 subscriber has a whole /64 to pick addresses from."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return ""
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
+    return host

@@ -1,0 +1,100 @@
+"""uvicorn's WebSocket protocol, with a short cut between a socket and its race.
+
+Through ASGI, each message would wake two tasks and pause and resume the socket. Here a message is
+handed over as it is parsed, and the transport's own buffer is the socket's bounded outbox.
+"""
+
+import socket
+from collections.abc import Callable
+
+from starlette.websockets import WebSocket
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
+
+from samedeal.hub import metrics
+from samedeal.hub.link import Parcel
+from samedeal.protocol.to_client import Close
+
+OUTBOX_BYTES = 512 * 1024
+_KERNEL_OUTBOX_BYTES = 64 * 1024
+_EXTENSION = "samedeal.link"
+
+
+class SocketLink:
+    __slots__ = ("_early", "_protocol", "_receiver")
+
+    def __init__(self, protocol: "SocketProtocol") -> None:
+        self._protocol = protocol
+        self._receiver: Callable[[bytes], None] | None = None
+        self._early: list[bytes] = []
+
+    def listen(self, receiver: Callable[[bytes], None]) -> None:
+        """Hand over each message from now on, and first those that came before."""
+        self._receiver = receiver
+        if self._early:
+            self.hold(False)
+        for message in self._early:
+            receiver(message)
+        self._early.clear()
+
+    def receive(self, message: bytes) -> None:
+        if self._receiver:
+            self._receiver(message)
+        else:
+            self._early.append(message)
+            self.hold(True)
+
+    def send(self, parcel: Parcel) -> None:
+        transport = self._protocol.transport
+        if not transport.is_closing():
+            transport.write(parcel.frames())
+
+    def hold(self, held: bool) -> None:
+        transport = self._protocol.transport
+        if not transport.is_closing():
+            transport.pause_reading() if held else transport.resume_reading()
+
+    def close(self, code: Close) -> None:
+        protocol = self._protocol
+        if not protocol.transport.is_closing():
+            protocol.conn.fail(code)
+            protocol.transport.write(b"".join(protocol.conn.data_to_send()))
+            protocol.close_sent = True
+            protocol.transport.close()
+
+    def release(self) -> None:
+        self._receiver = None
+
+
+class SocketProtocol(WebSocketsSansIOProtocol):
+    link: SocketLink
+
+    def handle_connect(self, event: Request) -> None:
+        self.link = SocketLink(self)
+        self.transport.set_write_buffer_limits(OUTBOX_BYTES)
+        raw = self.transport.get_extra_info("socket")
+        raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_OUTBOX_BYTES)
+        super().handle_connect(event)
+        if not self.close_sent:
+            self.scope["extensions"][_EXTENSION] = {"link": self.link}
+
+    def send_receive_event_to_app(self) -> None:
+        message, self.frames = b"".join(self.frames), []
+        if not self.close_sent:
+            self.link.receive(message)
+
+    def pause_writing(self) -> None:
+        """The outbox is full. Closing politely would wait for a reader that has stalled."""
+        metrics.SLOW_READERS.inc()
+        self.transport.abort()
+
+    def shutdown(self) -> None:
+        if self.transport.is_closing():
+            self.transport.abort()
+        else:
+            super().shutdown()
+
+
+def link_of(websocket: WebSocket) -> SocketLink:
+    link: SocketLink = websocket.scope["extensions"][_EXTENSION]["link"]
+    return link

@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from samedeal.store.store import open_store
+from tests.support.clients import Api
+from tests.support.servers import RedisServer, Server
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by all tests, without rate limits. A traceback in its log fails the run."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture
+async def api(server):
+    async with Api(server.url) as client:
+        yield client
+
+
+@pytest.fixture
+def redis(tmp_path):
+    """An empty Redis of this test's own."""
+    with RedisServer(tmp_path / "redis") as running:
+        yield running
+
+
+@pytest.fixture
+async def store(redis):
+    async with open_store(redis.url) as opened:
+        yield opened
