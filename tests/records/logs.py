@@ -2,10 +2,8 @@
 
 import json
 from functools import cache
-from itertools import count
 from random import Random
 
-from samedeal.protocol import limits
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
 from samedeal.race.commands import Join
@@ -15,7 +13,7 @@ from samedeal.race.opening import Plan, open_race
 from samedeal.records.record import export, players_in
 from samedeal.records.signatures import public_key
 from samedeal.rules import can_finish, legal_moves
-from samedeal.strategy.grading import find_seed, winning_line
+from tests.support.deals import winnable
 
 SECRET = bytes(range(32))
 KEY = public_key(SECRET)
@@ -72,15 +70,9 @@ class Log:
 
 
 @cache
-def winnable():
-    seed = find_seed("munger", "fair", map(str, count()))
-    return seed, [str(move) for move in winning_line("munger", seed)]
-
-
-@cache
 def eventful():
     """One leaves, one is dropped, and of the rest one wins, one stops and one runs out of time."""
-    seed, line = winnable()
+    seed, line = winnable("munger")
     log = Log(Settings("munger", seats=5, undo="free", after_win_s=5), seed, creator="ann")
     for player in ("ann", "eve", "bob", "cy", "dee"):
         log.wait(700)
@@ -118,7 +110,3 @@ def crowd(seats, commands, lobby_events=0):
     for player in players:
         log.play(player, Stop, pause=10)
     return log
-
-
-def largest():
-    return crowd(64, limits.COMMANDS_A_SEAT, limits.LOBBY_EVENTS)

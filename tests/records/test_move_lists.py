@@ -7,8 +7,8 @@ from samedeal.protocol.records import MoveList, MovesVerdict
 from samedeal.records.move_lists import MOST_MOVES, score_moves
 from samedeal.records.verifying import verify
 from samedeal.rules.dealing import deck_text, shuffle
-from tests.records.logs import winnable
 from tests.support.conformance import conformance
+from tests.support.deals import winnable
 
 DECK = list(deck_text(shuffle("example")))
 
@@ -19,7 +19,7 @@ def score(moves, **deal):
 
 
 def test_a_win_scores_its_position_and_no_bonus():
-    seed, line = winnable()
+    seed, line = winnable("munger")
     assert score(line, seed=seed) == MovesVerdict(True, True, 52, 52 * 10 + 14 * 5, None)
 
 
@@ -42,7 +42,7 @@ def test_an_illegal_move_is_named_with_the_score_before_it(move):
 
 
 def test_nothing_is_played_after_a_win():
-    seed, line = winnable()
+    seed, line = winnable("munger")
     verdict = score([*line, "f1-t1"], seed=seed)
     assert (verdict.valid, verdict.won, verdict.error.seq) == (False, True, len(line) + 1)
 
@@ -67,7 +67,7 @@ def test_nothing_is_played_after_a_win():
     ],
 )
 def test_moves_are_read_as_people_write_them(form):
-    seed, line = winnable()
+    seed, line = winnable("munger")
     text = "".join(form.format(n=n, move=m, upper=m.upper()) for n, m in enumerate(line, 1))
     assert score(text, seed=seed) == score(line, seed=seed)
 

@@ -22,7 +22,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150)
 @given(st.dictionaries(TEXT, VALUES, max_size=3))
 def test_the_short_cut_writes_what_the_rfc_8785_library_writes(value):
     assert canonical(value) == rfc8785.dumps(value)

@@ -13,7 +13,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.records.verifying import examine
 from tests.records.logs import KEY, eventful
 
-quickly = settings(max_examples=120, derandomize=True, deadline=None, database=None)
+quickly = settings(max_examples=120)
 REMOVED = object()
 
 # What an unsigned record is free to say: another value gives another race that could have been.

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -13,7 +14,8 @@ from samedeal.records.reading import MOST_VALUES
 from samedeal.records.signatures import public_key, sign
 from samedeal.records.verifying import examine, verify
 from samedeal.rules import GAMES, legal_moves, shuffle
-from tests.records.logs import KEY, NOON, SECRET, Log, crowd, eventful, winnable
+from tests.records.logs import KEY, NOON, SECRET, Log, crowd, eventful
+from tests.support.deals import winnable
 
 
 def verdict_on(record, *keys):
@@ -254,7 +256,7 @@ def test_every_game_verifies_on_a_given_deck(game):
 
 
 def test_practice_from_a_position_with_a_hint_verifies():
-    seed, line = winnable()
+    seed, line = winnable("munger")
     log = Log(
         Settings("munger", seats=1), seed, kind="practice", known_deal=True, opening=(*line[:-3],)
     )
@@ -264,9 +266,11 @@ def test_practice_from_a_position_with_a_hint_verifies():
     assert verify(log.export()).standings[0].status == "won"
 
 
-def test_a_rated_race_that_was_interrupted_verifies():
+@pytest.mark.parametrize("outage_ms", [30_000, 3_600_000], ids=["short", "past the end"])
+def test_a_rated_race_that_was_interrupted_verifies(outage_ms):
     log = Log(Settings("martha"), kind="match", rated=True)
     log.start("ann", "bob")
+    log.now += outage_ms
     log.do(None, Interrupt())
     log.wait(86_400_000)
     assert [each.place for each in verify(log.export()).standings] == [1, 1]
@@ -282,6 +286,16 @@ def test_the_widest_settings_of_version_1_stay_valid():
     log.start(*map(str, range(64)))
     log.wait(3_600_000)
     assert len(verify(log.export()).standings) == 64
+
+
+def test_a_record_of_format_1_stays_valid_for_ever():
+    verdict = verify(Path(__file__).with_name("format-1.json").read_bytes())
+    assert (verdict.valid, verdict.signed_by[:16]) == (True, "85c2fda4f66086a0")
+    assert [(each.name, each.status, each.score) for each in verdict.standings] == [
+        ("Zoë", "won", 1189),
+        ("李雷", "stopped", 38),
+        ("Robot", "timed_out", 25),
+    ]
 
 
 def test_the_limits_admit_the_largest_race_even_indented():

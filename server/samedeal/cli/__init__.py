@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 # A command is the function, or the Typer group, that has its module's name.
-COMMANDS = ("serve",)
+COMMANDS = ("serve", "verify", "replay", "audit", "keys")
 
 
 def main() -> None:

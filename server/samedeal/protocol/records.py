@@ -56,6 +56,17 @@ class MovesVerdict(Struct, frozen=True):
     error: Fault | None
 
 
+class PositionQuery(Struct, frozen=True):
+    """After a seat's first `move` commands, or `at_ms` after the start.
+
+    Without either it is the seat's last position, and without `seat` the lowest seat's.
+    """
+
+    seat: int | None = None
+    move: int | None = None
+    at_ms: int | None = None
+
+
 class Position(Struct, frozen=True):
     """`score` is the racer's at that moment, with the cost of undos and a win's bonus."""
 

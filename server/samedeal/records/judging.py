@@ -36,7 +36,8 @@ def judge(log: Iterable[Event]) -> Race:
         if event.seq != race.seq + 1 or event.at < race.at:
             raise out_of_order(event, race.seq + 1, race.at)
         pending = due(race, event.at)
-        if pending is None:
+        # An outage is noted once it is over, and by then time may be up.
+        if pending is None or isinstance(event, events.Interrupted):
             _decide_again(race, event)
         elif pending != event:
             raise overdue(event, pending)

@@ -9,11 +9,16 @@ from samedeal.race.evolving import evolve
 from samedeal.race.state import Race, Seat
 
 
-def rewind(race: Race, number: int, move: int | None = None, at_ms: int | None = None) -> Seat:
+def rewind(
+    race: Race, number: int | None, move: int | None = None, at_ms: int | None = None
+) -> Seat:
     """The seat after its first `move` commands, or `at_ms` after the start, or else at its end.
 
-    Seats never touch each other's cards, so only this seat's commands are played again.
+    Without a number it is the lowest seat. Racers never touch each other's cards, so only this
+    seat's commands are played again.
     """
+    if number is None:
+        number = min(race.seats)
     if number not in race.seats:
         taken = ", ".join(map(str, race.seats))
         raise _no_position(f"Nobody raced in seat {number}. Choose from {taken}.")
@@ -47,4 +52,4 @@ def _commands(seat: Seat) -> list[SeatCommand]:
 
 
 def _no_position(reason: str) -> Refusal:
-    return Refusal("no_such_position", reason)
+    return Refusal("bad_request", reason)

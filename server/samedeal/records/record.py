@@ -1,6 +1,6 @@
 """The file that a finished race is exported as."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
@@ -26,7 +26,7 @@ class Record(Struct, frozen=True):
     signature: Signature | UnsetType = UNSET
 
 
-def players_in(events: Sequence[Event]) -> set[str]:
+def players_in(events: Iterable[Event]) -> set[str]:
     """Everybody who took a seat, whether or not they stayed for the start."""
     return {event.player for event in events if isinstance(event, Joined)}
 

@@ -13,12 +13,12 @@ def public_key(secret: bytes) -> str:
     return Ed25519PrivateKey.from_private_bytes(secret).public_key().public_bytes_raw().hex()
 
 
-def sign(content: object, secret: bytes) -> Signature:
+def sign(content: dict[str, object], secret: bytes) -> Signature:
     value = Ed25519PrivateKey.from_private_bytes(secret).sign(canonical(content))
     return Signature(public_key(secret), value.hex())
 
 
-def matches(signature: Signature, content: object) -> bool:
+def matches(signature: Signature, content: dict[str, object]) -> bool:
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(signature.key))
         key.verify(bytes.fromhex(signature.value), canonical(content))

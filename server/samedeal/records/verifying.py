@@ -101,14 +101,14 @@ def _check_signature(
 
 def _judge_whole(entries: list[Any]) -> Race:
     if entries and isinstance(entries[0], dict):
-        _require_known_versions(entries[0])
+        require_known_versions(entries[0])
     race = judge(_events(entries))
     if race.status != "finished":
         raise Impossible("incomplete", "The log ends before the race has finished.", race.seq + 1)
     return race
 
 
-def _require_known_versions(created: dict[str, Any]) -> None:
+def require_known_versions(created: dict[str, Any]) -> None:
     for field, known in _KNOWN_VERSIONS.items():
         version = created.get(field)
         if type(version) is int and version != known:

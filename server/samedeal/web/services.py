@@ -11,6 +11,7 @@ from starlette.requests import HTTPConnection
 from samedeal.hub.dealer import Dealer
 from samedeal.hub.hub import Hub
 from samedeal.hub.listing import ListingCache
+from samedeal.hub.notary import Notary
 from samedeal.hub.upkeep import Upkeep
 from samedeal.hub.workers import Workers
 from samedeal.store.store import Store, open_store
@@ -34,6 +35,7 @@ class Services:
         self.hub = Hub(store, lobby_ms=config.lobby_timeout_s * 1000)
         self.dealer = Dealer(store.seeds, workers, config.deal_pool)
         self.listing = ListingCache(store)
+        self.notary = Notary(self.hub, workers)
 
     def duties(self) -> list[Duty]:
         return [

@@ -1,0 +1,71 @@
+"""`samedeal audit`"""
+
+import typer
+from msgspec import Struct
+from msgspec.structs import asdict
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from samedeal.cli.console import NO, JsonOption, print_json
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.cli.verdicts import fault_text, show
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.records import Fault
+from samedeal.records.faults import Impossible
+from samedeal.records.judging import judge
+from samedeal.records.verifying import require_known_versions
+from samedeal.store.keys import RaceKeys
+from samedeal.store.logs import NoSuchRace
+from samedeal.store.store import Store
+
+
+class Audit(Struct):
+    """`faults` has the first fault of each race that has one, by the race's id."""
+
+    races: int
+    faults: dict[str, Fault]
+
+
+def audit(
+    data_dir: DataDirOption = None, redis_url: RedisUrlOption = None, as_json: JsonOption = False
+) -> None:
+    """Verify every stored race again. It may run beside live servers."""
+    found = with_store(data_dir, redis_url, _audit)
+    if as_json:
+        print_json(found)
+    else:
+        show(f"Race {race}: {fault_text(fault, 'Event')}" for race, fault in found.faults.items())
+        show([f"Races checked: {found.races:,}. Not valid: {len(found.faults):,}."])
+    if found.faults:
+        raise typer.Exit(NO)
+
+
+async def _audit(store: Store) -> Audit:
+    race_ids = sorted({race_id async for race_id in store.logs.race_ids()})
+    console, faults = Console(stderr=True), {}
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
+        for race_id in progress.track(race_ids, description="Verifying"):
+            if fault := await _first_fault(store, race_id):
+                faults[race_id] = fault
+    return Audit(len(race_ids), faults)
+
+
+async def _first_fault(store: Store, race_id: str) -> Fault | None:
+    try:
+        log = await store.logs.read(race_id)
+    except NoSuchRace:
+        # A lobby that was cancelled may have expired since it was listed.
+        if not await store.database.call("EXISTS", RaceKeys(race_id).log):
+            return None
+        return Fault("damaged", "The log has lost its checksum.", None)
+    except (ValueError, LookupError, TypeError) as error:
+        return Fault("damaged", f"The log cannot be read. {error}", None)
+    try:
+        require_known_versions(asdict(log[0]))
+        judge(log)
+    except Impossible as impossible:
+        return impossible.fault
+    except Refusal as refusal:
+        return Fault(refusal.code, refusal.message, 1)
+    return None

@@ -1,0 +1,73 @@
+"""Verdicts as text for a terminal."""
+
+import sys
+from collections.abc import Iterable
+
+from samedeal.cli.console import printable
+from samedeal.protocol.records import Fault, MovesVerdict
+from samedeal.protocol.views import Standing
+from samedeal.race.state import Race
+from samedeal.records.reading import brief
+from samedeal.records.verifying import Finding
+
+
+def show(lines: Iterable[str]) -> None:
+    """A name may hold anything, and a terminal may know only ASCII."""
+    encoding = sys.stdout.encoding
+    for line in lines:
+        print(printable(line).rstrip().encode(encoding, "backslashreplace").decode(encoding))
+
+
+def record_report(finding: Finding, key_demanded: bool = False) -> list[str]:
+    verdict, race = finding.verdict, finding.race
+    if verdict.error:
+        judgement = f"NOT VALID. {fault_text(verdict.error, 'Event')}"
+    elif verdict.signed_by is None:
+        judgement = "Valid, but NOT SIGNED: the play is legal, and anybody could have made it up."
+    elif key_demanded:
+        judgement = "Valid, and signed by the key that you gave."
+    else:
+        judgement = "Valid and signed. To know by whom, give --key from the host's /api/v1/keys."
+    trust = [judgement, f"Signed by {verdict.signed_by}"] if verdict.signed_by else [judgement]
+    if race is None:
+        return trust
+    header = f"{'Place':>5} {'Seat':>4}  {'Status':<9} {'Home':>4} {'Score':>6} {'Time':>10}  Name"
+    rows = map(_row, verdict.standings or ())
+    return [*trust, "", race_title(finding.race_id, race), header, *rows]
+
+
+def moves_report(verdict: MovesVerdict) -> list[str]:
+    reached = f"home {verdict.home}, score {verdict.score}."
+    if verdict.error:
+        return [f"NOT VALID. {fault_text(verdict.error, 'Move')}", f"Before it: {reached}"]
+    outcome = "Won" if verdict.won else "Not won"
+    return ["Valid: every move is legal. A list of moves is not signed.", f"{outcome}: {reached}"]
+
+
+def fault_text(fault: Fault, counted: str) -> str:
+    return fault.message if fault.seq is None else f"{counted} {fault.seq}: {fault.message}"
+
+
+def race_title(race_id: str, race: Race) -> str:
+    """With all that makes a score worth less than it seems."""
+    remarks = {
+        "rated": race.rated,
+        "on a known deal": race.created.known_deal,
+        f"from move {len(race.dealt.opening)}": race.dealt.opening,
+        "with free undo": race.settings.undo == "free",
+        "with hints": any(seat.hinted for seat in race.seats.values()),
+        "interrupted": race.interrupted,
+    }
+    said = (remark for remark, holds in remarks.items() if holds)
+    return ", ".join((f"Race {brief(race_id)}: {race.opening.game.name}", *said))
+
+
+def clock(ms: int) -> str:
+    return f"{ms // 60_000}:{ms % 60_000 / 1000:06.3f}"
+
+
+def _row(each: Standing) -> str:
+    return (
+        f"{each.place:5} {each.seat:4}  {each.status.replace('_', ' '):<9} {each.home:4} "
+        f"{each.score:6} {clock(each.time_ms):>10}  {brief(each.name)}"
+    )

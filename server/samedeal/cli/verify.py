@@ -1,0 +1,84 @@
+"""`samedeal verify`"""
+
+import re
+from typing import Annotated
+
+import typer
+
+from samedeal.cli.console import NO, DeckOption, JsonOption, SeedOption, print_json
+from samedeal.cli.files import FileArgument, read_file, refusals_reported, require_linked_race
+from samedeal.cli.verdicts import moves_report, record_report, show
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.records import MoveList, MovesVerdict, Verdict
+from samedeal.records.move_lists import score_moves
+from samedeal.records.reading import read_as, read_json, read_text, unreadable
+from samedeal.records.verifying import examine, is_move_list
+
+_JSON_START = re.compile(r"\s*[\[{]")
+
+
+def verify(
+    file: FileArgument,
+    key: Annotated[
+        list[str] | None, typer.Option(help="Demand this signer. Repeat it to accept several.")
+    ] = None,
+    game: Annotated[str | None, typer.Option(help="Read FILE as moves in this game.")] = None,
+    seed: SeedOption = None,
+    deck: DeckOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check a race's record, or score a list of moves. Needs no server."""
+    verdict: Verdict | MovesVerdict
+    with refusals_reported(as_json):
+        keys = [_public_key(each) for each in key or ()]
+        if game is None and (seed, deck) != (None, None):
+            raise _misuse("--seed and --deck go with --game.")
+        data = read_file(file)
+        document = _document(data) if game is None else _move_list(data, game, seed, deck)
+        if not is_move_list(document):
+            finding = examine(document, keys)
+            require_linked_race(file, finding.race_id)
+            verdict, report = finding.verdict, record_report(finding, key_demanded=bool(keys))
+        elif keys:
+            raise _misuse("--key is for records. A list of moves is never signed.")
+        else:
+            verdict = score_moves(read_as(document, MoveList, "a list of moves"))
+            report = moves_report(verdict)
+    if as_json:
+        print_json(verdict)
+    else:
+        show(report)
+    if not verdict.valid:
+        raise typer.Exit(NO)
+
+
+def _document(data: bytes) -> object:
+    text = read_text(data)
+    if text.strip() and not _JSON_START.match(text):
+        raise unreadable(
+            "The file is not JSON, so it is not a record. "
+            "If it is a list of moves, give --game, and --seed or --deck."
+        )
+    return read_json(text)
+
+
+def _move_list(data: bytes, game: str, seed: str | None, deck: str | None) -> object:
+    """The moves are text, a JSON list, or an object such as `solve --json` prints."""
+    # A comment may be in any encoding. Anywhere else, a stray byte is reported as no move.
+    text = read_text(data, errors="replace")
+    moves = read_json(text) if _JSON_START.match(text) else text
+    if isinstance(moves, dict):
+        if "format" in moves:
+            raise _misuse("A record names its own game and deal, so leave out --game.")
+        moves = moves.get("moves")
+    return {"game": game, "seed": seed, "deck": deck, "moves": moves}
+
+
+def _public_key(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{64}", key := text.strip().lower()):
+        raise _misuse("--key takes 64 hex digits, as a host lists them at /api/v1/keys.")
+    return key
+
+
+def _misuse(message: str) -> Refusal:
+    return Refusal("bad_request", message)

@@ -1,0 +1,60 @@
+"""Signs and verifies records for a server, without holding up its live races."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
+from itertools import takewhile
+
+from samedeal.hub.hub import Hub
+from samedeal.hub.workers import Workers
+from samedeal.protocol.records import MovesVerdict, Verdict
+from samedeal.race.events import Countdown
+from samedeal.race.secrecy import require_revealed
+from samedeal.race.state import Race
+from samedeal.records.record import export, players_in
+from samedeal.records.verifying import verify
+from samedeal.store.entries import Entry, decode
+from samedeal.store.signing import Signing
+
+# A few milliseconds of work, which should not queue behind a search for a deal.
+_EVENTS_SIGNED_IN_PLACE = 500
+_LONG_JOB_EVENTS = 10_000
+_LONG_JOB_BYTES = 256 * 1024
+
+
+class Notary:
+    """Long jobs take turns, which leaves a worker free for finding deals and for short ones."""
+
+    def __init__(self, hub: Hub, workers: Workers) -> None:
+        self.signing = Signing(hub.store.database)
+        self._hub = hub
+        self._workers = workers
+        self._long_job = asyncio.Lock()
+
+    async def revealed_race(self, race_id: str) -> Race:
+        """Raises `Refusal` while its deal is secret."""
+        race = await self._hub.race(race_id)
+        require_revealed(race, self._hub.store.clock.now())
+        return race
+
+    async def record(self, race_id: str) -> bytes:
+        race, store = await self.revealed_race(race_id), self._hub.store
+        async with self._turn(long=race.seq > _LONG_JOB_EVENTS):
+            entries = await store.logs.read_entries(race_id)
+            lobby = takewhile(lambda event: not isinstance(event, Countdown), map(decode, entries))
+            names = await store.players.names(players_in(lobby))
+            secret = await self.signing.secret()
+            if len(entries) <= _EVENTS_SIGNED_IN_PLACE:
+                return _export(race_id, entries, names, secret)
+            return await self._workers.run(_export, race_id, entries, names, secret)
+
+    async def verdict(self, data: bytes) -> Verdict | MovesVerdict:
+        async with self._turn(long=len(data) > _LONG_JOB_BYTES):
+            return await self._workers.run(verify, data)
+
+    def _turn(self, long: bool) -> AbstractAsyncContextManager[None]:
+        return self._long_job if long else nullcontext()
+
+
+def _export(race_id: str, entries: list[Entry], names: Mapping[str, str], secret: bytes) -> bytes:
+    return export(race_id, list(map(decode, entries)), names, secret)

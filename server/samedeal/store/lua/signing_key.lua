@@ -1,0 +1,10 @@
+-- Adopt a signing key if there is none yet, or in place of the present one, which is forgotten.
+-- Returns the secret key that is now in use.
+local secret, public_keys = unpack(KEYS)
+local new_secret, new_public_key, replaces = ARGV[1], ARGV[2], ARGV[3] == "1"
+
+if replaces or redis.call("EXISTS", secret) == 0 then
+  redis.call("LPUSH", public_keys, new_public_key)
+  redis.call("SET", secret, new_secret)
+end
+return redis.call("GET", secret)

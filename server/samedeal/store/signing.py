@@ -1,0 +1,39 @@
+"""The key that signs an installation's records. Primary data: nothing can rebuild it."""
+
+import secrets
+
+from samedeal.protocol.records import Key
+from samedeal.records.signatures import SECRET_BYTES, public_key
+from samedeal.store.database import Database, Script
+
+SECRET, PUBLIC_KEYS = "sd:{signing}:secret", "sd:{signing}:keys"
+
+_ADOPT = Script("signing_key")
+
+
+class Signing:
+    """Nothing is cached, so a rotation holds at once in every process."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def secret(self) -> bytes:
+        """The key in use, which the first caller creates."""
+        stored = await self._database.call("GET", SECRET)
+        return bytes.fromhex(stored.decode()) if stored else await self._adopt(replaces=False)
+
+    async def keys(self) -> list[Key]:
+        """The key in use, then the retired ones, newest first."""
+        await self.secret()
+        stored = await self._database.call("LRANGE", PUBLIC_KEYS, 0, -1)
+        return [Key(key.decode(), retired=age > 0) for age, key in enumerate(stored)]
+
+    async def rotate(self) -> None:
+        """Retire the key in use, and forget its secret."""
+        await self._adopt(replaces=True)
+
+    async def _adopt(self, replaces: bool) -> bytes:
+        fresh = secrets.token_bytes(SECRET_BYTES)
+        arguments = (fresh.hex(), public_key(fresh), int(replaces))
+        stored = await self._database.run(_ADOPT, (SECRET, PUBLIC_KEYS), *arguments)
+        return bytes.fromhex(stored.decode())
