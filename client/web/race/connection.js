@@ -11,6 +11,8 @@ const WHEN_IN_DOUBT_MS = 2_500;
 const CONNECT_WITHIN_MS = 10_000;
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 4_000;
+const UNAUTHORIZED = 4401;
+const NOT_FOUND = 4404;
 
 export class Connection {
   clock = new ServerClock();
@@ -51,7 +53,7 @@ export class Connection {
     if (this.link === "open") this.#setLink("connecting");
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${this.#path}/ws`);
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = () => this.#lose();
+    socket.onclose = ({ code }) => this.#closed(code);
     this.#socket = socket;
     this.#expectAnswer(CONNECT_WITHIN_MS);
   }
@@ -108,6 +110,20 @@ export class Connection {
     this.#watchdog = 0;
   }
 
+  /** @param {number} code */
+  #closed(code) {
+    if (code === NOT_FOUND) return this.#giveUp();
+    if (code !== UNAUTHORIZED) return this.#lose();
+    // The page clears a stale cookie, or says why this player is not let in.
+    this.close();
+    location.reload();
+  }
+
+  #giveUp() {
+    this.close();
+    this.#setLink("gone");
+  }
+
   #lose() {
     const neverOpened = this.link !== "open";
     this.#hangUp();
@@ -120,9 +136,7 @@ export class Connection {
   /** A browser hides why a handshake failed. Asking over HTTP also clears a stale cookie. */
   async #askWhy() {
     const answer = await fetch(this.#path).catch(() => null);
-    if (answer?.status !== 404) return;
-    this.close();
-    this.#setLink("gone");
+    if (answer?.status === 404) this.#giveUp();
   }
 
   #hangUp() {

@@ -52,6 +52,7 @@
  * @typedef {Snapshot | Moved | Undone | Rejected
  *   | {type: "joined", seat: number, player: string, name: string, bot: boolean,
  *      level: string | null}
+ *   | {type: "renamed", player: string, name: string}
  *   | {type: "left", seat: number}
  *   | {type: "readied", seat: number, ready_at: number}
  *   | {type: "countdown", starts_at: number, ends_at: number, dropped: number[]}

@@ -11,7 +11,7 @@ import { evolve } from "./view.js";
 /**
  * The server's message, or: the link has changed; a command was played ahead of the server;
  * commands that were played ahead have been taken back.
- * @typedef {ServerMessage | {type: "link"} | {type: "predicted"}
+ * @typedef {ServerMessage | {type: "link"} | {type: "predicted", command: Command}
  *   | {type: "rolled_back", reason: string}} Change
  */
 
@@ -74,10 +74,10 @@ export class Session {
 
   /** Play at once, and see that the server gets it. False if it is not allowed. @param {Command} command */
   command(command) {
-    if (this.#awaitingSnapshot || !this.#prediction?.add(command)) return false;
+    if (!this.#prediction?.add(command)) return false;
     const [message] = this.#prediction.unacknowledged.slice(-1);
-    if (!this.#resendTimer) this.#connection.send(message);
-    this.#tell({ type: "predicted" });
+    if (!this.#resendTimer && !this.#awaitingSnapshot) this.#connection.send(message);
+    this.#tell({ type: "predicted", command });
     return true;
   }
 
@@ -102,7 +102,10 @@ export class Session {
     }
     this.#predictFrom(message);
     if (message.type === "snapshot") this.#resend();
-    if (message.type === "rejected" && message.n !== null) this.#rejected(message);
+    if (message.type !== "rejected") this.#tell(message);
+    else if (message.n !== null) this.#rejected(message);
+    // A new socket brings the snapshot that a refused `sync` did not.
+    else if (this.#awaitingSnapshot) this.reconnect();
     else this.#tell(message);
   }
 
@@ -146,6 +149,7 @@ export class Session {
   #resend() {
     clearTimeout(this.#resendTimer);
     this.#resendTimer = 0;
+    if (this.#awaitingSnapshot) return;
     for (const message of this.#held.splice(0)) this.send(message);
     for (const message of this.#prediction?.unacknowledged ?? []) this.#connection.send(message);
   }

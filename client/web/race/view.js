@@ -2,7 +2,7 @@
 
 import { parseMove } from "../rules/moves.js";
 import { apply, reveals } from "../rules/playing.js";
-import { tableOf } from "../rules/table.js";
+import { STOCK, tableOf } from "../rules/table.js";
 
 /** @import { Move } from "../rules/moves.js" */
 /** @import { Game, Table } from "../rules/table.js" */
@@ -33,6 +33,16 @@ export function evolve(race, message, { game, you }) {
       const { seat, player, name, bot, level } = message;
       const seats = [...without(race, [seat]), { ...NEW_SEAT, seat, player, name, bot, level }];
       return { ...race, seats: seats.sort((a, b) => a.seat - b.seat) };
+    }
+    case "renamed": {
+      const { player, name } = message;
+      /** @template {{player: string}} Named @param {Named} entry */
+      const rename = (entry) => (entry.player === player ? { ...entry, name } : entry);
+      return {
+        ...race,
+        seats: race.seats.map(rename),
+        standings: race.standings?.map(rename) ?? null,
+      };
     }
     case "left":
       return { ...race, seats: without(race, [message.seat]) };
@@ -89,7 +99,9 @@ export function evolve(race, message, { game, you }) {
  * @param {Settings["undo"]} undo @param {number} undoable @param {Table} table @param {Move} move
  */
 export const undoableAfter = (undo, undoable, table, move) =>
-  undo === "off" || (undo === "safe" && reveals(table, move)) ? 0 : undoable + 1;
+  undo === "off" || (undo === "safe" && (move.source === STOCK || reveals(table, move)))
+    ? 0
+    : undoable + 1;
 
 /** @type {(game: Game, settings: Settings, seat: Seat, message: Moved) => Partial<Seat>} */
 function moved(game, settings, seat, { n, move: text, revealed, home, score }) {

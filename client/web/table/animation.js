@@ -64,17 +64,17 @@ export function shake(elements) {
 /**
  * The cards leap from the foundations into a ring about the middle of the table.
  * @param {{element: HTMLElement, at: Point}[]} cards @param {Point} middle @param {number} radius
- * @param {number} delay
+ * @param {number} delay @returns {(() => void) | undefined} Puts them back.
  */
 export function celebrate(cards, middle, radius, delay) {
   if (reducedMotion.matches) return;
-  cards.forEach(({ element, at }, index) => {
+  const leaps = cards.map(({ element, at }, index) => {
     const turn = index / cards.length;
     const x = middle.x + radius * Math.sin(2 * Math.PI * turn) - at.x;
     const y = middle.y - radius * Math.cos(2 * Math.PI * turn) - at.y;
     element.classList.remove("buried");
     element.style.setProperty("--depth", String(index));
-    element.animate(
+    return element.animate(
       { transform: ["none", `translate(${x}px, ${y}px) rotate(${turn}turn)`] },
       {
         duration: CELEBRATION_MS / 2,
@@ -84,4 +84,7 @@ export function celebrate(cards, middle, radius, delay) {
       },
     );
   });
+  return () => {
+    for (const leap of leaps) leap.cancel();
+  };
 }

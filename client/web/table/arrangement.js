@@ -22,7 +22,7 @@ import { FOUNDATIONS, hasStock, RESERVE, STOCK, WASTE } from "../rules/table.js"
 
 export const CARD_HEIGHT = 1.4;
 /** The least of a covered card that shows. Face up, that is the strip with its rank and suit. */
-export const TIGHT = { up: 0.33, down: 0.06 };
+export const TIGHT = { up: 0.33, down: 0.05 };
 const LEAST_GAP = 0.07;
 export const ROW_GAP = 0.2;
 

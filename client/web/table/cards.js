@@ -9,7 +9,7 @@ import { RANK_PATHS, SUIT_PATHS } from "./glyphs.js";
 
 const MIRROR = "matrix(-1 0 0 1 100 0)";
 /** It sets the picture apart from the index, whose suit would else be counted as a pip. */
-const PANEL = "M11 39h78a4 4 0 0 1 4 4v90H7V43a4 4 0 0 1 4-4z";
+const PANEL = "M10 39h80a3 3 0 0 1 3 3v88a3 3 0 0 1-3 3H10a3 3 0 0 1-3-3V42a3 3 0 0 1 3-3z";
 const PIP_FIELD = { x: 50, y: 86, halfWidth: 23, halfHeight: 33 };
 
 /** For each rank, the rows of its paired pips and of its middle ones, from -1 at the top to 1. */
@@ -79,7 +79,7 @@ function drawFace(card) {
           sides ? [path(paint, shape), path(paint, shape, MIRROR)] : [path(paint, shape)],
         )
       : pipPlaces(rank(card)).map((place) => pip(...place));
-  const face = canvas([...index, path("panel", PANEL), ...picture]);
+  const face = canvas([...index, svg("g", { class: "picture" }, path("panel", PANEL), picture)]);
   face.dataset.suit = suitSign;
   return face;
 }

@@ -34,15 +34,18 @@ export class Keyboard {
   press(event) {
     const key = keyOf(event);
     const pile = Object.keys(this.#keys).find((name) => this.#keys[name] === key);
-    const onControl = event.target instanceof Element && event.target.closest("button, a");
+    const { element, piles } = this.#hand.renderer;
     const shortcuts = preferences.get("shortcuts");
-    if (key.startsWith("Arrow")) this.#arrow(key);
+    const arrow = key.startsWith("Arrow");
+    const atCursor = element.contains(document.activeElement);
+    if (arrow && atCursor) this.#arrow(key);
+    else if (arrow) piles[this.#cursor.pile].focus();
     else if (key === "Escape" && this.#held) this.#hold(null);
     else if (event.repeat) return false;
     else if (shortcuts && pile) this.#choose({ pile, count: 0 }, event.shiftKey);
     else if (shortcuts && key === "F" && this.#held) this.#put(this.#held, FOUNDATIONS[0]);
-    else if ((key === "Enter" || key === " ") && !onControl)
-      this.#choose(this.#cursor, key === " ");
+    else if (atCursor && key === "Enter") this.#choose(this.#cursor, false);
+    else if (atCursor && key === " ") this.#choose(this.#cursor, true);
     else return false;
     return true;
   }
@@ -96,7 +99,6 @@ export class Keyboard {
       renderer.piles[order[(order.indexOf(pile) + step + order.length) % order.length]].focus();
       return;
     }
-    renderer.piles[pile].focus();
     if (this.#held || !isTableau(pile) || !movable(table, pile)) return;
     this.#cursor.count = Math.max(1, Math.min(count + step, movable(table, pile)));
     this.#show();

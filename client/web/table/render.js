@@ -32,6 +32,8 @@ export class Renderer {
   /** @type {{board: Board, faces: Board} | null} */
   #shown = null;
   #box = { width: 0, height: 0 };
+  /** @type {(() => void) | undefined} */
+  #stopCelebrating;
   #resizes = new ResizeObserver(() => this.#resize());
   #stopListening = preferences.subscribe(() => this.#draw("move"));
 
@@ -106,6 +108,7 @@ export class Renderer {
       preferences.get("leftHanded"),
     );
     this.layout = layout;
+    this.#stopCelebrating?.();
     this.element.style.setProperty("--card-width", `${layout.card.width}px`);
     this.element.style.setProperty("--card-height", `${layout.card.height}px`);
     this.element.classList.toggle("four-colours", preferences.get("fourColours"));
@@ -171,7 +174,7 @@ export class Renderer {
     const { width, height } = this.#box;
     const middle = { x: (width - card.width) / 2, y: (height - card.height) / 2 };
     const radius = Math.min(width, height) / 2 - card.height * 0.6;
-    celebrate(this.#sprites, middle, radius, 16 * WIN_STEP_MS);
+    this.#stopCelebrating = celebrate(this.#sprites, middle, radius, 16 * WIN_STEP_MS);
   }
 }
 

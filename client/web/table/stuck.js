@@ -7,6 +7,7 @@ import { HIDDEN } from "../rules/cards.js";
 import { canDraw, legalMoves } from "../rules/legality.js";
 import { apply, reveals } from "../rules/playing.js";
 import { cardsHome, isTableau, isWon, STOCK, WASTE } from "../rules/table.js";
+import { hasHope } from "./hope.js";
 
 /** @import { Card } from "../rules/cards.js" */
 /** @import { Table } from "../rules/table.js" */
@@ -22,6 +23,7 @@ const MOST_POSITIONS = 30_000;
 export function* proveStuck(table, drawn) {
   const start = withTalonLaidOut(table, drawn);
   if (!start || isWon(table) || awaitsCard(table)) return false;
+  if (!hasHope(start)) return true;
   const home = cardsHome(table);
   const queue = [start];
   const seen = new Set([keyOf(start)]);

@@ -1,0 +1,185 @@
+"""Sits a browser at a table, and plays it as a person would: by mouse, finger and key."""
+
+import asyncio
+import json
+
+from playwright.async_api import expect
+
+from samedeal.rules import GAMES, deal, parse_deck, play
+from samedeal.rules.cards import PACK, card_text
+from samedeal.rules.moves import parse_move
+
+MINE = "[data-table=mine]"
+KEYS = {f"t{number}": key for number, key in enumerate("1234567890qwe", 1)} | {"r": "r", "w": "w"}
+
+_BOARD = f"""() => Object.fromEntries([...document.querySelectorAll("{MINE} [data-pile]")].map(
+  (pile) => [pile.dataset.pile,
+             [...pile.querySelectorAll("[data-card]")].map((card) => card.dataset.card)]))"""
+_SHOWS = f"""(piles) => {{
+  const board = ({_BOARD})();
+  return Object.entries(piles).every(([name, cards]) => board[name]?.join() === cards.join());
+}}"""
+# A card's strip, where it will be once it has landed.
+_STRIP = f"""([pile, count]) => {{
+  const place = document.querySelector(`{MINE} [data-pile=${{pile}}]`);
+  const card = [...place.querySelectorAll("[data-card]")].at(-count) ?? place.firstChild;
+  const [x = 0, y = 0] = card.style.translate.split(" ").filter(Boolean).map(parseFloat);
+  const {{ left, top }} = place.getBoundingClientRect();
+  return [left + x + card.offsetWidth * 0.35, top + y + card.offsetWidth * 0.17];
+}}"""
+
+
+def deck_with(game_id, **piles):
+    """A deck that deals these cards on top of these piles: `t1="5S 9D"`, face up or not."""
+    plain = [card_text(card) for card in PACK]
+    dealt = deal(GAMES[game_id], parse_deck(plain)).open_board()
+    placed = {}
+    for name, text in piles.items():
+        cards = text.split()
+        placed |= dict(zip(dealt[name][-len(cards) :], cards, strict=True))
+    aces = [card for card in plain if card[0] == "A" and GAMES[game_id].rules.aces_home]
+    placed |= {ace: ace for ace in aces}
+    rest = (card for card in plain if card not in placed.values())
+    return [placed.get(card) or next(rest) for card in plain]
+
+
+class Racer:
+    """A page at its own table."""
+
+    def __init__(self, page, race_id=None, player=None, wire=None):
+        self.page, self.race_id, self.player, self.wire = page, race_id, player, wire
+
+    async def dealt(self):
+        await expect(self.page.locator(f"{MINE} [data-card]")).to_have_count(len(PACK))
+        return self
+
+    async def board(self):
+        return await self.page.evaluate(_BOARD)
+
+    async def shows(self, board=(), **tops):
+        """Wait for a board, or for piles that end in these cards."""
+        await self.page.wait_for_function(_SHOWS, arg=dict(board), polling=5)
+        for pile, card in tops.items():
+            top = self.page.locator(f"{MINE} [data-pile={pile}] [data-card]").last
+            await expect(top).to_have_attribute("data-card", card)
+
+    def card(self, card):
+        return self.page.locator(f'{MINE} [data-card="{card}"]')
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    async def is_told(self, text):
+        await expect(self.page.locator(".play-notice")).to_contain_text(text)
+
+    async def strip(self, pile, count=1):
+        return await self.page.evaluate(_STRIP, [pile, count])
+
+    async def click(self, pile, count=1):
+        await self.page.mouse.click(*await self.strip(pile, count))
+
+    async def tap(self, pile, count=1):
+        await self.page.touchscreen.tap(*await self.strip(pile, count))
+
+    async def drag(self, text):
+        move = parse_move(text)
+        if text == "draw":
+            return await self.click("s")
+        start, end = await self.strip(move.source, move.count or 1), await self.strip(move.target)
+        await self.page.mouse.move(*start)
+        await self.page.mouse.down()
+        await self.page.mouse.move(*end)
+        return await self.page.mouse.up()
+
+    async def type(self, text):
+        move = parse_move(text)
+        if text == "draw":
+            keys = ["d"]
+        elif move.source in KEYS:
+            keys = [f"Shift+{KEYS[move.source]}", KEYS.get(move.target, "f")]
+        else:
+            await self.page.locator(f"{MINE} [data-pile={move.source}]").focus()
+            keys = ["Space", KEYS[move.target]]
+        for key in keys:
+            await self.page.keyboard.press(key)
+
+    async def play(self, table, moves, by):
+        """Play on from `table`, and wait only for the cards that are turned up."""
+        for move in moves:
+            before, table = table, play(table, move)
+            await by(move)
+            if str(before.board()).count("##") != str(table.board()).count("##"):
+                await self.shows(table.board())
+        return table
+
+
+class Wire:
+    """Stands between a page and the real server, to hold back, lose or change what passes."""
+
+    def __init__(self):
+        self.sent = []
+        self.sockets = 0
+        self.answer = lambda message: None
+        self._browser = None
+        self._held = None
+        self._dead = 0
+
+    async def attach(self, page):
+        await page.route_web_socket("**/ws", self._connect)
+        return self
+
+    def hold(self):
+        """The server's messages wait, as under any amount of lag."""
+        self._held = []
+
+    def release(self):
+        held, self._held = self._held, None
+        for deliver in held:
+            deliver()
+
+    def inject(self, message):
+        self._browser.send(json.dumps(message))
+
+    def go_silent(self):
+        """The present socket passes nothing more, and does not close."""
+        self._dead = self.sockets
+
+    async def has_sent(self, count, *kinds):
+        async with asyncio.timeout(30):
+            while sum(message["type"] in kinds for message in self.sent) < count:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+
+    def _connect(self, browser):
+        self._browser = browser
+        server = browser.connect_to_server()
+        self.sockets = number = self.sockets + 1
+
+        def up(text):
+            self.sent.append(message := json.loads(text))
+            if answer := self.answer(message):
+                self.inject(answer)
+            elif number > self._dead:
+                server.send(text)
+
+        def down(text):
+            if self._held is not None and number == self.sockets:
+                self._held.append(lambda: down(text))
+            elif number > self._dead:
+                browser.send(text)
+
+        browser.on_message(up)
+        server.on_message(down)
+
+
+async def sit(visit, race, seat=0, *, wire=None, options=(), script=None, **device):
+    """Open a running race as one of its players. `options` are the table's own."""
+    page = await visit(token=race.players[seat]["token"], **device)
+    if options:
+        stored = json.dumps(json.dumps(dict(options)))
+        await page.add_init_script(f"localStorage.setItem('samedeal:table', {stored})")
+    if script:
+        await page.add_init_script(script)
+    if wire:
+        await wire.attach(page)
+    await page.goto(f"/r/{race.id}")
+    return await Racer(page, race.id, race.players[seat], wire).dealt()
