@@ -37,12 +37,22 @@ async def test_the_mover_is_acknowledged_and_the_rival_gets_progress(api):
     moved = await ann.command("DRAW")
 
     assert moved | {"seq": 0} == {
-        **{"type": "moved", "seq": 0, "seat": 0, "n": 1, "move": "draw"},
-        **{"revealed": ["KH"], "home": 0, "score": 0},
+        "type": "moved",
+        "seq": 0,
+        "seat": 0,
+        "n": 1,
+        "move": "draw",
+        "revealed": ["KH"],
+        "home": 0,
+        "score": 0,
     }
     assert await bob.until("progress", "moved") == {
-        **{"type": "progress", "seq": moved["seq"], "seat": 0},
-        **{"home": 0, "score": 0, "moves": 1},
+        "type": "progress",
+        "seq": moved["seq"],
+        "seat": 0,
+        "home": 0,
+        "score": 0,
+        "moves": 1,
     }
 
 
