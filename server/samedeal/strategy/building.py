@@ -13,6 +13,7 @@ _BYTES = range(256)
 # Indexed by any byte of a pile. A face-down card has a rank that no foundation asks for.
 RANK = tuple(rank(card) if card in PACK else 99 for card in _BYTES)
 SUIT = tuple(suit(card) if card in PACK else 0 for card in _BYTES)
+ALONE = tuple(bytes([card]) for card in _BYTES)
 
 # For each suit: the two suits of the other colour, and the other suit of its own.
 _RELATIVES = ((1, 2, 3), (0, 3, 2), (0, 3, 1), (1, 2, 0))

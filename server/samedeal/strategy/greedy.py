@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from random import Random
 
 from samedeal.rules.cards import FACE_DOWN, KING
-from samedeal.rules.games import FOUNDATIONS, RESERVE, STOCK, WASTE
-from samedeal.rules.legality import can_draw
+from samedeal.rules.games import FOUNDATIONS, RESERVE, WASTE
 from samedeal.rules.moves import DRAW, Move
 from samedeal.rules.table import Table
 from samedeal.strategy.building import RANK, SUIT, building, is_safe
+from samedeal.strategy.stock import is_worth_drawing
 
 # What a move is worth. Chance adds up to `_WHIM`, so moves of nearly equal worth change places.
 _TURNS_A_CARD = 60
@@ -41,7 +41,7 @@ class GreedyPlayer:
         if move is not None:
             self._draws_in_a_row = 0
             return move
-        if not self._would_draw(visible):
+        if not is_worth_drawing(visible, self._draws_in_a_row):
             return None
         self._draws_in_a_row += 1
         return DRAW
@@ -51,17 +51,12 @@ class GreedyPlayer:
         for worth, move in _useful_moves(table, home):
             felt = worth + _WHIM * self._random()
             if self._oversight and self._random() < self._oversight:
-                if self._would_draw(table):
+                if is_worth_drawing(table, self._draws_in_a_row):
                     continue
                 felt = 0
             if felt > best_worth:
                 best, best_worth = move, felt
         return best
-
-    def _would_draw(self, table: Table) -> bool:
-        """It stops once it has been right round the stock with nothing to play."""
-        piles = table.piles
-        return can_draw(table) and self._draws_in_a_row <= len(piles[STOCK]) + len(piles[WASTE])
 
 
 def _safe_move(table: Table, home: list[int]) -> Move | None:

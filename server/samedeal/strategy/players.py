@@ -1,14 +1,17 @@
 """Players that see what a racer sees, and no more."""
 
 from random import Random
-from typing import Literal, Protocol, TypeAlias
+from typing import Protocol
 
+from samedeal.rules.games import Game
 from samedeal.rules.moves import Move
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Table
 from samedeal.strategy.greedy import GreedyPlayer
+from samedeal.strategy.planner import Planner
+from samedeal.strategy.styles import Skill, planning_style
 
-Skill: TypeAlias = Literal["beginner", "plain", "strong"]
+__all__ = ["Player", "Skill", "make_player", "play_out"]
 
 _BEGINNERS_OVERSIGHT = 0.2
 
@@ -19,7 +22,7 @@ class Player(Protocol):
 
 
 def make_player(skill: Skill, rng: Random) -> Player:
-    return GreedyPlayer(rng, _BEGINNERS_OVERSIGHT if skill == "beginner" else 0)
+    return _AnyGamePlayer(skill, rng)
 
 
 def play_out(player: Player, table: Table) -> tuple[Table, list[Move]]:
@@ -29,3 +32,21 @@ def play_out(player: Player, table: Table) -> tuple[Table, list[Move]]:
         table = apply(table, move)
         moves.append(move)
     return table, moves
+
+
+class _AnyGamePlayer:
+    """How best to play depends on the game, which the first table tells."""
+
+    def __init__(self, skill: Skill, rng: Random) -> None:
+        self._skill: Skill = skill
+        self._rng = rng
+        self._player: Player | None = None
+
+    def choose(self, visible: Table) -> Move | None:
+        self._player = self._player or self._player_of(visible.game)
+        return self._player.choose(visible)
+
+    def _player_of(self, game: Game) -> Player:
+        if style := planning_style(game, self._skill):
+            return Planner(game.rules, style, self._rng)
+        return GreedyPlayer(self._rng, _BEGINNERS_OVERSIGHT if self._skill == "beginner" else 0)
