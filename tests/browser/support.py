@@ -88,6 +88,14 @@ class Visitors:
             self._errors.append(f"{message.text} ({message.location.get('url')})")
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def my_table(page):
+    return page.locator('[data-table="mine"]')
+
+
 async def assert_accessible(page, themes=("light", "dark"), ignore=("minor", "moderate")):
     """axe-core finds nothing serious on the page as it stands, in each of the themes."""
     if not await page.evaluate("'axe' in window"):

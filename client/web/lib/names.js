@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 
-/** @typedef {{name: string, seat: number, bot?: boolean, level?: string | null}} Racer */
+/** @typedef {{name: string, seat: number, bot?: boolean}} Racer */
 
 const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/gu;
 const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Mark}\p{White_Space}\u2800]/gu;
@@ -42,11 +42,11 @@ export const lane = (seat) => seat % 6;
 
 /** @param {Racer} racer @param {Racer[]} seats */
 function describe(racer, seats) {
-  const { bot, level } = seats.find(({ seat }) => seat === racer.seat) ?? racer;
+  const { bot } = seats.find(({ seat }) => seat === racer.seat) ?? racer;
   return {
     name: racer.name.replace(DIRECTION_CONTROLS, ""),
     tag: namesakes(seats).has(racer.seat) ? `#${racer.seat + 1}` : null,
-    label: bot ? `${level ?? ""} bot`.trim() : null,
+    label: bot ? "bot" : null,
   };
 }
 

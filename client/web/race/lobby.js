@@ -2,18 +2,18 @@
 
 import { playerId, request, requestAsPlayer } from "../lib/api.js";
 import { el, fill, setText } from "../lib/dom.js";
-import { actionButton, attempt, toast } from "../lib/feedback.js";
-import { nameText } from "../lib/names.js";
+import { actionButton, attempt } from "../lib/feedback.js";
 import { chooseBot } from "../site/bots.js";
 import { countdown } from "../site/countdown.js";
 import { invitation } from "../site/invitation.js";
 import { nameField } from "../site/naming.js";
+import { primer } from "../site/primer.js";
 import { addBot } from "../site/races.js";
-import { roster } from "../site/roster.js";
+import { roster, situation } from "../site/roster.js";
 import { caveatsOf, kindOf, termsOf } from "../site/terms.js";
 
 /** @import { Race } from "./messages.js" */
-/** @import { Change, Session } from "./session.js" */
+/** @import { Session } from "./session.js" */
 
 const EARLY_START_AFTER_MS = 60_000;
 
@@ -22,12 +22,19 @@ export function mount(root, session) {
   const { game } = session;
   const current = () => /** @type {Race} */ (session.race);
   const path = `/races/${current().id}`;
+  const involved = () => Boolean(session.seat) || madeByMe(current());
+  /** @param {{player: string}} bot */
+  const removeBot = ({ player }) => request("DELETE", `${path}/bots/${player}`);
   let renaming = false;
-  let seatBefore = session.you;
 
   const name = nameField();
   const submit = el("button", { class: "button primary large" });
-  const form = el("form", { class: "entry", onsubmit: enter }, name.element, submit);
+  const form = el(
+    "form",
+    { class: "entry", onsubmit: enter, onkeydown: cancelByEscape },
+    name.element,
+    submit,
+  );
   const ready = actionButton("Ready", async () => session.send({ type: "ready" }), "primary large");
   const start = actionButton("Start now", async () => session.send({ type: "start" }));
   const bot = actionButton("Add a bot", askForBot, "quiet small");
@@ -48,7 +55,13 @@ export function mount(root, session) {
       el("div", { class: "more-starters" }, bot, rename, leave),
     ),
     invite,
-    el("p", { class: "caveats muted small" }, caveatsOf(current()).join(" ")),
+    primer(game),
+    el(
+      "footer",
+      { class: "row spread" },
+      el("p", { class: "muted small" }, caveatsOf(current()).join(" ")),
+      actionButton("Stream overlay", offerOverlay, "quiet small"),
+    ),
   );
   fill(root, lobby, counter.element);
 
@@ -68,10 +81,21 @@ export function mount(root, session) {
     chooseBot("Add a bot", (level) => addBot(current(), level));
   }
 
+  async function offerOverlay() {
+    (await import("../watch/streaming.js")).offerOverlay(session);
+  }
+
   async function startRenaming() {
     renaming = true;
     refresh();
     name.input.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  function cancelByEscape({ key }) {
+    if (key !== "Escape") return;
+    renaming = false;
+    refresh();
   }
 
   async function giveUpSeat() {
@@ -86,12 +110,13 @@ export function mount(root, session) {
     const open = race.kind === "friendly" && race.seats.length < race.settings.seats;
     form.hidden = seat ? !renaming : !open;
     setText(submit, seat ? "Save" : "Join");
-    ready.hidden = !seat || seat.ready || renaming;
+    // Once pressed it stays in its place, or a double click would land on what moved up.
+    ready.hidden = !seat || renaming;
+    ready.ariaDisabled = seat?.ready ? "true" : null;
     start.hidden = !mayStartEarly(session, race);
-    bot.hidden = !open || !(seat || race.creator === playerId());
+    bot.hidden = invite.hidden = !open || !involved();
     rename.hidden = !seat || renaming;
     leave.hidden = !seat;
-    invite.hidden = !open || (!seat && race.creator !== playerId());
     lobby.hidden = race.status !== "waiting";
     setText(status, situation(race, session.you));
     if (lobby.contains(focused) && focused?.closest("[hidden]")) {
@@ -101,14 +126,9 @@ export function mount(root, session) {
 
   const ticker = setInterval(refresh, 1000);
   return {
-    /** @param {Change} [change] */
-    update(change) {
+    update() {
       const race = current();
-      if (change?.type === "countdown" && change.dropped.includes(seatBefore ?? -1)) {
-        toast("The others have started without you. You can watch.");
-      }
-      seatBefore = session.you;
-      fill(seats, roster(race, session.you));
+      fill(seats, roster(race, session.you, involved() ? removeBot : null));
       refresh();
       const readied = race.seats.filter((seat) => seat.ready).length;
       document.title = `${game.name}: ${race.seats.length} here, ${readied} ready · Samedeal`;
@@ -129,36 +149,19 @@ function heading(race, game) {
     "header",
     {},
     el("p", { class: "eyebrow" }, kindOf(race)),
-    el(
-      "div",
-      { class: "row spread" },
-      el("h1", {}, game.name),
-      el("a", { href: `/rules/${game.id}`, target: "_blank" }, "How to play"),
-    ),
+    el("h1", {}, game.name),
     el("p", { class: "muted small" }, termsOf(race).join(" · ")),
   );
 }
+
+/** @param {Race} race */
+const madeByMe = ({ creator }) => creator !== null && creator === playerId();
 
 /** Not offered to a racer who would be left out by it. @param {Session} session @param {Race} race */
 function mayStartEarly(session, race) {
   const { seat } = session;
   const readied = race.seats.filter((each) => each.ready).length;
   if (race.kind !== "friendly" || (seat && !seat.ready)) return false;
-  if (race.creator === playerId()) return readied > 0;
+  if (madeByMe(race)) return readied > 0;
   return session.now() - (seat?.ready_at ?? Infinity) >= EARLY_START_AFTER_MS;
-}
-
-/** @param {Race} race @param {number | null} you */
-function situation({ seats, settings, kind }, you) {
-  const own = seats.find(({ seat }) => seat === you);
-  const free = settings.seats - seats.length;
-  const late = seats.filter((seat) => !seat.ready);
-  if (!own && (!free || kind !== "friendly")) {
-    return "This race is full. Stay here, and you will watch it when it starts.";
-  }
-  if (!own) return "Everybody gets the same cards. First one home wins.";
-  if (!own.ready && settings.seats === 1) return "The clock starts when you do.";
-  if (!own.ready) return "It starts when every seat is taken and ready.";
-  if (free) return `Waiting for ${free === 1 ? "one more racer" : `${free} more racers`}.`;
-  return `Waiting for ${late.length === 1 ? nameText(late[0], seats) : `${late.length} racers`}.`;
 }

@@ -18,7 +18,7 @@ const BLIP_MS = 1000;
 const SCREENS = {
   lobby: () => import("./lobby.js"),
   play: () => import("./play.js"),
-  spectate: () => import("./lobby.js"),
+  spectate: () => import("../watch/spectate.js"),
   result: () => import("./result.js"),
   cancelled: async () => cancelled,
   missing: async () => missing,
@@ -32,6 +32,8 @@ let current = null;
 /** @type {Mounted | null} */
 let mounted = null;
 let celebrating = false;
+let readying = false;
+let seated = false;
 let blipTimer = 0;
 
 function dueScreen() {
@@ -40,7 +42,9 @@ function dueScreen() {
   if (!race || celebrating) return current;
   if (race.status === "cancelled") return "cancelled";
   if (race.status === "finished") return "result";
-  if (race.status !== "racing") return "lobby";
+  if (race.status === "countdown") return "lobby";
+  // A lobby that the player is about to pass straight through would only flash by.
+  if (race.status === "waiting") return readying ? current : "lobby";
   return seat?.status === "racing" ? "play" : "spectate";
 }
 
@@ -96,14 +100,20 @@ function showLink() {
 function readyIfAsked() {
   if (location.hash !== READY_AT_ONCE) return;
   history.replaceState(null, "", location.pathname + location.search);
-  if (session.seat?.status === "waiting") session.send({ type: "ready" });
+  const { race, seat } = session;
+  if (race?.status !== "waiting" || !seat || seat.ready) return;
+  session.send({ type: "ready" });
+  readying = race.seats.filter(({ ready }) => ready).length === race.settings.seats - 1;
 }
 
 session.subscribe((change) => {
   if (change.type === "link") showLink();
+  if (["snapshot", "rejected", "left"].includes(change.type)) readying = false;
   if (change.type === "snapshot") {
     noteCommitment(change.race);
     readyIfAsked();
+    if (seated && !session.seat && change.race.starts_at) toast("The race started without you.");
+    seated = Boolean(session.seat);
   }
   if (change.type === "rejected") toast(change.message);
   if (change.type === "seat_ended" && change.seat === session.you && change.status === "won") {

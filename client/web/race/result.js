@@ -9,7 +9,7 @@ import { startRace, takeSeat, visit } from "../site/races.js";
 import { standingsTable, verdict } from "../site/standings.js";
 import { kindOf, termsOf } from "../site/terms.js";
 
-/** @import { Race } from "./messages.js" */
+/** @import { Race, Standing } from "./messages.js" */
 /** @import { Session } from "./session.js" */
 
 /** @param {HTMLElement} root @param {Session} session */
@@ -20,42 +20,32 @@ export function mount(root, session) {
   const [headline, detail] = verdict(race, standings, you);
   document.title = `${headline} · ${game.name} · Samedeal`;
 
-  const onward = el("div", { class: "row" });
   const news = el("p", { class: "rematch-news", role: "status" });
-  const table = standingsTable(race, standings, you);
-  fill(
-    root,
+  const onward = el("span");
+  const replay = el("div", { tabindex: -1 });
+  const showReplay = async () => {
+    replay.scrollIntoView();
+    replay.focus({ preventScroll: true });
+  };
+  const header = el(
+    "header",
+    { class: "felt" },
+    el("p", { class: "eyebrow" }, `${game.name} · ${kindOf(race)}`),
+    el("h1", {}, headline),
+    el("p", { class: "muted" }, detail),
+    news,
     el(
       "div",
-      { class: "result" },
-      el(
-        "header",
-        { class: "felt" },
-        el("p", { class: "eyebrow" }, `${game.name} · ${kindOf(race)}`),
-        el("h1", { tabindex: -1 }, headline),
-        el("p", { class: "muted" }, detail),
-        news,
-        onward,
-      ),
-      el(
-        "div",
-        { class: "panel" },
-        el(
-          "div",
-          { class: "standings-box", role: "region", "aria-label": "Result", tabindex: 0 },
-          table,
-        ),
-        el("p", { class: "muted small" }, termsOf(race).join(" · ")),
-        race.interrupted &&
-          el(
-            "p",
-            { class: "notice small" },
-            "A server outage ran into this race, so it is not rated.",
-          ),
-        proof(race),
-      ),
+      { class: "row" },
+      onward,
+      race.reveal && actionButton("Replay", showReplay),
+      actionButton("Copy link", () => copy(linkTo(race))),
     ),
   );
+  fill(root, el("div", { class: "result" }, header, details(race, standings, you)), replay);
+
+  // The replay is large, and the result should not wait for it.
+  const viewer = import("../replay/viewer.js").then(({ mount }) => mount(replay, session));
 
   /** @type {string | null | undefined} */
   let rematchShown;
@@ -64,16 +54,33 @@ export function mount(root, session) {
       const { rematch } = /** @type {Race} */ (session.race);
       if (rematch === rematchShown) return;
       rematchShown = rematch;
-      const waiting = rematch && you !== null && race.seats.length > 1;
-      fill(news, waiting && "There is a rematch.");
-      fill(
-        onward,
-        wayOn(race, you, rematch),
-        actionButton("Copy link", () => copy(linkTo(race))),
-      );
+      fill(news, rematch && you !== null && "There is a rematch.");
+      // A racer's button stays as it is, and so keeps the focus.
+      if (you === null || !onward.firstChild) fill(onward, wayOn(race, you, rematch));
     },
-    unmount() {},
+    unmount() {
+      viewer.then(({ unmount }) => unmount());
+    },
   };
+}
+
+/** @param {Race} race @param {Standing[]} standings @param {number | null} you */
+function details(race, standings, you) {
+  const scrollable = {
+    class: "standings-box",
+    role: "region",
+    "aria-label": "Result",
+    tabindex: 0,
+  };
+  const outage = "A server outage ran into this race, so it is not rated.";
+  return el(
+    "div",
+    { class: "panel" },
+    el("div", scrollable, standingsTable(race, standings, you)),
+    el("p", { class: "muted small" }, termsOf(race).join(" · ")),
+    race.interrupted && el("p", { class: "notice small" }, outage),
+    race.reveal && proof(race, race.reveal),
+  );
 }
 
 /** @param {Race} race @param {number | null} you @param {string | null} rematch */

@@ -7,7 +7,7 @@ const LEVELS = [
   { level: "beginner", name: "Beginner", style: "Slow, and misses things." },
   { level: "casual", name: "Casual", style: "An easy pace, with the odd slip." },
   { level: "skilled", name: "Skilled", style: "Quick and careful." },
-  { level: "expert", name: "Expert", style: "Fast, and plans ahead. Hard to beat." },
+  { level: "expert", name: "Expert", style: "Fast, and hard to beat." },
 ];
 
 /** @param {string} title @param {(level: string) => Promise<unknown>} onChoice */

@@ -1,14 +1,18 @@
 /** A lobby's link, to copy, share or scan. */
 
-import { el } from "../lib/dom.js";
+import { el, pageData } from "../lib/dom.js";
 import { actionButton, copy } from "../lib/feedback.js";
 
 /** @import { Race } from "../race/messages.js" */
 
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
-/** @param {Race} race */
-export const linkTo = (race) => new URL(race.url, location.href).href;
+/**
+ * The address in use is known to work, unless it is that of a host who sits at the server.
+ * @param {Race} race
+ */
+export const linkTo = (race) =>
+  THIS_MACHINE.test(location.hostname) ? pageData().link : location.origin + race.url;
 
 /** @param {Race} race @param {string} gameName */
 export function invitation(race, gameName) {
@@ -41,13 +45,14 @@ export function invitation(race, gameName) {
         width: 148,
         height: 148,
       }),
-      el("figcaption", { class: "muted small" }, caption()),
+      el("figcaption", { class: "muted small" }, caption(url)),
     ),
   );
 }
 
-const caption = () =>
-  THIS_MACHINE.test(location.hostname)
+/** @param {string} url */
+const caption = (url) =>
+  THIS_MACHINE.test(new URL(url).hostname)
     ? [
         "This address works only on this computer. To let phones in, serve with ",
         el("code", {}, "--host 0.0.0.0"),

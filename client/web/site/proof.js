@@ -3,24 +3,21 @@
 import { el, fill } from "../lib/dom.js";
 import { checkCommitment } from "./commitment.js";
 
-/** @import { Race } from "../race/messages.js" */
+/** @import { Race, Reveal } from "../race/messages.js" */
 
 const VERDICTS = {
   witnessed: ["good", "Deal checked", "It is the one promised to this browser before the start."],
   matches: ["good", "Deal checked", "Your browser found that it matches the race's commitment."],
   broken: ["bad", "Deal does not match", "It is not the deal that the server had committed to."],
-  unchecked: ["", "Deal not checked", "A browser can check it only over HTTPS. The record can."],
+  unchecked: [
+    "",
+    "Deal not checked",
+    "A browser can do that only over HTTPS. The record has the proof.",
+  ],
 };
 
-/** @param {Race} race */
-export function proof(race) {
-  const { reveal } = race;
-  const section = el("section", { class: "proof", "aria-label": "Proof" });
-  if (!reveal) {
-    const reason = "Others may still play this deal, so its replay and record stay sealed for now.";
-    fill(section, el("p", { class: "muted small" }, reason));
-    return section;
-  }
+/** @param {Race} race @param {Reveal} reveal */
+export function proof(race, reveal) {
   const verdict = el("p", { class: "small" });
   checkCommitment(race, reveal).then((outcome) => {
     const [tone, label, meaning] = VERDICTS[outcome];
@@ -33,8 +30,9 @@ export function proof(race) {
     Deck: reveal.deck.join(" "),
   };
   const record = { href: `/api/v1/races/${race.id}/record`, download: `samedeal-${race.id}.json` };
-  fill(
-    section,
+  return el(
+    "section",
+    { class: "proof", "aria-label": "Proof" },
     verdict,
     el("a", { class: "small", ...record }, "Download the record"),
     el(
@@ -57,5 +55,4 @@ export function proof(race) {
       ),
     ),
   );
-  return section;
 }

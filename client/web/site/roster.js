@@ -1,13 +1,17 @@
-/** A lobby's seats, one lane each. */
+/** A lobby's seats, and what they are waiting for. */
 
 import { el } from "../lib/dom.js";
+import { actionButton } from "../lib/feedback.js";
 import { plural } from "../lib/format.js";
-import { lane, nameElement } from "../lib/names.js";
+import { lane, nameElement, nameText } from "../lib/names.js";
 
 /** @import { Race, Seat } from "../race/messages.js" */
 
-/** @param {Race} race @param {number | null} you */
-export function roster(race, you) {
+/**
+ * @param {Race} race @param {number | null} you
+ * @param {((bot: Seat) => Promise<unknown>) | null} removeBot Null for a viewer who may not.
+ */
+export function roster(race, you, removeBot) {
   const free = race.settings.seats - race.seats.length;
   const vacancy = el(
     "li",
@@ -15,11 +19,17 @@ export function roster(race, you) {
     el("span", { class: "lane-dot" }),
     free === 1 ? "A free seat" : `${free} free seats`,
   );
-  return [...race.seats.map((seat) => taken(race, seat, you)), free > 0 && vacancy];
+  return [...race.seats.map((seat) => taken(race, seat, you, removeBot)), free > 0 && vacancy];
 }
 
-/** @param {Race} race @param {Seat} seat @param {number | null} you */
-function taken(race, seat, you) {
+/**
+ * @param {Race} race @param {Seat} seat @param {number | null} you
+ * @param {((bot: Seat) => Promise<unknown>) | null} removeBot
+ */
+function taken(race, seat, you, removeBot) {
+  const remove =
+    seat.level && removeBot ? actionButton("✕", () => removeBot(seat), "quiet small") : null;
+  remove?.setAttribute("aria-label", `Remove ${nameText(seat, race.seats)}`);
   const series = Object.keys(race.tally).length > 0;
   return el(
     "li",
@@ -31,7 +41,23 @@ function taken(race, seat, you) {
     el(
       "span",
       { class: "readiness small", "data-ready": seat.ready },
-      seat.ready ? "ready" : "waiting",
+      seat.ready ? "ready" : "not ready",
     ),
+    remove,
   );
+}
+
+/** @param {Race} race @param {number | null} you */
+export function situation({ seats, settings, kind }, you) {
+  const own = seats.find(({ seat }) => seat === you);
+  const free = settings.seats - seats.length;
+  const late = seats.filter((seat) => !seat.ready);
+  if (!own && (!free || kind !== "friendly")) {
+    return "This race is full. Stay here, and you will watch it when it starts.";
+  }
+  if (!own) return "Same cards for all. First one home wins.";
+  if (!own.ready && settings.seats === 1) return "The clock starts when you do.";
+  if (!own.ready) return "It starts once all are here and ready.";
+  if (free) return `Waiting for ${free === 1 ? "one more racer" : `${free} more racers`}.`;
+  return `Waiting for ${late.length === 1 ? nameText(late[0], seats) : `${late.length} racers`}.`;
 }

@@ -18,18 +18,18 @@ export function verdict(race, standings, you) {
   if (!next && won) return [`${who} won in ${raceTime(best.time_ms)}`, cards];
   if (!next) return [best.status === "stopped" ? `${who} stopped` : "Time ran out", cards];
   if (next.place === 1) return ["A dead heat", "First place is shared."];
-  const yours = own && own !== best ? ` You came ${ordinal(own.place)}.` : "";
-  if (won) return [`${who} won in ${raceTime(best.time_ms)}`, `${margin(best, next)}${yours}`];
-  return [`${who} won on points`, `Nobody got every card home. ${margin(best, next)}${yours}`];
+  const yours = own && own !== best ? `You came ${ordinal(own.place)}. ` : "";
+  if (won) return [`${who} won in ${raceTime(best.time_ms)}`, `${yours}${margin(best, next)}`];
+  return [`${who} won on points`, `${yours}Nobody got every card home. ${margin(best, next)}`];
 }
 
 /** @param {Standing} best @param {Standing} next */
 function margin(best, next) {
   if (next.status === "won") {
-    const gap = best.time_ms + 100 > next.time_ms ? 3 : 1;
-    return `By ${((next.time_ms - best.time_ms) / 1000).toFixed(gap)} seconds.`;
+    const digits = next.time_ms - best.time_ms < 100 ? 3 : 1;
+    return `The lead was ${((next.time_ms - best.time_ms) / 1000).toFixed(digits)} seconds.`;
   }
-  if (best.status === "won") return `${plural(PACK - next.home, "card")} ahead.`;
+  if (best.status === "won") return `The lead was ${plural(PACK - next.home, "card")}.`;
   if (best.score === next.score) return "The scores are level, so the first to get there wins.";
   return `The lead was ${plural(best.score - next.score, "point")}.`;
 }

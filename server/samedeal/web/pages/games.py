@@ -18,7 +18,7 @@ from samedeal.web.pages.rulebook import describe_deal, rules_of_play
 from samedeal.web.services import services_of
 
 _FEATURED = 2
-_EXAMPLE_DECK = shuffle("example")
+_EXAMPLE_BOARDS = {game.id: deal(game, shuffle("example")).board() for game in GAMES.values()}
 _CUSTOM_RACE_FORM = {"defaults": Settings(game=""), "seed_characters": SEED_CHARACTERS}
 
 
@@ -29,7 +29,7 @@ async def home(request: Request) -> Response:
         "home.html",
         featured=games[:_FEATURED],
         relatives=games[_FEATURED:],
-        deals=[_example_deal(game) for game in games[:_FEATURED]],
+        boards=_EXAMPLE_BOARDS,
         listing=await services_of(request).listing.read(),
         **_CUSTOM_RACE_FORM,
     )
@@ -44,8 +44,8 @@ async def rules(request: Request) -> Response:
         request,
         "rules.html",
         game=game,
-        deal=describe_deal(game.rules),
-        deals=[_example_deal(game)],
+        dealing=describe_deal(game.rules),
+        board=_EXAMPLE_BOARDS[game.id],
         rules=rules_of_play(game.rules),
         points={"home": POINTS_FOR_HOME, "turning": POINTS_FOR_TURNING, "undo": UNDO_PENALTY},
         **_CUSTOM_RACE_FORM,
@@ -55,10 +55,6 @@ async def rules(request: Request) -> Response:
 def game_view(game: Game) -> GameView:
     """A game as the page's scripts take it."""
     return GameView(game.id, game.name, game.summary, game.rules)
-
-
-def _example_deal(game: Game) -> dict[str, object]:
-    return {"game": game_view(game), "board": deal(game, _EXAMPLE_DECK).board()}
 
 
 routes = [Route("/", home), Route("/rules/{game}", rules)]

@@ -16,6 +16,7 @@ from samedeal.web.identity import public_origin
 from samedeal.web.pages.games import game_view
 from samedeal.web.pages.previews import preview
 from samedeal.web.pages.rendering import error_page, render, visitor
+from samedeal.web.pages.rulebook import rules_of_play
 from samedeal.web.services import services_of
 
 _MISSING = "Check that the link is whole. A race that never starts is removed after a while."
@@ -29,6 +30,7 @@ async def race_page(request: Request) -> Response:
         if refusal.code != "not_found":
             raise
         return await error_page(request, 404, _MISSING, heading="This race is not here")
+    game = GAMES[race.game]
     return await render(
         request,
         "race.html",
@@ -37,7 +39,9 @@ async def race_page(request: Request) -> Response:
         screens=_first_screens(race, me.id if me else None),
         page_data={
             "race": race.id,
-            "game": game_view(GAMES[race.game]),
+            "game": game_view(game),
+            "rules_in_brief": [rule.title for rule in rules_of_play(game.rules)],
+            "link": public_origin(request) + race.url,
             "name": me.name if me else made_up_name(),
             "name_characters": NAME_CHARACTERS,
         },
@@ -59,11 +63,11 @@ async def _race(request: Request) -> RaceView:
 def _first_screens(race: RaceView, player: str | None) -> tuple[str, ...]:
     """The modules worth fetching before the socket has said what to show."""
     if race.status == "finished":
-        return ("race/result.js",)
+        return ("race/result.js", "replay/viewer.js")
     if race.status != "racing":
         return ("race/lobby.js",)
     racing = any(seat.player == player and seat.status == "racing" for seat in race.seats)
-    return ("race/play.js",) if racing else ()
+    return ("race/play.js",) if racing else ("watch/spectate.js",)
 
 
 routes = [Route("/r/{race_id}", race_page), Route("/r/{race_id}/qr.svg", qr_code)]

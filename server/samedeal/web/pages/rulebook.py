@@ -8,7 +8,7 @@ from samedeal.rules.games import Rules
 
 
 class Example(NamedTuple):
-    """`cards` are moved from a tableau pile onto `onto`, the cards of a pile of the kind `target`."""
+    """`cards` go from a tableau pile to the pile `target`, which holds `onto`."""
 
     cards: tuple[str, ...]
     onto: tuple[str, ...]
@@ -45,7 +45,7 @@ def _deal_sentences(rules: Rules) -> Iterator[str]:
     if rules.kings_sink:
         yield "Each King is moved to the bottom of its pile."
     if rules.reserve:
-        yield f"{len(rules.reserve)} cards make the reserve."
+        yield f"The reserve has {len(rules.reserve)} cards."
     if rules.stock_passes != 0:
         dealt = sum(sizes) + len(rules.reserve) + 4 * rules.aces_home
         yield f"The other {52 - dealt} are the stock."
@@ -70,9 +70,9 @@ def _home(rules: Rules) -> Rule:
         else "A card that has gone home stays there."
     )
     return Rule(
-        "Bring every card home",
-        "The four foundations build up in suit, from Ace to King. Only a pile's top card can go "
-        f"there, and you win when all 52 are home. {way_back}",
+        "Bring each suit home, Ace to King",
+        "Home is the four foundations, one for each suit. Only a pile's top card can go there, "
+        f"and you win when all 52 are home. {way_back}",
         (
             Example(("2H",), ("AH",), True, "The next heart", target="f3"),
             Example(("2D",), ("AH",), False, "Another suit", target="f3"),
@@ -111,7 +111,9 @@ def _empty_piles(rules: Rules) -> Rule:
         )
         return Rule("An empty pile stays empty", text, (king, five))
     if rules.empty_pile == "king":
-        text = "It may bring along the run that it heads." if rules.runs_move else "Nothing else."
+        text = (
+            "A King, or a run that a King heads." if rules.runs_move else "No other card will do."
+        )
         return Rule("An empty pile takes a King", text, (king, five))
     run = Example(("5H", "4S"), (), False, "A run")
     return Rule("An empty pile takes any single card", "One card, never a run.", (five, run))
@@ -120,20 +122,17 @@ def _empty_piles(rules: Rules) -> Rule:
 def _reserve(rules: Rules) -> Rule:
     shown = "Only its top card shows" if "d" in rules.reserve else "You can read every card in it"
     return Rule(
-        "Play off the reserve",
+        "Play the reserve from its top",
         f"{shown}. The top card can go to a pile or a foundation. Nothing goes onto the reserve, "
         "and it never fills an empty pile by itself.",
     )
 
 
 def _stock(rules: Rules) -> Rule:
+    draw = "Each draw turns one card onto the waste, whose top card you can play."
     if rules.stock_passes == 1:
-        passes = "You go through the stock once, so a card that you pass may be gone for good."
-    elif rules.stock_passes is None:
-        passes = "When the stock runs out, turn the waste over and go again, as often as you like."
-    else:
-        passes = f"When it runs out, turn the waste over: you get {rules.stock_passes} passes."
+        return Rule("Go through the stock once", f"{draw} A card you pass may be gone for good.")
+    times = "as often as you like" if rules.stock_passes is None else f"{rules.stock_passes} times"
     return Rule(
-        "Draw from the stock",
-        f"Each draw turns one card onto the waste, whose top card you can play. {passes}",
+        f"Go through the stock {times}", f"{draw} When the stock runs out, turn the waste over."
     )

@@ -1,0 +1,115 @@
+"""From the home page into a race."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.browser.support import PHONE, button, my_table
+
+
+async def race_on(page, api):
+    await page.wait_for_url(re.compile(r"/r/\w+$"))
+    return await api.race(page.url.rpartition("/")[2])
+
+
+async def test_one_click_starts_practice(visit, api):
+    page = await visit("/", **PHONE)
+    await expect(button(page, "Practice: Martha")).to_be_in_viewport()
+    await button(page, "Practice: Munger").tap()
+    await expect(my_table(page)).to_be_visible()
+    race = await race_on(page, api)
+    assert (race["game"], race["status"], race["settings"]["seats"]) == ("munger", "racing", 1)
+
+
+async def test_a_double_click_makes_one_race_and_back_leaves_the_button_working(visit, api):
+    page = await visit("/")
+    posts = []
+    page.on("request", lambda sent: sent.method == "POST" and posts.append(sent.url))
+    await button(page, "Race a friend: Munger").dblclick()
+    await expect(button(page, "Ready")).to_be_visible()
+    first = await race_on(page, api)
+    assert [url.rpartition("/")[2] for url in posts] == ["players", "races", "join"]
+    await expect(page.get_by_label("This race's link")).to_have_value(page.url)
+
+    await page.go_back()
+    await button(page, "Race a friend: Munger").click()
+    second = await race_on(page, api)
+    assert second["id"] != first["id"]
+    assert second["creator"] == first["creator"] == first["seats"][0]["player"]
+
+
+async def test_two_tabs_of_a_visitor_become_one_guest(visit, api):
+    first = await visit("/")
+    second = await first.context.new_page()
+    await second.goto("/")
+    creators = set()
+    for page in (first, second):
+        await button(page, "Race a friend: Munger").click()
+        creators.add((await race_on(page, api))["creator"])
+    assert len(creators) == 1
+
+
+async def test_a_custom_race_has_every_setting_of_the_form(visit, api):
+    page = await visit("/")
+    await button(page, "Custom race: Martha").click()
+    await expect(page.get_by_text("A racer could watch the others from another")).to_be_visible()
+    await expect(page.get_by_label("Seed")).to_be_hidden()
+    await page.get_by_label("Racers", exact=True).fill("5")
+    await page.get_by_label("Time limit").select_option("3 minutes")
+    await page.get_by_label("Progress only").check()
+    await page.get_by_text("More settings").click()
+    await page.get_by_label("Undo").select_option("Off")
+    await page.get_by_label("Seconds left after a win").fill("0")
+    await page.get_by_label("Seed").fill("example")
+    await page.get_by_label("Take no seat").check()
+
+    await page.get_by_label("Countdown").fill("61")
+    await page.get_by_text("More settings").click()
+    await button(page, "Create race").click()
+    await expect(page.get_by_label("Countdown")).to_be_focused()
+    await page.get_by_label("Countdown").fill("10")
+    await button(page, "Create race").click()
+
+    race = await race_on(page, api)
+    assert (race["known_deal"], race["seats"]) == (True, [])
+    assert race["settings"] == {
+        "game": "martha",
+        "seats": 5,
+        "time_limit_s": 180,
+        "countdown_s": 10,
+        "after_win_s": 0,
+        "undo": "off",
+        "watch": "sealed",
+        "listed": False,
+        "deal": "any",
+    }
+    await expect(page.get_by_text("may have played it before")).to_be_visible()
+
+
+async def test_racing_a_bot_takes_two_clicks(visit, api):
+    page = await visit("/")
+    await button(page, "Race a bot: Munger").click()
+    await page.get_by_role("button", name="Beginner").click()
+    await expect(page.locator(".countdown:visible").or_(my_table(page))).to_be_visible()
+    assert [seat["level"] for seat in (await race_on(page, api))["seats"]] == [None, "beginner"]
+
+
+async def test_a_failed_start_says_why_and_can_be_tried_again(visit):
+    visit.allow("ERR_INTERNET_DISCONNECTED")
+    page = await visit("/")
+    await page.context.set_offline(True)
+    await button(page, "Race a friend: Munger").click()
+    await expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    await page.context.set_offline(False)
+    await button(page, "Race a friend: Munger").click()
+    await expect(button(page, "Ready")).to_be_visible()
+
+
+async def test_a_listed_race_appears_without_a_reload(visit, api):
+    page = await visit()
+    await page.clock.install()
+    await page.goto("/")
+    race = await api.create(await api.player(), listed=True)
+    await page.clock.fast_forward(10_000)
+    await page.locator(f"#listing a[href='{race['url']}']").click()
+    await expect(button(page, "Join")).to_be_visible()

@@ -1,0 +1,171 @@
+"""A race's page before the start, and when things go wrong."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.support import (
+    INSECURE_HOST,
+    PHONE,
+    assert_accessible,
+    assert_fits_width,
+    button,
+    my_table,
+)
+from tests.support.servers import Server
+
+
+def racers(page):
+    return page.get_by_role("list", name="Racers").locator(".name")
+
+
+async def lobby_of(api, *names, **settings):
+    players = [await api.player(name) for name in names]
+    race = await api.create(players[0], **settings)
+    for player in players:
+        await api.join(race["id"], player)
+    return race, players
+
+
+async def test_a_phone_on_plain_http_copies_the_link_and_races_after_two_buttons(
+    visit, api, server
+):
+    race, [ann] = await lobby_of(api, "Ann", seats=3, countdown_s=2)
+    page = await visit(race["url"], base_url=f"http://{INSECURE_HOST}:{server.port}", **PHONE)
+    assert not await page.evaluate("isSecureContext")
+    offered = await page.get_by_label("Your name").input_value()
+    await expect(button(page, "Join")).to_be_in_viewport(ratio=1)
+    await page.get_by_role("button", name="Join").tap()
+    await expect(racers(page)).to_have_text(["Ann", offered])
+
+    await expect(button(page, "Share")).to_be_hidden()
+    await expect(page.get_by_alt_text("QR code")).to_have_js_property("complete", True)
+    await button(page, "Copy link").tap()
+    await expect(page.get_by_role("alert")).to_have_text("Link copied.")
+    await button(page, "Change name").tap()
+    await page.keyboard.press("ControlOrMeta+v")
+    await expect(page.get_by_label("Your name")).to_have_value(page.url)
+    await page.keyboard.press("Escape")
+
+    await page.get_by_role("button", name="Ready").tap()
+    await api.start(race["id"], [ann, await api.player("Bob")])
+    await expect(my_table(page)).to_be_visible()
+
+
+async def test_by_keyboard_a_bad_name_is_explained_and_a_good_one_can_be_changed(visit, api):
+    visit.allow("400")
+    race, [ann] = await lobby_of(api, "Ann")
+    host, page = await visit(race["url"], token=ann["token"]), await visit(race["url"])
+    await page.get_by_label("Your name").fill("x" * 33)
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("alert")).to_have_text("A name has at most 32 characters.")
+    await page.get_by_label("Your name").fill("  Bob ")
+    await page.keyboard.press("Enter")
+    await expect(button(page, "Ready")).to_be_focused()
+    await expect(racers(host)).to_have_text(["Ann", "Bob"])
+
+    await button(page, "Change name").press("Enter")
+    await page.keyboard.type("Robert\n")
+    await expect(racers(host)).to_have_text(["Ann", "Robert"])
+    await button(page, "Leave").press("Enter")
+    await expect(racers(host)).to_have_text(["Ann"])
+    await expect(page).to_have_url("/")
+
+
+async def test_the_share_sheet_gets_the_link_and_may_be_dismissed(visit, api):
+    race, [ann] = await lobby_of(api, "Ann")
+    page = await visit(token=ann["token"])
+    await page.add_init_script(
+        """navigator.share = async (data) => {
+          window.shared = data;
+          throw new DOMException("Dismissed", "AbortError");
+        }"""
+    )
+    await page.goto(race["url"])
+    await button(page, "Share").click()
+    assert await page.evaluate("shared") == {"text": "Race me at Munger", "url": page.url}
+
+
+async def test_the_creator_starts_without_an_entrant_who_is_never_ready(visit, api):
+    race, [ann, bob] = await lobby_of(api, "Ann", "Bob")
+    idle = await visit(race["url"], token=bob["token"])
+    page = await visit(race["url"], token=ann["token"])
+    await expect(button(idle, "Ready")).to_be_visible()
+    await button(page, "Ready").dblclick(delay=100, force=True)
+    await expect(page.get_by_text(re.compile("Waiting for .Bob"))).to_be_visible()
+    assert (await api.race(race["id"]))["status"] == "waiting"
+    await button(page, "Start now").click()
+    await expect(my_table(page)).to_be_visible()
+    await expect(idle.get_by_text("started without you")).to_be_visible()
+
+
+async def test_anybody_else_is_offered_the_start_after_a_minute(visit, api):
+    race, [_, bob] = await lobby_of(api, "Ann", "Bob")
+    page = await visit(token=bob["token"])
+    await page.clock.install()
+    await page.goto(race["url"])
+    await button(page, "Ready").click()
+    await expect(button(page, "Ready")).to_be_disabled()
+    await expect(button(page, "Start now")).to_be_hidden()
+    await page.context.route_web_socket("**/ws", lambda _: None)
+    await page.clock.fast_forward(61_000)
+    await expect(button(page, "Start now")).to_be_visible()
+
+
+async def test_a_bot_is_added_labelled_and_removed(visit, api):
+    race, [ann] = await lobby_of(api, "Ann")
+    page = await visit(race["url"], token=ann["token"], **PHONE)
+    await button(page, "Add a bot").tap()
+    await assert_accessible(page)
+    await page.get_by_role("button", name="Expert").tap()
+    await expect(racers(page).locator(".badge")).to_have_text(["bot"])
+    await assert_fits_width(page)
+    await page.get_by_role("button", name="Remove").tap()
+    await expect(racers(page)).to_have_text(["Ann"])
+
+
+async def test_a_full_race_says_so_until_a_seat_comes_free(visit, api):
+    race, [_, bob] = await lobby_of(api, "Ann", "Bob")
+    page = await visit(race["url"])
+    await expect(page.get_by_text("This race is full")).to_be_visible()
+    await expect(button(page, "Join")).to_be_hidden()
+    await api.post(f"/races/{race['id']}/leave", bob)
+    await expect(button(page, "Join")).to_be_visible()
+
+
+async def test_the_countdown_follows_the_server_on_a_device_five_minutes_off(visit, api):
+    race, [ann] = await lobby_of(api, "Ann", seats=1, countdown_s=60)
+    page = await visit(token=ann["token"])
+    await page.clock.set_system_time(race["created_at"] / 1000 + 300)
+    await page.goto(race["url"] + "#ready")
+    await expect(page.locator(".countdown-number")).to_have_text(re.compile(r"^[3-5]\d$"))
+    await expect(page).to_have_url(race["url"])
+    await assert_accessible(page)
+
+
+@pytest.fixture
+def impatient(tmp_path):
+    with Server(tmp_path, "--lobby-timeout", 1) as running:
+        yield running
+
+
+async def test_a_new_server_a_cancelled_race_and_a_lost_connection(visit, impatient):
+    visit.allow("WebSocket|ERR_CONNECTION")
+    page = await visit("/", base_url=impatient.url)
+    await expect(page.get_by_text("No public races just now.")).to_be_visible()
+    await button(page, "Open a public race").click()
+    await expect(page.get_by_label("List it on the home page")).to_be_checked()
+    await page.get_by_role("combobox", name="Deal").select_option("Plain shuffle")
+    await page.get_by_text("More settings").click()
+    await page.get_by_label("Take no seat").check()
+    await button(page, "Create race").click()
+    await expect(page.get_by_role("heading", name="This race was cancelled")).to_be_visible()
+    await expect(page.get_by_text("Nobody started it in time.")).to_be_visible()
+
+    impatient.kill()
+    await expect(page.get_by_text("Connection lost.")).to_be_visible()
+    await assert_accessible(page)
+    impatient.start()
+    await page.evaluate("dispatchEvent(new Event('online'))")
+    await expect(page.get_by_text("Connection lost.")).to_be_hidden()
