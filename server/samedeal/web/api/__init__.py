@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from samedeal.web.api import identity, players, races, records
+from samedeal.web.api import bots, identity, players, practice, races, records
 from samedeal.web.api.routing import Endpoint
 
 PREFIX = "/api/v1"
@@ -15,7 +15,9 @@ ENDPOINTS = [
     *players.router.endpoints,
     *identity.router.endpoints,
     *races.router.endpoints,
+    *bots.router.endpoints,
     *records.router.endpoints,
+    *practice.router.endpoints,
 ]
 
 

@@ -1,0 +1,56 @@
+/** The turning points of a race. Pure. */
+
+import { isWon } from "../rules/table.js";
+
+/** @import { Frame, Run } from "./timeline.js" */
+
+/** @typedef {{seat: number, move: number, frame: Frame}} Turn A racer's command that mattered. */
+
+/**
+ * Each time that a racer passed the leader, and whose command did it: a leader can fall back by an
+ * undo. Drawing level is not passing, and the first to score passes nobody.
+ * @param {Run[]} runs @returns {(Turn & {leader: number})[]}
+ */
+export function leadChanges(runs) {
+  const scorings = runs
+    .flatMap(({ seat, frames }) =>
+      frames.flatMap((frame, move) =>
+        move && frame.score !== frames[move - 1].score ? [{ seat, move, frame }] : [],
+      ),
+    )
+    .sort((a, b) => a.frame.seq - b.frame.seq);
+  const latest = new Map(runs.map(({ seat, frames }) => [seat, frames[0]]));
+  const changes = [];
+  /** @type {number | null} */
+  let leader = null;
+  for (const turn of scorings) {
+    latest.set(turn.seat, turn.frame);
+    const won = isWon(turn.frame.table);
+    const [[first, best], second] = [...latest].sort(
+      ([, a], [, b]) => b.score - a.score || a.scoredAt - b.scoredAt,
+    );
+    const ahead = won ? turn.seat : first;
+    const held = leader !== null && !won && latest.get(leader)?.score === best.score;
+    const level = leader === null && second?.[1].score === best.score;
+    if (!held && !level) {
+      if (leader !== null && leader !== ahead) changes.push({ ...turn, leader: ahead });
+      leader = ahead;
+    }
+    if (won) break;
+  }
+  return changes;
+}
+
+/**
+ * The first command in which a run differs from a rival's. Null if one only went further, or
+ * stopped.
+ * @param {Run} run @param {Run} rival @returns {Turn | null}
+ */
+export function parting({ seat, frames }, rival) {
+  const move = frames.findIndex((frame, index) => {
+    const other = rival.frames[index];
+    if (!other || frame.type === "stopped" || other.type === "stopped") return false;
+    return frame.type !== other.type || frame.move !== other.move;
+  });
+  return move < 0 ? null : { seat, move, frame: frames[move] };
+}

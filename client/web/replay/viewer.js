@@ -1,0 +1,167 @@
+/** The replay under a race's result, with what the server adds: links, practice and the review. */
+
+import { ApiError, request, requestAsPlayer } from "../lib/api.js";
+import { el, fill } from "../lib/dom.js";
+import { actionButton, copy } from "../lib/feedback.js";
+import { nameText } from "../lib/names.js";
+import { isWon } from "../rules/table.js";
+import { linkTo } from "../site/invitation.js";
+import { visit } from "../site/races.js";
+import { iconButton } from "../watch/icons.js";
+import { entrant } from "../watch/ranking.js";
+import { followFragment, fragmentOf } from "./links.js";
+import { Playback } from "./playback.js";
+import { createReview } from "./review.js";
+import { createTheatre } from "./theatre.js";
+import { lineOf, timelineOf } from "./timeline.js";
+
+/** @import { Race } from "../race/messages.js" */
+/** @import { Session } from "../race/session.js" */
+/** @import { Review } from "./review.js" */
+/** @import { RaceRecord } from "./timeline.js" */
+
+/** Browsers limit how often a page may change its address. */
+const ADDRESS_SETTLES_MS = 400;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** @param {HTMLElement} root @param {Session} session */
+export function mount(root, session) {
+  const race = /** @type {Race} */ (session.race);
+  const life = new AbortController();
+  let timer = 0;
+
+  async function load() {
+    fill(root, el("p", { class: "replay-absent empty muted" }, "Loading the replay…"));
+    try {
+      const record = await request("GET", `/races/${race.id}/record`);
+      if (!life.signal.aborted) present(root, session, record, life.signal);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      fill(root, absent("The replay did not load", error.message, actionButton("Try again", load)));
+    }
+  }
+
+  function awaitEmbargo() {
+    const { embargo_until, settings } = race;
+    // A run that starts at the last moment still has its full time.
+    const opensAt = (embargo_until ?? 0) + (settings.countdown_s + settings.time_limit_s) * 1000;
+    const when = new Date(opensAt).toLocaleString("en", {
+      weekday: "long",
+      hour: "numeric",
+      minute: "2-digit",
+    });
+    const reason = `Others may still play this deal, and a replay would show them every card. It opens here on ${when}, your time.`;
+    fill(root, absent("The replay is sealed for now", reason));
+    const wait = Math.min(Math.max(opensAt - session.now(), 0) + 1000, LONGEST_TIMER_MS);
+    timer = setTimeout(load, wait);
+  }
+
+  if (race.reveal) load();
+  else awaitEmbargo();
+  return {
+    update() {},
+    unmount() {
+      clearTimeout(timer);
+      life.abort();
+    },
+  };
+}
+
+/** @param {string} heading @param {string} reason @param {Element} [action] */
+const absent = (heading, reason, action) =>
+  el(
+    "section",
+    { class: "replay-absent empty" },
+    el("h2", {}, heading),
+    el("p", { class: "muted" }, reason),
+    action,
+  );
+
+/** @param {HTMLElement} root @param {Session} session @param {RaceRecord} record @param {AbortSignal} signal */
+function present(root, session, record, signal) {
+  const { game, you } = session;
+  const race = /** @type {Race} */ (session.race);
+  const playback = new Playback(timelineOf(game, record), you);
+
+  /** @param {{seat?: number, move?: number}} body */
+  const practise = async (body) =>
+    visit(await requestAsPlayer("POST", `/races/${race.id}/practice`, { body }), { ready: true });
+  const fromHere = actionButton(
+    "Play from here",
+    () => practise({ seat: playback.run.seat, move: playback.move }),
+    "small",
+  );
+  const practice = el(
+    "div",
+    { class: "replay-practice" },
+    fromHere,
+    actionButton("Try this deal", () => practise({}), "small"),
+  );
+  const link = iconButton("link", "Copy a link to this position", () =>
+    copy(linkTo(race) + fragmentOf(playback), "Link to this position copied."),
+  );
+  const extras = {
+    tools: [link],
+    aside: [createReview(race.id, playback, signal, showLine), practice],
+  };
+
+  let theatre = createTheatre(playback, extras);
+  theatre.openIn(root);
+  signal.addEventListener("abort", () => theatre.close());
+
+  /** @param {typeof theatre} next */
+  function switchTo(next) {
+    const before = theatre;
+    theatre = next;
+    theatre.openIn(root);
+    before.close();
+    theatre.element.focus({ preventScroll: true });
+    theatre.element.scrollIntoView();
+  }
+
+  /** @param {Review} review */
+  function showLine({ seat, winnable_after, line }) {
+    const from = winnable_after ?? 0;
+    const { roster } = playback.timeline;
+    playback.goTo(from);
+    const solver = new Playback(lineOf(game, seat, playback.run.frames[from], line));
+    solver.set({ faceUp: true });
+    const back = actionButton(
+      "Back to the race",
+      async () => switchTo(createTheatre(playback, extras)),
+      "small primary",
+    );
+    const whence = `${nameText(entrant(roster, seat), roster)} stood ${from ? `after move ${from}` : "at the start"}`;
+    const note = el(
+      "div",
+      { class: "review small" },
+      el(
+        "p",
+        {},
+        `A win from where ${whence}. The solver knows the face-down cards, as no racer did.`,
+      ),
+      actionButton("Try it yourself", () => practise({ seat, move: from }), "small"),
+    );
+    switchTo(createTheatre(solver, { title: "Winning line", tools: [back], aside: [note] }));
+    solver.play();
+  }
+
+  function followAddress() {
+    if (!followFragment(playback, location.hash)) return;
+    theatre.element.focus({ preventScroll: true });
+    theatre.element.scrollIntoView();
+  }
+  let settling = 0;
+  playback.subscribe((cause) => {
+    fromHere.disabled = isWon(playback.run.frames[playback.move].table);
+    const untouched = playback.moment.seq === 0 && !location.hash;
+    if (cause === "played" || untouched) return;
+    clearTimeout(settling);
+    settling = setTimeout(
+      () => history.replaceState(null, "", fragmentOf(playback)),
+      ADDRESS_SETTLES_MS,
+    );
+  }, signal);
+  addEventListener("hashchange", followAddress, { signal });
+  followAddress();
+}

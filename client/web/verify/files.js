@@ -1,0 +1,43 @@
+/** What kind of file a visitor has brought. Only the server judges it. */
+
+/** @import { RaceRecord } from "../replay/timeline.js" */
+
+/**
+ * @typedef {{kind: "json", record: RaceRecord | null} | {kind: "moves", text: string} | {kind: "binary"}} Contents
+ *   `record` is null where only the server can read it, or say what is wrong with it.
+ */
+
+/** @param {Blob} file @returns {Promise<Contents>} */
+export async function contentsOf(file) {
+  const text = await readText(file);
+  // Without a byte order mark that the browser knows, wide text has NULs between its letters.
+  if (/^[\s\0\ufffd]*([{[]|$)/.test(text.slice(0, 1000))) {
+    const parsed = parse(text);
+    const solution = Array.isArray(parsed)
+      ? parsed
+      : !parsed?.game && !parsed?.format && parsed?.moves;
+    const isMoves = Array.isArray(solution) && solution.every((move) => typeof move === "string");
+    return isMoves
+      ? { kind: "moves", text: solution.join("\n") }
+      : { kind: "json", record: parsed };
+  }
+  return text.includes("\0") ? { kind: "binary" } : { kind: "moves", text };
+}
+
+/** Unlike `Blob.text`, it heeds the byte order mark of UTF-16. @param {Blob} file @returns {Promise<string>} */
+const readText = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(`${reader.result}`);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+
+/** @param {string} text */
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,179 @@
+/** A race in progress, for spectators and for racers whose run has ended. */
+
+import { el, fill, setText } from "../lib/dom.js";
+import { copy } from "../lib/feedback.js";
+import { plural, raceTime } from "../lib/format.js";
+import { nameText } from "../lib/names.js";
+import { linkTo } from "../site/invitation.js";
+import { kindOf } from "../site/terms.js";
+import { createCommentary } from "./commentary.js";
+import { Field } from "./field.js";
+import { iconButton } from "./icons.js";
+import { createLanes } from "./lanes.js";
+import { createStage } from "./stage.js";
+import { offerOverlay } from "./streaming.js";
+import { timing } from "./timing.js";
+
+/** @import { Race } from "../race/messages.js" */
+/** @import { Change, Session } from "../race/session.js" */
+/** @import { Ranked } from "./ranking.js" */
+
+const TICK_MS = 250;
+/** The boards on show change no more often than this, however the lead does. */
+const CUT_EVERY_MS = 4000;
+
+/** @param {HTMLElement} root @param {Session} session */
+export function mount(root, session) {
+  const { game } = session;
+  const current = () => /** @type {Race} */ (session.race);
+  const sealed = whySealed(current());
+  const field = new Field();
+  /** @type {Map<number, string | null>} Each seat's last move. */
+  const marks = new Map();
+  /** @type {number | null} */
+  let picked = null;
+  let enlarged = false;
+  let cut = { favourites: [0], at: -Infinity };
+  let frame = 0;
+
+  const stage = sealed ? null : createStage(game, { onPick: pick, onEnlarge: enlarge });
+  const lanes = createLanes(game, sealed ? undefined : pick);
+  const commentary = createCommentary();
+  const bar = createBar(session);
+  const greeting = el("p", { class: "greeting", role: "status" });
+  const hint = el("p", { class: "arena-hint muted small" });
+  if (sealed) lanes.element.tabIndex = 0;
+  fill(
+    root,
+    el(
+      "div",
+      { class: `arena felt ${sealed ? "sealed" : ""}` },
+      el("div", { class: "arena-view" }, bar.element, greeting, stage?.element),
+      el("div", { class: "arena-side" }, hint, lanes.element, commentary.element),
+    ),
+  );
+  document.title = `${game.name}, live · Samedeal`;
+
+  /** Where every board is on show already, picking one can only mean a closer look. @param {number} seat */
+  function pick(seat) {
+    picked = picked === seat ? null : seat;
+    enlarged = picked !== null && (enlarged || !stage?.crowded());
+    draw();
+    stage?.element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {number} seat */
+  function enlarge(seat) {
+    enlarged = !enlarged;
+    picked = enlarged || stage?.crowded() ? seat : null;
+    draw();
+  }
+
+  function draw() {
+    const [race, now] = [current(), session.now()];
+    const { roster } = field;
+    const racers = field.ranked(race).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
+    if (now - cut.at >= CUT_EVERY_MS) cut = { favourites: worthWatching(racers), at: now };
+    stage?.show({ racers, roster, favourites: cut.favourites, picked, enlarged, animate: true });
+    lanes.show(racers, roster, { picked });
+    commentary.follow(racers, roster, now - (race.starts_at ?? now));
+    bar.update();
+    setText(greeting, greet(race, session.you));
+    const following = stage?.crowded()
+      ? "Following the leaders. Pick a racer to keep in view."
+      : "";
+    setText(hint, sealed ?? following);
+  }
+
+  function drawSoon() {
+    frame ||= requestAnimationFrame(() => {
+      frame = 0;
+      draw();
+    });
+  }
+
+  const ticker = setInterval(drawSoon, TICK_MS);
+  return {
+    /** @param {Change} [change] */
+    update(change) {
+      if (change?.type === "snapshot") marks.clear();
+      if (change?.type === "moved") marks.set(change.seat, change.move);
+      if (change?.type === "undone" || change?.type === "seat_ended") marks.delete(change.seat);
+      field.note(current());
+      drawSoon();
+    },
+    unmount() {
+      clearInterval(ticker);
+      cancelAnimationFrame(frame);
+      stage?.destroy();
+    },
+  };
+}
+
+/** The title, the clock, the number watching and the tools. @param {Session} session */
+function createBar(session) {
+  const current = () => /** @type {Race} */ (session.race);
+  const [time, note] = [el("strong", { role: "timer" }), el("span")];
+  const clock = el("p", { class: "arena-clock number" }, time, " ", note);
+  const watching = el("span");
+  const fullScreen = () =>
+    document.fullscreenElement
+      ? document.exitFullscreen()
+      : element.closest(".arena")?.requestFullscreen();
+  /** @type {HTMLElement} */
+  const element = el(
+    "header",
+    { class: "arena-bar" },
+    el(
+      "div",
+      {},
+      el("h1", {}, session.game.name),
+      el("p", { class: "muted small" }, el("span", {}, `${kindOf(current())} · `), watching),
+    ),
+    clock,
+    el(
+      "div",
+      { class: "arena-tools" },
+      iconButton("link", "Copy link", () => copy(linkTo(current()))),
+      iconButton("stream", "Stream overlay", () => offerOverlay(session)),
+      document.fullscreenEnabled && iconButton("screen", "Full screen", fullScreen),
+    ),
+  );
+  return {
+    element,
+    update() {
+      const reading = timing(current(), session.now());
+      setText(time, reading.time);
+      setText(note, reading.note);
+      clock.classList.toggle("hurry", Boolean(reading.hurry));
+      setText(watching, `${current().watching} watching`);
+    },
+  };
+}
+
+/** @param {Race} race */
+function whySealed({ settings, embargo_until }) {
+  if (embargo_until !== null) return "Others may still play this deal, so its cards stay hidden.";
+  return settings.watch === "sealed" ? "The boards are sealed until the race ends." : null;
+}
+
+/** The leaders, but those who are still playing before those who are not. @param {Ranked[]} racers */
+const worthWatching = (racers) =>
+  racers
+    .toSorted((a, b) => Number(b.status === "racing") - Number(a.status === "racing"))
+    .map(({ seat }) => seat);
+
+/** @param {Race} race @param {number | null} you */
+function greet({ seats }, you) {
+  const own = seats.find(({ seat }) => seat === you);
+  const racing = seats.filter(({ status }) => status === "racing");
+  if (!own || !racing.length) return "";
+  const time = own.time_ms ?? 0;
+  const beaten = seats.some((seat) => seat.status === "won" && (seat.time_ms ?? 0) < time);
+  const outcome =
+    own.status === "won"
+      ? `You ${beaten ? "got home" : "won"} in ${raceTime(time)}.`
+      : `You stopped on ${plural(own.score, "point")}.`;
+  const awaited = racing.length > 1 ? `${racing.length} racers` : nameText(racing[0], seats);
+  return `${outcome} Waiting for ${awaited}.`;
+}

@@ -1,0 +1,60 @@
+"""Practice on a finished race's deal, from its first card or from any racer's position."""
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.limits import COMMANDS_A_SEAT
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.views import Source
+from samedeal.race.events import Moved, Undone
+from samedeal.race.opening import Plan
+from samedeal.race.state import Race, Seat
+from samedeal.records.positions import rewind
+from samedeal.rules.dealing import parse_deck
+
+# Practice made from practice adds to the opening, which every reader of the log plays again.
+LONGEST_OPENING = COMMANDS_A_SEAT
+
+_UNHURRIED_S = 3600
+
+
+def plan_practice(race: Race, source: Source, move: int | None, player: str) -> Plan:
+    """From the position of the source's seat after `move` commands, or without a seat the deal."""
+    opening: tuple[str, ...] = ()
+    if source.seat is not None:
+        seat = rewind(race, source.seat, move)
+        if seat.table.won:
+            raise Refusal("already_won", "Every card is home here. Choose an earlier move.")
+        opening = (*race.dealt.opening, *_moves_that_stand(seat))
+    if len(opening) > LONGEST_OPENING:
+        message = f"Practice can start at most {LONGEST_OPENING:,} moves into a deal."
+        raise Refusal("too_far", message)
+    settings = Settings(
+        race.created.game,
+        seats=1,
+        time_limit_s=_UNHURRIED_S,
+        countdown_s=0,
+        undo="free",
+        deal="any",
+    )
+    return Plan(
+        settings=settings,
+        deal=parse_deck(race.dealt.deck) if race.dealt.seed is None else race.dealt.seed,
+        kind="practice",
+        creator=player,
+        known_deal=True,
+        opening=opening,
+        source=source,
+    )
+
+
+def _moves_that_stand(seat: Seat) -> list[str]:
+    """Read from the latest command back, each undo cancels the next move that it meets."""
+    moves, undos, history = [], 0, seat.history
+    while history:
+        command, history = history.latest, history.earlier
+        if isinstance(command, Undone):
+            undos += 1
+        elif isinstance(command, Moved) and undos:
+            undos -= 1
+        elif isinstance(command, Moved):
+            moves.append(command.move)
+    return moves[::-1]

@@ -1,0 +1,24 @@
+"""The route behind "Try this deal" and "Play from here"."""
+
+from samedeal.protocol.api import Player
+from samedeal.protocol.practice import NewPractice
+from samedeal.protocol.views import RaceView, Source
+from samedeal.race.commands import Join
+from samedeal.records.practice import plan_practice
+from samedeal.web.api.routing import Router
+from samedeal.web.services import Services
+from samedeal.web.throttle import Limit
+
+router = Router()
+
+
+@router.post("/races/{race_id}/practice", status=201, limit=Limit.RACES)
+async def create_practice(
+    services: Services, race_id: str, player: Player, body: NewPractice
+) -> RaceView:
+    """An unrated solo race on a finished race's deal. The caller is seated, and yet to be ready."""
+    race = await services.notary.revealed_race(race_id)
+    seat = min(race.seats) if body.seat is None and body.move is not None else body.seat
+    plan = plan_practice(race, Source(race_id, seat), body.move, player.id)
+    practice = await services.hub.create(plan, [(player.id, Join(player.bot))])
+    return await services.hub.view(practice, player.id)
