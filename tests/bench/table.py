@@ -71,21 +71,31 @@ async def drag(visit, api):
     table = Table.from_board(GAMES["martha"], await racer.board())
     count, pile = max((movable(table, pile), pile) for pile in table.game.tableau)
     devtools = await slowed(racer)
+    await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
     at_rest = await frame_rate(racer.page)
+
+    async def busy_s():
+        metrics = (await devtools.send("Performance.getMetrics"))["metrics"]
+        return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
     def touch(kind, x, y):
         event = {"type": kind, "touchPoints": [{"x": x, "y": y}]}
         return asyncio.ensure_future(devtools.send("Input.dispatchTouchEvent", event))
 
     await touch("touchStart", *await racer.strip(pile, count))
+    before = await busy_s()
     counting, touches = asyncio.ensure_future(frame_rate(racer.page)), []
     while not counting.done():
         angle = time.monotonic() * 4
         touches.append(touch("touchMove", 180 + 130 * math.cos(angle), 300 + 170 * math.sin(angle)))
         await asyncio.sleep(1 / TOUCHES_A_SECOND)
     await asyncio.gather(*touches)
-    assert await racer.page.locator(".carried").count() == count
-    print(f"dragging {count} cards: {counting.result():.1f} frames a second; {at_rest:.1f} at rest")
+    assert await racer.page.locator(".carried > *").count() == count
+    rate, busy_ms = counting.result(), (await busy_s() - before) * 1000
+    print(
+        f"dragging {count} cards: {rate:.1f} frames a second ({at_rest:.1f} at rest); "
+        f"{busy_ms / (rate * DRAG_S):.1f} ms of the main thread a frame"
+    )
     await racer.page.close()
 
 

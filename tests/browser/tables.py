@@ -23,7 +23,7 @@ _SHOWS = f"""(piles) => {{
 _STRIP = f"""([pile, count]) => {{
   const place = document.querySelector(`{MINE} [data-pile=${{pile}}]`);
   const card = [...place.querySelectorAll("[data-card]")].at(-count) ?? place.firstChild;
-  const [x = 0, y = 0] = card.style.translate.split(" ").filter(Boolean).map(parseFloat);
+  const {{ offsetLeft: x, offsetTop: y }} = card;
   const {{ left, top }} = place.getBoundingClientRect();
   return [left + x + card.offsetWidth * 0.35, top + y + card.offsetWidth * 0.17];
 }}"""

@@ -41,9 +41,9 @@ async def test_two_browsers_race_to_a_win(visit, api, game_id):
     last, part_way = await asyncio.gather(
         fast.play(table, moves[:-1], fast.drag), slow.play(table, moves[:10], slow.drag)
     )
-    for racer, rival, position in ((fast, 1, part_way), (slow, 0, last)):
+    for racer, rival, reached in ((fast, 1, part_way), (slow, 0, last)):
         lane = racer.page.locator(f".play-track [data-seat='{rival}'] .figure")
-        await expect(lane).to_have_text(str(position.score))
+        await expect(lane).to_have_text(str(reached.score))
     await expect(slow.page.locator(".play-scoreboard")).to_contain_text("2nd of 2")
     await expect(slow.page.get_by_role("log")).to_contain_text("leads.")
 

@@ -77,7 +77,7 @@ async def test_a_drag_keeps_its_grip_shows_its_targets_and_lands_half_over_one(v
     await mouse.move(*grip)
     await mouse.down()
     await mouse.move(grip[0] + 20, grip[1] + 10)
-    await expect(eight).to_contain_class("carried")
+    await expect(racer.page.locator(".carried")).to_be_attached()
     assert await eight.bounding_box() == box | {"x": box["x"] + 20, "y": box["y"] + 10}
     targets = racer.page.locator(f"{MINE} .target")
     assert await targets.evaluate_all("all => all.map((it) => it.dataset.card)") == ["9H", "9D"]

@@ -7,7 +7,7 @@ import { HIDDEN } from "../rules/cards.js";
 import { isLegal } from "../rules/legality.js";
 import { moveText, parseMove } from "../rules/moves.js";
 import { apply, canFinish, wonBoard } from "../rules/playing.js";
-import { isWon, score, tableOf } from "../rules/table.js";
+import { isWon, score, tableOf, UNDO_COST } from "../rules/table.js";
 import { undoableAfter } from "./view.js";
 
 /** @import { Move } from "../rules/moves.js" */
@@ -27,8 +27,6 @@ import { undoableAfter } from "./view.js";
  * @property {boolean} [blind] An undo is on its way whose outcome only the server knows.
  * @property {boolean} [ended]
  */
-
-const UNDO_COST = 2;
 
 export class Prediction {
   /** @type {Command[]} Sent or to be sent, numbered on from `#nextN`. */

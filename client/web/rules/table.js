@@ -11,6 +11,7 @@ import { HIDDEN, PACK_SIZE, suit } from "./cards.js";
  * @property {boolean} runs_move
  * @property {"nothing" | "king" | "single_card"} empty_pile
  * @property {boolean} aces_home
+ * @property {boolean} kings_sink
  * @property {string} reserve
  * @property {number | null} stock_passes 0 for no stock, null for any number.
  * @property {boolean} take_back
@@ -24,6 +25,7 @@ export const RESERVE = "r";
 export const STOCK = "s";
 export const WASTE = "w";
 
+export const UNDO_COST = 2;
 const POINTS_FOR_HOME = 10;
 const POINTS_FOR_TURNING = 5;
 

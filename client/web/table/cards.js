@@ -4,10 +4,11 @@ import { el, svg } from "../lib/dom.js";
 import { cardName, HIDDEN, rank } from "../rules/cards.js";
 import { COURTS } from "./courts.js";
 import { RANK_PATHS, SUIT_PATHS } from "./glyphs.js";
+import { place } from "./paths.js";
 
 /** @import { Card } from "../rules/cards.js" */
 
-const MIRROR = "matrix(-1 0 0 1 100 0)";
+const MIRROR = { x: 100, y: 0, scale: 1, mirror: true };
 /** It sets the picture apart from the index, whose suit would else be counted as a pip. */
 const PANEL = "M10 39h80a3 3 0 0 1 3 3v88a3 3 0 0 1-3 3H10a3 3 0 0 1-3-3V42a3 3 0 0 1 3-3z";
 const PIP_FIELD = { x: 50, y: 86, halfWidth: 23, halfHeight: 33 };
@@ -51,8 +52,8 @@ export function paintCard(element, card, face = card) {
 export function signElement(sign) {
   return canvas(
     sign in SUIT_PATHS
-      ? [path("pip", SUIT_PATHS[sign], "translate(50 70) scale(2.3)")]
-      : [path("rank", RANK_PATHS[sign], "translate(34 50) scale(1.7)")],
+      ? [path("pip", place(SUIT_PATHS[sign], { x: 50, y: 70, scale: 2.3 }))]
+      : [path("rank", place(RANK_PATHS[sign], { x: 34, y: 50, scale: 1.7 }))],
   );
 }
 
@@ -66,26 +67,28 @@ function faceOf(card) {
 /** @param {Card} card */
 function drawFace(card) {
   const [rankSign, suitSign] = card;
-  /** @type {(x: number, y: number, scale: number) => SVGElement} */
-  const pip = (x, y, scale) =>
-    path("pip", SUIT_PATHS[suitSign], `translate(${x} ${y}) scale(${scale})`);
+  const pip = SUIT_PATHS[suitSign];
   const index = [
-    path("rank", RANK_PATHS[rankSign], "translate(9.5 7) scale(.94)"),
-    pip(rankSign === "T" ? 50 : 47, 18, 1.28),
+    path("rank", place(RANK_PATHS[rankSign], { x: 9.5, y: 7, scale: 0.94 })),
+    path("pip", place(pip, { x: rankSign === "T" ? 50 : 47, y: 18, scale: 1.28 })),
   ];
   const picture =
     rankSign in COURTS
-      ? COURTS[rankSign].flatMap(([paint, shape, sides]) =>
-          sides ? [path(paint, shape), path(paint, shape, MIRROR)] : [path(paint, shape)],
+      ? COURTS[rankSign].map(([paint, shape, sides]) =>
+          path(paint, sides ? shape + place(shape, MIRROR) : shape),
         )
-      : pipPlaces(rank(card)).map((place) => pip(...place));
+      : path(
+          "pip",
+          pipPlaces(rank(card))
+            .map((placing) => place(pip, placing))
+            .join(""),
+        );
   const face = canvas([...index, svg("g", { class: "picture" }, path("panel", PANEL), picture)]);
   face.dataset.suit = suitSign;
   return face;
 }
 
-/** The lower pips stand on their heads, as on any pack.
- * @param {number} count @returns {[x: number, y: number, scale: number][]} */
+/** The lower pips stand on their heads, as on any pack. @param {number} count */
 function pipPlaces(count) {
   const { pairs, middle, scale } = PIP_ROWS[count - 1];
   const { x, y, halfWidth, halfHeight } = PIP_FIELD;
@@ -93,15 +96,15 @@ function pipPlaces(count) {
     ...pairs.flatMap((row) => [-1, 1].map((column) => [column, row])),
     ...middle.map((row) => [0, row]),
   ];
-  return cells.map(([column, row]) => [
-    x + column * halfWidth,
-    y + row * halfHeight,
-    row > 0 ? -scale : scale,
-  ]);
+  return cells.map(([column, row]) => ({
+    x: x + column * halfWidth,
+    y: y + row * halfHeight,
+    scale: row > 0 ? -scale : scale,
+  }));
 }
 
 /** @param {SVGElement[]} paths */
 const canvas = (paths) => svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, paths);
 
-/** @type {(paint: string, d: string, transform?: string) => SVGElement} */
-const path = (paint, d, transform) => svg("path", { class: `paint-${paint}`, d, transform });
+/** @type {(paint: string, d: string) => SVGElement} */
+const path = (paint, d) => svg("path", { class: `paint-${paint}`, d });

@@ -58,13 +58,12 @@ export class Hand {
     return movesOf(this.table, source, count).map(({ target }) => target);
   }
 
-  /** Light up the top of each pile. @param {string} look @param {string[]} piles */
-  light(look, piles) {
+  /** Light up the top of each pile, and some more cards.
+   * @param {string} look @param {string[]} piles @param {HTMLElement[]} [cards] */
+  light(look, piles, cards = []) {
     const { renderer } = this;
-    renderer.highlight(
-      look,
-      piles.map((pile) => renderer.top(pile, 1)[0] ?? renderer.piles[pile].firstElementChild),
-    );
+    const tops = piles.map((pile) => renderer.top(pile, 1)[0] ?? renderer.piles[pile].firstChild);
+    renderer.highlight(look, [...tops, ...cards]);
   }
 
   /** @param {string} source @param {number} count */

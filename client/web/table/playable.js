@@ -56,8 +56,7 @@ export function createTable(box, player, { deal, signal }) {
 
     /** Point out a move, until the next one is played. @param {Move} move */
     suggest({ source, target, count }) {
-      hand.light("hinted", source === STOCK ? [STOCK] : [target]);
-      for (const card of renderer.top(source, count)) card.classList.add("hinted");
+      hand.light("hinted", source === STOCK ? [STOCK] : [target], renderer.top(source, count));
     },
   };
 }

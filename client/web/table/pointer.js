@@ -35,8 +35,8 @@ export function listenToPointers(hand, signal) {
 
   /** @param {PointerEvent} event */
   function down(event) {
-    // A screen reader's pointer has no size. Its click follows.
-    clickIsOurs = event.width > 0;
+    // VoiceOver's pointer has no size, and its click follows. On Android a real finger may have none.
+    clickIsOurs = event.width > 0 || navigator.userAgent.includes("Android");
     const hit = event.button === 0 && clickIsOurs && aim(hand, event);
     if (!hit) return;
     if (hit.pile === STOCK) return hand.tap(STOCK, 1);
@@ -98,7 +98,7 @@ export function listenToPointers(hand, signal) {
   board.addEventListener("pointermove", move, { signal });
   board.addEventListener("pointerup", up, { signal });
   board.addEventListener("pointercancel", cancel, { signal });
-  board.addEventListener("lostpointercapture", cancel, { signal });
+  board.addEventListener("lostpointercapture", (e) => e.target === board && cancel(e), { signal });
   board.addEventListener("click", click, { signal });
   board.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
 }

@@ -5,15 +5,16 @@ import { HIDDEN, rank, SUITS } from "../rules/cards.js";
 import { FOUNDATIONS, isFoundation, isTableau, pilesOf, RESERVE, STOCK } from "../rules/table.js";
 import { celebrate, flip, fly, land, stillToGo } from "./animation.js";
 import { blankCard, paintCard, signElement } from "./cards.js";
+import { Carrier } from "./carrier.js";
 import { layOut } from "./layout.js";
 import { preferences } from "./preferences.js";
-import { match } from "./sprites.js";
+import { match, spotsOf } from "./sprites.js";
 
 /** @import { Board, Game } from "../rules/table.js" */
-/** @import { Layout, Point } from "./layout.js" */
+/** @import { Layout, PileLayout, Point } from "./layout.js" */
 /** @import { Spot } from "./sprites.js" */
 
-/** @typedef {Spot & {element: HTMLElement, at: Point, carriedTo?: Point}} Sprite */
+/** @typedef {Spot & {element: HTMLElement}} Sprite */
 /** @typedef {"none" | "move" | "deal" | "win"} Motion */
 
 const DEAL_STEP_MS = 5;
@@ -31,9 +32,12 @@ export class Renderer {
   #sprites = [];
   /** @type {{board: Board, faces: Board} | null} */
   #shown = null;
+  /** @type {Record<string, HTMLElement[]>} */
+  #lit = {};
   #box = { width: 0, height: 0 };
   /** @type {(() => void) | undefined} */
   #stopCelebrating;
+  #carrier = new Carrier();
   #resizes = new ResizeObserver(() => this.#resize());
   #stopListening = preferences.subscribe(() => this.#draw("move"));
 
@@ -61,27 +65,21 @@ export class Renderer {
 
   /** Give a class to these elements alone. @param {string} name @param {HTMLElement[]} elements */
   highlight(name, elements) {
-    for (const element of this.element.querySelectorAll(`.${name}`)) element.classList.remove(name);
-    for (const element of elements) element.classList.add(name);
+    for (const element of this.#lit[name] ?? [])
+      element.classList.toggle(name, elements.includes(element));
+    for (const element of elements) element.classList.toggle(name, true);
+    this.#lit[name] = elements;
   }
 
   /** Hold cards `by` away from their places. @param {HTMLElement[]} elements @param {Point} by */
   carry(elements, by) {
-    for (const sprite of this.#sprites.filter(({ element }) => elements.includes(element))) {
-      if (!sprite.carriedTo) {
-        land(sprite.element);
-        sprite.element.classList.add("carried");
-      }
-      sprite.carriedTo = { x: sprite.at.x + by.x, y: sprite.at.y + by.y };
-      sprite.element.style.transform = `translate(${by.x}px, ${by.y}px)`;
-    }
+    this.#carrier.carry(elements, by);
   }
 
   /** Let the carried cards go to their places. */
   release() {
-    for (const sprite of this.#sprites) {
-      if (sprite.carriedTo) fly(sprite.element, minus(putDown(sprite), sprite.at));
-    }
+    const load = this.#carrier.unload();
+    if (load) for (const card of load.cards) fly(card, load.by);
   }
 
   destroy() {
@@ -122,42 +120,33 @@ export class Renderer {
       });
       if (name === STOCK) element.dataset.count = String(board[name].length);
     }
-    const spots = Object.keys(this.piles).flatMap((pile) =>
-      board[pile].map((card, index) => ({ pile, index, card, face: faces[pile][index] })),
-    );
-    const { pairs, spare } = match(this.#sprites, spots);
-    for (const { element } of spare) element.remove();
-    this.#sprites = pairs.map(([spot, sprite]) => this.#place(spot, sprite, layout, motion));
-    this.#sprites.forEach(({ element, pile, index }, order) => {
-      const below = index ? this.#sprites[order - 1].element : this.piles[pile].children[0];
-      if (below.nextSibling !== element) below.after(element);
-    });
+    this.#moveCards(spotsOf(board, faces, layout), layout, motion);
     if (motion === "deal") this.#deal(layout);
     if (motion === "win") this.#celebrate(layout);
   }
 
-  /** @type {(spot: Spot, was: Sprite | undefined, layout: Layout, motion: Motion) => Sprite} */
-  #place(spot, was, layout, motion) {
-    const element = was?.element ?? blankCard();
-    const pile = layout.piles[spot.pile];
-    const at = pile.cards[spot.index];
-    const changedPile = was?.pile !== spot.pile;
-    element.style.setProperty("--depth", String(spot.index));
-    element.style.translate = `${at.x - pile.x}px ${at.y - pile.y}px`;
-    const twoAbove = pile.cards[spot.index + 2];
-    element.classList.toggle("buried", twoAbove?.x === at.x && twoAbove.y === at.y);
-    if (was?.card !== spot.card || was.face !== spot.face) {
-      paintCard(element, spot.card, spot.face);
-      if (motion === "move" && was?.card === HIDDEN) flip(element);
+  /** @param {Spot[]} spots @param {Layout} layout @param {Motion} motion */
+  #moveCards(spots, layout, motion) {
+    const load = this.#carrier.unload();
+    const { pairs, spare } = match(this.#sprites, spots);
+    for (const { element } of spare) element.remove();
+    this.#sprites = [];
+    const stillHeld = [];
+    for (const [spot, was] of pairs) {
+      const element = was?.element ?? blankCard();
+      const below = spot.index ? this.#sprites.at(-1)?.element : this.piles[spot.pile].firstChild;
+      if (below?.nextSibling !== element) below?.after(element);
+      lay(element, spot, layout.piles[spot.pile]);
+      if (was?.card !== spot.card || was.face !== spot.face)
+        paintCard(element, spot.card, spot.face);
+      this.#sprites.push({ ...spot, element });
+
+      const heldBy = load?.cards.includes(element) ? load.by : null;
+      if (heldBy && was?.pile === spot.pile) stillHeld.push(element);
+      else if (was && motion !== "none") animate(was, spot, heldBy ?? stillToGo(element), motion);
+      else land(element);
     }
-    if (was?.carriedTo && !changedPile) return { ...was, ...spot, at };
-    if (motion === "none") land(element);
-    if (was && (changedPile || was.at.x !== at.x || was.at.y !== at.y)) {
-      const from = was.carriedTo ? putDown(was) : plus(was.at, stillToGo(element));
-      const delay = motion === "win" ? (rank(spot.card) - 1) * WIN_STEP_MS : 0;
-      if (motion !== "none") fly(element, minus(from, at), { delay, above: changedPile });
-    }
-    return { ...spot, element, at };
+    if (load && stillHeld.length) this.carry(stillHeld, load.by);
   }
 
   /** @param {Layout} layout */
@@ -178,6 +167,24 @@ export class Renderer {
   }
 }
 
+/** @param {HTMLElement} element @param {Spot} spot @param {PileLayout} pile */
+function lay(element, { at, index }, pile) {
+  Object.assign(element.style, { left: px(at.x - pile.x), top: px(at.y - pile.y) });
+  element.style.setProperty("--depth", String(index));
+  const twoAbove = pile.cards[index + 2];
+  element.classList.toggle("buried", twoAbove?.x === at.x && twoAbove.y === at.y);
+}
+
+/** @param {Sprite} was @param {Spot} spot @param {Point} seenOff How far from its old place the card was. @param {Motion} motion */
+function animate(was, spot, seenOff, motion) {
+  const above = was.pile !== spot.pile;
+  const delay = motion === "win" ? (rank(spot.card) - 1) * WIN_STEP_MS : 0;
+  if (was.card === HIDDEN && spot.card !== HIDDEN) flip(was.element);
+  if (above || was.at.x !== spot.at.x || was.at.y !== spot.at.y) {
+    fly(was.element, minus(plus(was.at, seenOff), spot.at), { delay, above });
+  }
+}
+
 /** A pile's first child is its empty place, which says what it takes. @param {Game} game @param {string} name */
 function pileElement({ rules }, name) {
   const slot = el("div", { class: "slot" });
@@ -185,15 +192,6 @@ function pileElement({ rules }, name) {
   if (isTableau(name) && rules.empty_pile === "king") slot.append(signElement("K"));
   if (isTableau(name) && rules.empty_pile === "nothing") slot.classList.add("closed");
   return el("div", { class: "pile", "data-pile": name }, slot);
-}
-
-/** End the carrying, and say where the card was. @param {Sprite} sprite */
-function putDown(sprite) {
-  const from = sprite.carriedTo ?? sprite.at;
-  sprite.carriedTo = undefined;
-  sprite.element.classList.remove("carried");
-  sprite.element.style.transform = "";
-  return from;
 }
 
 /** @type {(a: Point, b: Point) => Point} */

@@ -3,7 +3,22 @@
 import { HIDDEN } from "../rules/cards.js";
 
 /** @import { Card } from "../rules/cards.js" */
-/** @typedef {{pile: string, index: number, card: Card, face: Card}} Spot `face` is what is drawn. */
+/** @import { Board } from "../rules/table.js" */
+/** @import { Layout, Point } from "./layout.js" */
+
+/** `face` is what is drawn. @typedef {{pile: string, index: number, card: Card, face: Card, at: Point}} Spot */
+
+/** @type {(board: Board, faces: Board, layout: Layout) => Spot[]} */
+export const spotsOf = (board, faces, { piles }) =>
+  Object.entries(piles).flatMap(([pile, { cards }]) =>
+    cards.map((at, index) => ({
+      pile,
+      index,
+      at,
+      card: board[pile][index],
+      face: faces[pile][index],
+    })),
+  );
 
 /**
  * Pair each new spot with the sprite that has its face, or else the one that lay there, or else any
