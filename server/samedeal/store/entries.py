@@ -13,7 +13,7 @@ from samedeal.race.events import FORMAT_VERSION, Event
 Entry: TypeAlias = tuple[bytes, bytes]
 
 # An array starts with its type's place in this list, so types are only ever added last.
-_TYPES: tuple[type[Event], ...] = (
+TYPES: tuple[type[Event], ...] = (
     events.Created,
     events.Dealt,
     events.Joined,
@@ -30,7 +30,7 @@ _TYPES: tuple[type[Event], ...] = (
     events.Finished,
     events.Cancelled,
 )
-_TAGS = {kind: tag for tag, kind in enumerate(_TYPES)}
+_TAGS = {kind: tag for tag, kind in enumerate(TYPES)}
 _pack = msgpack.Encoder().encode
 _unpack = msgpack.Decoder().decode
 
@@ -60,7 +60,7 @@ def decode(entry: Entry) -> Event:
     entry_id, value = entry
     seq, at = entry_id.split(b"-")
     tag, *fields = _unpack(value)
-    kind = _TYPES[tag]
+    kind = TYPES[tag]
     if kind is events.Created and fields[0] > FORMAT_VERSION:
         raise ValueError(f"This log has format {fields[0]}, which needs a newer Samedeal.")
     values: list[Any] = [int(seq), int(at), *fields]
