@@ -1,0 +1,131 @@
+"""What `make bench` measures. Each scenario yields rows of a figure, its value and its unit."""
+
+import time
+from contextlib import ExitStack
+from statistics import median
+
+from tests.bench.rig import first_moves, load, long_game, measure, peer, samedeal, won_games
+
+RACES = 200
+ROUNDS = 3
+
+
+def _servers():
+    yield "Samedeal", samedeal
+    yield "boardgame.io", lambda: peer("boardgame")
+    yield "Colyseus", lambda: peer("colyseus")
+
+
+def throughput():
+    """Whole games, each racer moving as soon as its last move is acknowledged."""
+    costs = {}
+    for name, start in _servers():
+        with start() as target:
+            job = {"games": won_games(), "races": RACES, "eager": True}
+            _warm_up, *rounds = [measure(target, **job) for _ in range(1 + ROUNDS)]
+        assert not any(each["refusals"] for each in rounds)
+        costs[name] = median(each["cpu_us"] for each in rounds)
+        yield f"{name}: moves per CPU second", 1e6 / costs[name], ""
+    for name in ("boardgame.io", "Colyseus"):
+        yield f"Samedeal over {name}", costs[name] / costs["Samedeal"], "times"
+
+
+def latency():
+    """From sending a move to its rival's hearing of it, at 1,000 moves a second."""
+    worst = {}
+    for name, start in _servers():
+        with start() as target:
+            measure(target, games=first_moves(20), races=RACES, eager=True)
+            result = measure(target, games=first_moves(50), races=RACES, moves_a_second=1000)
+        worst[name] = result["to_rival"]["p99"]
+        yield f"{name}: move to rival, median", result["to_rival"]["p50"], "ms"
+        yield f"{name}: move to rival, p99", worst[name], "ms"
+        yield f"{name}: CPU a move at this pace", result["cpu_us"], "µs"
+    yield "Samedeal's p99 over Colyseus's", worst["Samedeal"] / worst["Colyseus"], "times"
+
+
+def spectators():
+    """Two racers, each making five moves a second, and a crowd that gets every move."""
+    alone = None
+    for crowd in (0, 1000, 5000):
+        with samedeal() as target, ExitStack() as stack:
+            job = {"games": long_game(300), "races": 1, "moves_a_second": 10}
+            racers = stack.enter_context(load(target, **job))
+            gallery = stack.enter_context(
+                load(target, watch=racers.ready["race"], spectators=crowd)
+            )
+            target.settle()
+            result = racers.run()
+            target.settle()
+            assert not crowd or gallery.run()["fewest_moves_seen"] == result["moves"]
+        worst = result["to_rival"]["p99"]
+        alone = alone or worst
+        yield f"{crowd:,} spectators: move to rival, p99", worst, "ms"
+        if crowd:
+            yield f"{crowd:,} spectators: over none", worst / alone, "times"
+
+
+def crowded_race():
+    """64 racers of one race on two nodes, each making three moves a second."""
+    with samedeal(nodes=2) as target:
+        result = measure(target, games=first_moves(60), races=1, seats=64, moves_a_second=192)
+    yield "moves acknowledged", result["moves"], ""
+    yield "moves refused", result["refusals"], ""
+    yield "acknowledgement, p99", result["to_mover"]["p99"], "ms"
+    yield "acknowledgement, slowest", result["to_mover"]["max"], "ms"
+
+
+def sockets():
+    """10,000 racers in 5,000 running races, which the figure includes."""
+    with samedeal() as target:
+        measure(target, games=first_moves(1), races=10)
+        before = target.resident_bytes()
+        with load(target, games=first_moves(1), races=5000) as generator:
+            generator.run()
+            yield "memory a socket", (target.resident_bytes() - before) / 10_000 / 1000, "KB"
+
+
+def storage():
+    """Finished races of two. The log includes the deal, the lobby and the standings."""
+    with samedeal() as target:
+        measure(target, games=won_games(), races=64)
+        redis = target.redis
+        old_keys, before = set(redis.command("KEYS", "*")), _used(redis)
+        moves = measure(target, games=won_games(), races=1000)["moves"]
+        keys = set(redis.command("KEYS", "sd:{*}:race:*") + redis.command("KEYS", "sd:{*}:head:*"))
+        logs = sum(redis.command("MEMORY USAGE", key, "SAMPLES", 0) for key in keys - old_keys)
+        yield "Redis memory a move, its log", logs / moves, "bytes"
+        yield "Redis memory a move, everything", (_used(redis) - before) / moves, "bytes"
+
+
+def many_races():
+    """The same 2,000 moves a second, spread over ten times the races."""
+    costs = []
+    for races in (RACES, 10 * RACES):
+        with samedeal() as target:
+            job = {"games": first_moves(12_000 // races), "races": races, "moves_a_second": 2000}
+            costs.append(measure(target, **job)["cpu_us"])
+        yield f"{races:,} races: CPU a move", costs[-1], "µs"
+    yield "ten times the races", costs[1] / costs[0], "times"
+
+
+def churn():
+    """Whole races that are created, won and left, 32 at a time."""
+    with samedeal() as target:
+        levels = [target.resident_bytes()]
+        for races in (1000, 10_000):
+            measure(target, games=won_games(), races=races, come_and_go=True)
+            time.sleep(10)  # An idle race stays in memory for a few seconds.
+            levels.append(target.resident_bytes())
+    for when, level in zip(
+        ("at the start", "after 1,000", "after 10,000 more"), levels, strict=True
+    ):
+        yield f"process memory {when}", level / 1e6, "MB"
+
+
+def _used(redis):
+    memory = redis.command("INFO", "memory")
+    return memory["used_memory"] - memory["mem_aof_buffer"] - memory["mem_clients_normal"]
+
+
+SCENARIOS = (throughput, latency, spectators, crowded_race, sockets, storage, many_races, churn)
