@@ -1,7 +1,6 @@
 """New races from what a player asks for: by settings, or as a rematch."""
 
 from contextlib import suppress
-from hashlib import sha256
 
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
@@ -10,13 +9,14 @@ from samedeal.hub.dealer import Dealer
 from samedeal.hub.hub import Hub
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import NewRace, Settings
+from samedeal.protocol.to_server import Ready
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
 from samedeal.race.standings import next_tally
 from samedeal.rules.dealing import Deck, parse_deck
 from samedeal.rules.errors import NotationError
 from samedeal.rules.games import find_game
-from samedeal.store.keys import ID_ALPHABET, ID_LENGTH, RaceKeys
+from samedeal.store.keys import RaceKeys, derived_id
 from samedeal.store.logs import NoSuchRace
 
 
@@ -49,8 +49,15 @@ async def create_rematch(hub: Hub, dealer: Dealer, race_id: str, player: str) ->
     settings = replace(race.settings, deal="fair") if race.created.known_deal else race.settings
     deal = await dealer.seed(settings.game, settings.deal)
     plan = Plan(settings=settings, deal=deal, creator=player, tally=next_tally(race))
-    bots = [(seat.player, Join(True, seat.level)) for seat in race.seats.values() if seat.level]
-    rematch = await hub.create(plan, bots, _id_after(view.rematch or race_id, race_id))
+    bots = [
+        (seat.player, command)
+        for seat in race.seats.values()
+        if seat.level
+        for command in (Join(True, seat.level), Ready())
+    ]
+    # Its id is derived, so that two players who ask at once create one race.
+    rematch = derived_id(f"rematch:{race_id}:{view.rematch or race_id}")
+    await hub.create(plan, bots, rematch)
     await hub.store.logs.link_rematch(RaceKeys(race_id), rematch)
     return rematch
 
@@ -64,9 +71,3 @@ def _given_deal(wanted: NewRace) -> str | Deck | None:
         return wanted.seed if wanted.deck is None else parse_deck(wanted.deck)
     except NotationError as error:
         raise Refusal("bad_request", f"deck: {error}") from None
-
-
-def _id_after(previous: str, race_id: str) -> str:
-    """Derived, so that two players who ask at once create one race."""
-    digest = sha256(f"rematch:{race_id}:{previous}".encode()).digest()
-    return "".join(ID_ALPHABET[byte % len(ID_ALPHABET)] for byte in digest[:ID_LENGTH])

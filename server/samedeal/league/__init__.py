@@ -1,1 +1,1 @@
-"""Matchmaking, ratings, dailies and ghosts: what is derived from finished races."""
+"""Quick matches, ratings, boards, histories, dailies and ghosts: all from verified logs."""

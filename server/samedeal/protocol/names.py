@@ -9,6 +9,7 @@ from samedeal.protocol.limits import NAME_CHARACTERS
 # Direction overrides would reorder the text round a name. Other invisible characters are part of
 # real names and emoji, so they stay, and pages tell look-alikes apart.
 _OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_UNSEEN = {"Cf", "Zs", "Mn", "Me"}
 
 _MANNERS = (
     "Bold Brisk Calm Clever Deft Eager Gentle Keen Lucky Merry Nimble Patient Quiet Sly Swift"
@@ -24,9 +25,15 @@ def checked_name(text: str) -> str:
     categories = {unicodedata.category(character) for character in name}
     if categories & {"Cc", "Cs", "Zl", "Zp"} or _OVERRIDES.intersection(name):
         raise Refusal("bad_request", "A name cannot hold line breaks or control characters.")
-    if categories <= {"Cf", "Zs", "Mn", "Me"}:
+    if categories <= _UNSEEN:
         raise Refusal("bad_request", "A name needs at least one visible character.")
     return name
+
+
+def plain_name(name: str) -> str:
+    """What is left at a glance: no case, accents, spaces or invisible characters."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return "".join(each for each in letters if unicodedata.category(each) not in _UNSEEN)
 
 
 def made_up_name() -> str:

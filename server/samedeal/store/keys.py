@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from hashlib import sha256
 from zlib import crc32
 
 PARTITIONS = range(64)
@@ -15,6 +16,12 @@ _ID = re.compile(f"[{ID_ALPHABET}]{{{ID_LENGTH}}}")
 
 def new_id() -> str:
     return "".join(secrets.choice(ID_ALPHABET) for _ in range(ID_LENGTH))
+
+
+def derived_id(text: str) -> str:
+    """The same for the same text, which it does not give away."""
+    digest = sha256(text.encode()).digest()
+    return "".join(ID_ALPHABET[byte % len(ID_ALPHABET)] for byte in digest[:ID_LENGTH])
 
 
 def is_id(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Each race's log: one stream, appended to by compare-and-set and never trimmed."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from itertools import chain
 from typing import Any, Literal, TypeAlias
 
@@ -59,6 +59,7 @@ class Logs:
         self._database = database
         self._clock = clock
         self._node = node
+        self.on_finished: Callable[[str], object] = lambda race_id: None
 
     async def append(
         self,
@@ -81,7 +82,11 @@ class Logs:
         for effect in effects(keys, before, after):
             touched.append(effect[1])
             arguments += (len(effect), *effect)
-        return new_head if await self._database.run(_APPEND, touched, *arguments) else None
+        if not await self._database.run(_APPEND, touched, *arguments):
+            return None
+        if after.status == "finished":
+            self.on_finished(keys.id)
+        return new_head
 
     async def catch_up(self, keys: RaceKeys, head: Head, presence: Presence | None = None) -> Tail:
         """The entries after `head`. A `presence` lasts for `PRESENCE_LEASE_MS`."""

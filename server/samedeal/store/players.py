@@ -1,13 +1,13 @@
 """Players, their names and their tokens. Only a hash of a token is kept."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from hashlib import sha256
 
 from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.errors import Refusal
 from samedeal.store.database import Database, Script
-from samedeal.store.keys import new_id
+from samedeal.store.keys import ID_LENGTH, is_id, new_id
 
 ERASED_NAME = "Former player"
 
@@ -15,7 +15,10 @@ NAMES, BOTS, BANS, TOKENS = (
     f"sd:{{players}}:{name}" for name in ("names", "bots", "bans", "tokens")
 )
 
-_ADD, _AUTHENTICATE, _RENAME = Script("add_player"), Script("authenticate"), Script("rename")
+LINK_LIFE_MS = 10 * 60 * 1000
+
+_ADD, _AUTHENTICATE = Script("add_player"), Script("authenticate")
+_RENAME, _ERASE, _REDEEM = Script("rename"), Script("erase_player"), Script("redeem_link")
 
 
 def tokens_of(player_id: str) -> str:
@@ -24,6 +27,11 @@ def tokens_of(player_id: str) -> str:
 
 def token_hash(token: str) -> str:
     return sha256(token.encode()).hexdigest()
+
+
+class DeadLink(Refusal):
+    def __init__(self) -> None:
+        super().__init__("not_found", "This link has been used, replaced or has run out of time.")
 
 
 class Players:
@@ -49,6 +57,52 @@ class Players:
     async def rename(self, player_id: str, name: str) -> None:
         await self._database.run(_RENAME, (NAMES,), player_id, name)
 
+    async def set_banned(self, player_id: str, banned: bool) -> None:
+        await self._database.call("SADD" if banned else "SREM", BANS, player_id)
+
+    async def erase(self, player_id: str) -> None:
+        """What is left is an id in some logs, which nothing leads from or to."""
+        keys = (NAMES, BOTS, BANS, TOKENS, tokens_of(player_id), _link_of(player_id))
+        await self._database.run(_ERASE, keys, player_id)
+
+    async def new_link(self, player_id: str) -> str:
+        """A code that can be traded for a token, once. It replaces the player's earlier one."""
+        code = player_id + secrets.token_hex(16)
+        await self._database.call("SET", _link_of(player_id), token_hash(code), "PX", LINK_LIFE_MS)
+        return code
+
+    async def linked(self, code: str) -> Player:
+        """Whose code it is. Asking does not use it up. Raises `DeadLink`."""
+        player = await self.find(code[:ID_LENGTH])
+        stored = player and await self._database.call("GET", _link_of(player.id))
+        if player is None or stored != token_hash(code).encode():
+            raise DeadLink
+        return player
+
+    async def redeem_link(self, code: str) -> Credentials:
+        player, token = await self.linked(code), secrets.token_urlsafe(32)
+        keys = (_link_of(player.id), TOKENS, tokens_of(player.id))
+        hashes = (token_hash(code), token_hash(token))
+        if not await self._database.run(_REDEEM, keys, player.id, *hashes):
+            raise DeadLink
+        return Credentials(player.id, player.name, player.bot, token)
+
+    async def find(self, player_id: str, even_banned: bool = False) -> Player | None:
+        """The id may be any text."""
+        name = await self._database.call("HGET", NAMES, player_id) if is_id(player_id) else None
+        if not name or (not even_banned and await self.barred([player_id])):
+            return None
+        bot = await self._database.call("SISMEMBER", BOTS, player_id)
+        return Player(player_id, name.decode(), bool(bot))
+
+    async def everyone(self) -> AsyncIterator[tuple[str, str]]:
+        """Each player's id and name, at least once."""
+        cursor = None
+        while cursor != b"0":
+            cursor, found = await self._database.call("HSCAN", NAMES, cursor or 0, "COUNT", 1000)
+            for player_id, name in zip(found[::2], found[1::2], strict=True):
+                yield player_id.decode(), name.decode()
+
     async def names(self, player_ids: Collection[str]) -> dict[str, str]:
         names = await self._database.call("HMGET", NAMES, *player_ids) if player_ids else []
         return {
@@ -62,3 +116,7 @@ class Players:
         bans = await self._database.call("SMISMEMBER", BANS, *player_ids)
         states = zip(player_ids, names, bans, strict=True)
         return {player_id for player_id, name, banned in states if banned or not name}
+
+
+def _link_of(player_id: str) -> str:
+    return f"sd:{{players}}:link:{player_id}"

@@ -8,14 +8,18 @@ from typing import NoReturn, TypeAlias
 import structlog
 from starlette.requests import HTTPConnection
 
+from samedeal.bots.reviews import Reviewer
+from samedeal.bots.runner import BotRunner
 from samedeal.hub.dealer import Dealer
 from samedeal.hub.hub import Hub
 from samedeal.hub.listing import ListingCache
 from samedeal.hub.notary import Notary
 from samedeal.hub.upkeep import Upkeep
 from samedeal.hub.workers import Workers
+from samedeal.league.league import League
 from samedeal.store.store import Store, open_store
 from samedeal.web.config import Config
+from samedeal.web.logs import RedisErrors
 from samedeal.web.throttle import Throttle
 
 Duty: TypeAlias = Callable[[], Awaitable[object]]
@@ -35,12 +39,18 @@ class Services:
         self.hub = Hub(store, lobby_ms=config.lobby_timeout_s * 1000)
         self.dealer = Dealer(store.seeds, workers, config.deal_pool)
         self.listing = ListingCache(store)
+        self.bots = BotRunner(self.hub, workers)
+        self.reviewer = Reviewer(self.hub, workers)
+        self.league = League(self.hub, self.dealer, workers, self.stopping)
         self.notary = Notary(self.hub, workers)
 
     def duties(self) -> list[Duty]:
         return [
             Upkeep(self.hub).run,
             self.dealer.refill_forever,
+            self.bots.run,
+            self.league.scorer.run,
+            self.reviewer.run,
             self.throttle.forget_forever,
         ]
 
@@ -53,6 +63,7 @@ def services_of(connection: HTTPConnection) -> Services:
 @asynccontextmanager
 async def open_services(config: Config) -> AsyncIterator[Services]:
     async with open_store(config.redis_url, config.redis_replicas) as store:
+        store.database.on_error_reply = RedisErrors().note
         with closing(Workers()) as workers:
             services = Services(config, store, workers)
             async with aclosing(services.hub):

@@ -1,9 +1,7 @@
--- Change a player's name, unless the player has been erased. Returns 1 if it was changed.
+-- Change a player's name, unless the player has just been erased.
 local names = KEYS[1]
 local player, name = unpack(ARGV)
 
-if redis.call("HEXISTS", names, player) == 0 then
-  return 0
+if redis.call("HEXISTS", names, player) == 1 then
+  redis.call("HSET", names, player, name)
 end
-redis.call("HSET", names, player, name)
-return 1

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from samedeal.web.api import bots, identity, players, practice, races, records
+from samedeal.web.api import boards, bots, identity, matches, players, practice, races, records
 from samedeal.web.api.routing import Endpoint
 
 PREFIX = "/api/v1"
@@ -17,6 +17,8 @@ ENDPOINTS = [
     *races.router.endpoints,
     *bots.router.endpoints,
     *records.router.endpoints,
+    *matches.router.endpoints,
+    *boards.router.endpoints,
     *practice.router.endpoints,
 ]
 

@@ -59,7 +59,7 @@ class Endpoint:
             if "player" in hints and known["player"] is None:
                 raise Refusal("unauthorized", "This needs a token. Get one from POST /players.")
         if "query" in hints:
-            known["query"] = _read_query(request, hints["query"])
+            known["query"] = read_query(request, hints["query"])
         async with services.throttle.turn(request, self.limit):
             if "body" in hints:
                 known["body"] = _decode(await _read_body(request, self.body_bytes), hints["body"])
@@ -118,7 +118,7 @@ def _decode(body: bytes, kind: Any) -> Any:
         raise Refusal("bad_request", "The body is nested too deeply.") from None
 
 
-def _read_query(request: Request, kind: Any) -> Any:
+def read_query(request: Request, kind: Any) -> Any:
     try:
         return convert(dict(request.query_params), kind, strict=False)
     except ValidationError as error:

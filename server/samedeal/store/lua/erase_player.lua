@@ -1,0 +1,11 @@
+-- Forget a player's name and every way to be that player.
+local names, bots, bans, tokens, own_tokens, link = unpack(KEYS)
+local player = ARGV[1]
+
+for _, token_hash in ipairs(redis.call("SMEMBERS", own_tokens)) do
+  redis.call("HDEL", tokens, token_hash)
+end
+redis.call("DEL", own_tokens, link)
+redis.call("HDEL", names, player)
+redis.call("SREM", bots, player)
+redis.call("SREM", bans, player)
