@@ -1,16 +1,13 @@
 """`verify`, `replay`, `audit` and `keys`."""
 
 import asyncio
-import io
 import json
 import subprocess
 import sys
-from collections import namedtuple
 
 import pytest
 from msgspec.structs import replace
 
-from samedeal.cli import main
 from samedeal.records.record import export
 from samedeal.rules.dealing import deck_text, shuffle
 from samedeal.store.entries import Head
@@ -18,23 +15,7 @@ from samedeal.store.keys import RaceKeys, new_id
 from tests.records.logs import KEY, SECRET, eventful
 from tests.support.servers import clean_environment, samedeal
 
-Run = namedtuple("Run", "status out err")
 EXAMPLE = ("--game", "munger", "--seed", "example")
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """The command, in this process. `stdin` is bytes, or a value to give as JSON."""
-
-    def run(*arguments, stdin=b""):
-        data = stdin if isinstance(stdin, bytes) else json.dumps(stdin).encode()
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
-        monkeypatch.setattr(sys, "argv", ["samedeal", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return Run(ended.value.code, *capsys.readouterr())
-
-    return run
 
 
 def test_the_report_tells_signed_from_merely_legal(run):

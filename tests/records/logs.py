@@ -1,4 +1,4 @@
-"""Logs and records made by the race's own decisions, without a server."""
+"""Logs and records made by the race's own decisions."""
 
 import json
 from functools import cache
@@ -13,6 +13,10 @@ from samedeal.race.opening import Plan, open_race
 from samedeal.records.record import export, players_in
 from samedeal.records.signatures import public_key
 from samedeal.rules import can_finish, legal_moves
+from samedeal.store.entries import Head
+from samedeal.store.keys import RaceKeys, new_id
+from samedeal.store.private import private_url
+from samedeal.store.store import open_store
 from tests.support.deals import winnable
 
 SECRET = bytes(range(32))
@@ -110,3 +114,13 @@ def crowd(seats, commands, lobby_events=0):
     for player in players:
         log.play(player, Stop, pause=10)
     return log
+
+
+async def stored(server, log):
+    """Put a log into a running server's Redis, and return the race's id."""
+    keys, head = RaceKeys(new_id()), Head()
+    async with open_store(private_url(server.data_dir)) as store:
+        for start in range(0, len(log.events), 5000):
+            events, before = log.events[start : start + 5000], log.race if start else None
+            head = await store.logs.append(keys, head, events, before, log.race)
+    return keys.id

@@ -85,6 +85,7 @@ def test_moves_are_read_as_people_write_them(form):
         ({"seed": None}, "either a seed or a deck"),
         ({"deck": DECK}, "either a seed or a deck"),
         ({"seed": None, "deck": DECK[1:]}, "this one has 51"),
+        ({"seed": None, "deck": "AS " * 1000}, r"length <= 2000 - at `\$.deck`"),
     ],
 )
 def test_what_is_no_list_of_moves_is_refused_with_its_cause(listed, cause):

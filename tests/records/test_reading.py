@@ -58,6 +58,7 @@ def test_a_file_that_ends_anywhere_early_is_called_truncated(encoding):
         ("\ufeff \r\n", "empty"),
         ("<!doctype html>", "not JSON: Expecting value at line 1, column 1"),
         ('{"a": 1,\n  oops: 2}', "line 2, column 3"),
+        ("# my race\n{}", r"where it reads '# my race\n{}'"),
         ("{} {}", "Extra data"),
         ('{"format": "a", "format": "b"}', "key 'format' is repeated"),
         ('{"x": [{"a": 1, "\\u0061": 1}]}', "key 'a' is repeated"),

@@ -160,6 +160,7 @@ def test_a_later_format_is_not_judged():
         ("moved", {"n": 2}, "out_of_order", "number 1, not 2"),
         ("moved", {"at": NOON}, "wrong_time", "runs back by 6500 ms"),
         ("moved", {"at": NOON + 10**7}, "wrong_event", "the finish had to come first"),
+        ("moved", {"at": 1 - 10**4299}, "wrong_time", "runs back by over 2^53 ms"),
         ("moved", {"seq": 10**30}, "wrong_seq", "missing, repeated or moved"),
         ("stopped", {"type": "sent_home"}, "illegal_move", "You can finish once"),
         ("finished", {"standings": []}, "wrong_standings", "lists 0, but the rules give 3"),

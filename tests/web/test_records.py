@@ -5,11 +5,8 @@ import pytest
 from samedeal.protocol.limits import RECORD_BYTES
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
-from samedeal.store.entries import Head
-from samedeal.store.keys import RaceKeys, new_id
-from samedeal.store.private import private_url
-from samedeal.store.store import open_store
-from tests.records.logs import Log, crowd, eventful
+from samedeal.store.keys import new_id
+from tests.records.logs import Log, crowd, eventful, stored
 
 
 async def finished(api, **settings):
@@ -19,13 +16,6 @@ async def finished(api, **settings):
     await bob.play(["stop"])
     await ann.until("finished")
     return race
-
-
-async def stored(server, log):
-    keys = RaceKeys(new_id())
-    async with open_store(private_url(server.data_dir)) as store:
-        assert await store.logs.append(keys, Head(), log.events, None, log.race)
-    return keys.id
 
 
 def code_of(response):

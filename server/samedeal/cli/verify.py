@@ -54,12 +54,12 @@ def verify(
 
 def _document(data: bytes) -> object:
     text = read_text(data)
-    if text.strip() and not _JSON_START.match(text):
-        raise unreadable(
-            "The file is not JSON, so it is not a record. "
-            "If it is a list of moves, give --game, and --seed or --deck."
-        )
-    return read_json(text)
+    try:
+        return read_json(text)
+    except Refusal as refusal:
+        if "{" in text or not text.strip():
+            raise
+        raise unreadable(f"{refusal} For a list of moves, give --game.") from None
 
 
 def _move_list(data: bytes, game: str, seed: str | None, deck: str | None) -> object:

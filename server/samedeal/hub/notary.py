@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
 from itertools import takewhile
 
+from msgspec import msgpack
+
 from samedeal.hub.hub import Hub
 from samedeal.hub.workers import Workers
 from samedeal.protocol.records import MovesVerdict, Verdict
@@ -44,9 +46,11 @@ class Notary:
             lobby = takewhile(lambda event: not isinstance(event, Countdown), map(decode, entries))
             names = await store.players.names(players_in(lobby))
             secret = await self.signing.secret()
+            # Pickling the largest log entry by entry would hold the loop for a tenth of a second.
+            packed = msgpack.encode(entries)
             if len(entries) <= _EVENTS_SIGNED_IN_PLACE:
-                return _export(race_id, entries, names, secret)
-            return await self._workers.run(_export, race_id, entries, names, secret)
+                return _export(race_id, packed, names, secret)
+            return await self._workers.run(_export, race_id, packed, names, secret)
 
     async def verdict(self, data: bytes) -> Verdict | MovesVerdict:
         async with self._turn(long=len(data) > _LONG_JOB_BYTES):
@@ -56,5 +60,6 @@ class Notary:
         return self._long_job if long else nullcontext()
 
 
-def _export(race_id: str, entries: list[Entry], names: Mapping[str, str], secret: bytes) -> bytes:
-    return export(race_id, list(map(decode, entries)), names, secret)
+def _export(race_id: str, packed: bytes, names: Mapping[str, str], secret: bytes) -> bytes:
+    events = [decode(entry) for entry in msgpack.decode(packed, type=list[Entry])]
+    return export(race_id, events, names, secret)

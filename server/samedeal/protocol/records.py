@@ -9,6 +9,9 @@ from samedeal.rules.table import Board
 
 PublicKey: TypeAlias = Annotated[str, Meta(pattern="^[0-9a-fA-F]{64}$", max_length=64)]
 
+# Roomy, so that a deck with a few cards too many is told just that.
+_DECK_LENGTH = Meta(max_length=2000)
+
 
 class Signature(Struct, frozen=True):
     """Ed25519, in hex, over the rest of the record as canonical JSON (RFC 8785)."""
@@ -43,7 +46,7 @@ class MoveList(Struct, frozen=True):
     game: str
     moves: list[str] | str
     seed: str | None = None
-    deck: list[str] | str | None = None
+    deck: Annotated[list[str], _DECK_LENGTH] | Annotated[str, _DECK_LENGTH] | None = None
 
 
 class MovesVerdict(Struct, frozen=True):

@@ -6,7 +6,7 @@ from msgspec import Struct
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault
 from samedeal.race.events import Cancelled, Countdown, Event, Finished, Moved, Started
-from samedeal.records.reading import brief
+from samedeal.records.reading import SAFE_INTEGER, brief
 from samedeal.rules.errors import quoted
 
 _WHY_DUE = {
@@ -74,6 +74,8 @@ def _attempt(event: Event) -> str:
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, int) and abs(value) > SAFE_INTEGER:
+        return "over 2^53" if value > 0 else "under -2^53"
     return quoted(value) if isinstance(value, str) else brief(msgspec.json.encode(value).decode())
 
 

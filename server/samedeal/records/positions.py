@@ -32,7 +32,7 @@ def rewind(
 
     first = Seat(last.player, last.bot, last.level, race.opening, race.opening.score, "racing")
     alone = replace(race, seats={number: first})
-    for command in _commands(last)[:move]:
+    for command in commands_of(last)[:move]:
         if at_ms is not None and command.at - race.starts_at > at_ms:
             break
         alone = evolve(alone, command)
@@ -43,7 +43,7 @@ def position_of(seat: Seat) -> Position:
     return Position(seat.table.board(), seat.table.home, seat.score)
 
 
-def _commands(seat: Seat) -> list[SeatCommand]:
+def commands_of(seat: Seat) -> list[SeatCommand]:
     commands, history = [], seat.history
     while history:
         commands.append(history.latest)

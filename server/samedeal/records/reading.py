@@ -117,7 +117,7 @@ def _not_json(text: str, error: json.JSONDecodeError) -> Refusal:
         return _cut_short()
     return unreadable(
         f"The file is not JSON: {error.msg.removesuffix(' at')} "
-        f"at line {error.lineno}, column {error.colno}."
+        f"at line {error.lineno}, column {error.colno}, where it reads {quoted(rest)}."
     )
 
 

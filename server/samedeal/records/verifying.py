@@ -1,7 +1,9 @@
 """The verdict on a record."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -102,7 +104,8 @@ def _check_signature(
 def _judge_whole(entries: list[Any]) -> Race:
     if entries and isinstance(entries[0], dict):
         require_known_versions(entries[0])
-    race = judge(_events(entries))
+    with _collector_paused():
+        race = judge(_events(entries))
     if race.status != "finished":
         raise Impossible("incomplete", "The log ends before the race has finished.", race.seq + 1)
     return race
@@ -116,11 +119,30 @@ def require_known_versions(created: dict[str, Any]) -> None:
             raise Refusal("unknown_version", f"{message} {_UPGRADE}")
 
 
-def _events(entries: list[Any]) -> Iterator[Event]:
-    """One at a time, so that a malformed event does not hide an earlier fault."""
+def _events(entries: list[Any]) -> Iterable[Event]:
+    try:
+        return msgspec.convert(entries, list[Event])
+    except msgspec.ValidationError:
+        return _events_one_by_one(entries)
+
+
+def _events_one_by_one(entries: list[Any]) -> Iterator[Event]:
+    """Slower, but a malformed event does not hide an earlier fault."""
     for seq, entry in enumerate(entries, 1):
         try:
             yield _decode_event(msgspec.json.encode(entry))
         except msgspec.ValidationError as error:
             message = f"The event is malformed: {brief(str(error))}."
             raise Impossible("malformed_event", message, seq) from None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A race has no cycles, and searching a long one for them makes each move cost more."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
