@@ -1,5 +1,6 @@
 /** Before the start: take a seat, invite the others, get ready, count down. */
 
+import { lobbyNote } from "../league/lobby.js";
 import { playerId, request, requestAsPlayer } from "../lib/api.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { actionButton, attempt } from "../lib/feedback.js";
@@ -51,7 +52,7 @@ export function mount(root, session) {
     el(
       "section",
       { class: "grid felt", "aria-label": "Starting grid" },
-      [seats, status, form, ready, start],
+      [seats, status, current().kind !== "friendly" && lobbyNote(session), form, ready, start],
       el("div", { class: "more-starters" }, bot, rename, leave),
     ),
     invite,

@@ -3,7 +3,7 @@
 import { el, fill, find, pageData } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { noteCommitment } from "../site/commitment.js";
-import { cancelled, missing, unloaded } from "../site/dead-ends.js";
+import { missing, unloaded } from "../site/dead-ends.js";
 import { READY_AT_ONCE } from "../site/races.js";
 import { Session } from "./session.js";
 
@@ -20,7 +20,7 @@ const SCREENS = {
   play: () => import("./play.js"),
   spectate: () => import("../watch/spectate.js"),
   result: () => import("./result.js"),
-  cancelled: async () => cancelled,
+  cancelled: () => import("../site/cancelled.js"),
   missing: async () => missing,
 };
 

@@ -1,11 +1,12 @@
 /** After the end: who came where, the way to the next race, the proof and the replay. */
 
+import { mount as mountLeague } from "../league/result.js";
 import { requestAsPlayer } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { actionButton, copy } from "../lib/feedback.js";
 import { linkTo } from "../site/invitation.js";
 import { proof } from "../site/proof.js";
-import { startRace, takeSeat, visit } from "../site/races.js";
+import { startAnother, startRace, takeSeat, visit } from "../site/races.js";
 import { standingsTable, verdict } from "../site/standings.js";
 import { kindOf, termsOf } from "../site/terms.js";
 
@@ -20,6 +21,7 @@ export function mount(root, session) {
   const [headline, detail] = verdict(race, standings, you);
   document.title = `${headline} · ${game.name} · Samedeal`;
 
+  const leagueBox = el("div");
   const news = el("p", { class: "rematch-news", role: "status" });
   const onward = el("span");
   const replay = el("div", { tabindex: -1 });
@@ -33,6 +35,7 @@ export function mount(root, session) {
     el("p", { class: "eyebrow" }, `${game.name} · ${kindOf(race)}`),
     el("h1", {}, headline),
     el("p", { class: "muted" }, detail),
+    leagueBox,
     news,
     el(
       "div",
@@ -44,6 +47,7 @@ export function mount(root, session) {
   );
   fill(root, el("div", { class: "result" }, header, details(race, standings, you)), replay);
 
+  const league = mountLeague(leagueBox, session);
   // The replay is large, and the result should not wait for it.
   const viewer = import("../replay/viewer.js").then(({ mount }) => mount(replay, session));
 
@@ -59,6 +63,7 @@ export function mount(root, session) {
       if (you === null || !onward.firstChild) fill(onward, wayOn(race, you, rematch));
     },
     unmount() {
+      league.unmount();
       viewer.then(({ unmount }) => unmount());
     },
   };
@@ -88,13 +93,11 @@ function wayOn(race, you, rematch) {
   if (you === null && rematch) {
     return el("a", { class: "button primary", href: `/r/${rematch}` }, "Follow the rematch");
   }
-  if (you === null || (race.kind !== "friendly" && race.seats.length === 1)) {
+  if (you === null || race.kind === "daily" || race.kind === "ghost") {
     return actionButton("Race a friend", () => startRace({ game: race.game }), "primary");
   }
-  if (race.settings.seats === 1) {
-    const deal = race.known_deal ? "fair" : race.settings.deal;
-    return actionButton("New deal", () => startRace({ ...race.settings, deal }), "primary");
-  }
+  if (race.settings.seats === 1)
+    return actionButton("New deal", () => startAnother(race), "primary");
   return actionButton("Rematch", () => playRematch(race), "primary");
 }
 

@@ -7,16 +7,6 @@ import { startRace } from "./races.js";
 /** @import { Screen } from "../race/page.js" */
 /** @import { Session } from "../race/session.js" */
 
-export const cancelled = deadEnd("This race was cancelled", (session) => {
-  const { race, game } = session;
-  const expired = race && session.now() >= race.start_by;
-  const again = () => startRace(race?.kind === "friendly" ? race.settings : { game: game.id });
-  return [
-    expired ? "Nobody started it in time." : "A player left before the start.",
-    actionButton("Make a new race", again, "primary"),
-  ];
-});
-
 export const missing = deadEnd("This race is not here", ({ game }) => [
   "A race that never starts is removed after a while.",
   actionButton("Make a new race", () => startRace({ game: game.id }), "primary"),
@@ -31,7 +21,7 @@ export const unloaded = deadEnd("This page did not load fully", () => [
  * @param {string} heading @param {(session: Session) => [reason: string, wayOn: Element]} explain
  * @returns {Screen}
  */
-function deadEnd(heading, explain) {
+export function deadEnd(heading, explain) {
   return {
     mount(root, session) {
       const [reason, wayOn] = explain(session);

@@ -19,6 +19,10 @@ export async function startRace(settings) {
   await takeSeat(await createRace(settings), { ready: settings.seats === 1 });
 }
 
+/** The same terms on a fresh deal. A known deal's settings call it a plain shuffle. @param {Race} race */
+export const startAnother = ({ settings, known_deal }) =>
+  startRace({ ...settings, deal: known_deal ? "fair" : settings.deal });
+
 /** @param {string} game */
 export const startPractice = (game) => startRace({ game, ...PRACTICE });
 

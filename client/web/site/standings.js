@@ -74,11 +74,12 @@ export function standingsTable(race, standings, you) {
 
 /** @param {Race} race @param {Standing} standing @param {number | null} you */
 function racer({ seats }, standing, you) {
-  const hinted = seats.find(({ seat }) => seat === standing.seat)?.hinted;
+  const { hinted, level } = seats.find(({ seat }) => seat === standing.seat) ?? {};
+  const name = nameElement(standing, seats);
   return el(
     "div",
     { class: "racer" },
-    nameElement(standing, seats),
+    level ? name : el("a", { href: `/p/${standing.player}` }, name),
     standing.seat === you && el("span", { class: "badge" }, "you"),
     hinted && el("span", { class: "badge" }, "used a hint"),
   );

@@ -1,5 +1,7 @@
 /** Works every `<button data-start="way" data-game="id">` on the page. */
 
+import { quickMatch } from "../league/quick.js";
+import { playDaily } from "../league/starting.js";
 import { attempt } from "../lib/feedback.js";
 import { chooseBot } from "./bots.js";
 import { openCustomRace } from "./custom.js";
@@ -10,6 +12,8 @@ const WAYS = {
   race: (game) => startRace({ game }),
   practice: startPractice,
   bot: (game) => chooseBot("Race a bot", (level) => raceBot(game, level)),
+  quick: quickMatch,
+  daily: playDaily,
   custom: (game) => openCustomRace(game),
   listed: (game) => openCustomRace(game, { listed: true }),
 };

@@ -1,8 +1,5 @@
 """A race's page, and its link as a QR code."""
 
-from io import BytesIO
-
-import segno
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -15,6 +12,7 @@ from samedeal.rules.games import GAMES
 from samedeal.web.identity import public_origin
 from samedeal.web.pages.games import game_view
 from samedeal.web.pages.previews import preview
+from samedeal.web.pages.qr import qr_image
 from samedeal.web.pages.rendering import error_page, render, visitor
 from samedeal.web.pages.rulebook import rules_of_play
 from samedeal.web.services import services_of
@@ -49,10 +47,7 @@ async def race_page(request: Request) -> Response:
 
 
 async def qr_code(request: Request) -> Response:
-    link = public_origin(request) + (await _race(request)).url
-    image = BytesIO()
-    segno.make_qr(link).save(image, kind="svg", light="#fff", border=3, omitsize=True)
-    return Response(image.getvalue(), media_type="image/svg+xml")
+    return qr_image(public_origin(request) + (await _race(request)).url)
 
 
 async def _race(request: Request) -> RaceView:
