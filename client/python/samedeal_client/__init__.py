@@ -1,1 +1,18 @@
-"""An asyncio client for Samedeal servers."""
+"""An asyncio client for Samedeal servers. The names in `__all__` are public."""
+
+from samedeal.rules import IllegalMove, Move, NotationError
+from samedeal_client.client import Client
+from samedeal_client.errors import ClientError, Refused, Unreachable
+from samedeal_client.racing import Racer, Watcher
+
+__all__ = [
+    "Client",
+    "ClientError",
+    "IllegalMove",
+    "Move",
+    "NotationError",
+    "Racer",
+    "Refused",
+    "Unreachable",
+    "Watcher",
+]

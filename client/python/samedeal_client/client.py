@@ -1,0 +1,140 @@
+"""One player's way into one server."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any, Self
+
+from msgspec import Struct
+
+from samedeal.protocol.api import Credentials, Player
+from samedeal.protocol.bots import LevelName, SeatedBot
+from samedeal.protocol.views import RaceView
+from samedeal_client.address import Address, race_id
+from samedeal_client.channel import Channel
+from samedeal_client.errors import ClientError
+from samedeal_client.http import Http
+from samedeal_client.racing import Racer, Watcher
+from samedeal_client.sockets import dial_socket
+
+_PARTING_S = 2
+
+
+class _Match(Struct):
+    race: str
+
+
+class Client:
+    """Use it with `async with`. `url` is the server's address, or the link of a race on it.
+
+    Without a `token`, it becomes a new player when it first needs to be one, called `name` and
+    labelled a bot unless `bot` is False. It outlasts an outage of up to `patience_s` seconds.
+    Wherever a method takes a `race`, that is a race's id or its link.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        name: str | None = None,
+        *,
+        bot: bool = True,
+        token: str | None = None,
+        patience_s: float = 60,
+    ) -> None:
+        token = token and token.strip()
+        if token and not (token.isascii() and token.isprintable()):
+            raise ClientError("That is not a token: it holds characters that no token has.")
+        self._http = Http(Address.read(url), token or None, patience_s)
+        self._new_player = {"name": name, "bot": bot}
+        self._signing_up = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._http.aclose()
+
+    @property
+    def url(self) -> str:
+        """The server's address. With a race's `url` after it, it makes the link to share."""
+        return self._http.address.server
+
+    @property
+    def token(self) -> str | None:
+        """Give it to a later client, to be the same player again."""
+        return self._http.token
+
+    async def player(self) -> Player:
+        """Who this client is."""
+        return self._http.decode(await self._as_player("GET", "/me"), Player)
+
+    async def create(self, game: str, **settings: object) -> RaceView:
+        """A new race, with the settings of `POST /races`. Creating takes no seat."""
+        body = await self._as_player("POST", "/races", {"game": game, **settings}, once=True)
+        return self._http.decode(body, RaceView)
+
+    async def add_bot(self, race: str, level: LevelName = "casual") -> SeatedBot:
+        """Seat one of the server's own bots."""
+        body = await self._as_player("POST", f"{_path(race)}/bots", {"level": level}, once=True)
+        return self._http.decode(body, SeatedBot)
+
+    @asynccontextmanager
+    async def join(self, race: str) -> AsyncIterator[Racer]:
+        """Take a seat, or return to this player's. The seat stays taken after the block."""
+        await self._as_player("POST", f"{_path(race)}/join")
+        async with (channel := self._channel(race)).opened():
+            yield Racer(channel)
+
+    async def leave(self, race: str) -> None:
+        """Give up a seat, before the countdown."""
+        await self._as_player("POST", f"{_path(race)}/leave")
+
+    @asynccontextmanager
+    async def quick_match(self, game: str) -> AsyncIterator[Racer]:
+        """Wait for a rated opponent, however long that takes. Servers refuse this to bots."""
+        try:
+            while not (body := await self._as_player("POST", "/queue", {"game": game})):
+                pass
+        except asyncio.CancelledError:
+            with suppress(ClientError, TimeoutError):
+                await asyncio.wait_for(self._http.request("DELETE", "/queue"), _PARTING_S)
+            raise
+        async with self.join(self._http.decode(body, _Match).race) as racer:
+            yield racer
+
+    @asynccontextmanager
+    async def watch(self, race: str) -> AsyncIterator[Watcher]:
+        """Follow a race without taking a seat."""
+        await self.race(race)
+        async with (channel := self._channel(race)).opened():
+            yield Watcher(channel)
+
+    async def race(self, race: str) -> RaceView:
+        """A race as it is now."""
+        return self._http.decode(await self._http.request("GET", _path(race)), RaceView)
+
+    async def rematch(self, race: str) -> RaceView:
+        """The race that follows a finished one, the same for all who ask. It takes no seat."""
+        return self._http.decode(await self._as_player("POST", f"{_path(race)}/rematch"), RaceView)
+
+    async def record(self, race: str) -> dict[str, Any]:
+        """A finished race's signed record, whole, so that it verifies when saved as JSON."""
+        body = await self._http.request("GET", f"{_path(race)}/record")
+        return self._http.decode(body, dict[str, Any])
+
+    async def _as_player(
+        self, method: str, path: str, body: object = None, *, once: bool = False
+    ) -> bytes:
+        async with self._signing_up:
+            if self._http.token is None:
+                player = await self._http.request("POST", "/players", self._new_player)
+                self._http.token = self._http.decode(player, Credentials).token
+        return await self._http.request(method, path, body, once=once)
+
+    def _channel(self, race: str) -> Channel:
+        return Channel(partial(dial_socket, self._http, race_id(race)), self._http.patience_s)
+
+
+def _path(race: str) -> str:
+    return f"/races/{race_id(race)}"

@@ -1,0 +1,93 @@
+"""Gets one message through to a race, whatever becomes of the connection meanwhile."""
+
+from collections.abc import Callable
+
+from samedeal.protocol.to_client import Moved, Rejected, SeatEnded, ServerMessage, Undone
+from samedeal.protocol.to_server import ClientMessage, Finish, Numbered, Play, Stop, Undo
+from samedeal_client.channel import Channel
+from samedeal_client.errors import Refused
+from samedeal_client.patience import Patience
+
+_CONFLICT = {
+    "conflict": "Another connection of this player moved first. The table shows its move.",
+    "out_of_order": "The server has lost the latest moves. The table shows those that it has.",
+}
+
+
+async def deliver(channel: Channel, message: ClientMessage, done: Callable[[], object]) -> None:
+    """Send until `done`. Raises `Refused` with the server's last word."""
+    patience = Patience(channel.patience_s)
+    while rejected := await _answer(channel, message, done):
+        refusal = Refused(rejected.code, rejected.message)
+        if rejected.retry_after_ms is None and rejected.code != "unavailable":
+            raise refusal
+        await patience.wait(refusal, (rejected.retry_after_ms or 0) / 1000)
+
+
+async def deliver_command(channel: Channel, command: Numbered) -> None:
+    """It is sent again under the same number, so it is played once at most.
+
+    On return, and after a `conflict`, the state shows what the server has stored.
+    """
+    acknowledged = False
+
+    def hear(message: ServerMessage) -> None:
+        nonlocal acknowledged
+        acknowledged = acknowledged or _acknowledges(message, command, channel.state.you)
+
+    try:
+        with channel.listening(hear):
+            await deliver(channel, command, lambda: acknowledged)
+    except Refused as refusal:
+        if refusal.code not in ("conflict", "out_of_order"):
+            raise
+        await channel.until(lambda: channel.line)
+        raise Refused("conflict", _CONFLICT[refusal.code]) from None
+
+
+async def _answer(
+    channel: Channel, message: ClientMessage, done: Callable[[], object]
+) -> Rejected | None:
+    """None once done. A line answers all that it carries, so only a new line needs a new copy."""
+    n = message.n if isinstance(message, Numbered) else None
+    rejections: list[Rejected] = []
+
+    def hear(answer: ServerMessage) -> None:
+        if isinstance(answer, Rejected) and answer.n == n:
+            rejections.append(answer)
+
+    def answered() -> object:
+        return done() or rejections
+
+    def needs_sending() -> bool:
+        return channel.line not in (None, sent_on)
+
+    sent_on = None
+    with channel.listening(hear):
+        while not answered():
+            if channel.line and needs_sending():
+                sent_on = channel.line
+                await sent_on.send(message)
+            await channel.until(lambda: answered() or needs_sending())
+    return None if done() else rejections[0]
+
+
+def _acknowledges(message: ServerMessage, command: Numbered, you: int | None) -> bool:
+    if isinstance(message, Rejected):
+        return (message.code, message.n) == ("duplicate", command.n)
+    if not isinstance(message, Moved | Undone | SeatEnded):
+        return False
+    return message.seat == you and _command_behind(message) == command
+
+
+def _command_behind(message: Moved | Undone | SeatEnded) -> Numbered | None:
+    match message:
+        case Moved():
+            return Play(message.n, message.move)
+        case Undone():
+            return Undo(message.n)
+        case SeatEnded(status="stopped"):
+            return Stop(message.n)
+        case SeatEnded(status="won"):
+            return Finish(message.n)
+    return None

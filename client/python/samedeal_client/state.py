@@ -1,0 +1,156 @@
+"""A race as one viewer knows it: the last snapshot, and each message since. No input or output."""
+
+from msgspec.structs import replace
+
+from samedeal.protocol import to_client as wire
+from samedeal.protocol.views import RaceView, SeatView
+from samedeal.rules.cards import parse_card
+from samedeal.rules.games import GAMES
+from samedeal.rules.moves import DRAW, written_move
+from samedeal.rules.playing import apply
+from samedeal.rules.table import Board, Table
+from samedeal_client.errors import ClientError
+
+
+class RaceState:
+    """`race` is replaced and never changed, so a caller may keep an earlier one.
+
+    `tables` has the seats whose boards this viewer may see.
+    """
+
+    def __init__(self, snapshot: wire.Snapshot) -> None:
+        if snapshot.race.game not in GAMES:
+            raise ClientError(f"This client does not know {snapshot.race.game!r}. Upgrade it.")
+        self.race: RaceView = snapshot.race
+        self.you = snapshot.you
+        self.tables: dict[int, Table] = {}
+        self._game = GAMES[snapshot.race.game]
+        for seat in self.race.seats:
+            self._lay_out(seat.seat, seat.board, seat.redeals)
+
+    @property
+    def over(self) -> bool:
+        return self.race.status in ("finished", "cancelled")
+
+    def seat(self, number: int) -> SeatView:
+        return next(seat for seat in self.race.seats if seat.seat == number)
+
+    def apply(self, message: wire.ServerMessage) -> None:
+        match message:
+            case wire.Moved():
+                self._moved(message)
+            case wire.Progress():
+                self._change_seat(message.seat, **_fields(message, "home score moves"))
+            case wire.Undone():
+                self._lay_out(message.seat, message.board, message.redeals)
+                changes = _fields(message, "board home score redeals undoable")
+                self._change_seat(message.seat, moves=message.n, **changes)
+            case wire.SeatEnded():
+                self._seat_ended(message)
+            case wire.Started():
+                self._started(message)
+            case wire.Joined() | wire.Left() | wire.Readied() | wire.Countdown():
+                self._lobby_changed(message)
+            case wire.Finished():
+                self._change(status="finished", **_fields(message, "standings reveal"))
+            case wire.Cancelled():
+                self._change(status="cancelled")
+            case _:
+                self._noted(message)
+
+    def _lobby_changed(
+        self, message: wire.Joined | wire.Left | wire.Readied | wire.Countdown
+    ) -> None:
+        seats = self.race.seats
+        match message:
+            case wire.Joined():
+                self._change(seats=sorted([*seats, _new_seat(message)], key=lambda each: each.seat))
+            case wire.Left():
+                self._change(seats=[each for each in seats if each.seat != message.seat])
+            case wire.Readied():
+                self._change_seat(message.seat, ready=True, ready_at=message.ready_at)
+            case wire.Countdown():
+                kept = [each for each in seats if each.seat not in message.dropped]
+                times = _fields(message, "starts_at ends_at")
+                self._change(status="countdown", seats=kept, **times)
+
+    def _started(self, message: wire.Started) -> None:
+        self._change(status="racing", **_fields(message, "starts_at ends_at"))
+        for seat in self.race.seats:
+            self._change_seat(seat.seat, status="racing", **_fields(message, "home score"))
+            # A racer hears no more of its rivals' boards.
+            if message.board and self.you in (None, seat.seat):
+                self._lay_out(seat.seat, message.board, message.redeals)
+                self._change_seat(seat.seat, undoable=0, **_fields(message, "board redeals"))
+
+    def _moved(self, message: wire.Moved) -> None:
+        number, move, undo = message.seat, written_move(message.move), self.race.settings.undo
+        self._change_seat(number, moves=message.n, **_fields(message, "home score"))
+        if number not in self.tables:
+            return
+        shown = [parse_card(text) for text in message.revealed]
+        table = self.tables[number] = apply(self.tables[number], move, shown)
+        final = undo == "off" or (undo == "safe" and (move == DRAW or shown))
+        undoable = 0 if final else (self.seat(number).undoable or 0) + 1
+        self._change_seat(number, board=table.board(), redeals=table.redeals, undoable=undoable)
+
+    def _seat_ended(self, message: wire.SeatEnded) -> None:
+        number = message.seat
+        self._change(ends_at=message.ends_at)
+        self._change_seat(number, moves=message.n, **_fields(message, "status home score time_ms"))
+        if number in self.tables:
+            board = message.board or self.tables[number].board()
+            self._lay_out(number, board, self.tables[number].redeals)
+            self._change_seat(number, board=board, undoable=0)
+
+    def _noted(self, message: wire.ServerMessage) -> None:
+        match message:
+            case wire.Hinted():
+                self._change_seat(message.seat, hinted=True)
+            case wire.Interrupted():
+                self._change(interrupted=True, rated=False)
+            case wire.Watching():
+                self._change(watching=message.count)
+            case wire.Rematch():
+                self._change(rematch=message.race)
+            case wire.Renamed():
+                for seat in self.race.seats:
+                    if seat.player == message.player:
+                        self._change_seat(seat.seat, name=message.name)
+
+    def _lay_out(self, number: int, board: Board | None, redeals: int | None) -> None:
+        if board:
+            self.tables[number] = Table.from_board(self._game, board, redeals or 0)
+
+    def _change(self, **changes: object) -> None:
+        self.race = replace(self.race, **changes)
+
+    def _change_seat(self, number: int, **changes: object) -> None:
+        seats = self.race.seats
+        self._change(seats=[replace(s, **changes) if s.seat == number else s for s in seats])
+
+
+def _fields(message: object, names: str) -> dict[str, object]:
+    return {name: getattr(message, name) for name in names.split()}
+
+
+def _new_seat(joined: wire.Joined) -> SeatView:
+    """What it starts with is told when the race starts."""
+    return SeatView(
+        seat=joined.seat,
+        player=joined.player,
+        name=joined.name,
+        bot=joined.bot,
+        level=joined.level,
+        ready=False,
+        ready_at=None,
+        status="waiting",
+        home=0,
+        score=0,
+        moves=0,
+        hinted=False,
+        time_ms=None,
+        board=None,
+        redeals=None,
+        undoable=None,
+    )
