@@ -9,7 +9,21 @@ from typing import Annotated
 import typer
 
 # A command is the function, or the Typer group, that has its module's name.
-COMMANDS = ("serve", "demo", "bot", "verify", "replay", "solve", "odds", "audit", "rebuild", "players", "keys", "export", "import")
+COMMANDS = (
+    "serve",
+    "demo",
+    "bot",
+    "verify",
+    "replay",
+    "solve",
+    "odds",
+    "audit",
+    "rebuild",
+    "players",
+    "keys",
+    "export",
+    "import",
+)
 
 
 def main() -> None:

@@ -25,8 +25,8 @@ def effects(keys: RaceKeys, before: Race | None, race: Race) -> Iterator[Effect]
         yield "ZADD", keys.shared("deadlines"), race.deadline, keys.id
     if race.created.rated:
         yield "SREM" if race.over else "SADD", keys.shared("rated"), keys.id
-    if _has_bots(race) or (before and _has_bots(before)):
-        yield "SADD" if _has_bots(race) and not race.over else "SREM", keys.shared("bots"), keys.id
+    if race.starts_at and any(seat.level for seat in race.seats.values()):
+        yield "SREM" if race.over else "SADD", keys.shared("bots"), keys.id
     if race.settings.listed:
         yield from _listing(keys, race)
     if race.status == "finished":
@@ -44,7 +44,3 @@ def _listing(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     if race.status == "finished":
         yield "LPUSH", keys.shared("lately"), summarize(keys.id, race)
         yield "LTRIM", keys.shared("lately"), 0, LATELY - 1
-
-
-def _has_bots(race: Race) -> bool:
-    return any(seat.level for seat in race.seats.values())

@@ -1,5 +1,7 @@
 """Routes for creating, finding and entering races."""
 
+from starlette.requests import Request
+
 from samedeal.hub import hosting
 from samedeal.protocol.api import Games, GameView, Listing, Player, SeatTaken
 from samedeal.protocol.settings import NewRace
@@ -55,7 +57,12 @@ async def leave_race(services: Services, race_id: str, player: Player) -> None:
 
 
 @router.post("/races/{race_id}/rematch", limit=Limit.RACES)
-async def create_rematch(services: Services, race_id: str, player: Player) -> RaceView:
+async def create_rematch(
+    services: Services, request: Request, race_id: str, player: Player
+) -> RaceView:
     """The next race of a series, the same for all who ask. It takes no seat."""
+    race = await services.hub.view(race_id, player.id)
+    if race.status == "finished" and race.rematch is None:
+        services.throttle.spend(request, Limit.BOTS, sum(bool(seat.level) for seat in race.seats))
     rematch = await hosting.create_rematch(services.hub, services.dealer, race_id, player.id)
     return await services.hub.view(rematch, player.id)

@@ -1,0 +1,1 @@
+"""Where the careful player and the solver meet live races: bots, hints and reviews."""

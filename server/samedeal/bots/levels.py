@@ -1,0 +1,41 @@
+"""How well and how fast each level plays."""
+
+from random import Random
+
+from msgspec import Struct
+
+from samedeal.protocol.bots import LevelName
+from samedeal.rules.moves import DRAW, Move
+from samedeal.strategy.players import Skill
+
+# Pauses, in beats. People study the deal, stop to look at a new card, and rattle off the obvious.
+_STUDYING_THE_DEAL = 2.5
+_SEEING_A_NEW_CARD = 0.5
+_BUILDING, _DRAWING, _GOING_HOME = 1.0, 0.4, 0.6
+_SPREAD = 0.35
+
+
+class Level(Struct, frozen=True):
+    """`lapses` is its chance of thinking like a beginner, each time that it thinks."""
+
+    skill: Skill
+    beat_s: float
+    lapses: float = 0
+
+    def skill_now(self, rng: Random) -> Skill:
+        return "beginner" if rng.random() < self.lapses else self.skill
+
+    def pause_s(self, rng: Random, move: Move | None, *, first: bool, fresh: bool) -> float:
+        """Before a move, or without one before ending. It is `fresh` if it opens a plan."""
+        going_home = move is not None and move.target[0] == "f"
+        beats = _DRAWING if move == DRAW else _GOING_HOME if going_home else _BUILDING
+        beats += first * _STUDYING_THE_DEAL + fresh * _SEEING_A_NEW_CARD
+        return self.beat_s * beats * rng.lognormvariate(0, _SPREAD)
+
+
+LEVELS: dict[LevelName, Level] = {
+    "beginner": Level("beginner", beat_s=4.2),
+    "casual": Level("plain", beat_s=2.9, lapses=0.35),
+    "skilled": Level("plain", beat_s=1.9),
+    "expert": Level("strong", beat_s=1.1),
+}

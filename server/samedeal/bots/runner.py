@@ -1,0 +1,98 @@
+"""Finds the races whose bots no process is running, and runs them."""
+
+import asyncio
+from contextlib import aclosing, suppress
+from functools import partial
+from math import inf
+from typing import NoReturn
+
+from samedeal.bots.errands import Errands
+from samedeal.bots.levels import LEVELS, Level
+from samedeal.bots.line import dial_hub
+from samedeal.bots.playing import Bot
+from samedeal.bots.thinking import plan
+from samedeal.hub.hub import Hub
+from samedeal.hub.workers import Workers
+from samedeal.protocol.errors import Refusal
+from samedeal.race.state import Seat
+from samedeal.rules.moves import Move
+from samedeal.rules.table import Table
+from samedeal.store.bots import BotRaces
+from samedeal.store.database import Unavailable
+from samedeal.store.keys import PARTITIONS
+from samedeal.store.logs import NoSuchRace
+from samedeal.strategy.players import Skill
+from samedeal_client import Racer, Refused
+from samedeal_client.channel import Channel
+
+MOST_BOTS = 1000
+
+_LOOK_EVERY_S = 1
+# Whoever wants a deal from the workers waits behind this many thoughts at most.
+_THOUGHTS_AT_ONCE = 2
+
+
+class BotRunner:
+    """A race's bots are run by the process that holds its lease.
+
+    Should two ever overlap, as after a failover, the numbers on their commands keep the run whole.
+    """
+
+    def __init__(self, hub: Hub, workers: Workers, most_bots: int = MOST_BOTS) -> None:
+        self._hub = hub
+        self._workers = workers
+        self._races = BotRaces(hub.store.database)
+        self._errands = Errands(self._run_alone)
+        self._room = asyncio.Semaphore(most_bots)
+        self._thoughts = asyncio.Semaphore(_THOUGHTS_AT_ONCE)
+
+    def require_room(self) -> None:
+        if self._room.locked():
+            raise Refusal("unavailable", "All of this server's bots are busy. Try again.", 10_000)
+
+    async def run(self) -> NoReturn:
+        """When it is cancelled, its leases are free at once for another process."""
+        async with aclosing(self._errands):
+            while True:
+                await asyncio.gather(*map(self._look, PARTITIONS))
+                await asyncio.sleep(_LOOK_EVERY_S)
+
+    async def _look(self, partition: int) -> None:
+        with suppress(Unavailable):
+            for race_id in await self._races.ids(partition):
+                if not self._room.locked():
+                    self._errands.start(race_id)
+
+    async def _run_alone(self, race_id: str) -> None:
+        lease = self._races.lease(race_id)
+        if await lease.take():
+            await lease.keep_during(self._run_race(race_id))
+
+    async def _run_race(self, race_id: str) -> None:
+        with suppress(NoSuchRace):
+            race = await self._hub.race(race_id)
+            async with asyncio.TaskGroup() as bots:
+                for seat in race.seats.values():
+                    if seat.level and seat.time_ms is None and not race.over:
+                        bots.create_task(self._run_seat(race_id, seat))
+        await self._races.retire(race_id)
+
+    async def _run_seat(self, race_id: str, seat: Seat) -> None:
+        channel = Channel(partial(dial_hub, self._hub, race_id, seat.player), patience_s=inf)
+        # The host has banned this bot, or the race is gone.
+        with suppress(Refused):
+            async with self._room, channel.opened():
+                await Bot(Racer(channel), _level(seat.level), self._think).run()
+
+    async def _think(self, skill: Skill, known: Table, seed: int) -> list[Move]:
+        while True:
+            try:
+                async with self._thoughts:
+                    return await self._workers.run(plan, skill, known, seed)
+            except Refusal:  # A worker died, and the next job starts another.
+                await asyncio.sleep(1)
+
+
+def _level(name: str | None) -> Level:
+    """A level from a newer server beside this one plays as the best that this one has."""
+    return next((level for each, level in LEVELS.items() if each == name), LEVELS["expert"])

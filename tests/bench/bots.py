@@ -1,0 +1,60 @@
+"""Each level's wins and times on fair deals: `python -m tests.bench.bots [DEALS [GAME ...]]`.
+
+The bots' own plans and pauses, on a simulated clock, within the default time limit.
+"""
+
+import sys
+from itertools import count
+from random import Random
+from statistics import median
+from time import process_time
+
+from samedeal.bots.levels import LEVELS
+from samedeal.bots.thinking import as_known, plan
+from samedeal.protocol.settings import Settings
+from samedeal.rules import GAMES, can_finish, deal, play, shuffle
+from samedeal.strategy.grading import find_seed
+
+TIME_LIMIT_S = Settings("").time_limit_s
+
+
+def run(level, table, rng, thoughts):
+    """The seconds that it took to win, or None. Adds each plan's processor time to `thoughts`."""
+    clock = 0
+    while not table.won:
+        began = process_time()
+        moves = plan(level.skill_now(rng), as_known(table), rng.getrandbits(64))
+        thoughts.append(process_time() - began)
+        if not moves:
+            return None
+        for step, move in enumerate(moves):
+            pause = level.pause_s(rng, move, first=not clock, fresh=step == 0)
+            clock += max(pause, thoughts[-1] * (step == 0))
+            if clock > TIME_LIMIT_S:
+                return None
+            if can_finish(table):
+                return clock
+            table = play(table, move)
+    return clock
+
+
+def main(deals="200", *games):
+    print("| game | level | wins | median time of a win | thought a run | longest thought |")
+    print("|---|---|---|---|---|---|")
+    for game in games or ("martha", "munger"):
+        seeds = (f"bots-{number}" for number in count())
+        fair = [find_seed(game, "fair", seeds) for _ in range(int(deals))]
+        tables = [deal(GAMES[game], shuffle(seed)) for seed in fair]
+        for name, level in LEVELS.items():
+            rng, thoughts = Random(0), []
+            times = list(filter(None, (run(level, table, rng, thoughts) for table in tables)))
+            minutes, seconds = divmod(round(median(times or [0])), 60)
+            print(
+                f"| {game} | {name} | {len(times) / len(tables):.0%} | {minutes}:{seconds:02} "
+                f"| {sum(thoughts) / len(tables) * 1000:.0f} ms | {max(thoughts) * 1000:.0f} ms |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,167 @@
+import asyncio
+from functools import reduce
+from itertools import count
+from random import Random
+
+import pytest
+
+from samedeal.records.verifying import verify
+from samedeal.rules import GAMES, deal, legal_moves, play, shuffle
+from samedeal.strategy.solver import solve
+from tests.support.clients import Api, eventually
+from tests.support.deals import winnable
+from tests.support.servers import Server
+
+
+def error(response):
+    return response.status_code, response.json()["error"]["code"]
+
+
+async def add_bot(api, race, player, level="expert"):
+    return await api.post(f"/races/{race['id']}/bots", player, json={"level": level})
+
+
+async def test_a_bot_is_seated_ready_and_labelled_and_can_be_removed(api):
+    ann, bob = await api.player(), await api.player("Bob")
+    race = await api.create(ann, seats=3)
+    await api.join(race["id"], bob)
+
+    added = await add_bot(api, race, bob, "casual")
+
+    assert added.status_code == 201
+    bot, (_, seat) = added.json(), (await api.race(race["id"]))["seats"]
+    assert (
+        seat.items() >= (bot | {"seat": 1, "bot": True, "level": "casual", "ready": True}).items()
+    )
+    assert bot["name"].startswith("Casual ")
+    for _ in range(2):
+        removed = await api.request("DELETE", f"/races/{race['id']}/bots/{bot['player']}", ann)
+        assert removed.status_code == 204
+    assert [each["name"] for each in (await api.race(race["id"]))["seats"]] == ["Bob"]
+
+
+async def test_who_may_choose_the_bots_and_when(api):
+    ann, stranger, guest = await api.player(), await api.player("Eve"), await api.player(bot=True)
+    race = await api.create(ann)
+    await api.join(race["id"], guest)
+
+    async def remove(player_id, asker):
+        return await api.request("DELETE", f"/races/{race['id']}/bots/{player_id}", asker)
+
+    assert error(await add_bot(api, race, None)) == (401, "unauthorized")
+    assert error(await add_bot(api, race, stranger)) == (403, "forbidden")
+    assert error(await add_bot(api, race, ann, "grandmaster")) == (400, "bad_request")
+    answers = await asyncio.gather(*(add_bot(api, race, ann) for _ in range(4)))
+    [bot] = [each.json() for each in answers if each.is_success]
+    assert [error(each) for each in answers if each.is_error] == [(409, "race_full")] * 3
+    assert error(await remove(bot["player"], stranger)) == (403, "forbidden")
+    assert error(await remove(guest["id"], ann)) == (403, "forbidden")
+
+    socket = await api.socket(race["id"], guest)
+    await socket.send("ready")
+    await socket.until("started")
+    assert error(await remove(bot["player"], ann)) == (409, "race_started")
+    assert error(await add_bot(api, race, ann)) == (409, "race_started")
+    await socket.play(["stop"])
+
+
+async def test_a_bot_concedes_to_a_winner_and_is_ready_for_the_rematch(api):
+    ann, (seed, moves) = await api.player(), winnable("munger")
+    race = await api.create(ann, seed=seed, after_win_s=600)
+    await add_bot(api, race, ann)
+    [socket] = (await api.start(race["id"], [ann])).sockets
+    await socket.play(moves)
+
+    standings = (await socket.until("finished"))["standings"]
+
+    assert [each["status"] for each in standings] == ["won", "stopped"]
+    assert verify((await api.get(f"/races/{race['id']}/record")).content).valid
+    rematch = (await api.post(f"/races/{race['id']}/rematch", ann)).json()
+    assert [(each["player"], each["ready"]) for each in rematch["seats"]] == [
+        (standings[1]["player"], True)
+    ]
+
+
+async def test_an_address_gets_only_so_many_bots_and_a_rematch_counts(tmp_path):
+    with Server(tmp_path, rate_limits=True) as server:
+        async with Api(server.url) as api:
+            ann = await api.player()
+            race = await api.create(ann, seats=64, time_limit_s=1, deal="any")
+            for _ in range(64):
+                assert (await add_bot(api, race, ann, "beginner")).is_success
+            lobby = await api.create(ann, seats=64)
+            for _ in range(40):
+                assert (await add_bot(api, lobby, ann)).is_success
+
+            async def finished():
+                return (await api.race(race["id"]))["standings"]
+
+            await eventually(finished)
+            refused = await api.post(f"/races/{race['id']}/rematch", ann)
+            assert error(refused) == (429, "rate_limited")
+            assert "bots" in refused.json()["error"]["message"]
+
+
+async def test_hints_are_legal_steady_and_noted_in_the_log_once(api):
+    race = await api.running(["Ann"], game="klondike")
+    [ann], [socket] = race.players, race.sockets
+
+    async def hint():
+        return (await api.post(f"/races/{race.id}/hint", ann)).json()["move"]
+
+    assert await hint() == await hint()
+    for _ in range(12):
+        await socket.play([await hint()])
+    await socket.play(["stop"])
+
+    assert error(await api.post(f"/races/{race.id}/hint", ann)) == (409, "not_racing")
+    events = (await api.get(f"/races/{race.id}/record")).json()["events"]
+    assert [event["type"] for event in events].count("hinted") == 1
+
+
+async def test_no_hint_for_a_racer_with_a_rival_or_for_a_spectator(api):
+    duel, solo = await api.running(), await api.running(["Cy"])
+    ann = duel.players[0]
+    assert error(await api.post(f"/races/{duel.id}/hint", ann)) == (409, "hint_not_allowed")
+    assert error(await api.post(f"/races/{solo.id}/hint", ann)) == (409, "not_seated")
+
+
+@pytest.fixture(scope="module")
+def blunder():
+    """A seed, moves that win it, and random moves that plainly lose it."""
+    seed, line = winnable("martha")
+    start = deal(GAMES["martha"], shuffle(seed))
+    for number in count():
+        table, moves, rng = start, [], Random(number)
+        while len(moves) < 60 and (legal := legal_moves(table)):
+            moves.append(rng.choice(legal))
+            table = play(table, moves[-1])
+        if solve(table, lambda: False, max_positions=200).verdict == "lost":
+            break
+    return seed, line, [str(move) for move in moves]
+
+
+async def test_a_review_finds_the_fatal_move_and_a_line_that_wins_from_before_it(api, blunder):
+    seed, line, mistaken = blunder
+    race = await api.running(["Ann", "Bob", "Cy"], game="martha", seed=seed, undo="free")
+    path, (ann, bob, cy) = f"/races/{race.id}/review", race.sockets
+    await bob.play([line[0], "undo", *mistaken, "stop"])
+    await cy.play([*line[:-5], "stop"])
+    assert error(await api.get(path)) == (409, "not_finished")
+    await ann.play(line)
+
+    async def complete():
+        review = (await api.get(path)).json()
+        return review["complete"] and review["seats"]
+
+    won, lost, unfinished = await eventually(complete)
+
+    assert [each["outcome"] for each in (won, lost, unfinished)] == [
+        "won",
+        "thrown_away",
+        "still_winnable",
+    ]
+    assert lost["lost_after"] == lost["winnable_after"] + 1
+    start = deal(GAMES["martha"], shuffle(seed))
+    assert reduce(play, mistaken[: lost["winnable_after"] - 2] + lost["line"], start).won
+    assert reduce(play, [*line[:-5], *unfinished["line"]], start).won

@@ -1,0 +1,239 @@
+"""The runner and the reviewer in this process, as two nodes on one real Redis."""
+
+import asyncio
+from contextlib import AsyncExitStack, aclosing
+
+import pytest
+from msgspec.structs import replace
+
+from samedeal.bots import levels, runner, seating
+from samedeal.bots.reviews import Reviewer
+from samedeal.bots.runner import BotRunner
+from samedeal.hub.hub import Hub
+from samedeal.hub.upkeep import Upkeep
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.to_server import Play, Ready, Stop, Undo
+from samedeal.race.commands import Join
+from samedeal.race.opening import Plan
+from samedeal.records.judging import judge
+from samedeal.rules.cards import UNKNOWN, is_face_down
+from samedeal.rules.dealing import deck_text, parse_deck, shuffle
+from samedeal.store import leases
+from samedeal.store.bots import BotRaces
+from samedeal.store.keys import partition_of
+from samedeal.store.store import open_store
+from tests.support.clients import eventually
+from tests.support.deals import winnable
+
+
+class Node:
+    """It is its own workers too, and keeps each job that it is given."""
+
+    def __init__(self, store, most_bots):
+        self.hub = Hub(store, lobby_ms=600_000)
+        self.bots = BotRunner(self.hub, self, most_bots)
+        self.reviewer = Reviewer(self.hub, self)
+        self.jobs = []
+        self._duties = (Upkeep(self.hub).run, self.bots.run, self.reviewer.run)
+        self._tasks = [asyncio.create_task(duty()) for duty in self._duties]
+
+    async def run(self, job, *arguments):
+        self.jobs.append(arguments)
+        return await asyncio.to_thread(job, *arguments)
+
+    async def aclose(self):
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+        await self.hub.aclose()
+
+    async def race(self, *bots, runs=(), deal=None, game="munger", **plan):
+        """The id of a race that has started, with bots of these levels after people's `runs`."""
+        seats = {f"p{number}": Join() for number in range(len(runs))}
+        for level in bots:
+            seats[(await self.hub.store.players.add(level, bot=True)).id] = Join(True, level)
+        commands = [(player, each) for player, join in seats.items() for each in (join, Ready())]
+        commands += [(f"p{number}", each) for number, run in enumerate(runs) for each in run]
+        settings = Settings(game, seats=len(seats), countdown_s=0, undo="free")
+        deal = deal or winnable(game)[0]
+        return await self.hub.create(
+            Plan(settings=settings, deal=deal, known_deal=True, **plan), commands
+        )
+
+    async def until(self, race_id, condition):
+        async def check():
+            race = await self.hub.race(race_id)
+            return condition(race) and race
+
+        return await eventually(check)
+
+
+@pytest.fixture
+async def node(redis, monkeypatch):
+    monkeypatch.setattr(runner, "_LOOK_EVERY_S", 0.05)
+    async with AsyncExitStack() as stack:
+
+        async def start(most_bots=100):
+            store = await stack.enter_async_context(open_store(redis.url))
+            return await stack.enter_async_context(aclosing(Node(store, most_bots)))
+
+        yield start
+
+
+@pytest.fixture
+def beat(monkeypatch):
+    def set_for_every_level(seconds):
+        for name, level in levels.LEVELS.items():
+            monkeypatch.setitem(levels.LEVELS, name, replace(level, beat_s=seconds))
+
+    set_for_every_level(0)
+    return set_for_every_level
+
+
+def over(race):
+    return race.over
+
+
+async def test_every_level_plays_to_an_end_on_what_a_racer_sees(node, beat):
+    one = await node()
+    race_id = await one.race(*levels.LEVELS)
+
+    race = await one.until(race_id, over)
+
+    assert all(seat.status in ("won", "stopped") for seat in race.seats.values())
+    assert all(seat.commands > 5 for seat in race.seats.values())
+    assert judge(await one.hub.store.logs.read(race_id)).standings == race.standings
+    cards = {card for _, table, _ in one.jobs for pile in table.piles.values() for card in pile}
+    assert set(filter(is_face_down, cards)) == {UNKNOWN}
+    assert await BotRaces(one.hub.store.database).ids(partition_of(race_id)) == []
+
+
+async def test_a_bot_stops_where_the_stock_could_go_round_for_ever(node, beat):
+    # The last pile can never move: what its top card could go on lies under it, with every Ace.
+    pile = ("AC", "AD", "AH", "AS", "6C", "6S", "5H")
+    buried = dict(zip((6, 12, 17, 21, 24, 26, 27), pile, strict=True))
+    rest = (card for card in deck_text(shuffle("example")) if card not in pile)
+    deck = parse_deck([buried.get(place) or next(rest) for place in range(52)])
+    one = await node()
+    race_id = await one.race("skilled", "expert", game="klondike", deal=deck)
+
+    for seat in (await one.until(race_id, over)).seats.values():
+        assert seat.status == "stopped"
+        assert 1 <= seat.table.redeals < 8
+
+
+async def test_one_node_runs_a_bot_and_hands_it_over_without_waiting_for_the_lease(
+    node, beat, monkeypatch
+):
+    monkeypatch.setattr(leases, "LEASE_S", 3600)
+    beat(0.05)
+    nodes = [await node(), await node()]
+    race_id = await nodes[0].race("skilled")
+    await nodes[0].until(race_id, lambda race: race.seats[0].commands >= 4)
+    idle, busy = sorted(nodes, key=lambda each: len(each.jobs))
+    assert idle.jobs == []
+
+    beat(0)
+    await busy.aclose()
+
+    assert (await idle.until(race_id, over)).seats[0].status in ("won", "stopped")
+    assert idle.jobs
+
+
+async def test_a_bot_carries_on_after_redis_was_away_for_longer_than_the_lease(
+    node, beat, redis, monkeypatch
+):
+    monkeypatch.setattr(leases, "LEASE_S", 1)
+    monkeypatch.setattr(leases, "_RENEW_EVERY_S", 0.1)
+    beat(0.05)
+    one = await node()
+    race_id = await one.race("skilled")
+    await one.until(race_id, lambda race: race.seats[0].commands >= 2)
+
+    async def let_go():
+        return not one.hub.rooms[race_id].mirror.connections
+
+    redis.kill()
+    await eventually(let_go)
+    beat(0)
+    await asyncio.to_thread(redis.start)
+
+    assert (await one.until(race_id, over)).seats[0].commands > 5
+
+
+async def test_a_lobby_with_bots_is_run_by_nobody(node):
+    one = await node()
+    race_id = await one.hub.create(Plan(settings=Settings("munger"), deal="x", creator="host"))
+    await seating.add_bot(one.hub, race_id, "host", "expert")
+    assert await BotRaces(one.hub.store.database).ids(partition_of(race_id)) == []
+
+
+async def test_a_full_node_refuses_more_bots_and_leaves_them_to_another(node, beat):
+    beat(600)
+    full = await node(most_bots=1)
+    first = await full.race("skilled")
+
+    async def thinking():
+        return full.jobs
+
+    await eventually(thinking)
+    with pytest.raises(Refusal, match="busy"):
+        full.bots.require_room()
+
+    beat(0)
+    second = await full.race("skilled")
+    await (await node()).until(second, over)
+    assert len(full.jobs) == 1
+    assert not (await full.hub.race(first)).over
+
+
+async def test_a_bot_hurries_only_once_it_can_pass_no_more_people(node, beat):
+    beat(600)
+    one = await node()
+    level = await one.race("skilled", runs=[[Stop(1)]])
+    # An undo costs points.
+    behind = await one.race("skilled", runs=[[Play(1, "draw"), Undo(2), Stop(3)]])
+
+    await one.until(behind, lambda race: race.seats[1].commands >= 3)
+    assert (await one.hub.race(level)).seats[1].commands == 0
+
+
+async def test_only_a_friendly_race_takes_bots(node):
+    hub = (await node()).hub
+    match = Plan(settings=Settings("munger"), deal="x", kind="match")
+    race_id = await hub.create(match, [("ann", Join())])
+    with pytest.raises(Refusal, match="friendly"):
+        await seating.add_bot(hub, race_id, "ann", "casual")
+
+
+async def stopped_race(one, **plan):
+    run = [Play(n, move) for n, move in enumerate(winnable("munger")[1][:-8], 1)]
+    return await one.race(runs=[[*run, Stop(len(run) + 1)]] * 2, **plan)
+
+
+async def test_a_review_is_worked_out_once_however_many_ask_wherever(node):
+    nodes, charges = [await node(), await node()], []
+    race_id = await stopped_race(nodes[0])
+
+    async def complete(reviewer):
+        async def check():
+            review = await reviewer.review(race_id, lambda: charges.append(reviewer))
+            return review.complete and review
+
+        return await eventually(check)
+
+    first, *others = await asyncio.gather(*(complete(each.reviewer) for each in nodes * 5))
+
+    assert [each.outcome for each in first.seats] == ["still_winnable"] * 2
+    assert [*others, await complete((await node()).reviewer)] == [first] * 10
+    assert sum(len(each.jobs) for each in nodes) == 2
+    assert len(charges) == len(set(charges))
+
+
+async def test_a_deal_that_others_may_still_play_has_no_review(node):
+    one = await node()
+    race_id = await stopped_race(one, embargo_until=one.hub.store.clock.now() + 3_600_000)
+    with pytest.raises(Refusal) as refused:
+        await one.reviewer.review(race_id, lambda: None)
+    assert (refused.value.code, one.jobs) == ("embargoed", [])
