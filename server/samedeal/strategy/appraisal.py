@@ -19,6 +19,7 @@ class Weights(Struct, frozen=True, kw_only=True):
     card: float = 0  # in the tableau
     face_down: float = 0  # and still covered
     face_down_squared: float = 0  # within a column, so that the deepest is dug first
+    covers: float = 0  # any card above a lower one, or above one that is face down
     out_of_order: float = 0  # a card that does not build on the one below it
     buries_lower: float = 0  # such a card, above any lower one
     buries_own_suit: float = 0  # any card above a lower one of its suit
@@ -63,11 +64,12 @@ class Appraisal:
                 face = turn_up(below)
                 lowest_of_suit[SUIT[face]] = min(lowest_of_suit[SUIT[face]], RANK[face])
             if card == UNKNOWN:
-                cost += weights.out_of_order
+                cost += weights.out_of_order + weights.covers * (face_down > 0)
                 continue
             face = turn_up(card)
+            above_lower = RANK[face] > min(lowest_of_suit)
+            cost += weights.covers * (above_lower or face_down > 0)
             if self._kind[face] != self._wants[below]:
-                cost += weights.out_of_order
-                cost += weights.buries_lower * (RANK[face] > min(lowest_of_suit))
+                cost += weights.out_of_order + weights.buries_lower * above_lower
             cost += weights.buries_own_suit * (RANK[face] > lowest_of_suit[SUIT[face]])
         return cost + face_down * (weights.face_down + weights.face_down_squared * face_down)

@@ -95,7 +95,8 @@ def _turns_a_card(position: Position) -> bool:
 def _first_commitment(table: Table, moves: list[Move]) -> list[Move]:
     """The fewest of the moves that turn a card or, failing that, play from the waste."""
     last_to_touch: dict[str, set[int]] = {}
-    turning, from_waste = [], []
+    turning: list[set[int]] = []
+    from_waste: list[set[int]] = []
     for index, move in enumerate(moves):
         needed = {index}.union(
             *(last_to_touch.get(pile, ()) for pile in (move.source, move.target))
@@ -106,4 +107,5 @@ def _first_commitment(table: Table, moves: list[Move]) -> list[Move]:
             turning.append(needed)
         elif move.source == WASTE:
             from_waste.append(needed)
-    return [moves[index] for index in sorted(min(turning or from_waste or [set()], key=len))]
+    fewest = min(turning or from_waste or [set()], key=len)
+    return [moves[index] for index in sorted(fewest)]

@@ -58,9 +58,9 @@ def _surviving(tables: Sequence[Table]) -> list[int]:
 
     Each can be reached from the one before, so once one is lost, so are all that follow.
     """
-    path: dict[tuple[int | bytes, ...], int] = {}
+    path: dict[tuple[int, tuple[bytes, ...]], int] = {}
     for command, table in enumerate(tables):
-        key = table.redeals, *table.piles.values()
+        key = table.redeals, tuple(table.piles.values())
         while key in path:
             path.popitem()
         path[key] = command

@@ -19,15 +19,16 @@ Verdict: TypeAlias = Literal["winnable", "lost", "unknown"]
 MAX_POSITIONS = 500_000
 
 _WEIGHTS = Weights(
+    column=1,
     card=1,
     face_down=1,
+    covers=1,
     out_of_order=1,
     buries_lower=1,
-    buries_own_suit=1,
+    buries_own_suit=2,
     reserve=4,
     talon=2,
     draw=1,
-    column=1,
 )
 
 
@@ -43,7 +44,7 @@ def solve(
 ) -> Solution:
     """`lost` is a proof. The verdict is `unknown` once told to stop, or with too much to remember.
 
-    `should_stop` is asked once for each position that is examined.
+    `should_stop` is asked before each step of the search, many times a millisecond.
     """
     if any(UNKNOWN in pile for pile in table.piles.values()):
         raise ValueError("The solver must know every card.")

@@ -1,0 +1,54 @@
+"""How often each player wins plain shuffles, without undo and without seeing a face-down card.
+
+Arguments, all optional: a game, a skill, and the number of deals.
+"""
+
+import sys
+import time
+from random import Random
+from typing import get_args
+
+from samedeal.rules import GAMES, deal, shuffle
+from samedeal.strategy.odds import wilson_interval
+from samedeal.strategy.players import Skill, make_player, play_out
+
+DEALS = {"martha": 20_000, "munger": 8000, "martha-classic": 2000}
+OTHER_DEALS = 100
+
+
+class Timed:
+    longest = 0
+
+    def __init__(self, player):
+        self._player = player
+
+    def choose(self, visible):
+        started = time.process_time()
+        move = self._player.choose(visible)
+        self.longest = max(self.longest, time.process_time() - started)
+        return move
+
+
+def measure(game, skill, deals):
+    wins, longest, started = 0, 0, time.process_time()
+    for number in range(deals):
+        player = Timed(make_player(skill, Random(number)))
+        end, _ = play_out(player, deal(GAMES[game], shuffle(f"players-{number}")))
+        wins, longest = wins + end.won, max(longest, player.longest)
+    each = (time.process_time() - started) / deals
+    low, high = wilson_interval(wins, deals)
+    print(
+        f"{game:18} {skill:8} {wins / deals:7.2%} ({low:.1%} to {high:.1%}) of {deals:,}: "
+        f"{each * 1000:.1f} CPU ms a deal, longest move {longest * 1000:.0f}",
+        flush=True,
+    )
+
+
+def main(game=None, skill=None, deals=None):
+    for each_game in [game] if game else GAMES:
+        for each_skill in [skill] if skill else get_args(Skill):
+            measure(each_game, each_skill, int(deals or DEALS.get(each_game, OTHER_DEALS)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,68 @@
+"""`solve` and `odds`."""
+
+import json
+
+import pytest
+
+from samedeal.rules.dealing import deck_text, shuffle
+from samedeal.strategy.solver import solve
+from tests.strategy.tables import after, dealt, never
+from tests.support.deals import winnable
+
+
+def test_a_winning_line_passes_verify(run):
+    deal = "--game", "munger", "--seed", winnable("munger")[0]
+    status, out, _ = run("solve", *deal, "--timeout", 100, "--json")
+    assert (status, list(json.loads(out))) == (0, ["verdict", "moves"])
+    assert json.loads(out)["verdict"] == "winnable"
+    assert json.loads(run("verify", "-", *deal, "--json", stdin=out.encode()).out)["won"]
+
+
+def test_the_moves_for_a_person_win_too(run):
+    seed = winnable("martha")[0]
+    status, out, _ = run("solve", "--game", "Martha", "--seed", seed, "--timeout", 100)
+    heading, _, moves = out.partition("\n")
+    assert (status, heading) == (0, f"winnable: these {len(moves.split())} moves win.")
+    assert after(dealt("martha", seed), moves.split()).won
+
+
+def test_lost_and_unknown_are_answers_too(run):
+    deck = ",".join(deck_text(shuffle("example")))
+    assert run("solve", "--game", "martha", "--deck", deck, "--json") == (
+        0,
+        '{"verdict":"lost","moves":[]}\n',
+        "",
+    )
+    status, out, _ = run("solve", "--game", "stewart", "--deck", deck, "--timeout", 1e-9)
+    assert (status, out.startswith("unknown"), "--timeout" in out) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("solve --game spider --seed 1", "There is no game 'spider'"),
+        ("solve --game martha", "either --seed or --deck"),
+        ("solve --game martha --deck AS", "this one has 1"),
+        ("solve --game martha --seed 1 --timeout nan", "above 0 and at most 3600"),
+        ("solve --game martha --seed 1 --timeout 0", "above 0 and at most 3600"),
+        ("odds --game martha --timeout inf", "above 0 and at most 3600"),
+        ("odds --game martha --deals 0", "deals"),
+        ("odds --game martha --workers 0", "workers"),
+    ],
+)
+def test_bad_input_names_its_cause(run, arguments, cause):
+    status, out, err = run(*arguments.split())
+    assert (status, out, cause in err) == (2, "", True)
+
+
+def test_odds_tally_the_verdicts_of_numbered_seeds(run):
+    arguments = "odds", "--game", "athena", "--deals", 4, "--timeout", 100
+    verdicts = [solve(dealt("athena", f"odds-{number}"), never).verdict for number in range(1, 5)]
+    status, out, err = run(*arguments, "--workers", 2, "--json")
+    odds = json.loads(out)
+    assert (status, err, odds["game"], odds["deals"]) == (0, "", "athena", 4)
+    assert [odds[verdict] for verdict in ("winnable", "lost", "unknown")] == [
+        verdicts.count(verdict) for verdict in ("winnable", "lost", "unknown")
+    ]
+    low, high = odds["interval"]
+    assert f"{low:.1%} to {high:.1%} of shuffles" in run(*arguments, "--workers", 1).out
