@@ -20,13 +20,13 @@ _SHOWS = f"""(piles) => {{
   return Object.entries(piles).every(([name, cards]) => board[name]?.join() === cards.join());
 }}"""
 # A card's strip, where it will be once it has landed.
-_STRIP = f"""([pile, count]) => {{
+_STRIPS = f"""(places) => places.map(([pile, count]) => {{
   const place = document.querySelector(`{MINE} [data-pile=${{pile}}]`);
   const card = [...place.querySelectorAll("[data-card]")].at(-count) ?? place.firstChild;
   const {{ offsetLeft: x, offsetTop: y }} = card;
   const {{ left, top }} = place.getBoundingClientRect();
   return [left + x + card.offsetWidth * 0.35, top + y + card.offsetWidth * 0.17];
-}}"""
+}})"""
 
 
 def deck_with(game_id, **piles):
@@ -56,9 +56,10 @@ class Racer:
     async def board(self):
         return await self.page.evaluate(_BOARD)
 
-    async def shows(self, board=(), **tops):
+    async def shows(self, board=None, **tops):
         """Wait for a board, or for piles that end in these cards."""
-        await self.page.wait_for_function(_SHOWS, arg=dict(board), polling=5)
+        if board and not await self.page.evaluate(_SHOWS, board):
+            await self.page.wait_for_function(_SHOWS, arg=board, polling=10)
         for pile, card in tops.items():
             top = self.page.locator(f"{MINE} [data-pile={pile}] [data-card]").last
             await expect(top).to_have_attribute("data-card", card)
@@ -73,7 +74,7 @@ class Racer:
         await expect(self.page.locator(".play-notice")).to_contain_text(text)
 
     async def strip(self, pile, count=1):
-        return await self.page.evaluate(_STRIP, [pile, count])
+        return (await self.page.evaluate(_STRIPS, [[pile, count]]))[0]
 
     async def click(self, pile, count=1):
         await self.page.mouse.click(*await self.strip(pile, count))
@@ -85,7 +86,8 @@ class Racer:
         move = parse_move(text)
         if text == "draw":
             return await self.click("s")
-        start, end = await self.strip(move.source, move.count or 1), await self.strip(move.target)
+        places = [[move.source, move.count or 1], [move.target, 1]]
+        start, end = await self.page.evaluate(_STRIPS, places)
         await self.page.mouse.move(*start)
         await self.page.mouse.down()
         await self.page.mouse.move(*end)

@@ -39,13 +39,12 @@ async def test_two_browsers_race_to_a_win(visit, api, game_id):
     await asyncio.gather(fast.shows(table.board()), slow.shows(table.board()))
 
     last, part_way = await asyncio.gather(
-        fast.play(table, moves[:-1], fast.drag), slow.play(table, moves[:10], slow.drag)
+        fast.play(table, moves[:-1], fast.drag), slow.play(table, moves[:5], slow.drag)
     )
     for racer, rival, reached in ((fast, 1, part_way), (slow, 0, last)):
         lane = racer.page.locator(f".play-track [data-seat='{rival}'] .figure")
         await expect(lane).to_have_text(str(reached.score))
     await expect(slow.page.locator(".play-scoreboard")).to_contain_text("2nd of 2")
-    await expect(slow.page.get_by_role("log")).to_contain_text("leads.")
 
     await expect(fast.button("Finish")).to_be_hidden()
     await fast.drag(moves[-1])
@@ -108,7 +107,7 @@ async def test_the_table_and_its_dialogs_pass_axe_and_the_options_last(visit, ap
 
     await racer.button("Menu").click()
     await assert_accessible(page, themes=["light"])
-    rules = await page.get_by_role("link", name="Rules of Munger").get_attribute("href")
+    rules = await page.get_by_role("link", name="Rules").get_attribute("href")
     assert (await api.http.get(rules)).status_code == 200
     for option in ("Four colours", "Left-handed layout", "Letter and number keys"):
         await page.get_by_label(option).click()

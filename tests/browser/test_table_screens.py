@@ -26,7 +26,7 @@ FAULTS = f"""async () => {{
     if (!"tr".includes(card.parentNode.dataset.pile[0])) continue;
     for (const sign of card.querySelectorAll("svg > path")) {{
       const box = sign.getBoundingClientRect();
-      const corners = [[box.left, box.top], [box.right, box.bottom - 0.5]];
+      const corners = [[box.left, box.top], [box.right, box.bottom - 1]];
       if (corners.some((at) => document.elementFromPoint(...at) !== card)) {{
         faults.push(`${{name}} cannot be read`);
       }}

@@ -21,7 +21,7 @@ export function comment({ session, notify, announce, refuse }, change) {
   const time = raceTime(change.time_ms);
   if (racer === session.seat) {
     if (change.status !== "won") return;
-    announce(`All cards home, in ${time}.`);
+    notify(`All cards home, in ${time}.`);
     sound("won");
   } else if (racer && change.status === "won") {
     const left = duration(Math.max(0, Math.round((change.ends_at - session.now()) / 1000)));

@@ -56,6 +56,8 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
 
   async function hint() {
     if (!hints) return refuse("Hints are for solo practice.");
+    if (hintButton.ariaBusy) return;
+    hintButton.ariaBusy = "true";
     const asked = JSON.stringify(session.position.table.piles);
     try {
       const answer = await request("POST", `/races/${id}/hint`, { signal });
@@ -69,10 +71,13 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
     } catch (error) {
       if (error instanceof ApiError) refuse(error.message);
       else if (!signal.aborted) throw error;
+    } finally {
+      hintButton.ariaBusy = null;
     }
   }
 
   const undoButton = control("Undo", undo);
+  const hintButton = control("Hint", hint);
   const finishButton = button("primary large play-finish", finish, "Finish");
   const stopHere = button("primary", () => session.command({ type: "stop" }));
   /** @type {HTMLElement} */
@@ -99,7 +104,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
       { class: "play-controls" },
       control("Menu", menus.openOptions),
       control("Stop", menus.askToStop),
-      hints && control("Hint", hint),
+      hints && hintButton,
       settings.undo !== "off" && undoButton,
     ),
     update() {

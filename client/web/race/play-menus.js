@@ -11,7 +11,7 @@ import { preferences } from "../table/preferences.js";
 
 /** @type {[Preference, string][]} */
 const OPTIONS = [
-  ["autoplay", "Send safe cards home by themselves"],
+  ["autoplay", "Autoplay safe cards"],
   ["sound", "Sounds"],
   ["fourColours", "Four colours"],
   ["leftHanded", "Left-handed layout"],
@@ -40,11 +40,7 @@ export function createMenus({ session }) {
       el(
         "div",
         { class: "row" },
-        el(
-          "a",
-          { class: "button", href: `/rules/${game.id}`, target: "_blank" },
-          `Rules of ${game.name}`,
-        ),
+        el("a", { class: "button", href: `/rules/${game.id}`, target: "_blank" }, "Rules"),
         el("button", { class: "button", onclick: () => help.showModal() }, "Help"),
         el("a", { class: "button", href: "/" }, "Home"),
       ),
@@ -131,7 +127,7 @@ function dialog(name, title, content, actions) {
     el(
       "form",
       { method: "dialog", class: "stack" },
-      el("h2", { id }, title),
+      el("h2", { id, tabindex: -1, autofocus: true }, title),
       content,
       el("div", { class: "row" }, actions),
     ),
@@ -139,4 +135,4 @@ function dialog(name, title, content, actions) {
 }
 
 /** @param {string} label */
-const closer = (label) => el("button", { class: "button primary", autofocus: true }, label);
+const closer = (label) => el("button", { class: "button primary" }, label);

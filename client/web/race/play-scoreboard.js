@@ -23,13 +23,14 @@ export function createScoreboard({ session, announce }, place) {
     describe: () => `${timeLeft(left())} left. ${session.position.score} points.`,
     update() {
       const leftNow = left();
-      const hurry = leftNow <= HURRY_MS && session.seat.time_ms === null;
+      const ended = session.seat.time_ms !== null;
+      const hurry = leftNow <= HURRY_MS && !ended;
       timing.classList.toggle("hurry", hurry);
       setText(time, hurry ? timeLeft(leftNow) : clock(gone()));
-      setText(limit, hurry ? "left" : `${timeLeft(leftNow)} left`);
+      setText(limit, ended ? "time" : hurry ? "left" : `${timeLeft(leftNow)} left`);
       setText(score, String(session.position.score));
       setText(rank, place() ?? "points");
-      if (WARNINGS_MS.some((ms) => leftNow <= ms && ms < leftBefore)) {
+      if (!ended && WARNINGS_MS.some((ms) => leftNow <= ms && ms < leftBefore)) {
         announce(`${duration(Math.ceil(leftNow / 1000))} left.`);
       }
       leftBefore = leftNow;

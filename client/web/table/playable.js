@@ -43,6 +43,7 @@ export function createTable(box, player, { deal, signal }) {
       renderer.show(table.piles, before ? (isWon(table) ? "win" : "move") : opening);
       for (const pile of names) piles[pile].ariaLabel = describePile(pile, table.piles[pile]);
       piles[STOCK]?.classList.toggle("drawable", canDraw(table));
+      element.classList.toggle("won", isWon(table));
       renderer.highlight("hinted", []);
       keyboard.forget(changed);
     },
