@@ -1,4 +1,4 @@
-"""Lifelike races to watch and replay, made without waiting for them."""
+"""Lifelike races to watch and replay, and the parts of the screens that show them."""
 
 from random import Random
 
@@ -8,6 +8,28 @@ from samedeal.rules import can_finish
 from samedeal.strategy.players import make_player
 from tests.records.logs import Log
 from tests.support.deals import winnable
+
+# On the seed `example` this turns up a card, for 5 points.
+LEADS = "t1-t3"
+
+_SHOWS = """([seat, board]) => Object.entries(board).every(([pile, cards]) => {
+  const shown = document.querySelector(`.tile[data-seat="${seat}"] [data-pile=${pile}]`);
+  const texts = shown && [...shown.querySelectorAll("[data-card]")].map((e) => e.dataset.card);
+  return texts?.join() === cards.join();
+})"""
+
+
+def tile(page, seat):
+    return page.locator(f'.tile[data-seat="{seat}"]')
+
+
+def lanes(page):
+    return page.get_by_role("list", name="Standings").get_by_role("listitem")
+
+
+async def shows(page, seat, board):
+    """Wait until a seat's tile has this board."""
+    await page.wait_for_function(_SHOWS, arg=[seat, board])
 
 
 def contest(game, players, until_ms=None, **settings):

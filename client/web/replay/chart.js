@@ -47,8 +47,8 @@ export function createChart(playback) {
   const marks = el("div", { "aria-hidden": "true" });
   const playhead = el("div", { class: "chart-playhead" });
   const scale = el("span", { class: "chart-scale", "aria-hidden": "true" }, `${most} points`);
-  const plot = el("div", { class: "chart" }, picture, scale, playhead, marks);
-  const legend = el("div", { class: "chart-legend" });
+  const plot = el("div", { class: "score-chart" }, picture, scale, playhead, marks);
+  const legend = el("div", { class: "chart-legend", "data-seeks": true });
 
   /** @param {PointerEvent} event */
   function scrub({ clientX }) {

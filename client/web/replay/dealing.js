@@ -25,7 +25,7 @@ import {
 
 /** @param {Game} game @param {Card[]} deck @returns {Known} */
 export function deal(game, deck) {
-  const { tableau, reserve, aces_home } = game.rules;
+  const { tableau, reserve, aces_home, kings_sink } = game.rules;
   /** @type {Board} */
   const dealt = Object.fromEntries(pilesOf(game).map((pile) => [pile, []]));
   const aces = deck.filter((card) => aces_home && rank(card) === ACE);
@@ -38,7 +38,7 @@ export function deal(game, deck) {
       if (row < tableau[index].length) column.push(...undealt.splice(0, 1));
     });
   }
-  if ("kings_sink" in game.rules && game.rules.kings_sink) {
+  if (kings_sink) {
     for (const column of columns) {
       column.sort((a, b) => Number(rank(b) === KING) - Number(rank(a) === KING));
     }

@@ -23,7 +23,11 @@ const AS_TEXT = "\ufe0e";
 
 /** @param {Playback} playback */
 export function createMoveList(playback) {
-  const element = el("ol", { class: "move-list number", "aria-label": "Moves" });
+  const element = el("ol", {
+    class: "move-list number",
+    "aria-label": "Moves",
+    "data-seeks": true,
+  });
   /** @type {Frame[]} */
   let listed = [];
   /** @type {HTMLElement[]} */
@@ -40,14 +44,13 @@ export function createMoveList(playback) {
 
   /** @param {Frame} frame @param {number} n */
   function entry(frame, n) {
-    const label = `${n ? `${n}. ` : ""}${spoken(listed, n)}`;
     return el(
       "button",
       {
         type: "button",
         tabindex: -1,
         title: frame.move,
-        "aria-label": label,
+        "aria-description": frame.move && spoken(listed, n),
         onclick: () => playback.goTo(n),
       },
       el("span", { class: "muted" }, n || ""),
@@ -75,7 +78,7 @@ export function createMoveList(playback) {
       if (current) Object.assign(current, { tabIndex: -1, ariaCurrent: null });
       current = Object.assign(buttons[move], { tabIndex: 0, ariaCurrent: "step" });
       if (focused) current.focus({ preventScroll: true });
-      keepInView(element, current);
+      keepInView(element, /** @type {HTMLElement} */ (current.parentElement));
     },
   };
 }

@@ -69,10 +69,12 @@ export function createReview(raceId, playback, signal, onLine) {
     } else {
       const { outcome, lost_after, line } = review;
       const [headline, detail] = inWords(review);
+      const fatal = button("Show the move", () => playback.goTo(lost_after ?? 0));
+      fatal.toggleAttribute("data-seeks");
       fill(
         element,
         el("p", {}, el("strong", {}, headline), ` ${detail}`),
-        outcome === "thrown_away" && button("Show the move", () => playback.goTo(lost_after ?? 0)),
+        outcome === "thrown_away" && fatal,
         line.length > 0 && button("Play the winning line", () => onLine(review)),
       );
     }

@@ -37,7 +37,7 @@ export function createTheatre(playback, { title = "Replay", tools = [], aside = 
   }
 
   const stage = createStage(game, { onPick: pick, onEnlarge: enlarge });
-  const lanes = runs.length > 1 ? createLanes(game, pick) : null;
+  const lanes = runs.length > 1 ? createLanes(game, { onPick: pick }) : null;
   const chart = createChart(playback);
   const transport = createTransport(playback);
   const moves = createMoveList(playback);
@@ -105,6 +105,11 @@ export function createTheatre(playback, { title = "Replay", tools = [], aside = 
     }
   }
 
+  // On a phone the boards lie above whatever chose their position.
+  element.addEventListener("click", ({ target }) => {
+    const seeks = target instanceof Element && target.closest("[data-seeks]");
+    if (seeks) stage.element.scrollIntoView({ block: "nearest" });
+  });
   playback.subscribe(draw, life.signal);
   listenForKeys(playback, element, life.signal);
   return {

@@ -2,7 +2,7 @@
 
 import { parseMove } from "../rules/moves.js";
 import { wonBoard } from "../rules/playing.js";
-import { cardsHome, isWon, score } from "../rules/table.js";
+import { cardsHome, isWon, score, UNDO_COST } from "../rules/table.js";
 import { deal, play } from "./dealing.js";
 
 /** @import { SeatStatus, Standing } from "../race/messages.js" */
@@ -24,7 +24,6 @@ import { deal, play } from "./dealing.js";
  *   The runs are in the order of the result.
  */
 
-const UNDO_PENALTY = 2;
 const COMMANDS = new Set(["moved", "undone", "sent_home", "stopped"]);
 const LINE_STEP_MS = 800;
 
@@ -127,7 +126,7 @@ function framesOf(start, commands, bonus) {
     } else if (type === "sent_home") {
       after = { dealt, table: { ...before.table, piles: wonBoard(before.table.piles) } };
     }
-    const points = score(after.table) - UNDO_PENALTY * undos;
+    const points = score(after.table) - UNDO_COST * undos;
     const total = points + (isWon(after.table) ? bonus(at) : 0);
     // A change in the first millisecond still comes after none at all.
     const scoredAt = total === before.score ? before.scoredAt : at + 1;

@@ -90,12 +90,13 @@ export function listenForKeys(playback, theatre, signal) {
     if (target.closest("dialog, select, textarea, input:not([type=range], [type=checkbox])"))
       return;
     const name = KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key);
-    if (!theatre.contains(target) && !key.startsWith("Arrow")) return;
+    const focused = theatre.parentElement?.contains(target);
+    if (!focused && !key.startsWith("Arrow")) return;
     if (name === "Space" && target.matches("button, summary, [type=checkbox]")) return;
     const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(name));
     if (!shortcut) return;
     event.preventDefault();
-    if (!theatre.contains(target)) theatre.focus();
+    if (!focused) theatre.focus();
     shortcut.act(playback, shortcut.keys[0] === name ? -1 : 1);
   }
   document.addEventListener("keydown", press, { signal });

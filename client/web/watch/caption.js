@@ -3,21 +3,30 @@
 import { el, fill, setText } from "../lib/dom.js";
 import { raceTime } from "../lib/format.js";
 import { lane, nameElement } from "../lib/names.js";
+import { PACK_SIZE } from "../rules/cards.js";
 import { ending, entrant, progress } from "./ranking.js";
 
 /** @import { Ranked, Roster } from "./ranking.js" */
 
-/** @param {number} finishLine @param {(seat: number) => void} [onPick] It makes this a button. */
-export function createCaption(finishLine, onPick) {
+/**
+ * @typedef {object} CaptionOptions
+ * @property {(seat: number) => void} [onPick] It makes the caption a button.
+ * @property {boolean} [withPack] Whether to draw a card for each of the pack, lit once it is home.
+ */
+
+/** @param {number} finishLine @param {CaptionOptions} options */
+export function createCaption(finishLine, { onPick, withPack }) {
   const place = el("span", { class: "caption-place" });
   const who = el("span", { class: "caption-who" });
   const figure = el("strong");
   const unit = el("span", { class: "visually-hidden" });
   const detail = el("span", { class: "caption-detail" });
   const run = el("span");
+  const pack = Array.from({ length: withPack ? PACK_SIZE : 0 }, () => el("i"));
   const parts = [
     [place, " ", who, " ", el("span", { class: "caption-figure" }, figure, unit), " ", detail],
     el("span", { class: "caption-rail" }, run),
+    withPack && el("span", { class: "caption-pack" }, pack),
   ];
   const pick = () => onPick?.(Number(element.dataset.seat));
   /** @type {HTMLElement} */
@@ -38,17 +47,22 @@ export function createCaption(finishLine, onPick) {
         Object.assign(element.dataset, { seat, lane: lane(seat) });
         fill(who, nameElement(entrant(roster, seat), roster));
       }
-      const showing = [racer.place, status, score, home, time_ms, picked].join();
+      const state = status === "waiting" ? readiness(racer) : ending(racer) || `${home} home`;
+      const showing = [racer.place, state, score, home, picked].join();
       if (showing === shown) return;
       shown = showing;
       const time = status === "won" && time_ms !== null && raceTime(time_ms);
       Object.assign(element.dataset, { status, place: racer.place });
       if (onPick) element.ariaPressed = `${picked}`;
-      setText(place, `${racer.place}`);
+      setText(place, status === "waiting" ? "" : `${racer.place}`);
       setText(figure, time || `${score}`);
       setText(unit, time ? "" : " points");
-      setText(detail, time ? "Won" : ending(racer) || `${home} home`);
+      setText(detail, time ? "Won" : state);
       run.style.scale = `${progress(racer, finishLine)} 1`;
+      for (const [index, card] of pack.entries()) card.toggleAttribute("data-home", index < home);
     },
   };
 }
+
+/** @param {Ranked} racer */
+const readiness = ({ ready }) => (ready ? "Ready" : "Not ready");

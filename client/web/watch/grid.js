@@ -11,6 +11,8 @@ const CHROME = { width: 12, height: 48 };
 const CARD_PIXELS = { legible: 20, comfortable: 30 };
 const MOST = { everybody: 9, selection: 6 };
 const DUEL = 2;
+/** A narrow tile cuts the name short and stands half empty. */
+const NARROW_TILE_DISCOUNT = 0.8;
 
 /** The columns that give the largest cards. @param {Game} game @param {Box} box @param {number} boards */
 export function bestGrid(game, box, boards) {
@@ -21,9 +23,11 @@ export function bestGrid(game, box, boards) {
       width: box.width / columns - CHROME.width,
       height: box.height / rows - CHROME.height,
     };
-    return { columns, rows, card: widestCard(arrange(game, tile), tile) };
+    const card = widestCard(arrange(game, tile), tile);
+    const merit = tile.height > 2 * tile.width ? card * NARROW_TILE_DISCOUNT : card;
+    return { columns, rows, card, merit };
   });
-  return grids.reduce((best, grid) => (grid.card > best.card ? grid : best));
+  return grids.reduce((best, grid) => (grid.merit > best.merit ? grid : best));
 }
 
 /** @param {Game} game @param {Box} box @param {number} racers */

@@ -5,6 +5,7 @@ import { createCaption } from "./caption.js";
 import { finishLine } from "./ranking.js";
 
 /** @import { Game } from "../rules/table.js" */
+/** @import { CaptionOptions } from "./caption.js" */
 /** @import { Ranked, Roster } from "./ranking.js" */
 
 const OVERTAKE_MS = 250;
@@ -13,8 +14,8 @@ const AIMING_MS = 800;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @param {Game} game @param {(seat: number) => void} [onPick] */
-export function createLanes(game, onPick) {
+/** @param {Game} game @param {CaptionOptions} [options] */
+export function createLanes(game, options = {}) {
   const element = el("ol", { class: "lanes", "aria-label": "Standings" });
   const line = finishLine(game);
   /** @type {Map<number, {item: HTMLElement, caption: ReturnType<typeof createCaption>}>} */
@@ -27,7 +28,7 @@ export function createLanes(game, onPick) {
   function rowOf(seat) {
     let row = rows.get(seat);
     if (!row) {
-      const caption = createCaption(line, onPick);
+      const caption = createCaption(line, options);
       row = { item: el("li", {}, caption.element), caption };
       rows.set(seat, row);
     }
@@ -41,18 +42,19 @@ export function createLanes(game, onPick) {
       arrange(element, order, true);
     }, AIMING_MS);
   }
-  if (onPick) element.addEventListener("pointermove", aim);
+  if (options.onPick) element.addEventListener("pointermove", aim);
 
   return {
     element,
     /**
      * @param {Ranked[]} racers @param {Roster} roster
-     * @param {{picked?: number | null, animate?: boolean}} [options]
+     * @param {{picked?: number | null, you?: number | null, animate?: boolean}} [options]
      */
-    show(racers, roster, { picked = null, animate = true } = {}) {
+    show(racers, roster, { picked = null, you = null, animate = true } = {}) {
       order = racers.map((racer) => {
         const { item, caption } = rowOf(racer.seat);
         caption.show(racer, roster, racer.seat === picked);
+        item.classList.toggle("kept", racer.seat === (picked ?? you));
         return item;
       });
       if (!aiming) arrange(element, order, animate);

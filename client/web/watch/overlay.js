@@ -1,6 +1,7 @@
 /** The overlay for streaming software: names, clock and progress, from one race to its rematch. */
 
 import { find, pageData, setText } from "../lib/dom.js";
+import { nameText } from "../lib/names.js";
 import { Session } from "../race/session.js";
 import { kindOf } from "../site/terms.js";
 import { Field } from "./field.js";
@@ -57,7 +58,15 @@ function draw(race, session, field) {
   const trailing = racers.slice(rows).find(({ seat }) => seat === pinned);
   if (trailing) shown[rows - 1] = trailing;
   lanes.show(shown, field.roster);
-  setText(find("#field"), racers.length > rows ? `${racers.length} racers` : kindOf(race));
+  setText(find("#field"), racers.length > rows ? `${racers.length} racers` : series(race));
+}
+
+/** The wins so far in a duel's series of rematches, or else the kind of race. @param {Race} race */
+function series(race) {
+  const { seats, tally } = race;
+  if (seats.length !== 2 || !Object.keys(tally).length) return kindOf(race);
+  const [first, second] = seats.map((seat) => nameText(seat, seats));
+  return `${first} ${seats.map((seat) => tally[seat.player] ?? 0).join("–")} ${second}`;
 }
 
 follow(new Session(raceId, game));

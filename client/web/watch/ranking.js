@@ -11,7 +11,7 @@ import { pilesOf, score, tableOf } from "../rules/table.js";
  * @typedef {Pick<Seat, "status" | "score" | "time_ms"> & {scoredAt: number}} Merit
  *   `scoredAt` is when the score last changed, and 0 if it never has.
  * @typedef {Merit & Pick<Seat, "seat" | "home" | "moves" | "board">
- *   & {faces?: Board | null, mark?: string | null}} Racer
+ *   & {ready?: boolean, faces?: Board | null, mark?: string | null}} Racer
  * @typedef {Racer & {place: number}} Ranked
  * @typedef {Pick<Seat, "seat" | "name" | "bot" | "level">[]} Roster
  *   It is a new array only when a name has changed.

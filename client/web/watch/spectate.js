@@ -21,6 +21,8 @@ import { timing } from "./timing.js";
 const TICK_MS = 250;
 /** The boards on show change no more often than this, however the lead does. */
 const CUT_EVERY_MS = 4000;
+/** So few racers in a sealed race leave room to draw the cards that each has home. */
+const MOST_PACKS = 3;
 
 /** @param {HTMLElement} root @param {Session} session */
 export function mount(root, session) {
@@ -37,7 +39,8 @@ export function mount(root, session) {
   let frame = 0;
 
   const stage = sealed ? null : createStage(game, { onPick: pick, onEnlarge: enlarge });
-  const lanes = createLanes(game, sealed ? undefined : pick);
+  const withPack = current().seats.length <= MOST_PACKS;
+  const lanes = createLanes(game, sealed ? { withPack } : { onPick: pick });
   const commentary = createCommentary();
   const bar = createBar(session);
   const greeting = el("p", { class: "greeting", role: "status" });
@@ -75,13 +78,11 @@ export function mount(root, session) {
     const racers = field.ranked(race).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
     if (now - cut.at >= CUT_EVERY_MS) cut = { favourites: worthWatching(racers), at: now };
     stage?.show({ racers, roster, favourites: cut.favourites, picked, enlarged, animate: true });
-    lanes.show(racers, roster, { picked });
+    lanes.show(racers, roster, { picked, you: session.you });
     commentary.follow(racers, roster, now - (race.starts_at ?? now));
     bar.update();
     setText(greeting, greet(race, session.you));
-    const following = stage?.crowded()
-      ? "Following the leaders. Pick a racer to keep in view."
-      : "";
+    const following = stage?.crowded() ? "Following the leaders. Pick anybody to watch." : "";
     setText(hint, sealed ?? following);
   }
 

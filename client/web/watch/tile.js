@@ -16,7 +16,7 @@ import { ending, entrant, finishLine } from "./ranking.js";
 export function createTile(game, { onPick, onEnlarge }) {
   /** @type {Ranked | null} */
   let shown = null;
-  const caption = createCaption(finishLine(game), onPick);
+  const caption = createCaption(finishLine(game), { onPick });
   const enlarge = iconButton("enlarge", "Enlarge", () => shown && onEnlarge(shown.seat));
   const box = el("div", { class: "tile-board" });
   const stamp = el("p", { class: "tile-stamp", "aria-hidden": "true" });
