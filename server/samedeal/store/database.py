@@ -1,7 +1,7 @@
 """Commands and scripts, sent to the right primary. Replies are raw RESP2: bytes, ints and lists."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any, TypeAlias
@@ -49,6 +49,7 @@ class Database:
     def __init__(self, url: RedisUrl, replicas: int = 0) -> None:
         self.topology = Topology(url)
         self.replicas = replicas
+        self.on_error_reply: Callable[[Exception], None] = lambda error: None
         self._lanes: dict[Address, Lane] = {}
 
     async def call(self, command: str, key: str, *arguments: Argument) -> Any:
@@ -77,7 +78,7 @@ class Database:
                 command = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000)
                 cursor, found = await self._execute(primary, command)
                 for key in found:
-                    yield key.decode()
+                    yield key.decode(errors="replace")
 
     async def aclose(self) -> None:
         for lane in tuple(self._lanes.values()):
@@ -110,7 +111,8 @@ class Database:
                 if isinstance(reply, NoScriptError) and script:
                     command = ("EVAL", script.source, *command[2:])
                 elif isinstance(reply, MovedError | TryAgainError):
-                    topology.stale, importer = True, None
+                    topology.stale |= isinstance(reply, MovedError)
+                    importer = None
                     await asyncio.sleep(0.02 * attempt)
                 elif isinstance(reply, AskError):
                     importer = (reply.host or address[0], reply.port)
@@ -118,7 +120,9 @@ class Database:
                     break
             raise reply
         except FAILURES as error:
-            topology.stale |= not isinstance(error, OutOfMemoryError)
+            topology.stale |= not isinstance(error, OutOfMemoryError | TryAgainError)
+            if isinstance(error, ResponseError):
+                self.on_error_reply(error)
             raise Unavailable(error) from None
 
     def _open_lane(self, address: Address) -> Lane:

@@ -5,7 +5,12 @@ from samedeal.store.keys import PARTITIONS, partition_key
 
 OLDEST_VERSION = 7
 
-_NEEDED = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+_NEEDED = {
+    "appendonly": "yes",
+    "appendfsync": "always",
+    "no-appendfsync-on-rewrite": "no",
+    "maxmemory-policy": "noeviction",
+}
 
 
 async def info(database: Database, section: str) -> list[dict[str, str]]:
@@ -33,9 +38,11 @@ async def weaknesses(database: Database) -> list[str]:
     except (Unavailable, IndexError):
         needed = ", ".join(f"{name} {value}" for name, value in _NEEDED.items())
         found.append(f"Redis does not show its settings. Make sure that it has {needed}.")
-    primaries = await info(database, "replication")
-    if not database.replicas and any(int(each["connected_slaves"]) for each in primaries):
-        found.append("Redis has replicas, and a failover can lose moves without --redis-replicas.")
+    replicas = max(int(each["connected_slaves"]) for each in await info(database, "replication"))
+    if replicas > database.replicas:
+        found.append(
+            f"A failover may promote a replica that lags, unless --redis-replicas is {replicas}."
+        )
     return found
 
 

@@ -1,6 +1,7 @@
 """Where Redis is, as a URL says it."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +14,7 @@ from redis.asyncio.connection import (
 )
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
 
 Address: TypeAlias = tuple[str, int]
 
@@ -25,6 +27,19 @@ _SCHEMES = (
     "rediss+sentinel",
 )
 _REDIS_PORT, _SENTINEL_PORT = 6379, 26379
+_UNREADABLE = (
+    "The Redis URL has a host, port, database or option that cannot be read. "
+    "In a password, write / as %2F, ? as %3F, # as %23 and @ as %40."
+)
+_FIXED = {
+    # A write that timed out may have landed, so redis-py must never send it again.
+    "retry": Retry(NoBackoff(), 0),
+    "socket_timeout": None,
+    "health_check_interval": 0,
+    "protocol": 2,
+    "decode_responses": False,
+    "driver_info": None,
+}
 
 
 class BadUrl(ValueError):
@@ -38,8 +53,8 @@ class RedisUrl:
     seeds: tuple[Address, ...]
     service: str | None
     kind: type[AbstractConnection]
-    options: dict[str, Any]
-    sentinel_password: str | None = None
+    options: dict[str, Any] = field(repr=False)
+    sentinel_password: str | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         """For messages, so without the password."""
@@ -48,9 +63,7 @@ class RedisUrl:
     def connection(self, address: Address, **overrides: Any) -> AbstractConnection:
         host, port = address
         where = {"host": host, "port": port} if port else {"path": host}
-        # A write that timed out may have landed, so redis-py must never send it again.
-        fixed = {"retry": Retry(NoBackoff(), 0), "socket_timeout": None, "protocol": 2}
-        return self.kind(**{**self.options, **where, **fixed, **overrides})
+        return self.kind(**{**self.options, **where, **_FIXED, **overrides})
 
     def sentinel_connection(self, address: Address) -> AbstractConnection:
         return self.connection(address, db=0, username=None, password=self.sentinel_password)
@@ -63,8 +76,8 @@ def read_url(text: str) -> RedisUrl:
         url.connection(url.seeds[0])
     except BadUrl:
         raise
-    except (ValueError, TypeError, KeyError):
-        raise BadUrl("The Redis URL has a host, port or option that cannot be read.") from None
+    except (ValueError, TypeError, KeyError, RedisError):
+        raise BadUrl(_UNREADABLE) from None
     return url
 
 
@@ -86,7 +99,12 @@ def _read(text: str) -> RedisUrl:
         service, _, path = unquote(path).partition("/")
         if not service:
             raise BadUrl("A Sentinel URL names its primary: redis+sentinel://host:26379/mymaster.")
+    # Otherwise part of an unescaped password would be taken for a host, and shown in messages.
+    if "#" in text or "@" in f"{service}{query}" or not re.fullmatch(r"[0-9]*/?", path):
+        raise BadUrl(_UNREADABLE)
     options = _options(f"{transport}://{credentials}{at}host/{path}?{query}")
+    if mode == "cluster" and options.get("db"):
+        raise BadUrl("A cluster has only database 0. Leave the number out of the URL.")
     seeds = tuple(
         _address(host, _SENTINEL_PORT if service else _REDIS_PORT) for host in hosts.split(",")
     )

@@ -2,8 +2,31 @@
 
 import logging
 import sys
+from math import inf
+from time import monotonic
 
 import structlog
+
+from samedeal.hub import metrics
+
+_REPEAT_AFTER_S = 10
+
+log = structlog.get_logger()
+
+
+class RedisErrors:
+    """Clients hear only that storage is unavailable. This tells the host why, without a flood."""
+
+    def __init__(self) -> None:
+        self._logged_at: dict[type[Exception], float] = {}
+
+    def note(self, error: Exception) -> None:
+        metrics.REDIS_ERRORS.inc()
+        if monotonic() - self._logged_at.get(type(error), -inf) > _REPEAT_AFTER_S:
+            self._logged_at[type(error)] = monotonic()
+            # Redis quotes the arguments of a command that it does not know.
+            cause = str(error).partition(", with args")[0]
+            log.warning("redis_refused", kind=type(error).__name__, cause=cause)
 
 
 def configure_logs(as_json: bool) -> None:
