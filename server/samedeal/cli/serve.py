@@ -16,6 +16,7 @@ import typer
 from samedeal.cli.console import fail, say
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, redis_at
 from samedeal.store import health
+from samedeal.store.backup.importing import is_unfinished
 from samedeal.store.store import open_store
 from samedeal.web.config import Config
 from samedeal.web.node import listen, run_node
@@ -97,6 +98,8 @@ async def _check_redis(config: Config) -> None:
     async with open_store(config.redis_url, config.redis_replicas) as store:
         if (found := await health.version(store.database)) < health.OLDEST_VERSION:
             fail(f"Redis {health.OLDEST_VERSION} or later is needed, and this is Redis {found}.")
+        if await is_unfinished(store.database):
+            fail("An import into this Redis has not finished. Run samedeal import again.")
         for weakness in await health.weaknesses(store.database):
             say(f"Warning: an acknowledged move could be lost. {weakness}")
 

@@ -1,0 +1,70 @@
+"""`samedeal export`"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Annotated
+
+import typer
+
+from samedeal.cli.console import fail, say
+from samedeal.cli.progress import progress_bars
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.store.backup import exporting
+from samedeal.store.backup.file import BackupProblem
+from samedeal.store.backup.importing import is_unfinished
+from samedeal.store.store import Store
+
+
+def export(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A file, or - for standard output.")],
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+) -> None:
+    """Back up a whole installation, secrets included. It may run beside live servers."""
+    try:
+        with _standard_output() if file == "-" else _private_file(Path(file), force) as output:
+            races = with_store(data_dir, redis_url, lambda store: _export(store, output))
+    except BackupProblem as problem:
+        fail(str(problem))
+    except OSError as error:
+        fail(f"Cannot write {file}: {error.strerror}.")
+    say(f"Exported. Races: {races:,}. Keep it private: it holds the signing key and hidden cards.")
+
+
+async def _export(store: Store, output: IO[bytes]) -> int:
+    if await is_unfinished(store.database):
+        raise BackupProblem("An import into this Redis has not finished, so it is not whole.")
+    with progress_bars() as progress:
+        return await exporting.export(store, output, progress)
+
+
+@contextmanager
+def _standard_output() -> Iterator[IO[bytes]]:
+    if sys.stdout.isatty():
+        fail("A backup is not text. Name a file, or redirect standard output.")
+    with os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as output:
+        yield output
+
+
+@contextmanager
+def _private_file(path: Path, force: bool) -> Iterator[IO[bytes]]:
+    """It gets its name only once it is whole and on disk, so a failure spoils no earlier backup."""
+    if path.exists() and not path.is_file():
+        fail(f"{path} is not a plain file. Name one, or write - for standard output.")
+    if path.exists() and not force:
+        fail(f"{path} exists. Choose another name, or replace it with --force.")
+    path = path.resolve()
+    descriptor, draft = tempfile.mkstemp(".partial", ".samedeal-", path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as output:
+            yield output
+            output.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

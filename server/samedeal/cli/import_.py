@@ -1,0 +1,73 @@
+"""`samedeal import`"""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Annotated
+
+import typer
+
+from samedeal.cli.console import NO, fail, say
+from samedeal.cli.progress import progress_bars
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.league.rebuilding import rebuild
+from samedeal.store.backup.exporting import Progress
+from samedeal.store.backup.file import BackupProblem, Part, read_parts
+from samedeal.store.backup.importing import restore, vacant
+from samedeal.store.store import Store
+
+
+def import_(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A backup, or - for standard input.")],
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+) -> None:
+    """Restore a backup into an empty Redis or a new data folder, with no server running on it."""
+    try:
+        with _rereadable(file) as backup:
+            with progress_bars() as progress:
+                for _ in _parts(backup, "Checking", progress):
+                    pass
+            races, unsound = with_store(data_dir, redis_url, partial(_import, backup), create=True)
+    except BackupProblem as problem:
+        fail(f"Cannot import {file}. {problem}")
+    except OSError as error:
+        fail(f"Cannot read {file}: {error.strerror}.")
+    for race_id, reason in unsound.items():
+        say(f"Race {race_id} does not count. {reason}")
+    print(f"Imported. Races: {races:,}.")
+    if unsound:
+        raise typer.Exit(NO)
+
+
+async def _import(backup: IO[bytes], store: Store) -> tuple[int, dict[str, str]]:
+    async with vacant(store.database):
+        with progress_bars() as progress:
+            races = await restore(store, _parts(backup, "Importing", progress))
+            report = await rebuild(store, partial(progress, "Rebuilding"))
+    return races, report.unsound
+
+
+def _parts(backup: IO[bytes], stage: str, progress: Progress) -> Iterator[Part]:
+    size = backup.seek(0, os.SEEK_END)
+    for part in read_parts(backup):
+        progress(stage, backup.tell(), size)
+        yield part
+
+
+@contextmanager
+def _rereadable(file: str) -> Iterator[IO[bytes]]:
+    """A backup is read twice, to check it before anything is written. So a pipe is copied first."""
+    with ExitStack() as stack:
+        source = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
+        if source.seekable():
+            yield source
+        else:
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(source, copy)
+            yield copy

@@ -1,0 +1,106 @@
+"""The backup file: gzipped lines of JSON. A header, then parts, then a digest of all before it."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import IO, Annotated, Literal, TypeAlias
+
+from msgspec import Meta, MsgspecError, Struct, json
+
+FORMAT = "samedeal-backup/1"
+LINE_BYTES = 64 * 1024 * 1024
+
+KeyType: TypeAlias = Literal["string", "list", "set", "hash", "zset", "stream"]
+Item: TypeAlias = list[bytes]
+
+_HEADER_BYTES = 4096
+_UNREADABLE = (MsgspecError, UnicodeDecodeError, RecursionError)
+
+
+class BackupProblem(Exception):
+    """The message is one line, for the host."""
+
+
+class Header(Struct):
+    format: str
+    exported_at: int = 0
+    samedeal: str = ""
+
+
+class Part(Struct, tag_field="line", tag="part", omit_defaults=True):
+    """Some of a key's items. Each is the words after the key in the command that adds it."""
+
+    key: Annotated[str, Meta(pattern="^sd:")]
+    type: KeyType
+    items: list[Item]
+    expires_at: int | None = None
+
+
+class _End(Struct, tag_field="line", tag="end"):
+    sha256: str
+
+
+_decode_line = json.Decoder(Part | _End).decode
+
+
+class Writer:
+    """A file that was never told to `finish` is one that `read_parts` refuses."""
+
+    def __init__(self, file: gzip.GzipFile, header: Header) -> None:
+        self._file = file
+        self._digest = sha256()
+        self.add(header)
+
+    def add(self, entry: Header | Part | _End) -> None:
+        line = json.encode(entry) + b"\n"
+        self._digest.update(line)
+        self._file.write(line)
+
+    def finish(self) -> None:
+        self.add(_End(self._digest.hexdigest()))
+
+
+def compressing(file: IO[bytes]) -> gzip.GzipFile:
+    return gzip.GzipFile(filename="", mode="wb", compresslevel=6, fileobj=file)
+
+
+def read_parts(file: IO[bytes]) -> Iterator[Part]:
+    """From the file's start. It is known to be whole only once the last part has been taken."""
+    file.seek(0)
+    if file.read(2) != b"\x1f\x8b":
+        raise BackupProblem("It is not a Samedeal backup, or has been unpacked: gzip it again.")
+    file.seek(0)
+    try:
+        with gzip.GzipFile(mode="rb", fileobj=file) as lines:
+            yield from _parts(lines)
+    except EOFError:
+        raise BackupProblem("It is cut short: its end is missing.") from None
+    except (gzip.BadGzipFile, zlib.error, *_UNREADABLE):
+        raise BackupProblem("It is damaged: it has changed since it was exported.") from None
+
+
+def _parts(lines: gzip.GzipFile) -> Iterator[Part]:
+    header = lines.readline(_HEADER_BYTES)
+    _check_format(header)
+    digest = sha256(header)
+    while line := lines.readline(LINE_BYTES):
+        entry = _decode_line(line)
+        if isinstance(entry, _End):
+            if entry.sha256 != digest.hexdigest() or lines.read(1):
+                raise gzip.BadGzipFile
+            return
+        digest.update(line)
+        yield entry
+    raise EOFError
+
+
+def _check_format(line: bytes) -> None:
+    try:
+        found = json.decode(line, type=Header).format
+    except _UNREADABLE:
+        found = ""
+    if not found.startswith("samedeal-backup/"):
+        raise BackupProblem("It is not a Samedeal backup.")
+    if found != FORMAT:
+        raise BackupProblem(f"It has format {found[:40]}, which needs a newer Samedeal.")

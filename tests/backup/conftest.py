@@ -1,0 +1,3 @@
+from tests.faults.conftest import cluster
+
+__all__ = ["cluster"]
