@@ -1,0 +1,86 @@
+"""Plays races through real sockets while faults strike, and then holds the logs to the promise."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+from time import monotonic
+
+from samedeal.store.logs import NoSuchRace
+from samedeal.store.store import open_store
+from tests.faults.checks import breaches
+from tests.faults.crowd import Crowd
+
+_PATIENCE_S = 90
+
+
+@dataclass
+class Report:
+    """`pauses` holds, for each fault, the seconds from its undoing until moves flowed again."""
+
+    races: int = 0
+    tally: Counter = field(default_factory=Counter)
+    pauses: dict = field(default_factory=dict)
+    breaches: list = field(default_factory=list)
+
+
+class World:
+    """The seed fixes the deals, the moves and the faults. Timing is the machine's."""
+
+    def __init__(self, redis, servers, seed, **pace):
+        self.redis = redis
+        self.servers = servers
+        self.random = Random(seed)
+        self.crowd = Crowd([server.port for server in servers], seed, **pace)
+        self.in_loop = asyncio.get_running_loop().call_soon_threadsafe
+
+    def any_primary(self):
+        return self.random.choice(self.redis.primaries())
+
+    async def endure(self, faults, moves_between=100, at_once=6, on_fault=lambda name: None):
+        report = Report(tally=self.crowd.tally)
+        async with asyncio.TaskGroup() as tasks:
+            playing = tasks.create_task(self.crowd.run(at_once))
+            await self._moves(moves_between)
+            for fault in faults:
+                on_fault(fault.__name__)
+                await asyncio.to_thread(self._strike, fault)
+                undone_at = monotonic()
+                await self._moves(1)
+                report.pauses.setdefault(fault.__name__, []).append(monotonic() - undone_at)
+                await self._moves(moves_between)
+            self.crowd.leaving = True
+            await asyncio.wait([playing], timeout=_PATIENCE_S)
+            playing.cancel()
+        report.races = len(self.crowd.races)
+        report.breaches += [("protocol", mishap) for mishap in self.crowd.mishaps]
+        for race, log in zip(self.crowd.races, await self._logs(), strict=True):
+            report.breaches += breaches(race, log)
+        return report
+
+    def _strike(self, fault):
+        self.redis.settle()
+        fault(self)
+        self.redis.settle()
+
+    async def _moves(self, count):
+        """Wait for that many more to be acknowledged."""
+        tally = self.crowd.tally
+        wanted = tally["moves"] + count
+        while (seen := tally["moves"]) < wanted:
+            give_up_at = monotonic() + _PATIENCE_S
+            while tally["moves"] == seen:
+                assert monotonic() < give_up_at, "no move is acknowledged any more"
+                await asyncio.sleep(0.02)
+
+    async def _logs(self):
+        """Read past the servers, whose memory could hide a loss."""
+        async with open_store(self.redis.url) as store:
+            return [await _log(store, race.id) for race in self.crowd.races]
+
+
+async def _log(store, race_id):
+    try:
+        return await store.logs.read(race_id)
+    except NoSuchRace:
+        return []
