@@ -12,13 +12,18 @@ async def race_on(page, api):
     return await api.race(page.url.rpartition("/")[2])
 
 
-async def test_one_click_starts_practice(visit, api):
+async def test_one_click_starts_practice_and_one_leads_back_to_it(visit, api):
     page = await visit("/", **PHONE)
     await expect(button(page, "Practice: Martha")).to_be_in_viewport()
     await button(page, "Practice: Munger").tap()
     await expect(my_table(page)).to_be_visible()
     race = await race_on(page, api)
     assert (race["game"], race["status"], race["settings"]["seats"]) == ("munger", "racing", 1)
+
+    await page.goto("/")
+    await page.get_by_role("link", name="Back to your race").tap()
+    await expect(my_table(page)).to_be_visible()
+    assert (await race_on(page, api))["id"] == race["id"]
 
 
 async def test_a_double_click_makes_one_race_and_back_leaves_the_button_working(visit, api):

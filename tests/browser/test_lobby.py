@@ -40,6 +40,7 @@ async def test_a_phone_on_plain_http_copies_the_link_and_races_after_two_buttons
     await expect(racers(page)).to_have_text(["Ann", offered])
 
     await expect(button(page, "Share")).to_be_hidden()
+    await page.get_by_alt_text("QR code").scroll_into_view_if_needed()
     await expect(page.get_by_alt_text("QR code")).to_have_js_property("complete", True)
     await button(page, "Copy link").tap()
     await expect(page.get_by_role("alert")).to_have_text("Link copied.")
@@ -108,7 +109,6 @@ async def test_anybody_else_is_offered_the_start_after_a_minute(visit, api):
     await button(page, "Ready").click()
     await expect(button(page, "Ready")).to_be_disabled()
     await expect(button(page, "Start now")).to_be_hidden()
-    await page.context.route_web_socket("**/ws", lambda _: None)
     await page.clock.fast_forward(61_000)
     await expect(button(page, "Start now")).to_be_visible()
 

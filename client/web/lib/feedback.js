@@ -11,7 +11,7 @@ export function toast(message) {
   const element = el("div", { class: "toast", role: "alert", popover: "manual" }, message);
   // Outside an open dialog the page is inert, and a screen reader would say nothing.
   (document.querySelector("dialog[open]") ?? document.body).append(element);
-  element.showPopover();
+  element.showPopover?.();
   setTimeout(() => element.remove(), TOAST_MS);
 }
 

@@ -12,9 +12,10 @@ import { primer } from "../site/primer.js";
 import { addBot } from "../site/races.js";
 import { roster, situation } from "../site/roster.js";
 import { caveatsOf, kindOf, termsOf } from "../site/terms.js";
+import { sound } from "../table/sound.js";
 
 /** @import { Race } from "./messages.js" */
-/** @import { Session } from "./session.js" */
+/** @import { Change, Session } from "./session.js" */
 
 const EARLY_START_AFTER_MS = 60_000;
 
@@ -127,8 +128,10 @@ export function mount(root, session) {
 
   const ticker = setInterval(refresh, 1000);
   return {
-    update() {
+    /** @param {Change} [change] */
+    update(change) {
       const race = current();
+      if (change?.type === "joined" && session.seat && document.hidden) sound("lead");
       fill(seats, roster(race, session.you, involved() ? removeBot : null));
       refresh();
       const readied = race.seats.filter((seat) => seat.ready).length;
@@ -158,7 +161,10 @@ function heading(race, game) {
 /** @param {Race} race */
 const madeByMe = ({ creator }) => creator !== null && creator === playerId();
 
-/** Not offered to a racer who would be left out by it. @param {Session} session @param {Race} race */
+/**
+ * Not offered to a racer who would be left out by it.
+ * @param {Session} session @param {Race} race
+ */
 function mayStartEarly(session, race) {
   const { seat } = session;
   const readied = race.seats.filter((each) => each.ready).length;

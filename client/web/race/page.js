@@ -5,6 +5,7 @@ import { toast } from "../lib/feedback.js";
 import { noteCommitment } from "../site/commitment.js";
 import { missing, unloaded } from "../site/dead-ends.js";
 import { READY_AT_ONCE } from "../site/races.js";
+import { noteSeat } from "../site/unfinished.js";
 import { Session } from "./session.js";
 
 /** @import { Change } from "./session.js" */
@@ -32,6 +33,7 @@ let current = null;
 /** @type {Mounted | null} */
 let mounted = null;
 let celebrating = false;
+/** The player came with Ready already pressed, and is the last one that the race waits for. */
 let readying = false;
 let seated = false;
 let blipTimer = 0;
@@ -53,16 +55,17 @@ async function showScreen(change) {
   const due = dueScreen();
   if (due === current || !due) return mounted?.update(change);
   current = due;
-  const first = !mounted;
   const screen = await SCREENS[due]().catch((error) => {
     console.error(error);
     return unloaded;
   });
   if (dueScreen() !== due) return;
   mounted?.unmount();
-  const root = el("div", { id: "screen", "data-screen": due, tabindex: -1 });
-  find("#screen").replaceWith(root);
-  if (!first) {
+  const old = find("#screen");
+  const after = old.dataset.screen;
+  const root = el("div", { id: "screen", "data-screen": due, "data-after": after, tabindex: -1 });
+  old.replaceWith(root);
+  if (after) {
     root.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
@@ -114,6 +117,7 @@ session.subscribe((change) => {
     readyIfAsked();
     if (seated && !session.seat && change.race.starts_at) toast("The race started without you.");
     seated = Boolean(session.seat);
+    if (session.seat?.time_ms === null) noteSeat(change.race);
   }
   if (change.type === "rejected") toast(change.message);
   if (change.type === "seat_ended" && change.seat === session.you && change.status === "won") {

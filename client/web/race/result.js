@@ -35,7 +35,6 @@ export function mount(root, session) {
     el("p", { class: "eyebrow" }, `${game.name} · ${kindOf(race)}`),
     el("h1", {}, headline),
     el("p", { class: "muted" }, detail),
-    leagueBox,
     news,
     el(
       "div",
@@ -44,6 +43,7 @@ export function mount(root, session) {
       race.reveal && actionButton("Replay", showReplay),
       actionButton("Copy link", () => copy(linkTo(race))),
     ),
+    leagueBox,
   );
   fill(root, el("div", { class: "result" }, header, details(race, standings, you)), replay);
 

@@ -1,8 +1,11 @@
 /** The seconds before the start, by the server's clock. It lies on the felt that the cards will. */
 
 import { el, setText } from "../lib/dom.js";
+import { sound } from "../table/sound.js";
 
 /** @import { Session } from "../race/session.js" */
+
+const SOUNDED_SECONDS = 3;
 
 /** @param {Session} session */
 export function countdown(session) {
@@ -24,6 +27,7 @@ export function countdown(session) {
     const left = startsAt - session.now();
     const seconds = Math.min(Math.ceil(left / 1000), session.race?.settings.countdown_s ?? 0);
     const text = seconds > 0 ? `${seconds}` : "Go";
+    if (text !== number.textContent && seconds > 0 && seconds <= SOUNDED_SECONDS) sound("home");
     setText(number, text);
     document.title = `${text}… ${session.game.name} · Samedeal`;
     if (left > 0) timer = setTimeout(update, left % 1000 || 1000);

@@ -3,6 +3,7 @@
 import { find } from "../lib/dom.js";
 import { drawPictures } from "./pictures.js";
 import "./starters.js";
+import { wayBack } from "./unfinished.js";
 
 const REFRESH_EVERY_MS = 10_000;
 
@@ -19,5 +20,6 @@ async function refreshListing() {
 }
 
 drawPictures();
+wayBack().then((link) => link && find(".hero p").replaceChildren(link));
 setInterval(refreshListing, REFRESH_EVERY_MS);
 document.addEventListener("visibilitychange", refreshListing);

@@ -42,6 +42,7 @@ export function invitation(race, gameName) {
       el("img", {
         src: `${race.url}/qr.svg`,
         alt: "The link as a QR code",
+        loading: "lazy",
         width: 148,
         height: 148,
       }),
