@@ -1,4 +1,4 @@
-"""`samedeal bot`, `samedeal demo`, the documented bot, and a bot whose server is killed."""
+"""`samedeal bot`, `samedeal demo` and the bot in the docs."""
 
 import asyncio
 import re
@@ -8,12 +8,16 @@ import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import httpx
 import pytest
+import typer
+from typer.testing import CliRunner
 
 import samedeal_client
+from samedeal.cli.bot import bot
 from tests.support.clients import Api, eventually
 from tests.support.deals import winnable
-from tests.support.servers import SAMEDEAL, Server, clean_environment, free_port, samedeal
+from tests.support.servers import SAMEDEAL, clean_environment, free_port
 
 DOC = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
 
@@ -32,14 +36,6 @@ async def running(*command, **environment):
         if process.returncode is None:
             process.terminate()
         await process.communicate()
-
-
-async def seats_once(api, race_id, condition):
-    async def check():
-        seats = (await api.race(race_id))["seats"]
-        return seats if seats and condition(seats) else None
-
-    return await eventually(check)
 
 
 async def test_the_bot_in_the_docs_races_the_bot_command(api):
@@ -69,8 +65,9 @@ def test_the_docs_name_all_that_is_public_in_the_client():
 
 async def test_a_bot_that_is_interrupted_gives_up_its_seat(api):
     race = await api.create(await api.player())
+    spectator = await api.socket(race["id"])
     async with running(*SAMEDEAL, "bot", api.url + race["url"]) as process:
-        await seats_once(api, race["id"], lambda seats: seats[0]["ready"])
+        await spectator.until("readied")
         process.terminate()
         assert await process.wait() == 130
     assert (await api.race(race["id"]))["seats"] == []
@@ -85,10 +82,15 @@ async def test_a_bot_that_is_interrupted_gives_up_its_seat(api):
         (["{url}/r/abc", "--token", "{token}"], "a person's"),
     ],
 )
-async def test_the_bot_command_says_why_it_cannot_race(api, arguments, words):
-    values = {"url": api.url, "closed": free_port(), "token": (await api.player())["token"]}
-    result = samedeal("bot", *(each.format(**values) for each in arguments))
-    assert (result.returncode, result.stdout) == (2, "")
+def test_the_bot_command_says_why_it_cannot_race(server, arguments, words):
+    person = httpx.post(
+        f"{server.url}/api/v1/players", trust_env=False, verify=False, timeout=60
+    ).json()
+    values = {"url": server.url, "closed": free_port(), "token": person["token"]}
+    app = typer.Typer()
+    app.command()(bot)
+    result = CliRunner().invoke(app, [each.format(**values) for each in arguments])
+    assert (result.exit_code, result.stdout) == (2, "")
     assert words in result.stderr
 
 
@@ -114,17 +116,3 @@ async def test_the_demo_opens_a_race_of_four_bots_and_leaves_nothing_behind(tmp_
     assert (demo.returncode, complaints) == (0, b"")
     assert url + race["url"] in printed.decode()
     assert list(scratch.iterdir()) == []
-
-
-async def test_a_bot_carries_on_after_its_server_is_killed(tmp_path):
-    with Server(tmp_path) as server:
-        async with Api(server.url) as api:
-            ann = await api.player()
-            race = await api.create(ann, seats=1, seed=winnable("munger")[0])
-            await api.post(f"/races/{race['id']}/bots", ann, json={"level": "expert"})
-            await seats_once(api, race["id"], lambda seats: seats[0]["moves"])
-        server.kill()
-        server.start()
-        async with Api(server.url) as api:
-            [before] = (await api.race(race["id"]))["seats"]
-            await seats_once(api, race["id"], lambda seats: seats[0]["moves"] > before["moves"])

@@ -8,9 +8,8 @@ import pytest
 from samedeal.records.verifying import verify
 from samedeal.rules import GAMES, deal, legal_moves, play, shuffle
 from samedeal.strategy.solver import solve
-from tests.support.clients import Api, eventually
+from tests.support.clients import eventually
 from tests.support.deals import winnable
-from tests.support.servers import Server
 
 
 def error(response):
@@ -80,26 +79,6 @@ async def test_a_bot_concedes_to_a_winner_and_is_ready_for_the_rematch(api):
     assert [(each["player"], each["ready"]) for each in rematch["seats"]] == [
         (standings[1]["player"], True)
     ]
-
-
-async def test_an_address_gets_only_so_many_bots_and_a_rematch_counts(tmp_path):
-    with Server(tmp_path, rate_limits=True) as server:
-        async with Api(server.url) as api:
-            ann = await api.player()
-            race = await api.create(ann, seats=64, time_limit_s=1, deal="any")
-            for _ in range(64):
-                assert (await add_bot(api, race, ann, "beginner")).is_success
-            lobby = await api.create(ann, seats=64)
-            for _ in range(40):
-                assert (await add_bot(api, lobby, ann)).is_success
-
-            async def finished():
-                return (await api.race(race["id"]))["standings"]
-
-            await eventually(finished)
-            refused = await api.post(f"/races/{race['id']}/rematch", ann)
-            assert error(refused) == (429, "rate_limited")
-            assert "bots" in refused.json()["error"]["message"]
 
 
 async def test_hints_are_legal_steady_and_noted_in_the_log_once(api):

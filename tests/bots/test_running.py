@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, aclosing
 import pytest
 from msgspec.structs import replace
 
-from samedeal.bots import levels, runner, seating
+from samedeal.bots import levels, reviews, runner, seating
 from samedeal.bots.reviews import Reviewer
 from samedeal.bots.runner import BotRunner
 from samedeal.hub.hub import Hub
@@ -129,7 +129,7 @@ async def test_one_node_runs_a_bot_and_hands_it_over_without_waiting_for_the_lea
     monkeypatch.setattr(leases, "LEASE_S", 3600)
     beat(0.05)
     nodes = [await node(), await node()]
-    race_id = await nodes[0].race("skilled")
+    race_id = await nodes[0].race("expert")
     await nodes[0].until(race_id, lambda race: race.seats[0].commands >= 4)
     idle, busy = sorted(nodes, key=lambda each: len(each.jobs))
     assert idle.jobs == []
@@ -172,7 +172,7 @@ async def test_a_lobby_with_bots_is_run_by_nobody(node):
 async def test_a_full_node_refuses_more_bots_and_leaves_them_to_another(node, beat):
     beat(600)
     full = await node(most_bots=1)
-    first = await full.race("skilled")
+    first = await full.race("expert")
 
     async def thinking():
         return full.jobs
@@ -182,7 +182,7 @@ async def test_a_full_node_refuses_more_bots_and_leaves_them_to_another(node, be
         full.bots.require_room()
 
     beat(0)
-    second = await full.race("skilled")
+    second = await full.race("expert")
     await (await node()).until(second, over)
     assert len(full.jobs) == 1
     assert not (await full.hub.race(first)).over
@@ -237,3 +237,31 @@ async def test_a_deal_that_others_may_still_play_has_no_review(node):
     with pytest.raises(Refusal) as refused:
         await one.reviewer.review(race_id, lambda: None)
     assert (refused.value.code, one.jobs) == ("embargoed", [])
+
+
+async def test_doubtful_runs_get_a_closer_look_while_the_budget_lasts(node, monkeypatch):
+    monkeypatch.setattr(reviews, "GLANCE_S", -1)
+    monkeypatch.setattr(reviews, "CLOSER_LOOK_S", 60)
+    monkeypatch.setattr(reviews, "RACE_BUDGET_S", 100)
+    one = await node()
+    race_id = await one.race(runs=[[Stop(1)]] * 2)
+
+    async def complete():
+        review = await one.reviewer.review(race_id, lambda: None)
+        return review.complete and review.seats
+
+    assert [each.outcome for each in await eventually(complete)] == ["still_winnable", "unknown"]
+
+
+async def test_a_lease_that_another_has_taken_ends_the_work_and_stays_theirs(store, monkeypatch):
+    monkeypatch.setattr(leases, "LEASE_S", 3600)
+    monkeypatch.setattr(leases, "_RENEW_EVERY_S", 0.01)
+    first, second = (leases.Lease(store.database, "job") for _ in range(2))
+    assert (await first.take(), await second.take()) == (True, False)
+
+    async def endless_work_during_a_failover():
+        await asyncio.gather(store.database.call("DEL", "job"), second.take())
+        await asyncio.Future()
+
+    await first.keep_during(endless_work_during_a_failover())
+    assert await second.is_taken()

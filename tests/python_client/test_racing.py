@@ -95,6 +95,7 @@ async def test_what_each_viewer_keeps_is_what_the_server_would_tell_it(clients, 
         ]
 
     for racer in racers:
+        await eventually(all_agree)
         await racer.ready()
     rng = Random(1)
     for racer in racers:
@@ -178,12 +179,14 @@ async def test_refusals_carry_the_servers_code_and_words(clients):
     ann = await clients.new()
     racer, _ = await clients.solo(ann)
     stranger, forger = await clients.new("Bob"), await clients.new(token="wrong")
+    garbled = await clients.new("\udcff")
     for request, code, words in [
         (lambda: ann.create("munger", seats=65), "bad_request", "seats"),
         (lambda: ann.create("spider"), "bad_request", "no game"),
         (lambda: ann.record(racer.race.id), "not_finished", "not finished"),
         (lambda: clients.enter(ann.watch("nosuchrace")), "not_found", "no such race"),
         (lambda: clients.enter(stranger.join(racer.race.id)), "race_started", "started"),
+        (garbled.player, "bad_request", "JSON"),
         (forger.player, "unauthorized", "token"),
     ]:
         with pytest.raises(Refused, match=words) as refused:

@@ -5,7 +5,10 @@ from contextlib import asynccontextmanager, suppress
 from random import Random
 
 import pytest
+from redis import Redis
 
+from samedeal.store.keys import RaceKeys
+from samedeal.store.private import private_url
 from samedeal_client import Refused, Unreachable
 from samedeal_client import client as client_module
 from samedeal_client.sockets import dial_socket
@@ -138,3 +141,25 @@ async def test_it_waits_out_rate_limits_and_outages_but_not_for_ever(
         hasty, moves = await clients.solo(await clients.new(url=server.url, patience_s=0.3))
     with pytest.raises(Unreachable, match=server.url):
         await hasty.play(moves[0])
+
+
+async def test_moves_that_a_failover_has_lost_are_a_conflict(clients, cable, server):
+    racer, moves = await clients.solo()
+    opening, keys = racer.board, RaceKeys(racer.race.id)
+    with Redis.from_url(private_url(server.data_dir), protocol=2) as redis:
+        failover = redis.pipeline(transaction=True)
+        for key in (keys.log, keys.head):
+            failover.restore(key, 0, redis.dump(key), replace=True)
+        for move in moves[:2]:
+            await racer.play(move)
+        cable.flowing.clear()
+        failover.execute()
+
+    playing = asyncio.create_task(racer.play(moves[2]))
+    await asyncio.sleep(0)
+    cable.flowing.set()
+    with pytest.raises(Refused, match="lost the latest moves"):
+        await playing
+
+    assert racer.board == opening
+    assert await racer.play(moves[0])

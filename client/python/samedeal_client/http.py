@@ -1,6 +1,7 @@
 """Requests to a server's API, made again where that is safe and may help."""
 
 from http.cookiejar import CookieJar, DefaultCookiePolicy
+from json import dumps
 from ssl import PROTOCOL_TLS_CLIENT, SSLContext
 from typing import TypeVar
 
@@ -29,6 +30,7 @@ class Http:
         self._has_answered = False
         self._session = httpx.AsyncClient(
             base_url=f"{address.server}/api/v1",
+            headers={"Content-Type": "application/json"},
             timeout=_TIMEOUT,
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
             trust_env=not address.is_local,
@@ -45,10 +47,12 @@ class Http:
     ) -> bytes:
         """The answer's body. With `once`, nothing is sent again that may have had its effect."""
         patience = Patience(self.patience_s)
+        # In ASCII, so that text which is not even Unicode gets the server's own refusal.
+        content = None if body is None else dumps(body)
         while True:
             try:
                 response = await self._session.request(
-                    method, path, json=body, headers=self.headers
+                    method, path, content=content, headers=self.headers
                 )
             except httpx.RequestError as error:
                 cause = str(error) or type(error).__name__

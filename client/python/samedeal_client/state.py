@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from samedeal.protocol import to_client as wire
 from samedeal.protocol.views import RaceView, SeatView
 from samedeal.rules.cards import parse_card
-from samedeal.rules.games import GAMES
+from samedeal.rules.games import FOUNDATIONS, GAMES
 from samedeal.rules.moves import DRAW, written_move
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Board, Table
@@ -64,7 +64,8 @@ class RaceState:
         seats = self.race.seats
         match message:
             case wire.Joined():
-                self._change(seats=sorted([*seats, _new_seat(message)], key=lambda each: each.seat))
+                new = _new_seat(message, home=len(FOUNDATIONS) * self._game.rules.aces_home)
+                self._change(seats=sorted([*seats, new], key=lambda each: each.seat))
             case wire.Left():
                 self._change(seats=[each for each in seats if each.seat != message.seat])
             case wire.Readied():
@@ -134,8 +135,7 @@ def _fields(message: object, names: str) -> dict[str, object]:
     return {name: getattr(message, name) for name in names.split()}
 
 
-def _new_seat(joined: wire.Joined) -> SeatView:
-    """What it starts with is told when the race starts."""
+def _new_seat(joined: wire.Joined, home: int) -> SeatView:
     return SeatView(
         seat=joined.seat,
         player=joined.player,
@@ -145,7 +145,7 @@ def _new_seat(joined: wire.Joined) -> SeatView:
         ready=False,
         ready_at=None,
         status="waiting",
-        home=0,
+        home=home,
         score=0,
         moves=0,
         hinted=False,

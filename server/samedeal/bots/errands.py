@@ -21,7 +21,8 @@ class Errands:
 
     def start(self, race_id: str) -> None:
         if race_id not in self.running:
-            self.running[race_id] = asyncio.create_task(self._run(race_id))
+            task = self.running[race_id] = asyncio.create_task(self._run(race_id))
+            task.add_done_callback(lambda _: self.running.pop(race_id))
 
     async def aclose(self) -> None:
         tasks = tuple(self.running.values())
@@ -37,5 +38,3 @@ class Errands:
         except Exception:
             log.exception("errand_failed", job=self._job.__qualname__, race=race_id)
             await asyncio.sleep(_REST_AFTER_A_FAULT_S)
-        finally:
-            del self.running[race_id]

@@ -21,11 +21,11 @@ from samedeal.store.bots import BotRaces
 from samedeal.store.database import Unavailable
 from samedeal.store.keys import PARTITIONS
 from samedeal.store.logs import NoSuchRace
-from samedeal.strategy.players import Skill
+from samedeal.strategy.styles import Skill, planning_style
 from samedeal_client import Racer, Refused
 from samedeal_client.channel import Channel
 
-MOST_BOTS = 1000
+MOST_BOTS = 500
 
 _LOOK_EVERY_S = 1
 # Whoever wants a deal from the workers waits behind this many thoughts at most.
@@ -79,12 +79,18 @@ class BotRunner:
 
     async def _run_seat(self, race_id: str, seat: Seat) -> None:
         channel = Channel(partial(dial_hub, self._hub, race_id, seat.player), patience_s=inf)
-        # The host has banned this bot, or the race is gone.
-        with suppress(Refused):
+        try:
             async with self._room, channel.opened():
                 await Bot(Racer(channel), _level(seat.level), self._think).run()
+        except Refused as refusal:
+            # The host may ban a bot like any player. Anything else is a fault, to be tried again.
+            if refusal.code not in ("unauthorized", "not_found"):
+                raise
 
     async def _think(self, skill: Skill, known: Table, seed: int) -> list[Move]:
+        # A player that does not search is quicker than the way to a worker and back.
+        if planning_style(known.game, skill) is None:
+            return plan(skill, known, seed)
         while True:
             try:
                 async with self._thoughts:

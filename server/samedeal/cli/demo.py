@@ -43,7 +43,8 @@ def demo(
     with ExitStack() as stack:
         listener = stack.enter_context(open_port(_HOST, port))
         folder = data_dir or Path(stack.enter_context(TemporaryDirectory(prefix="samedeal-")))
-        config = Config(redis_url=stack.enter_context(redis_at(folder, None, share=False)))
+        redis_url = stack.enter_context(redis_at(folder, None, share=False))
+        config = Config(redis_url=redis_url, deal_pool=1)
         url = f"http://{_HOST}:{listener.getsockname()[1]}"
         # The loop holds a task only weakly. It cancels this one when the server has stopped.
         show: list[asyncio.Task[None]] = []
