@@ -25,9 +25,8 @@ export function againstGhost(run, ghost) {
   const ahead = wins === 1 ? run.status === "won" : lead > 0;
   const seconds = (Math.abs(lead) / 1000).toFixed(Math.abs(lead) < 100 ? 3 : 1);
   const margin = [` by ${plural(Math.abs(lead), "point")}`, "", ` by ${seconds} seconds`][wins];
-  const rival = `${ghostName(ghost)}, which ${outcome(ghost)}`;
-  if (!lead && wins !== 1) return `Level with ${rival}.`;
-  return `${ahead ? "Ahead" : "Behind"}${margin} against ${rival}.`;
+  if (!lead && wins !== 1) return `Level with ${ghostName(ghost)}.`;
+  return `${ahead ? "Beat" : "Lost to"} ${ghostName(ghost)}${margin}. It ${outcome(ghost)}.`;
 }
 
 /** The ghost of the player's own run, or else of the best. @param {string} race @returns {Promise<Ghost>} */

@@ -27,7 +27,7 @@ export function lobbyNote(session) {
   } else if (race.kind === "match") {
     const tick = () => {
       const left = timeLeft(race.start_by - session.now());
-      setText(note, `${left} to get ready, or the match is off at no cost.`);
+      setText(note, `${left} to get ready, or the match is off.`);
       if (session.race?.status === "waiting") setTimeout(tick, 250);
     };
     tick();

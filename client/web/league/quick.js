@@ -22,12 +22,12 @@ export async function quickMatch(gameId) {
   const since = performance.now();
 
   const elapsed = el("span", { class: "number", role: "timer" }, clock(0));
-  const status = el("p", { role: "status" });
+  const status = el("p", { class: "muted", role: "status" });
   const around = el("div", { class: "stack queue-around" });
   const offer = el(
     "div",
     { class: "stack queue-offer", hidden: true },
-    el("p", { class: "muted small" }, "Nobody yet. Wait on, or race a bot now, unrated."),
+    el("p", { class: "muted small" }, "Nobody yet. A race against a bot is unrated."),
     actionButton("Race a bot instead", offerBot),
   );
   /** @type {HTMLDialogElement} */
@@ -41,9 +41,9 @@ export async function quickMatch(gameId) {
       el("div", { class: "row spread" }, el("h2", {}, "Finding an opponent"), elapsed),
       el("div", { class: "queue-sweep", "aria-hidden": "true" }),
       status,
-      around,
-      el("div", { "aria-live": "polite" }, offer),
       actionButton("Cancel", async () => dialog.close()),
+      // These come later, so they go last, where they move no button from under a finger.
+      el("div", { "aria-live": "polite" }, offer, around),
     ),
   );
 
@@ -89,7 +89,7 @@ async function waitForMatch(game, signal, say) {
   while (!signal.aborted) {
     const retryAt = performance.now() + RETRY_MS;
     try {
-      say("Players nearest to your rating come first.");
+      say("The nearest in rating comes first.");
       const match = await requestAsPlayer("POST", "/queue", { body: { game }, signal });
       if (match) return match.race;
     } catch (error) {
@@ -121,7 +121,7 @@ function lookAround(box, game, games, switchTo) {
       const back = el("a", { href: `/r/${state.race}` }, "Go to your match");
       fill(box, el("p", { class: "notice" }, "One match at a time. ", back));
     } else {
-      const label = `Somebody is waiting at ${other?.name}: play that`;
+      const label = `Meet a player waiting at ${other?.name}`;
       fill(box, other && actionButton(label, () => switchTo(other.id), "primary"));
     }
   };

@@ -83,16 +83,20 @@ async function dailyPlace({ game, embargo_until }, you) {
 }
 
 /** @param {Race} race */
-async function ghostVerdict({ id, standings, source }) {
-  const ghost = await request("GET", `/races/${id}/pace`);
+async function ghostVerdict({ id, standings }) {
+  // The socket's last snapshot may be from before the end, when the source was still hidden.
+  const [ghost, { source }] = await Promise.all([
+    request("GET", `/races/${id}/pace`),
+    request("GET", `/races/${id}`),
+  ]);
   const [run] = /** @type {Standing[]} */ (standings);
-  const original = source && `/r/${source.race}#seat=${source.seat}`;
+  const original = `/r/${source.race}#seat=${source.seat}`;
   return [
     el("p", {}, el("strong", {}, againstGhost(run, ghost))),
     el(
       "div",
       { class: "row" },
-      original && el("a", { class: "button small", href: original }, "Watch the original"),
+      el("a", { class: "button small", href: original }, "Watch the original"),
       actionButton("Try again", () => raceGhost(ghost.id), "small"),
     ),
   ];

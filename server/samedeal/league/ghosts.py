@@ -35,13 +35,13 @@ class Ghosts:
         if seat not in race.seats:
             taken = ", ".join(map(str, race.seats))
             raise Refusal("bad_request", f"seat: Nobody raced there. Choose from {taken}.")
-        ghost = await self._ghost(race, seat)
+        ghost = await self._ghost(race_id, race, seat)
         await self._links.add(ghost.id, Source(race_id, seat))
         return ghost
 
     async def find(self, ghost_id: str) -> Ghost:
         source = await self._source(ghost_id)
-        return await self._ghost(await self._revealed(source.race), source.seat or 0)
+        return await self._ghost(source.race, await self._revealed(source.race), source.seat or 0)
 
     async def challenge(self, ghost_id: str, player: Player) -> str:
         """A race of one, on the ghost's deal and terms."""
@@ -66,7 +66,7 @@ class Ghosts:
             raise Refusal("not_found", "This race is not against a ghost.")
         source, seat = created.source.race, created.source.seat or 0
         race, points = _follow(await self._hub.store.logs.read(source), seat)
-        return Pace(**asdict(await self._ghost(race, seat)), pace=points)
+        return Pace(**asdict(await self._ghost(source, race, seat)), pace=points)
 
     async def _source(self, ghost_id: str) -> Source:
         if source := await self._links.source(ghost_id):
@@ -78,10 +78,10 @@ class Ghosts:
         require_revealed(race, self._hub.store.clock.now())
         return race
 
-    async def _ghost(self, race: Race, number: int) -> Ghost:
+    async def _ghost(self, race_id: str, race: Race, number: int) -> Ghost:
         seat = race.seats[number]
         [name] = (await self._hub.store.players.names([seat.player])).values()
-        ghost_id = derived_id(f"ghost:{race.dealt.salt}:{number}")
+        ghost_id = derived_id(f"ghost:{race_id}:{race.dealt.salt}:{number}")
         end = (seat.status, seat.table.home, seat.score, seat.time_ms or 0)
         return Ghost(ghost_id, f"/g/{ghost_id}", race.created.game, name, seat.bot, *end)
 

@@ -1,0 +1,120 @@
+"""Finished races made without waiting for them, and a league without a server round it."""
+
+import asyncio
+from contextlib import aclosing, asynccontextmanager, closing
+from random import Random
+
+from samedeal.hub.dealer import Dealer
+from samedeal.hub.hub import Hub
+from samedeal.hub.workers import Workers
+from samedeal.league.counting import catch_up
+from samedeal.league.league import League
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.to_server import Stop
+from samedeal.store.entries import Head
+from samedeal.store.keys import RaceKeys, new_id
+from samedeal.store.results import Results
+from samedeal.store.store import open_store
+from samedeal.store.tables import Tables
+from tests.records.logs import Log
+from tests.support.deals import winnable
+
+MATCH = {"kind": "match", "rated": True, "listed": True}
+
+
+def finished(*players, won_in_ms=None, listed=False, tied=False, later_ms=0, **plan):
+    """A race at Munger that the players end in the order given. The first may clear the deal."""
+    seed, line = winnable("munger")
+    log = Log(Settings("munger", len(players), listed=listed), seed, **plan)
+    log.wait(later_ms)
+    log.start(*players)
+    if won_in_ms:
+        log.play(players[0], *line[:-1], pause=0)
+        log.play(players[0], line[-1], pause=won_in_ms)
+    for player in players[bool(won_in_ms) :]:
+        moves = iter(line)
+        while not tied and not log.seat(player).score:
+            log.play(player, next(moves), pause=1)
+        log.play(player, Stop, pause=1)
+    return log
+
+
+async def put(store, log, race_id=None):
+    """Store a log, which leaves it in its outbox. Returns the race's id."""
+    keys = RaceKeys(race_id or new_id())
+    await store.logs.append(keys, Head(), log.events, None, log.race)
+    return keys.id
+
+
+def season(players, races, seed=1):
+    """Quick matches and friendly races, listed and not."""
+    random = Random(seed)
+    for number in range(races):
+        terms = MATCH if number % 3 else {"listed": number % 2 == 0}
+        racers = random.sample(players, 2 if number % 3 else random.randint(1, 3))
+        won_in_ms = random.choice([None, None, random.randrange(60_000, 300_000)])
+        yield finished(*racers, won_in_ms=won_in_ms, later_ms=number * 1000, **terms)
+
+
+class Node:
+    """It does nothing unasked, and its clock can be put forward."""
+
+    def __init__(self, store, hub, workers):
+        self.store, self.hub = store, hub
+        self.stopping = asyncio.Event()
+        self.league = League(hub, Dealer(store.seeds, workers, 0), workers, self.stopping)
+        self.results, self.tables = Results(store.database), Tables(store.database)
+
+    def skip(self, ms):
+        earlier = self.store.clock.now
+        self.store.clock.now = lambda: earlier() + ms
+
+    async def stock(self, *seeds):
+        for seed in seeds:
+            await self.store.seeds.add("munger", "fair", seed)
+
+    async def players(self, names):
+        return [(await self.store.players.add(name)).id for name in names.split()]
+
+    async def score(self):
+        """What a server's scorer does, one step after another."""
+        while waiting := await self.results.awaiting():
+            for race_id in waiting:
+                await self.league.scorer.enter(race_id)
+        await catch_up(self.tables, self.results)
+
+    async def play(self, *logs):
+        race_ids = []
+        for log in logs:
+            race_ids.append(await put(self.store, log))
+            await self.league.scorer.enter(race_ids[-1])
+        await catch_up(self.tables, self.results)
+        return race_ids
+
+
+@asynccontextmanager
+async def open_node(url):
+    async with open_store(url) as store, aclosing(Hub(store, 3_600_000)) as hub:
+        with closing(Workers()) as workers:
+            yield Node(store, hub, workers)
+
+
+async def derived(store):
+    """Every derived key and its content, whatever the generation. There must be only one."""
+    call, found, generations = store.database.call, {}, set()
+    readers = {
+        b"string": ("GET",),
+        b"hash": ("HGETALL",),
+        b"list": ("LRANGE", 0, -1),
+        b"zset": ("ZRANGE", 0, -1, "WITHSCORES"),
+    }
+    async for key in store.database.scan("sd:{league}:t:[0-9]*"):
+        generation, name = key.split(":", 4)[3:]
+        command, *arguments = readers[await call("TYPE", key)]
+        value = await call(command, key, *arguments)
+        if command == "HGETALL":
+            value = dict(zip(value[::2], value[1::2], strict=True))
+        found[name] = value
+        generations.add(generation)
+    assert len(generations) <= 1
+    return found

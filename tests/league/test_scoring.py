@@ -1,0 +1,176 @@
+import asyncio
+from itertools import count
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from samedeal.league.counting import catch_up
+from samedeal.league.ratings import rate
+from samedeal.league.referee import result_of
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.to_server import Stop
+from samedeal.race.commands import Interrupt
+from samedeal.store.boards import Boards, by_rating
+from samedeal.store.keys import RaceKeys
+from samedeal.store.results import POSITIONS, Skill
+from tests.league.seasons import MATCH, derived, finished, open_node, put, season
+from tests.records.logs import Log, crowd
+from tests.support.clients import eventually
+
+skills = st.builds(Skill, st.floats(900, 2100), st.floats(60, 300), st.integers(0, 500))
+DUEL = result_of("race", finished("ann", "bob", **MATCH).race)
+
+
+async def ratings(node, *players):
+    found = await Boards(node.tables).skills([("munger", each) for each in players])
+    return [(skill.rating, skill.races) for skill in found.values()]
+
+
+@given(skills, skills)
+def test_a_win_never_lowers_a_rating_nor_a_loss_raises_one(ann, bob):
+    winner, loser = rate(DUEL, {("munger", "ann"): ann, ("munger", "bob"): bob}).runs
+    assert (winner.before, loser.before) == (ann, bob)
+    assert winner.after.mu > ann.mu
+    assert loser.after.mu < bob.mu
+    assert (winner.after.races, loser.after.races) == (ann.races + 1, bob.races + 1)
+
+
+def test_a_tie_draws_two_ratings_together():
+    tie = result_of("race", finished("ann", "bob", tied=True, **MATCH).race)
+    ann, bob = rate(tie, {("munger", "ann"): Skill(1800, 100, 30)}).runs
+    assert 1500 < bob.after.rating < ann.after.rating < 1800
+
+
+async def test_only_quick_matches_without_an_outage_are_rated(node):
+    cut_off = Log(Settings("munger", listed=True), kind="match", rated=True)
+    cut_off.start("ann", "bob")
+    cut_off.do(None, Interrupt())
+    cut_off.wait(600_000)
+    await node.play(finished("ann", "bob", listed=True), cut_off)
+    assert await ratings(node, "ann", "bob") == []
+    await node.play(finished("ann", "bob", **MATCH))
+    assert await ratings(node, "ann", "bob") == [(1595, 1), (1405, 1)]
+
+
+async def test_walking_away_does_not_escape_a_loss(node):
+    log = Log(Settings("munger", listed=True), kind="match", rated=True)
+    log.start("walker", "stayer")
+    log.play("stayer", "t2-t1", Stop)
+    log.wait(600_000)
+    await node.play(log)
+    assert await ratings(node, "walker", "stayer") == [(1405, 1), (1595, 1)]
+
+
+async def test_a_log_that_cannot_have_happened_counts_for_nothing(node):
+    log = finished("ann", "bob", **MATCH)
+    first, second = log.events[-1].standings
+    forged = (replace(second, place=1), replace(first, place=2))
+    log.events[-1] = replace(log.events[-1], standings=forged)
+    await put(node.store, log)
+    await node.score()
+    assert await node.results.count() == 0
+
+
+async def test_a_long_log_is_judged_too(node):
+    [race_id] = await node.play(crowd(seats=2, commands=250))
+    assert len((await node.league.leaderboards.counted(race_id)).runs) == 2
+
+
+async def test_a_race_that_returns_to_its_outbox_is_not_counted_again(node):
+    [race_id] = await node.play(finished("ann", "bob", **MATCH))
+    once = await derived(node.store)
+    await node.store.database.call("ZADD", RaceKeys(race_id).shared("outbox"), 1, race_id)
+    await node.score()
+    assert await derived(node.store) == once
+
+
+async def test_an_index_that_is_ahead_of_the_results_hides_no_race(node):
+    await node.play(finished("ann", "bob", **MATCH))
+    race_id = await put(node.store, finished("ann", "bob", **MATCH))
+    await node.store.database.call("HSET", POSITIONS, race_id, 1)
+    await node.score()
+    assert [races for _, races in await ratings(node, "ann", "bob")] == [2, 2]
+
+
+class Crash(BaseException):
+    pass
+
+
+def crash_at(database, step, lands):
+    """The process dies at one of its commands, which Redis has or has not run by then."""
+    execute, steps = database._execute, count()
+
+    async def dying(where, command, *rest):
+        if command[0] == "ZRANGE":  # Looking into the 64 outboxes changes nothing.
+            return await execute(where, command, *rest)
+        now = next(steps)
+        if now < step:
+            return await execute(where, command, *rest)
+        if now == step and lands:
+            await execute(where, command, *rest)
+        raise Crash
+
+    database._execute = dying
+
+
+@pytest.mark.parametrize("lands", [False, True])
+async def test_a_crash_at_any_step_neither_loses_nor_doubles_a_result(redis, node, lands):
+    logs = {
+        "222222222222": finished("ann", "bob", won_in_ms=90_000, **MATCH),
+        "333333333333": finished("bob", "ann", later_ms=100_000, **MATCH),
+    }
+
+    async def afresh():
+        await node.store.database.ask_all("FLUSHALL")
+        for race_id, log in logs.items():
+            await put(node.store, log, race_id)
+
+    await afresh()
+    await node.score()
+    expected = await derived(node.store)
+    assert [races for _, races in await ratings(node, "ann", "bob")] == [2, 2]
+
+    for step in count():
+        await afresh()
+        async with open_node(redis.url) as doomed:
+            crash_at(doomed.store.database, step, lands)
+            try:
+                await doomed.score()
+            except Crash:
+                pass
+            else:
+                break
+        await node.score()
+        assert await derived(node.store) == expected, f"after a crash at step {step}"
+    assert step >= 10
+
+
+async def test_processes_that_score_at_once_count_each_race_once(redis, node):
+    logs = list(season(["ann", "bob", "cy"], 30))
+    for log in logs:
+        await put(node.store, log)
+    async with open_node(redis.url) as second, open_node(redis.url) as third:
+        await asyncio.gather(node.score(), second.score(), third.score())
+    assert await node.results.count() == len(logs)
+    counted = sum(races for _, races in await ratings(node, "ann", "bob", "cy"))
+    assert counted == 2 * sum(log.race.rated for log in logs)
+
+
+async def test_a_result_that_a_failover_replaced_is_not_counted(node):
+    await node.results.enter([replace(DUEL, race="other")])
+    await node.tables.advance(0, [DUEL], [("ZADD", by_rating("munger"), 1, "ghost")])
+    await catch_up(node.tables, node.results)
+    rows = await Boards(node.tables).rows(by_rating("munger"), 0, 10)
+    assert [player for player, _ in rows] == ["ann", "bob"]
+
+
+async def test_a_server_sweeps_up_what_another_left_in_an_outbox(api, backstage):
+    ann, bob = await backstage.players("Ann Bob")
+    await put(backstage.store, finished(ann, bob, **MATCH))
+
+    async def rated():
+        return (await api.get(f"/players/{ann}")).json()["games"]
+
+    assert (await eventually(rated))[0]["rating"]["rating"] == 1595
