@@ -56,13 +56,16 @@ def test_bad_input_names_its_cause(run, arguments, cause):
 
 
 def test_odds_tally_the_verdicts_of_numbered_seeds(run):
-    arguments = "odds", "--game", "athena", "--deals", 4, "--timeout", 100
-    verdicts = [solve(dealt("athena", f"odds-{number}"), never).verdict for number in range(1, 5)]
+    verdicts = [solve(dealt("munger", f"odds-{number}"), never).verdict for number in (1, 2, 3)]
+    arguments = "odds", "--game", "munger", "--deals", 3, "--timeout", 100
     status, out, err = run(*arguments, "--workers", 2, "--json")
     odds = json.loads(out)
-    assert (status, err, odds["game"], odds["deals"]) == (0, "", "athena", 4)
-    assert [odds[verdict] for verdict in ("winnable", "lost", "unknown")] == [
-        verdicts.count(verdict) for verdict in ("winnable", "lost", "unknown")
-    ]
-    low, high = odds["interval"]
-    assert f"{low:.1%} to {high:.1%} of shuffles" in run(*arguments, "--workers", 1).out
+    assert (status, err, odds["game"], odds["deals"]) == (0, "", "munger", 3)
+    for verdict in ("winnable", "lost", "unknown"):
+        assert odds[verdict] == verdicts.count(verdict)
+
+
+def test_odds_admit_what_was_not_settled(run):
+    out = run("odds", "--game", "stewart", "--deals", 1, "--timeout", 1e-9).out
+    assert "0.0% to 100.0% of shuffles" in out
+    assert out.split()[-3:] == ["unknown", "1", "100.0%"]

@@ -10,8 +10,7 @@ from tests.strategy.tables import dealt, endgame
 
 
 def is_hopeless(table):
-    position = position_of(table)
-    return relaxation.is_hopeless(table.game.rules, position.columns, position.home)
+    return relaxation.is_hopeless(table.game.rules, position_of(table))
 
 
 def test_it_is_for_games_whose_empty_piles_stay_empty():

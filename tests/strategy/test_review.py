@@ -39,7 +39,7 @@ def test_it_agrees_with_solving_every_table_of_runs_with_undos():
     outcomes = Counter()
     for number in range(150):
         rng = Random(number)
-        tables = random_run(small_position(GAMES["munger"], rng), rng)
+        tables = random_run(small_position(GAMES["stewart" if number % 5 else "munger"], rng), rng)
         winnable_at = [solve(table, never).verdict == "winnable" for table in tables]
         found = review(tables, never)
         outcomes[found.outcome] += 1

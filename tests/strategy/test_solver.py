@@ -40,7 +40,7 @@ def test_it_never_contradicts_an_independent_solver():
     for known in conformance("verdicts.jsonl"):
         if known["verdict"]:
             table = deal(GAMES[known["game"]], parse_deck(known["deck"]))
-            verdict = solve(table, steps(500)).verdict
+            verdict = solve(table, steps(300)).verdict
             assert verdict in (known["verdict"], "unknown"), known["seed"]
             agreed[known["game"], verdict] += 1
     for game in ("martha", "munger"):

@@ -76,26 +76,37 @@ class Branching:
             if column and column[-1] in ready:
                 direct.append(step(position, source, column[-1:], IN_HOME))
             for cards, freed in self._lifts[column]:
-                if freed[0] in ready if freed else cards != column or self._wants_space(position):
+                if freed and freed[0] not in ready:
+                    continue
+                if cards != column or self._wants_space(position):
                     lifts.append((source, cards, freed))
         for source, card in self._cards_outside(position, safe):
             if card in ready:
                 direct.append(step(position, source, ALONE[card], IN_HOME))
             if card not in safe and (source == IN_RESERVE or self._passes is not None):
                 lifts.append((source, ALONE[card], b""))
+        moved, without_host = self._put_down(position, lifts)
+        fetching = self._after_fetching(position, without_host) if without_host else None
+        return direct + moved, fetching
 
-        landings, kind = self._landings, self._kind
+    def _put_down(
+        self, position: Position, lifts: list[_Lift]
+    ) -> tuple[list[Position], list[_Lift]]:
+        """The positions that the lifts lead to at once, and the lifts to fetch a host for."""
+        landings, columns = self._landings, position.columns
         hosts, stored = landings.open_hosts(position), landings.stored_hosts(position)
-        in_need = []
+        moved, without_host = [], []
         for lift in lifts:
             source, cards, _ = lift
-            if kind[cards[0]] in hosts or SPACE in hosts:
+            kind = self._kind[cards[0]]
+            if kind in hosts or SPACE in hosts:
+                leaves_a_space = source >= 0 and cards == columns[source]
                 for target in landings.targets(hosts, cards):
-                    if position.columns[target] or source < 0 or cards != position.columns[source]:
-                        direct.append(_carry(position, lift, target))
-            if kind[cards[0]] in stored and not (self._twins_alike and kind[cards[0]] in hosts):
-                in_need.append(lift)
-        return direct, self._after_fetching(position, in_need) if in_need else None
+                    if columns[target] or not leaves_a_space:
+                        moved.append(_carry(position, lift, target))
+            if kind in stored and not (self._twins_alike and kind in hosts):
+                without_host.append(lift)
+        return moved, without_host
 
     def _after_fetching(self, position: Position, lifts: list[_Lift]) -> Iterator[Position]:
         for lift in lifts:

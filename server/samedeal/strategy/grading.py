@@ -5,11 +5,12 @@ from random import Random
 from typing import Literal, TypeAlias
 
 from samedeal.rules.dealing import deal, shuffle
-from samedeal.rules.games import FOUNDATIONS, find_game
+from samedeal.rules.games import find_game
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 from samedeal.strategy import relaxation
 from samedeal.strategy.players import make_player, play_out
+from samedeal.strategy.position import position_of
 
 Grade: TypeAlias = Literal["fair", "easy", "hard"]
 
@@ -50,10 +51,7 @@ def has_grade(table: Table, grade: Grade) -> bool:
 
 def tries(table: Table) -> Iterator[list[Move] | None]:
     """The moves of each try, or None where it was lost. A hopeless deal is not tried at all."""
-    rules = table.game.rules
-    columns = [table.piles[name] for name in table.game.tableau]
-    home = [len(table.piles[name]) for name in FOUNDATIONS]
-    if relaxation.applies(rules) and relaxation.is_hopeless(rules, columns, home):
+    if relaxation.is_hopeless(table.game.rules, position_of(table)):
         return
     for number in range(TRIES):
         end, moves = play_out(make_player("plain", Random(number)), table)

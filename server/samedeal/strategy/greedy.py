@@ -1,6 +1,7 @@
 """A player that ranks the moves in front of it and looks no further.
 
-Every move that it considers is progress of a kind that it never takes back, so it cannot loop.
+It is for games in which runs move and a space takes a King or nothing. Every move that it
+considers is progress of a kind that it never takes back, so it cannot loop.
 """
 
 from collections.abc import Iterator
@@ -20,7 +21,6 @@ _FROM_RESERVE = 50
 _MAKES_A_SPACE = 45
 _FROM_WASTE = 40
 _GOES_HOME = 30
-_SPENDS_A_SPACE = 15
 _FREES_A_CARD_FOR_HOME = 0
 _WHIM = 12
 
@@ -60,69 +60,60 @@ class GreedyPlayer:
 
 
 def _safe_move(table: Table, home: list[int]) -> Move | None:
-    rules = table.game.rules
-    for name, pile in table.piles.items():
-        if pile and RANK[card := pile[-1]] == home[SUIT[card]] + 1 and is_safe(rules, home, card):
-            return Move(name, FOUNDATIONS[SUIT[card]])
+    for name, pile in _ready_piles(table, home):
+        if is_safe(table.game.rules, home, pile[-1]):
+            return Move(name, FOUNDATIONS[SUIT[pile[-1]]])
     return None
 
 
+def _ready_piles(table: Table, home: list[int]) -> list[tuple[str, bytes]]:
+    """Those whose top card could go home."""
+    return [
+        (name, pile)
+        for name, pile in table.piles.items()
+        if pile and RANK[pile[-1]] == home[SUIT[pile[-1]]] + 1
+    ]
+
+
 def _useful_moves(table: Table, home: list[int]) -> Iterator[tuple[int, Move]]:
+    for name, pile in _ready_piles(table, home):
+        turns_a_card = len(pile) > 1 and pile[-2] >= FACE_DOWN
+        worth = _OUTSIDE.get(name) or (_DIGS if turns_a_card else _GOES_HOME)
+        yield worth, Move(name, FOUNDATIONS[SUIT[pile[-1]]])
+
     rules, piles = table.game.rules, table.piles
     kind, wants, _ = building(rules)
-    places: dict[int, list[str]] = {}
+    hosts: dict[int, list[str]] = {}
     space = None
     for name in table.game.tableau:
         if piles[name]:
-            places.setdefault(wants[piles[name][-1]], []).append(name)
-        else:
+            hosts.setdefault(wants[piles[name][-1]], []).append(name)
+        elif rules.empty_pile == "king":
             space = space or name
-
     for source, count, worth in _worth_lifting(table, home):
-        pile = piles[source]
-        card = pile[-count]
-        if worth == _GOES_HOME:
-            yield _worth_at_home(source, pile), Move(source, FOUNDATIONS[SUIT[card]])
-            continue
-        for target in places.get(kind[card], ()):
+        card = piles[source][-count]
+        for target in hosts.get(kind[card], ()):
             yield worth, Move(source, target, count)
-        if space is None or worth in (_FREES_A_CARD_FOR_HOME, _MAKES_A_SPACE):
-            continue
-        if rules.empty_pile == "king" and RANK[card] == KING:
+        if space and RANK[card] == KING and worth != _MAKES_A_SPACE:
             yield worth, Move(source, space, count)
-        elif rules.empty_pile == "single_card" and count == 1:
-            yield _SPENDS_A_SPACE + worth - _DIGS, Move(source, space)
-
-
-def _worth_at_home(source: str, pile: bytes) -> int:
-    if source in _OUTSIDE:
-        return _OUTSIDE[source]
-    return _DIGS if len(pile) > 1 and pile[-2] >= FACE_DOWN else _GOES_HOME
 
 
 def _worth_lifting(table: Table, home: list[int]) -> Iterator[tuple[str, int, int]]:
-    """Each pile and number of cards that it would be good to move, and how good."""
-    rules = table.game.rules
+    """Each pile and number of cards that it would be good to move onto another, and how good."""
+    rules, piles = table.game.rules, table.piles
     kind, wants, _ = building(rules)
-    for name, pile in table.piles.items():
-        if not pile or name[0] in "fs":
-            continue
-        card, count = pile[-1], 1
-        if RANK[card] == home[SUIT[card]] + 1:
-            yield name, 1, _GOES_HOME
-        if name in _OUTSIDE:
-            yield name, 1, _OUTSIDE[name]
-            continue
-        while count < len(pile):
-            below = pile[-count - 1]
-            if kind[card] != wants[below]:
+    for name in table.game.tableau:
+        column = piles[name]
+        for count in range(1, len(column)):
+            below = column[-count - 1]
+            if kind[column[-count]] != wants[below]:
                 yield name, count, _TURNS_A_CARD if below >= FACE_DOWN else _DIGS
                 break
             if RANK[below] == home[SUIT[below]] + 1:
                 yield name, count, _FREES_A_CARD_FOR_HOME
-            if not rules.runs_move:
-                break
-            card, count = below, count + 1
         else:
-            if rules.empty_pile != "nothing":
-                yield name, count, _MAKES_A_SPACE
+            if column and rules.empty_pile == "king":
+                yield name, len(column), _MAKES_A_SPACE
+    for name, worth in _OUTSIDE.items():
+        if piles.get(name):
+            yield name, 1, worth

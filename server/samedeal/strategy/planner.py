@@ -64,7 +64,10 @@ class Planner:
         settled = self._branching.settled(start)
         if settled is not start:
             return moves_to(settled, table)
-        moves = moves_to(self._best_position(start, may_draw), table)
+        goal = self._best_position(start, may_draw)
+        moves = moves_to(goal, table)
+        if goal.won:
+            return moves
         # Whatever neither turns a card nor plays from the waste can wait until after the draw.
         return _first_commitment(table, moves) or ([] if may_draw else moves)
 

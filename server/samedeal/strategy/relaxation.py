@@ -5,11 +5,10 @@ number of cards to lie on it. That only makes the game easier, so if some card s
 home, the real game is lost.
 """
 
-from collections.abc import Sequence
-
 from samedeal.rules.cards import FACE_DOWN, KING
 from samedeal.rules.games import Rules
 from samedeal.strategy.building import building
+from samedeal.strategy.position import Position
 
 _FACE = ~FACE_DOWN
 _ACES = sum(1 << KING * suit for suit in range(4))
@@ -20,8 +19,13 @@ def applies(rules: Rules) -> bool:
     return rules.empty_pile == "nothing" and not rules.reserve and rules.stock_passes == 0
 
 
-def is_hopeless(rules: Rules, columns: Sequence[bytes], home: Sequence[int]) -> bool:
-    """Whether the easier game is lost. Every card must be known. Sets of cards are bit masks."""
+def is_hopeless(rules: Rules, position: Position) -> bool:
+    """True is a proof, and False means nothing. Every card must be known."""
+    return applies(rules) and _easier_game_is_lost(rules, position.columns, position.home)
+
+
+def _easier_game_is_lost(rules: Rules, columns: list[bytes], home: bytes) -> bool:
+    """Sets of cards are bit masks."""
     kind, wants, parents = building(rules)
     at_home = sum(((1 << height) - 1) << KING * suit for suit, height in enumerate(home))
     uncovered = at_home

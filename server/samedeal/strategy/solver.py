@@ -49,10 +49,9 @@ def solve(
     if any(UNKNOWN in pile for pile in table.piles.values()):
         raise ValueError("The solver must know every card.")
     rules = table.game.rules
-    can_relax = relaxation.applies(rules)
 
     def has_hope(position: Position) -> bool:
-        return not (can_relax and relaxation.is_hopeless(rules, position.columns, position.home))
+        return not relaxation.is_hopeless(rules, position)
 
     cost = Appraisal(rules, _WEIGHTS).cost
     search = Search(position_of(table), Branching(rules, rules.stock_passes), cost, has_hope)
