@@ -15,7 +15,7 @@ import httpx
 import pytest
 
 from tests.faults.certificates import write_certificate
-from tests.faults.processes import lasting_port, node
+from tests.faults.processes import Node, lasting_port
 from tests.support.clients import PATIENCE_S, Api
 from tests.support.servers import RedisServer, wait_for
 
@@ -65,8 +65,8 @@ def site(tmp_path_factory):
     flags = ("--trusted-proxies", "127.0.0.1")
     with (
         RedisServer(folder / "redis") as redis,
-        node(folder / "a", redis.url, *flags, rate_limits=True) as first,
-        node(folder / "b", redis.url, *flags, rate_limits=True) as second,
+        Node(folder / "a", redis.url, *flags, rate_limits=True) as first,
+        Node(folder / "b", redis.url, *flags, rate_limits=True) as second,
         caddy(folder, port, [first, second], certificate, key),
     ):
         yield SimpleNamespace(url=f"https://127.0.0.1:{port}", nodes=[first, second], trust=trust)

@@ -12,7 +12,7 @@ from time import monotonic
 
 from tests.faults.faults import possible_on
 from tests.faults.harness import World
-from tests.faults.processes import node
+from tests.faults.processes import Node
 from tests.faults.topologies import TOPOLOGIES
 
 
@@ -35,7 +35,7 @@ def main():
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="samedeal-faults-")))
         redis = stack.enter_context(TOPOLOGIES[options.topology](folder, options.secure, replicas))
         servers = [
-            stack.enter_context(node(folder / name, redis.url, "--redis-replicas", awaited))
+            stack.enter_context(Node(folder / name, redis.url, "--redis-replicas", awaited))
             for name in ("first", "second")
         ]
         started_at = monotonic()

@@ -11,12 +11,14 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from samedeal.cli.console import COULD_NOT_RUN
 from tests.support.servers import PATIENCE_S, Server, wait_for
 
 # With the characters that a URL must escape.
 PASSWORD = "p@ss/w:rd?#%"
 
 _LASTING_PORTS = range(10_000, 32_000)
+_RESTARTS = 3
 _taken = set()
 
 
@@ -30,11 +32,22 @@ def lasting_port():
                 return port
 
 
-def node(folder, redis_url, *flags, **options):
-    """A server that has yet to be started."""
-    server = Server(folder, *flags, redis_url=redis_url, **options)
-    server.port = lasting_port()
-    return server
+class Node(Server):
+    """A server on a Redis that may be away for a moment."""
+
+    def __init__(self, folder, redis_url, *flags, **options):
+        super().__init__(folder, *flags, redis_url=redis_url, **options)
+        self.port = lasting_port()
+
+    def start(self):
+        """A server that finds no Redis exits, and is started again as a service manager would."""
+        for _ in range(_RESTARTS):
+            try:
+                return super().start()
+            except AssertionError:
+                if self.process.poll() != COULD_NOT_RUN:
+                    raise
+        return super().start()
 
 
 class Member:

@@ -6,15 +6,15 @@ from pathlib import Path
 import samedeal
 from tests.faults import faults
 from tests.faults.harness import World
-from tests.faults.processes import node
+from tests.faults.processes import Node
 from tests.faults.topologies import Cluster, SentinelSet, Single
 
 
 async def endure(folder, redis, *kinds, time_limit_s=60, **options):
     flags = ("--redis-replicas", redis.replicas)
     with (
-        node(folder / "a", redis.url, *flags, **options) as first,
-        node(folder / "b", redis.url, *flags, **options) as second,
+        Node(folder / "a", redis.url, *flags, **options) as first,
+        Node(folder / "b", redis.url, *flags, **options) as second,
     ):
         world = World(redis, [first, second], "short", time_limit_s=time_limit_s)
         return await world.endure(kinds, moves_between=60, at_once=4)

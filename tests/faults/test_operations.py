@@ -9,9 +9,10 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from samedeal.store.health import weaknesses
+from samedeal.store.health import check_writable, weaknesses
+from samedeal.store.keys import new_id
 from samedeal.store.store import open_store
-from tests.faults.processes import node
+from tests.faults.processes import Node
 from tests.faults.topologies import Single
 from tests.support.clients import Api, eventually
 from tests.support.servers import is_alive, wait_for
@@ -75,13 +76,26 @@ async def test_a_replica_that_is_not_waited_for_is_a_weakness(tmp_path):
             assert ["--redis-replicas is 2" in each for each in found] == [True] * warnings
 
 
+async def test_nothing_is_ready_or_read_while_the_replica_is_silent(tmp_path):
+    with Single(tmp_path, replicas=1) as redis:
+        async with open_store(redis.url, 1) as prober, open_store(redis.url, 1) as reader:
+            await check_writable(prober.database)
+            redis.members[1].stall()
+
+            answers = await asyncio.gather(
+                check_writable(prober.database), reader.logs.read(new_id()), return_exceptions=True
+            )
+
+    assert ["Fewer than 1 replicas" in answer.cause for answer in answers] == [True, True]
+
+
 async def test_probes_and_logs_tell_the_truth_and_no_secret(tmp_path, redis):
     password, seed = "redis-password", "a-secret-seed"
     redis.command("ACL", "SETUSER", "samedeal", "on", f">{password}", *ACL.split())
     redis.command("CONFIG", "SET", "appendfsync", "everysec")
     url = redis.url.replace("//", f"//samedeal:{password}@")
 
-    with node(tmp_path / "server", url, "--log-format", "json") as server:
+    with Node(tmp_path / "server", url, "--log-format", "json") as server:
         async with Api(server.url) as api:
             race = await api.running(seed=seed)
             ann = race.sockets[0]
@@ -128,7 +142,7 @@ async def test_workers_share_races_and_metrics_and_are_replaced(tmp_path, redis)
         finally:
             worker.resume()
 
-    with node(tmp_path / "server", redis.url, "--workers", 2) as server:
+    with Node(tmp_path / "server", redis.url, "--workers", 2) as server:
         first, second = workers()
         async with Api(server.url) as api:
             players = [await api.player(name) for name in ("Ann", "Bob")]

@@ -48,7 +48,8 @@ async def weaknesses(database: Database) -> list[str]:
 
 async def check_writable(database: Database) -> None:
     """Raises `Unavailable` unless every primary takes a write, which a full one does not."""
-    keys = (partition_key(partition, "probe") for partition in PARTITIONS)
+    keys = (partition_key(partition, "replicated") for partition in PARTITIONS)
+    # With XX and no such key nothing is written, but only a real write tests the replicas.
+    only_if = () if database.replicas else ("XX",)
     for key in {database.topology.primary(key): key for key in keys}.values():
-        # XX, and no such key: Redis checks that it could write, and then writes nothing.
-        await database.call("SET", key, 1, "XX")
+        await database.call("SET", key, 1, *only_if)

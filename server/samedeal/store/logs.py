@@ -129,13 +129,10 @@ class Logs:
         )
 
     async def _read_page(self, keys: RaceKeys, first: int, presence: Presence | None) -> Any:
-        reply = await self._database.run(
+        marks = [keys.shared("replicated")] if self._database.replicas else []
+        return await self._database.run(
             _READ,
-            (keys.head, keys.log, keys.viewers, keys.rematch),
+            (keys.head, keys.log, keys.viewers, keys.rematch, *marks),
             *(first, _PAGE, self._node, keys.channels, keys.id),
             *("" if presence is None else presence, self._clock.now(), PRESENCE_LEASE_MS),
         )
-        if self._database.replicas:
-            # WAIT covers a connection's own writes, so make one: what was read is replicated too.
-            await self._database.call("SET", keys.shared("replicated"), 1)
-        return reply

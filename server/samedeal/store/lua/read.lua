@@ -4,6 +4,12 @@
 local head, log, viewers, rematch = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local first, page, node, channels, race, watching, now, lease_ms = unpack(ARGV)
 
+-- WAIT covers a connection's own writes, so with replicas make one: what is read is theirs too.
+local replicated = KEYS[5]
+if replicated then
+  redis.call("SET", replicated, 1)
+end
+
 local before = redis.call("HGET", viewers, node)
 local watched = before and string.match(before, "^%d+") or "0"
 -- pcall, since a full Redis must still be read.
