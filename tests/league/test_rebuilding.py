@@ -47,14 +47,12 @@ async def test_it_repairs_tables_that_are_damaged_and_an_index_that_is_lost(node
 
 
 async def test_without_the_results_it_counts_the_logs_in_the_order_they_ended(node):
-    await node.play(*(finished(*pair, later_ms=1000 * n, **MATCH) for n, pair in enumerate(PAIRS)))
+    pairs = ["ab", "bc", "ca", "ac", "ba", "ab"]
+    await node.play(*(finished(*pair, later_ms=1000 * n, **MATCH) for n, pair in enumerate(pairs)))
     before = await derived(node.store)
     await delete(node.store, "sd:{league}:*")
-    assert (await rebuild(node.store)).found == len(PAIRS)
+    assert (await rebuild(node.store)).found == len(pairs)
     assert await derived(node.store) == before
-
-
-PAIRS = ["ab", "bc", "ca", "ac", "ba", "ab"]
 
 
 async def test_it_believes_the_logs_and_not_the_results(node):

@@ -59,8 +59,9 @@ class Leaderboards:
         """A finished race's result, waited for if the race has only just ended."""
         for _ in range(round(_COUNTED_WITHIN_S / _LOOK_EVERY_S)):
             position = await self._results.position(race_id)
-            if position and (found := await self._boards.results([position])):
-                return found[position]
+            for result in (await self._boards.results([position] if position else [])).values():
+                if result.race == race_id:
+                    return result
             await asyncio.sleep(_LOOK_EVERY_S)
         raise Refusal("unavailable", "This race has not been counted yet.", 5000)
 

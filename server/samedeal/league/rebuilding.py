@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from samedeal.hub.workers import Workers
 from samedeal.league.counting import RESULTS_A_STEP, catch_up, count
-from samedeal.league.referee import Referee, Unsound
+from samedeal.league.referee import Missing, Referee, Unsound
 from samedeal.store.results import Result, Results
 from samedeal.store.store import Store
 from samedeal.store.tables import Tables
@@ -70,7 +70,7 @@ class _Rebuild:
     async def _enter_missing(self, entered: set[str]) -> None:
         """Finished races whose outbox entry is waiting or was lost, in the order they ended."""
         others = {race_id async for race_id in self._store.logs.race_ids()} - entered
-        judged = [await self._judge(race_id) for race_id in others]
+        judged = [await self._judge(race_id, may_expire=True) for race_id in others]
         missing = sorted(filter(None, judged), key=lambda result: (result.at, result.race))
         for first in range(0, len(missing), RESULTS_A_STEP):
             await self._results.enter(missing[first : first + RESULTS_A_STEP])
@@ -84,9 +84,11 @@ class _Rebuild:
         self._report.counted -= 1
         return replace(entered, runs=())
 
-    async def _judge(self, race_id: str) -> Result | None:
+    async def _judge(self, race_id: str, may_expire: bool = False) -> Result | None:
+        """A cancelled race's log `may_expire` between being listed and being read."""
         try:
             return await self._referee.result(race_id)
         except Unsound as fault:
-            self._report.unsound[race_id] = str(fault)
+            if not (may_expire and isinstance(fault, Missing)):
+                self._report.unsound[race_id] = str(fault)
             return None

@@ -18,7 +18,11 @@ _LONGEST_ON_THE_LOOP = 400
 
 
 class Unsound(Exception):
-    """A log that is missing, cannot be read or cannot have happened. It counts for nothing."""
+    """A log that cannot be read or cannot have happened. It counts for nothing."""
+
+
+class Missing(Unsound):
+    pass
 
 
 class Referee:
@@ -32,7 +36,7 @@ class Referee:
         try:
             entries = await self._logs.read_entries(race_id)
         except NoSuchRace:
-            raise Unsound("Its log is missing.") from None
+            raise Missing("Its log is missing.") from None
         except ValueError as error:
             raise Unsound(str(error)) from None
         if len(entries) > _LONGEST_ON_THE_LOOP:

@@ -37,9 +37,10 @@ async def join_queue(
         raise Refusal("forbidden", "Quick matches are rated, so they are not open to bots.")
     hung_up = asyncio.create_task(_hang_up(request))
     try:
-        return await services.league.matchmaker.wait(
-            game, player.id, hung_up, lambda: services.throttle.spend(request, Limit.RACES)
-        )
+        with services.throttle.socket(request):
+            return await services.league.matchmaker.wait(
+                game, player.id, hung_up, lambda: services.throttle.spend(request, Limit.RACES)
+            )
     finally:
         hung_up.cancel()
 

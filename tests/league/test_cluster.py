@@ -1,0 +1,34 @@
+import asyncio
+
+from samedeal.league.rebuilding import rebuild
+from samedeal.protocol.api import Player
+from samedeal.store.boards import by_rating
+from tests.faults.topologies import Cluster
+from tests.league.seasons import derived, open_node, season
+
+
+async def test_every_script_of_the_league_runs_on_a_cluster(tmp_path):
+    with Cluster(tmp_path) as cluster:
+        async with open_node(cluster.url) as node:
+            league, accounts = node.league, node.store.players
+            ann, bob, cy = players = await node.players("Ann Bob Cy")
+            await node.play(*season(players, 6))
+            before = await derived(node.store)
+            await rebuild(node.store)
+            assert await derived(node.store) == before
+            assert (await league.profiles.history(Player(ann, "", False), bob, None, 20)).races
+
+            await node.stock("one", "two", "three")
+            never = asyncio.get_running_loop().create_future()
+            waits = (league.matchmaker.wait("munger", each, never, list) for each in (ann, bob))
+            first, second = await asyncio.gather(*waits)
+            assert first.race == second.race
+            await league.matchmaker.leave(bob)
+            assert await league.matchmaker.wait("munger", ann, never, list, wait_s=0) is None
+            assert await league.dailies.run("munger", Player(cy, "Cy", False))
+
+            assert (await accounts.redeem_link(await accounts.new_link(ann))).id == ann
+            await accounts.rename(ann, "Zoë")
+            await accounts.erase(bob)
+            rows = await league.leaderboards.top(by_rating("munger"), 10)
+            assert {row.name for row in rows} == {"Zoë", "Cy"}
