@@ -131,7 +131,7 @@ class Wire:
         return self
 
     def hold(self):
-        """The server's messages wait, as under any amount of lag."""
+        """The server's messages wait, as under any amount of lag. Pongs keep the socket alive."""
         self._held = []
 
     def release(self):
@@ -164,7 +164,7 @@ class Wire:
                 server.send(text)
 
         def down(text):
-            if self._held is not None and number == self.sockets:
+            if self._held is not None and json.loads(text)["type"] != "pong":
                 self._held.append(lambda: down(text))
             elif number > self._dead:
                 browser.send(text)
@@ -173,7 +173,7 @@ class Wire:
         server.on_message(down)
 
 
-async def sit(visit, race, seat=0, *, wire=None, options=(), script=None, **device):
+async def sit(visit, race, seat=0, *, wire=None, options=(), script=None, clock=False, **device):
     """Open a running race as one of its players. `options` are the table's own."""
     page = await visit(token=race.players[seat]["token"], **device)
     if options:
@@ -181,6 +181,8 @@ async def sit(visit, race, seat=0, *, wire=None, options=(), script=None, **devi
         await page.add_init_script(f"localStorage.setItem('samedeal:table', {stored})")
     if script:
         await page.add_init_script(script)
+    if clock:
+        await page.clock.install()
     if wire:
         await wire.attach(page)
     await page.goto(f"/r/{race.id}")

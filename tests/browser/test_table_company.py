@@ -17,8 +17,10 @@ SPIES = """{
 
 
 async def test_a_hint_points_at_a_move_until_one_is_played(visit, api):
-    tops = dict(zip(["t2", "t3", "t4", "t5", "t6", "t7", "r"], ["KC", "KD", "KH", "KS", "9C", "9S", "9D"], strict=True))
-    racer = await sit(visit, await api.running(["Ann"], deck=deck_with("munger", t1="AH", **tops)))
+    deck = deck_with(
+        "munger", t1="AH", t2="KC", t3="KD", t4="KH", t5="KS", t6="9C", t7="9S", r="9D"
+    )
+    racer = await sit(visit, await api.running(["Ann"], deck=deck))
     await racer.button("Hint").click()
     await racer.is_told("Hint: Ace of hearts home.")
     await expect(racer.card("AH")).to_contain_class("hinted")

@@ -93,12 +93,18 @@ async def test_the_cursor_moves_part_of_a_run_and_every_step_is_spoken(visit, ap
     await expect(log).to_contain_text("Drew King of hearts.")
     await expect(log).to_contain_text("You: 0 home, 10 points.")
 
+    # A screen reader's click comes without a pointer.
+    await racer.button("pile 4: 7 of hearts").dispatch_event("click")
+    await racer.shows(t1="7H")
+    await racer.card("7H").dispatch_event("click")
+    await racer.shows(t4="7H")
+
 
 async def test_the_table_and_its_dialogs_pass_axe_and_the_options_last(visit, api):
     racer = await sit(visit, await api.running(["<b>x</b>", "مريم", "<b>x</b>"]), **PHONE)
     page = racer.page
     await expect(page.locator(".play-track [data-seat='2']")).to_contain_text("<b>x</b> #3")
-    await assert_accessible(page)
+    await assert_accessible(page, themes=["light"])
     await page.keyboard.press("?")
     await expect(page.get_by_role("dialog")).to_contain_text("Play from the reserve")
     await assert_accessible(page, themes=["dark"])
@@ -120,38 +126,21 @@ async def test_the_table_and_its_dialogs_pass_axe_and_the_options_last(visit, ap
     assert await page.locator(f"{MINE} [data-suit]").evaluate_all(colours) == 4
 
 
-async def test_stopping_is_offered_only_once_no_move_can_help(visit, api):
-    tops = ["KC", "KD", "KH", "KS", "JC", "JD", "JH", "JS", "9C", "9D"]
-    piles = {f"t{number}": card for number, card in enumerate(tops, 1)}
-    race = await api.running(
-        ["Ann"], game="martha", deck=deck_with("martha", **piles, t11="9H 2C", t12="7C 2D")
-    )
-    racer = await sit(visit, race)
-    await racer.page.clock.install()
-    offer = racer.button("Stop with 30 points")
-    await racer.click("t11")
-    await racer.shows(t11="9H")
-    await racer.page.clock.run_for(1000)
-    await expect(racer.page.locator(".play-stuck")).to_be_hidden()
-    await racer.click("t12")
-    await offer.click()
-    ended = await race.sockets[0].until("seat_ended")
-    assert (ended["status"], ended["score"]) == ("stopped", 30)
-
-
-async def test_a_take_back_or_part_of_a_run_is_a_way_on(visit, api):
+async def test_stopping_is_offered_only_where_no_take_back_or_part_of_a_run_helps(visit, api):
     race = await api.running(game="martha")
-    racer = await sit(visit, race, wire=Wire())
-    await racer.page.clock.install()
+    racer = await sit(visit, race, wire=Wire(), clock=True)
     snapshot = await race.sockets[0].sync()
     for stuck, piles in (
         (True, {"t1": "## 4S", "t2": "## KS 7C", "f2": 5}),
         (False, {"t1": "## 4S", "t2": "## KS 6C", "f2": 5}),
         (True, {"t1": "## KD 9H 8S 7H", "t2": "## KH 8C", "f4": 5}),
         (False, {"t1": "## KD 9H 8S 7H", "t2": "## KH 8C", "f4": 7}),
+        (True, {"t1": "## KD"}),
     ):
         snapshot["race"]["seats"][0]["board"] = board = position("martha", **piles).board()
         racer.wire.inject(snapshot)
         await racer.shows(board)
         await racer.page.clock.run_for(1000)
         await expect(racer.page.locator(".play-stuck")).to_be_visible(visible=stuck)
+    await racer.button("Stop with 0 points").click()
+    assert (await race.sockets[0].until("seat_ended"))["status"] == "stopped"

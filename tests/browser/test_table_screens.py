@@ -1,11 +1,9 @@
 """Every game fits every screen, at the deal and with the tallest piles that it can have."""
 
-import pytest
-
 from samedeal.rules import GAMES
 from samedeal.rules.cards import PACK, card_text
 from tests.browser.support import PHONE
-from tests.browser.tables import MINE, Wire, sit
+from tests.browser.tables import MINE, Racer, Wire
 
 SCREENS = [(360, 640), (640, 360), (768, 1024), (1280, 800)]
 
@@ -54,21 +52,23 @@ def tallest(game, board):
     return piles
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-async def test_the_whole_table_can_be_read_without_scrolling(visit, api, game):
-    race = await api.running(game=game.id)
-    racer = await sit(visit, race, wire=Wire(), **PHONE)
-
-    async def check():
+async def test_the_whole_table_can_be_read_without_scrolling(visit, api):
+    players = [await api.player("Ann"), await api.player("Bob")]
+    page = await visit(token=players[0]["token"], **PHONE)
+    racer = Racer(page, wire=await Wire().attach(page))
+    for game in GAMES.values():
+        created = await api.create(players[0], game=game.id)
+        race = await api.start(created["id"], players)
+        await page.goto(created["url"])
+        await racer.dealt()
+        await page.locator(".play-overlay").evaluate("(offers) => offers.remove()")
+        snapshot = await race.sockets[0].sync()
+        seat = snapshot["race"]["seats"][0]
+        boards = [seat["board"], tallest(game, seat["board"])]
         for width, height in SCREENS:
-            await racer.page.set_viewport_size({"width": width, "height": height})
-            assert await racer.page.evaluate(FAULTS) == [], (width, height)
-
-    await check()
-    snapshot = await race.sockets[0].sync()
-    seat = snapshot["race"]["seats"][0]
-    seat["board"] = tallest(game, seat["board"])
-    racer.wire.inject(snapshot)
-    await racer.shows(seat["board"])
-    await racer.page.locator(".play-overlay").evaluate("(offers) => offers.remove()")
-    await check()
+            await page.set_viewport_size({"width": width, "height": height})
+            for board in boards:
+                seat["board"] = board
+                racer.wire.inject(snapshot)
+                await racer.shows(board)
+                assert await page.evaluate(FAULTS) == [], (game.id, width, height)

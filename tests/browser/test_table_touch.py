@@ -89,9 +89,7 @@ async def test_a_drag_keeps_its_grip_shows_its_targets_and_lands_half_over_one(v
     await racer.shows(t4="8S")
     await expect(targets).to_have_count(0)
 
-
-async def test_any_foundation_takes_a_card_to_its_own(visit, api):
-    racer = await munger(visit, api)
+    # Any foundation takes a card to its own.
     await racer.drag("t6-f1")
     await racer.shows({"f1": [], "f4": ["AS"]})
 
@@ -107,10 +105,3 @@ async def test_what_the_rules_forbid_goes_back_with_the_reason_and_is_never_sent
     await racer.is_told("Only the top card of the reserve plays.")
     assert (await racer.board(), await racer.card("8S").bounding_box()) == (board, box)
     assert {message["type"] for message in racer.wire.sent} <= {"ping"}
-
-
-async def test_a_click_without_a_pointer_plays_as_a_screen_readers_does(visit, api):
-    racer = await munger(visit, api)
-    await racer.page.get_by_role("button", name="pile 6: Ace of spades").dispatch_event("click")
-    await racer.card("2S").dispatch_event("click")
-    await racer.shows({"f4": ["AS", "2S"]})

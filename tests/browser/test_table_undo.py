@@ -54,8 +54,7 @@ async def test_safe_undo_stops_at_a_turned_card_and_outlives_a_reload(visit, api
 
 
 async def test_one_undo_reverses_a_move_with_the_autoplay_that_it_set_off(visit, api):
-    racer = await munger(visit, api, undo="safe", options={"autoplay": True})
-    await racer.page.clock.install()
+    racer = await munger(visit, api, undo="safe", options={"autoplay": True}, clock=True)
     board = await racer.board()
     await racer.drag("r-t1")
     await racer.shows({"f4": ["AS", "2S"]})
@@ -67,8 +66,7 @@ async def test_one_undo_reverses_a_move_with_the_autoplay_that_it_set_off(visit,
 async def test_autoplay_leaves_a_card_where_it_was_put_even_after_a_reload(visit, api):
     deck = deck_with("martha", t1="3H", t2="2S", t3="9H", t4="8S", t5="9D")
     race = await api.running(["Ann"], game="martha", deck=deck)
-    racer = await sit(visit, race, options={"autoplay": True})
-    await racer.page.clock.install()
+    racer = await sit(visit, race, options={"autoplay": True}, clock=True)
     await racer.shows(f4="2S")
     await racer.drag("f4-t1")
     await racer.page.clock.run_for(1000)

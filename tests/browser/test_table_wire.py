@@ -98,46 +98,28 @@ async def test_commands_that_the_server_could_not_take_are_sent_again_in_order(v
     await expect(racer.page.locator(".play-notice")).to_be_hidden()
 
 
-async def test_a_socket_that_died_in_a_locked_phone_is_replaced_on_waking(visit, api):
+async def test_on_waking_a_dead_socket_is_replaced_and_each_draw_is_played_once(visit, api):
     race = await api.running()
-    racer = await sit(visit, race, wire=Wire())
-    await racer.page.clock.install()
-    await racer.wire.has_sent(1, "ping")
-    racer.wire.go_silent()
-    await race.sockets[1].play(["t1-t3"])
-    await racer.page.evaluate(WAKE)
-    await racer.page.clock.run_for(3000)
-    await expect(racer.page.locator(".play-track [data-seat='1'] .figure")).to_have_text("5")
-    assert (await seat_of(api, racer))["status"] == "racing"
-
-
-async def test_draws_whose_answers_were_lost_are_each_played_once(visit, api):
-    race = await api.running()
-    racer = await sit(visit, race, wire=Wire())
-    await racer.page.clock.install()
+    racer = await sit(visit, race, wire=Wire(), clock=True)
     racer.wire.hold()
     await racer.click("s")
     await race.sockets[0].until("moved", n=1)
     racer.wire.go_silent()
     await racer.click("s")
+    await race.sockets[1].play(["t1-t3"])
     await racer.page.evaluate(WAKE)
     racer.wire.release()
     await racer.page.clock.run_for(3000)
     await race.sockets[0].until("moved", n=2)
+    await expect(racer.page.locator(".play-track [data-seat='1'] .figure")).to_have_text("5")
     seat = await seat_of(api, racer)
     await racer.shows(seat["board"])
     assert (seat["moves"], len(seat["board"]["w"])) == (2, 2)
 
-
-async def test_an_idle_socket_is_kept_busy_for_the_proxys_sake(visit, api):
-    race, wire = await api.running(), Wire()
-    page = await visit(token=race.players[0]["token"])
-    await page.clock.install()
-    await wire.attach(page)
-    await page.goto(f"/r/{race.id}")
-    await wire.has_sent(1, "ping")
-    await page.clock.fast_forward(10_000)
-    await wire.has_sent(2, "ping")
+    # Left alone, it keeps the socket busy, for the sake of proxies that drop idle ones.
+    racer.wire.sent.clear()
+    await racer.page.clock.fast_forward(10_000)
+    await racer.wire.has_sent(1, "ping")
 
 
 async def test_the_clock_is_the_servers_on_a_device_five_minutes_fast(visit, api):

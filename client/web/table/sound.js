@@ -30,8 +30,10 @@ let audio;
 export function sound(name, semitones = 0) {
   // A browser keeps a page silent until it has been touched.
   if (!preferences.get("sound") || navigator.userActivation?.hasBeenActive === false) return;
+  const play = () => playNotes(SOUNDS[name], 2 ** (semitones / 12));
   // Waking the audio device can take longer than a frame, so the card moves first.
-  requestAnimationFrame(() => setTimeout(() => playNotes(SOUNDS[name], 2 ** (semitones / 12))));
+  if (document.hidden) play();
+  else requestAnimationFrame(() => setTimeout(play));
 }
 
 /** @param {Note[]} notes @param {number} pitch */
