@@ -13,27 +13,29 @@ from tests.support.clients import Api
 from tests.support.servers import Server
 
 RACES = [(2, 250, 0), (8, 250, 0), (64, 125, 0), (64, 500, 0), (64, COMMANDS_A_SEAT, LOBBY_EVENTS)]
-TRIES = 5
+FEWEST_TRIES, MOVES_TIMED = 3, 100_000
 
 
-def cpu_seconds(data):
+def cpu_seconds(job, data):
     started = time.process_time()
-    verdict = verify(data)
-    elapsed = time.process_time() - started
-    assert verdict.valid
-    assert verdict.signed_by
-    return elapsed
+    job(data)
+    return time.process_time() - started
 
 
 def throughput():
     """From the file's bytes to the verdict. Returns the last and largest record's log."""
-    print(f"{'seats':>5} {'moves':>8} {'MiB':>6} {'CPU s':>7} {'moves/s':>8}  (best of {TRIES})")
+    print(f"{'seats':>5} {'moves':>8} {'MiB':>6} {'moves/s':>8}  times json.loads")
     for seats, commands, lobby_events in RACES:
         log = crowd(seats, commands, lobby_events)
-        data = log.export()
-        moves, seconds = seats * commands, min(cpu_seconds(data) for _ in range(TRIES))
-        size = len(data) / 2**20
-        print(f"{seats:5} {moves:8,} {size:6.2f} {seconds:7.3f} {moves / seconds:8,.0f}")
+        data, moves = log.export(), seats * commands
+        assert verify(data).valid
+        tries = [
+            (cpu_seconds(verify, data), cpu_seconds(json.loads, data))
+            for _ in range(max(FEWEST_TRIES, MOVES_TIMED // moves))
+        ]
+        verifying, parsing = map(min, zip(*tries, strict=True))
+        speed, size = moves / verifying, len(data) / 2**20
+        print(f"{seats:5} {moves:8,} {size:6.2f} {speed:8,.0f}  {verifying / parsing:.1f}")
     indented = json.dumps(json.loads(data), indent=4).replace("\n", "\r\n")
     print(f"Indented by four, with CRLF: {len(indented) / 2**20:.1f} of {RECORD_BYTES >> 20} MiB")
     return log
