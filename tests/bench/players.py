@@ -1,5 +1,6 @@
 """How often each player wins plain shuffles, without undo and without seeing a face-down card.
 
+A deal that the relaxation proves lost is counted as lost without being played, to save time.
 Arguments, all optional: a game, a skill, and the number of deals.
 """
 
@@ -11,6 +12,8 @@ from typing import get_args
 from samedeal.rules import GAMES, deal, shuffle
 from samedeal.strategy.odds import wilson_interval
 from samedeal.strategy.players import Skill, make_player, play_out
+from samedeal.strategy.position import position_of
+from samedeal.strategy.relaxation import is_hopeless
 
 DEALS = {"martha": 20_000, "munger": 8000, "martha-classic": 2000}
 OTHER_DEALS = 100
@@ -32,14 +35,15 @@ class Timed:
 def measure(game, skill, deals):
     wins, longest, started = 0, 0, time.process_time()
     for number in range(deals):
-        player = Timed(make_player(skill, Random(number)))
-        end, _ = play_out(player, deal(GAMES[game], shuffle(f"players-{number}")))
-        wins, longest = wins + end.won, max(longest, player.longest)
-    each = (time.process_time() - started) / deals
+        table = deal(GAMES[game], shuffle(f"players-{number}"))
+        if not is_hopeless(table.game.rules, position_of(table)):
+            player = Timed(make_player(skill, Random(number)))
+            wins += play_out(player, table)[0].won
+            longest = max(longest, player.longest)
     low, high = wilson_interval(wins, deals)
     print(
         f"{game:18} {skill:8} {wins / deals:7.2%} ({low:.1%} to {high:.1%}) of {deals:,}: "
-        f"{each * 1000:.1f} CPU ms a deal, longest move {longest * 1000:.0f}",
+        f"{time.process_time() - started:.0f} CPU s, longest move {longest * 1000:.0f} ms",
         flush=True,
     )
 

@@ -28,7 +28,7 @@ _OUTSIDE = {RESERVE: _FROM_RESERVE, WASTE: _FROM_WASTE}
 
 
 class GreedyPlayer:
-    """`oversight` is its chance of failing to notice each move."""
+    """`oversight` is its chance of missing each move, and of forgetting that a space is useless."""
 
     def __init__(self, rng: Random, oversight: float = 0) -> None:
         self._random = rng.random
@@ -48,15 +48,19 @@ class GreedyPlayer:
 
     def _best_move(self, table: Table, home: list[int]) -> Move | None:
         best, best_worth = None, -1.0
-        for worth, move in _useful_moves(table, home):
+        likes_spaces = table.game.rules.empty_pile == "king" or self._overlooks()
+        for worth, move in _useful_moves(table, home, likes_spaces):
             felt = worth + _WHIM * self._random()
-            if self._oversight and self._random() < self._oversight:
+            if self._overlooks():
                 if is_worth_drawing(table, self._draws_in_a_row):
                     continue
                 felt = 0
             if felt > best_worth:
                 best, best_worth = move, felt
         return best
+
+    def _overlooks(self) -> bool:
+        return self._oversight > 0 and self._random() < self._oversight
 
 
 def _safe_move(table: Table, home: list[int]) -> Move | None:
@@ -75,7 +79,7 @@ def _ready_piles(table: Table, home: list[int]) -> list[tuple[str, bytes]]:
     ]
 
 
-def _useful_moves(table: Table, home: list[int]) -> Iterator[tuple[int, Move]]:
+def _useful_moves(table: Table, home: list[int], likes_spaces: bool) -> Iterator[tuple[int, Move]]:
     for name, pile in _ready_piles(table, home):
         turns_a_card = len(pile) > 1 and pile[-2] >= FACE_DOWN
         worth = _OUTSIDE.get(name) or (_DIGS if turns_a_card else _GOES_HOME)
@@ -90,7 +94,7 @@ def _useful_moves(table: Table, home: list[int]) -> Iterator[tuple[int, Move]]:
             hosts.setdefault(wants[piles[name][-1]], []).append(name)
         elif rules.empty_pile == "king":
             space = space or name
-    for source, count, worth in _worth_lifting(table, home):
+    for source, count, worth in _worth_lifting(table, home, likes_spaces):
         card = piles[source][-count]
         for target in hosts.get(kind[card], ()):
             yield worth, Move(source, target, count)
@@ -98,7 +102,9 @@ def _useful_moves(table: Table, home: list[int]) -> Iterator[tuple[int, Move]]:
             yield worth, Move(source, space, count)
 
 
-def _worth_lifting(table: Table, home: list[int]) -> Iterator[tuple[str, int, int]]:
+def _worth_lifting(
+    table: Table, home: list[int], likes_spaces: bool
+) -> Iterator[tuple[str, int, int]]:
     """Each pile and number of cards that it would be good to move onto another, and how good."""
     rules, piles = table.game.rules, table.piles
     kind, wants, _ = building(rules)
@@ -112,7 +118,7 @@ def _worth_lifting(table: Table, home: list[int]) -> Iterator[tuple[str, int, in
             if RANK[below] == home[SUIT[below]] + 1:
                 yield name, count, _FREES_A_CARD_FOR_HOME
         else:
-            if column and rules.empty_pile == "king":
+            if column and likes_spaces:
                 yield name, len(column), _MAKES_A_SPACE
     for name, worth in _OUTSIDE.items():
         if piles.get(name):
