@@ -23,11 +23,11 @@ def run(level, table, rng, thoughts):
     clock = 0
     while not table.won:
         began = process_time()
-        moves = plan(level.skill_now(rng), as_known(table), rng.getrandbits(64))
+        moves = plan(level.skill, as_known(table), rng.getrandbits(64))
         thoughts.append(process_time() - began)
         if not moves:
             return None
-        for step, move in enumerate(moves):
+        for step, move in enumerate(level.as_played(rng, table, moves)):
             pause = level.pause_s(rng, move, first=not clock, fresh=step == 0)
             clock += max(pause, thoughts[-1] * (step == 0))
             if clock > TIME_LIMIT_S:

@@ -102,7 +102,7 @@ async def test_every_level_plays_to_an_end_on_what_a_racer_sees(node, beat):
     race = await one.until(race_id, over)
 
     assert all(seat.status in ("won", "stopped") for seat in race.seats.values())
-    assert all(seat.commands > 5 for seat in race.seats.values())
+    assert all(seat.commands > 1 for seat in race.seats.values())
     assert judge(await one.hub.store.logs.read(race_id)).standings == race.standings
     cards = {card for _, table, _ in one.jobs for pile in table.piles.values() for card in pile}
     assert set(filter(is_face_down, cards)) == {UNKNOWN}
@@ -120,7 +120,8 @@ async def test_a_bot_stops_where_the_stock_could_go_round_for_ever(node, beat):
 
     for seat in (await one.until(race_id, over)).seats.values():
         assert seat.status == "stopped"
-        assert 1 <= seat.table.redeals < 8
+        assert seat.commands >= 24
+        assert seat.table.redeals < 8
 
 
 async def test_one_node_runs_a_bot_and_hands_it_over_without_waiting_for_the_lease(

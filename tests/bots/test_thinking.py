@@ -62,10 +62,20 @@ def test_a_stock_with_nothing_to_play_is_not_gone_through_again():
 
 
 def test_each_level_is_quicker_than_the_one_before():
-    def minute_of_draws(level):
+    def sixty_draws(level):
         rng = Random(0)
         return sum(level.pause_s(rng, DRAW, first=False, fresh=True) for _ in range(60))
 
-    times = [minute_of_draws(level) for level in LEVELS.values()]
+    times = [sixty_draws(level) for level in LEVELS.values()]
     assert times == sorted(set(times), reverse=True)
     assert times[-1] > 30, "no person moves this fast"
+
+
+def test_only_the_lower_levels_slip_and_never_into_an_illegal_move():
+    table, rng = dealt("munger"), Random(0)
+    played = {
+        name: {str(level.as_played(rng, table, [DRAW])[0]) for _ in range(300)}
+        for name, level in LEVELS.items()
+    }
+    assert played["beginner"] == played["casual"] == {"draw", "t1-t3", "t2-t1"}
+    assert played["skilled"] == played["expert"] == {"draw"}

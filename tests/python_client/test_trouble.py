@@ -21,6 +21,7 @@ class Cable:
     def __init__(self, monkeypatch):
         self.heard = []
         self.cuts = lambda: False
+        self.pings_first = 0
         self.flowing = asyncio.Event()
         self.flowing.set()
         monkeypatch.setattr(client_module, "dial_socket", self._dial)
@@ -31,7 +32,7 @@ class Cable:
             yield _CableLine(self, line)
 
     def rejections(self):
-        return {each.code for each in self.heard if hasattr(each, "code")}
+        return {each.code for each in self.heard if hasattr(each, "code") and each.n}
 
 
 class _CableLine:
@@ -41,6 +42,9 @@ class _CableLine:
         self._cut = False
 
     async def send(self, message):
+        pings, self._cable.pings_first = self._cable.pings_first, 0
+        for _ in range(pings):
+            await self._line.send({"type": "ping"})
         self._cut = self._cut or self._cable.cuts()
         await self._line.send({"type": "ping"} if self._cut else message)
 
@@ -117,6 +121,7 @@ async def test_it_waits_out_rate_limits_and_outages_but_not_for_ever(
         client = await clients.new(url=server.url)
         racer, moves = await clients.solo(client, undo="free")
         while "rate_limited" not in cable.rejections():
+            cable.pings_first = 400
             assert await racer.play("draw")
             assert await racer.undo()
         detours = racer.seat.moves // 2

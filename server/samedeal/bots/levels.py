@@ -5,7 +5,9 @@ from random import Random
 from msgspec import Struct
 
 from samedeal.protocol.bots import LevelName
+from samedeal.rules.legality import legal_moves
 from samedeal.rules.moves import DRAW, Move
+from samedeal.rules.table import Table
 from samedeal.strategy.players import Skill
 
 # Pauses, in beats. People study the deal, stop to look at a new card, and rattle off the obvious.
@@ -16,14 +18,18 @@ _SPREAD = 0.35
 
 
 class Level(Struct, frozen=True):
-    """`lapses` is its chance of thinking like a beginner, each time that it thinks."""
+    """`slips` is its chance, each time that it has thought, of doing something else."""
 
     skill: Skill
     beat_s: float
-    lapses: float = 0
+    slips: float = 0
 
-    def skill_now(self, rng: Random) -> Skill:
-        return "beginner" if rng.random() < self.lapses else self.skill
+    def as_played(self, rng: Random, table: Table, plan: list[Move]) -> list[Move]:
+        """The plan or, on a slip, whichever move catches its eye."""
+        if not plan or rng.random() >= self.slips:
+            return plan
+        tempting = [move for move in legal_moves(table) if move.source[0] != "f"]
+        return [rng.choice(tempting)] if tempting else plan
 
     def pause_s(self, rng: Random, move: Move | None, *, first: bool, fresh: bool) -> float:
         """Before a move, or without one before ending. It is `fresh` if it opens a plan."""
@@ -34,8 +40,8 @@ class Level(Struct, frozen=True):
 
 
 LEVELS: dict[LevelName, Level] = {
-    "beginner": Level("beginner", beat_s=4.2),
-    "casual": Level("plain", beat_s=2.9, lapses=0.35),
+    "beginner": Level("beginner", beat_s=4.0, slips=0.15),
+    "casual": Level("plain", beat_s=2.9, slips=0.05),
     "skilled": Level("plain", beat_s=1.9),
     "expert": Level("strong", beat_s=1.1),
 }

@@ -46,10 +46,10 @@ class Bot:
                     raise
 
     async def _think_and_play(self) -> None:
-        racer, rng = self._racer, self._rng
+        racer, level, rng = self._racer, self._level, self._rng
         table = racer.table
-        moves = await self._think(self._level.skill_now(rng), table, rng.getrandbits(64))
-        for step, move in enumerate(moves or [None]):
+        plan = await self._think(level.skill, table, rng.getrandbits(64))
+        for step, move in enumerate(level.as_played(rng, table, plan) or [None]):
             finishing = can_finish(table)
             await self._pause(move, fresh=step == 0)
             # Another connection has played this seat, or the server has lost moves.
