@@ -7,11 +7,14 @@ day's board, and the history of the regular whose profile is shown, who is in ev
 
 import asyncio
 from contextlib import AsyncExitStack, ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
+
+import psutil
 
 from samedeal.league.counting import catch_up
 from samedeal.league.days import day_at, end_of
@@ -77,6 +80,23 @@ def pages(regular, rival, count):
     }
 
 
+@dataclass
+class Site:
+    api: Api
+    pages: dict
+    processes: list
+
+    async def timed(self, name):
+        path, player = self.pages[name]
+        began = perf_counter()
+        (await self.api.http.get(path, headers=bearer(player))).raise_for_status()
+        return (perf_counter() - began) * 1000
+
+    def cpu_ms(self):
+        """Of the server and its Redis. On a busy machine, waiting would hide a difference."""
+        return sum(sum(each.cpu_times()[:2]) for each in self.processes) * 1000
+
+
 async def compare_pages(folder):
     with ExitStack() as processes:
         async with AsyncExitStack() as clients:
@@ -87,20 +107,20 @@ async def compare_pages(folder):
                 print(f"{count:,} races: {size:.0f} bytes of Redis a race, besides its log")
                 server = processes.enter_context(Server(folder / f"{count}", redis_url=redis.url))
                 api = await clients.enter_async_context(Api(server.url))
-                sites.append((api, pages(regular, rival, count)))
-            print(f"{'median ms':30}{SIZES[0]:>9,}{SIZES[1]:>9,}    ratio")
-            for name in sites[0][1]:
-                rounds = [
-                    [await timed(api, *own[name]) for api, own in sites] for _ in range(ROUNDS)
-                ]
-                small, large = map(median, zip(*rounds, strict=True))
-                print(f"{name:30}{small:9.2f}{large:9.2f}{large / small:9.2f}")
+                busy = [psutil.Process(each.process.pid) for each in (server, redis)]
+                sites.append(Site(api, pages(regular, rival, count), busy))
+            print(f"{'':30}{'median ms, and ratio':>24}{'CPU ms, and ratio':>24}")
+            for name in sites[0].pages:
+                before = [site.cpu_ms() for site in sites]
+                rounds = [[await site.timed(name) for site in sites] for _ in range(ROUNDS)]
+                cpu = [(site.cpu_ms() - before[n]) / ROUNDS for n, site in enumerate(sites)]
+                print(
+                    f"{name:30}{compared(*map(median, zip(*rounds, strict=True)))}{compared(*cpu)}"
+                )
 
 
-async def timed(api, path, player):
-    began = perf_counter()
-    (await api.http.get(path, headers=bearer(player))).raise_for_status()
-    return (perf_counter() - began) * 1000
+def compared(small, large):
+    return f"{small:8.2f}{large:8.2f}{large / small:8.2f}"
 
 
 async def time_rebuild(folder):

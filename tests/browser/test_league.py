@@ -48,7 +48,6 @@ async def nobody_waits(api):
 
 
 async def test_a_quick_match_from_the_button_to_the_new_rating(visit, api, backstage):
-    await backstage.stock("example")
     ann, bob = await api.player("Ann"), await api.player("Bob")
     page = await visit("/", token=ann["token"], **PHONE)
     await button(page, "Quick match: Munger").click()
@@ -59,7 +58,7 @@ async def test_a_quick_match_from_the_button_to_the_new_rating(visit, api, backs
     await button(page, "Ready").click()
     [theirs] = (await api.start(race_id, [bob])).sockets
     await theirs.play(["stop"])
-    await (await api.socket(race_id, ann)).play(["t2-t1", "stop"])
+    await (await api.socket(race_id, ann)).play([*await backstage.scoring_moves(race_id), "stop"])
 
     await expect(button(page, "New opponent")).to_be_visible()
     if (await api.race(race_id))["rated"]:  # A machine that stalls is an outage.
@@ -69,13 +68,13 @@ async def test_a_quick_match_from_the_button_to_the_new_rating(visit, api, backs
 
 
 async def test_who_is_let_down_goes_back_in_the_queue(visit, api, backstage):
-    await backstage.stock("one", "two")
-    bob, cy = await api.player("Bob"), await api.player("Cy")
-    page = await visit("/leaderboards?game=munger")
+    ann, bob, cy = [await api.player(name) for name in ("Ann", "Bob", "Cy")]
+    await backstage.play(finished(bob["id"], ann["id"], **MATCH))
+    page = await visit("/leaderboards?game=munger", token=ann["token"])
     await button(page, "Quick match").click()
     first = (await api.post("/queue", bob, json={"game": "munger"})).json()["race"]
     await race_at(page)
-    await expect(button(page, "Ready")).to_be_visible()
+    await expect(page.get_by_text("is rated 1595. You have won 0 and lost 1.")).to_be_visible()
     await api.request("DELETE", "/queue", bob)
     await expect(page.get_by_text("No rating has changed.")).to_be_visible()
     second = (await api.post("/queue", cy, json={"game": "munger"})).json()["race"]
@@ -90,13 +89,15 @@ async def test_who_is_let_down_goes_back_in_the_queue(visit, api, backstage):
 async def test_after_a_wait_a_bot_is_offered_and_so_is_a_game_with_somebody_waiting(visit, api):
     other = await visit("/leaderboards?game=martha")
     page = await visit(**PHONE)
-    await page.clock.install()
+    await page.clock.install(time=0)
     await page.goto("/leaderboards?game=munger")
+    await page.clock.pause_at(3600)
     for each in (other, page):
         await button(each, "Quick match").click()
     await expect(button(page, "Cancel")).to_be_visible()
     await expect(button(page, "Race a bot instead")).to_be_hidden()
     await page.clock.fast_forward(8000)
+    await page.clock.resume()
     await expect(button(page, "Meet a player waiting at Martha")).to_be_visible()
     await look_over(page)
     await other.keyboard.press("Escape")
@@ -107,8 +108,7 @@ async def test_after_a_wait_a_bot_is_offered_and_so_is_a_game_with_somebody_wait
     assert (race["rated"], [seat["bot"] for seat in race["seats"]]) == (False, [False, True])
 
 
-async def test_a_visitor_plays_the_daily_deal_once_and_shares_it(visit, backstage):
-    await backstage.stock("example")
+async def test_a_visitor_plays_the_daily_deal_once_and_shares_it(visit):
     page = await visit("/daily?game=munger", **CLIPBOARD)
     await button(page, "Play today's deal").click()
     run = await race_at(page)
@@ -150,7 +150,7 @@ async def test_a_challenge_goes_to_a_friend_who_beats_the_ghost(visit, api, back
     await expect(friend.get_by_text("ghost").first).to_be_visible()
     await socket.play(winnable("munger")[1])
     await expect(
-        friend.get_by_text(re.compile(r"Beat the .* by 1\d\d\.\d seconds"))
+        friend.get_by_text(re.compile(r"You beat .* by 1\d\d\.\d seconds"))
     ).to_be_visible()
     original = link(friend, "Watch the original")
     await expect(original).to_have_attribute("href", f"/r/{source}#seat=0")

@@ -11,11 +11,13 @@ from samedeal.league.counting import catch_up
 from samedeal.league.league import League
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
+from samedeal.rules import play
 from samedeal.store.entries import Head
 from samedeal.store.keys import RaceKeys, new_id
 from samedeal.store.results import Results
 from samedeal.store.store import open_store
 from samedeal.store.tables import Tables
+from samedeal.strategy.grading import winning_line
 from tests.records.logs import Log
 from tests.support.deals import winnable
 
@@ -72,6 +74,17 @@ class Node:
     async def stock(self, *seeds):
         for seed in seeds:
             await self.store.seeds.add("munger", "fair", seed)
+
+    async def scoring_moves(self, race_id):
+        """The first moves of a line that wins a race's secret deal, up to the first points."""
+        race = await self.hub.race(race_id)
+        table, moves = race.opening, []
+        for move in winning_line(race.created.game, race.dealt.seed):
+            table = play(table, str(move))
+            moves.append(str(move))
+            if table.score:
+                return moves
+        raise AssertionError("A line that wins scores.")
 
     async def players(self, names):
         return [(await self.store.players.add(name)).id for name in names.split()]

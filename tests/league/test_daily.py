@@ -122,7 +122,6 @@ def test_a_day_is_a_date_that_has_come(text):
 
 
 async def test_nothing_gives_away_the_deal_or_the_run_before_the_day_is_over(api, backstage):
-    await backstage.stock("example")
     ann, bob = await api.player("Ann"), await api.player("Bob")
     race = (await api.post("/daily", ann, json={"game": "munger"})).json()
     path = f"/races/{race['id']}"

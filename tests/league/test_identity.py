@@ -2,7 +2,9 @@ import asyncio
 import json
 
 import pytest
+from typer.testing import CliRunner
 
+from samedeal.cli.players import players as commands
 from samedeal.store.players import LINK_LIFE_MS
 from tests.league.seasons import MATCH, finished
 from tests.support.servers import samedeal
@@ -84,7 +86,8 @@ async def test_the_host_finds_renames_bans_and_erases(server, api):
     troll = await api.player("Tr\u200bÖll")
 
     async def players(*arguments):
-        return await asyncio.to_thread(samedeal, "players", *arguments, *server.storage)
+        words = [*arguments, *map(str, server.storage)]
+        return await asyncio.to_thread(CliRunner().invoke, commands, words)
 
     async def me():
         answer = (await api.get("/me", troll)).json()
@@ -92,15 +95,16 @@ async def test_the_host_finds_renames_bans_and_erases(server, api):
 
     await players("ban", f"{server.url}/p/{troll['id']}")
     assert await me() == "banned"
-    found = json.loads((await players("find", "troll", "--json")).stdout)
+    finding = ("players", "find", "troll", "--json", *server.storage)
+    found = json.loads((await asyncio.to_thread(samedeal, *finding)).stdout)
     assert found == {"players": [{"id": troll["id"], "name": troll["name"], "banned": True}]}
     await players("rename", troll["id"], "Kind Soul")
     await players("unban", troll["id"])
     unconfirmed = await players("erase", troll["id"])
-    assert (unconfirmed.returncode, "--yes" in unconfirmed.stderr) == (2, True)
+    assert (unconfirmed.exit_code, "--yes" in unconfirmed.stderr) == (2, True)
     assert await me() == "Kind Soul"
     erased = await players("erase", troll["id"], "--yes")
     assert erased.stdout == f"Kind Soul ({troll['id']}) has been erased.\n"
     assert await me() == "unauthorized"
     missing = await players("ban", troll["id"])
-    assert (missing.returncode, "No player has that id" in missing.stderr) == (2, True)
+    assert (missing.exit_code, "No player has that id" in missing.stderr) == (2, True)

@@ -8,8 +8,7 @@ from samedeal.protocol.to_server import Ready, Stop
 from samedeal.store.keys import new_id
 from samedeal.store.queue import PLACE_KEPT_MS, Queue
 from tests.league.seasons import open_node
-from tests.support.clients import Api, eventually
-from tests.support.servers import Server
+from tests.support.clients import eventually
 
 MUNGER = {"game": "munger"}
 
@@ -26,7 +25,6 @@ async def until_waiting(api, count):
 
 
 async def test_two_players_meet_in_a_rated_race_and_their_ratings_follow(api, backstage):
-    await backstage.stock("example")
     ann, bob = await api.player("Ann"), await api.player("Bob")
     first, second = [each.json() for each in await asyncio.gather(ask(api, ann), ask(api, bob))]
     race = await api.race(first["race"])
@@ -41,7 +39,7 @@ async def test_two_players_meet_in_a_rated_race_and_their_ratings_follow(api, ba
     assert (await api.get(f"/races/{race['id']}/ratings")).json()["error"]["code"] == "not_finished"
 
     sockets = (await api.start(race["id"], [ann, bob])).sockets
-    await sockets[0].play(["t2-t1", "stop"])
+    await sockets[0].play([*await backstage.scoring_moves(race["id"]), "stop"])
     await sockets[1].play(["stop"])
     changes = (await api.get(f"/races/{race['id']}/ratings")).json()["ratings"]
     if (await api.race(race["id"]))["interrupted"]:
@@ -80,15 +78,6 @@ async def test_the_queue_refuses_visitors_bots_and_unknown_games(api):
     assert (refused.status_code, refused.json()["error"]["message"][:5]) == (400, "game:")
 
 
-async def test_a_wait_ends_when_the_server_stops(tmp_path):
-    with Server(tmp_path) as server:
-        async with Api(server.url) as api:
-            request = ask(api, await api.player())
-            await until_waiting(api, 1)
-            server.process.terminate()
-            assert (await request).status_code == 204
-
-
 def wait(node, player, wait_s=45, game="munger"):
     never = asyncio.get_running_loop().create_future()
     return asyncio.ensure_future(
@@ -114,6 +103,13 @@ async def test_across_processes_nobody_is_paired_twice_or_with_themselves(redis,
     assert sorted(chain(*(race.seat_of for race in races))) == players
     assert len({race.dealt.seed for race in races}) == 5
     assert len({each async for each in node.store.logs.race_ids()}) == 5
+
+
+async def test_a_wait_ends_when_the_server_stops(node):
+    waiting = wait(node, "ann", wait_s=3600)
+    await eventually(lambda: Queue(node.store.database, node.store.clock).waiting("munger"))
+    node.stopping.set()
+    assert await waiting is None
 
 
 async def test_one_player_in_two_tabs_finds_no_opponent(node):

@@ -18,15 +18,15 @@ export const ghostName = (ghost) => `the ghost of ${nameText({ ...ghost, seat: 0
 export const outcome = ({ status, score, time_ms }) =>
   status === "won" ? `won in ${raceTime(time_ms)}` : `scored ${plural(score, "point")}`;
 
-/** Wins go by time, and all else by score. @param {Run} run @param {Ghost} ghost */
-export function againstGhost(run, ghost) {
+/** Wins go by time, and all else by score. @param {string} who @param {Run} run @param {Ghost} ghost */
+export function againstGhost(who, run, ghost) {
   const wins = [run, ghost].filter(({ status }) => status === "won").length;
   const lead = wins === 2 ? ghost.time_ms - run.time_ms : run.score - ghost.score;
   const ahead = wins === 1 ? run.status === "won" : lead > 0;
   const seconds = (Math.abs(lead) / 1000).toFixed(Math.abs(lead) < 100 ? 3 : 1);
   const margin = [` by ${plural(Math.abs(lead), "point")}`, "", ` by ${seconds} seconds`][wins];
-  if (!lead && wins !== 1) return `Level with ${ghostName(ghost)}.`;
-  return `${ahead ? "Beat" : "Lost to"} ${ghostName(ghost)}${margin}. It ${outcome(ghost)}.`;
+  if (!lead && wins !== 1) return `${who} tied with ${ghostName(ghost)}.`;
+  return `${who} ${ahead ? "beat" : "lost to"} ${ghostName(ghost)}${margin}. It ${outcome(ghost)}.`;
 }
 
 /** The ghost of the player's own run, or else of the best. @param {string} race @returns {Promise<Ghost>} */

@@ -4,11 +4,18 @@ import { request } from "../lib/api.js";
 import { el, setText } from "../lib/dom.js";
 import { actionButton, attempt } from "../lib/feedback.js";
 import { timeLeft } from "../lib/format.js";
+import { nameText } from "../lib/names.js";
 import { ghostName, outcome } from "./ghosts.js";
 import { quickMatch } from "./quick.js";
 
 /** @import { Race } from "../race/messages.js" */
 /** @import { Session } from "../race/session.js" */
+/**
+ * @typedef {{
+ *   games: {game: string, rating: {rating: number} | null}[],
+ *   rivals: {id: string, wins: number, losses: number}[],
+ * }} Profile
+ */
 
 const TIME_TO_READ_MS = 2000;
 const JUST_NOW_MS = 10_000;
@@ -18,21 +25,38 @@ export function lobbyNote(session) {
   const race = /** @type {Race} */ (session.race);
   const note = el("p", { class: "lobby-note small" });
   if (race.kind === "daily") {
-    setText(note, "You have one try, and it counts from the moment that you press Ready.");
+    setText(note, "You have one try. It counts once you press Ready.");
   } else if (race.kind === "ghost") {
     request("GET", `/races/${race.id}/pace`).then(
       (ghost) => setText(note, `Against ${ghostName(ghost)}, a recording: ${outcome(ghost)}.`),
       () => setText(note, "Against a recording."),
     );
   } else if (race.kind === "match") {
+    const [opponent, timer] = [el("span"), el("span", { class: "number" })];
+    note.append(opponent, timer);
+    describeOpponent(session, race).then((text) => setText(opponent, text));
     const tick = () => {
       const left = timeLeft(race.start_by - session.now());
-      setText(note, `${left} to get ready, or the match is off.`);
+      setText(timer, `${left} to get ready, or the match is off.`);
       if (session.race?.status === "waiting") setTimeout(tick, 250);
     };
     tick();
   }
   return note;
+}
+
+/** Their rating, and the player's record against them. @param {Session} session @param {Race} race */
+async function describeOpponent({ seat }, race) {
+  const other = seat && race.seats.find(({ player }) => player !== seat.player);
+  if (!other) return "";
+  /** @type {Profile | null} */
+  const profile = await request("GET", `/players/${other.player}?rivals=1`).catch(() => null);
+  if (!profile) return "";
+  const rating = profile.games.find(({ game }) => game === race.game)?.rating;
+  const met = profile.rivals.find(({ id }) => id === seat.player);
+  const standing = rating ? `rated ${rating.rating}` : "not rated yet";
+  const record = met ? ` You have won ${met.losses} and lost ${met.wins}.` : "";
+  return `${nameText(other, race.seats)} is ${standing}.${record}`;
 }
 
 /**

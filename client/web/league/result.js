@@ -4,7 +4,7 @@ import { ApiError, request } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
 import { ordinal, signed } from "../lib/format.js";
-import { nameElement } from "../lib/names.js";
+import { nameElement, nameText } from "../lib/names.js";
 import { againstGhost, makeGhost, offerChallenge } from "./ghosts.js";
 import { quickMatch } from "./quick.js";
 import { shareDaily } from "./sharing.js";
@@ -37,7 +37,7 @@ export function mount(root, session) {
     try {
       if (race.rated) fill(news, await ratings(race));
       else if (race.kind === "daily") fill(news, await dailyPlace(race, you));
-      else if (race.kind === "ghost") fill(news, await ghostVerdict(race));
+      else if (race.kind === "ghost") fill(news, await ghostVerdict(race, you));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (error.status !== 404 && root.isConnected) timer = setTimeout(load, RETRY_MS);
@@ -82,22 +82,23 @@ async function dailyPlace({ game, embargo_until }, you) {
   ];
 }
 
-/** @param {Race} race */
-async function ghostVerdict({ id, standings }) {
+/** @param {Race} race @param {number | null} you */
+async function ghostVerdict({ id, standings, seats }, you) {
   // The socket's last snapshot may be from before the end, when the source was still hidden.
   const [ghost, { source }] = await Promise.all([
     request("GET", `/races/${id}/pace`),
     request("GET", `/races/${id}`),
   ]);
   const [run] = /** @type {Standing[]} */ (standings);
+  const who = you === null ? nameText(run, seats) : "You";
   const original = `/r/${source.race}#seat=${source.seat}`;
   return [
-    el("p", {}, el("strong", {}, againstGhost(run, ghost))),
+    el("p", {}, el("strong", {}, againstGhost(who, run, ghost))),
     el(
       "div",
       { class: "row" },
       el("a", { class: "button small", href: original }, "Watch the original"),
-      actionButton("Try again", () => raceGhost(ghost.id), "small"),
+      you !== null && actionButton("Try again", () => raceGhost(ghost.id), "small"),
     ),
   ];
 }
