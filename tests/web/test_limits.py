@@ -1,10 +1,11 @@
 import asyncio
+import json
 from itertools import count
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from samedeal.protocol.limits import BODY_BYTES, FRAME_BYTES
+from samedeal.protocol.limits import BODY_BYTES, FRAME_BYTES, NESTING
 from samedeal.web.throttle import SOCKETS
 from tests.support.clients import Api
 from tests.support.deals import winnable
@@ -124,3 +125,14 @@ async def test_an_oversized_frame_closes_only_its_socket(api):
     with pytest.raises(ConnectionClosed, match="1009"):
         await ann.until("pong")
     assert (await bob.command("draw"))["type"] == "moved"
+
+
+@pytest.mark.parametrize(("depth", "accepted"), [(NESTING, True), (NESTING + 1, False)])
+async def test_nesting_is_limited_and_brackets_in_text_do_not_count(api, depth, accepted):
+    inner = json.loads("[" * (depth - 1) + '"[[[\\"{{{"' + "]" * (depth - 1))
+    (ann,) = (await api.running(["Ann"])).sockets
+
+    await ann.send("ping", unknown=inner)
+
+    assert (await ann.until("pong", "rejected"))["type"] == ("pong" if accepted else "rejected")
+    assert (await api.post("/players", json={"unknown": inner})).is_success == accepted

@@ -107,8 +107,14 @@ async def test_a_spectator_who_stops_reading_is_closed_and_delays_nobody(api, se
     stalled.websocket.transport.pause_reading()
     before = await slow_readers()
 
+    async def play_on(racer):
+        for n in range(racer.n + 1, racer.n + 100, 2):
+            await racer.send("move", n=n, move="draw")
+            await racer.send("undo", n=n + 1)
+        racer.n = (await racer.until("undone", n=racer.n + 100))["n"]
+
     async def racing_goes_on_until_it_is_closed():
-        await asyncio.gather(*(each.play(["draw", "undo"] * 50) for each in race.sockets))
+        await asyncio.gather(*map(play_on, race.sockets))
         return await slow_readers() > before
 
     await eventually(racing_goes_on_until_it_is_closed)

@@ -10,6 +10,7 @@ from samedeal.hub.link import Parcel
 from samedeal.hub.room import Room
 from samedeal.hub.viewer import Request, Turned, Viewer
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.nesting import TOO_DEEP, is_too_deep
 from samedeal.protocol.to_client import Close, Pong
 from samedeal.protocol.to_server import ClientMessage, Number, Numbered, Ping, Sync
 from samedeal.store.clock import Clock
@@ -20,7 +21,7 @@ SYNC_COST = 10
 _IGNORED_REFUSALS = Rate(burst=1000, per_second=40)
 
 _LONGEST_REASON = 160
-_UNREADABLE = (MsgspecError, UnicodeDecodeError, RecursionError)
+_UNREADABLE = (MsgspecError, UnicodeDecodeError)
 
 
 class _AnyNumbered(Struct):
@@ -44,12 +45,7 @@ class Connection:
         metrics.SOCKETS.inc()
 
     def receive(self, text: bytes) -> None:
-        try:
-            message = _decode(text)
-        except _UNREADABLE as error:
-            self.send(_unreadable(text, error))
-        else:
-            self.send(message)
+        self.send(_read(text))
 
     def send(self, message: ClientMessage | Turned) -> None:
         """The answer comes by the link."""
@@ -72,6 +68,16 @@ class Connection:
             self._room.mirror.audience.remove(self.viewer)
             self._room.mirror.connections -= 1
             metrics.SOCKETS.dec()
+
+
+def _read(text: bytes) -> ClientMessage | Turned:
+    if is_too_deep(text):
+        return Turned(Refusal("bad_message", f"That message is {TOO_DEEP}."), None)
+    try:
+        message: ClientMessage = _decode(text)
+    except _UNREADABLE as error:
+        return _unreadable(text, error)
+    return message
 
 
 def _unreadable(text: bytes, error: Exception) -> Turned:

@@ -22,6 +22,7 @@ from starlette.responses import Response
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import BODY_BYTES
+from samedeal.protocol.nesting import TOO_DEEP, is_too_deep
 from samedeal.web.answers import json_answer
 from samedeal.web.identity import player_of
 from samedeal.web.services import services_of
@@ -108,14 +109,14 @@ async def _read_body(request: Request, limit: int) -> bytes:
 def _decode(body: bytes, kind: Any) -> Any:
     if kind is bytes:
         return body
+    if is_too_deep(body):
+        raise Refusal("bad_request", f"The body is {TOO_DEEP}.")
     try:
         return json.decode(body.removeprefix(BOM_UTF8).strip() or b"{}", type=kind)
     except ValidationError as error:
         raise _invalid(error) from None
     except (DecodeError, UnicodeDecodeError):
         raise Refusal("bad_request", "The body is not JSON in UTF-8.") from None
-    except RecursionError:
-        raise Refusal("bad_request", "The body is nested too deeply.") from None
 
 
 def read_query(request: Request, kind: Any) -> Any:
