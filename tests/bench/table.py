@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import statistics
 import time
 from tempfile import TemporaryDirectory
 
@@ -16,6 +15,7 @@ from tests.support.servers import Server
 
 SLOWDOWN = 4
 DRAG_S = 5
+TAPS = 12
 TOUCHES_A_SECOND = 120
 DEVICE = PHONE | {"device_scale_factor": 2, "reduced_motion": "no-preference"}
 
@@ -29,16 +29,13 @@ COUNT_FRAMES = """(ms) => new Promise((done) => {
   };
   requestAnimationFrame(frame);
 })"""
-TIME_TAPS = """() => {
-  window.taps = [];
-  let start;
+WATCH_TAPS = """() => {
+  window.moved = [];
   const waste = document.querySelector("[data-pile=w]");
   addEventListener("pointerdown", () => {
-    start = performance.now();
     const before = waste.children.length;
-    requestAnimationFrame(() => (taps.at(-1).nextFrame = waste.children.length > before));
+    requestAnimationFrame(() => moved.push(waste.children.length > before));
   }, true);
-  addEventListener("pointerdown", () => taps.push({ ms: performance.now() - start }));
 }"""
 
 
@@ -51,10 +48,20 @@ async def weigh(visit, api):
     await racer.page.close()
 
 
-async def slowed(racer):
-    devtools = await racer.page.context.new_cdp_session(racer.page)
-    await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
-    return devtools
+class Processor:
+    """The page's main thread. Its CPU time means the same on a busy machine as on an idle one."""
+
+    async def attach(self, page):
+        self.devtools = await page.context.new_cdp_session(page)
+        await self.devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+        return self
+
+    async def slow_down(self):
+        await self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+
+    async def busy_ms(self):
+        metrics = (await self.devtools.send("Performance.getMetrics"))["metrics"]
+        return next(each["value"] for each in metrics if each["name"] == "TaskDuration") * 1000
 
 
 async def frame_rate(page):
@@ -70,32 +77,32 @@ async def drag(visit, api):
     racer = await sit(visit, race, **DEVICE)
     table = Table.from_board(GAMES["martha"], await racer.board())
     count, pile = max((movable(table, pile), pile) for pile in table.game.tableau)
-    devtools = await slowed(racer)
-    await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-    at_rest = await frame_rate(racer.page)
-
-    async def busy_s():
-        metrics = (await devtools.send("Performance.getMetrics"))["metrics"]
-        return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+    processor = await Processor().attach(racer.page)
 
     def touch(kind, x, y):
         event = {"type": kind, "touchPoints": [{"x": x, "y": y}]}
-        return asyncio.ensure_future(devtools.send("Input.dispatchTouchEvent", event))
+        return asyncio.ensure_future(processor.devtools.send("Input.dispatchTouchEvent", event))
+
+    async def circle():
+        counting, touches = asyncio.ensure_future(frame_rate(racer.page)), []
+        while not counting.done():
+            turn = time.monotonic() * 4
+            x, y = 180 + 130 * math.cos(turn), 300 + 170 * math.sin(turn)
+            touches.append(touch("touchMove", x, y))
+            await asyncio.sleep(1 / TOUCHES_A_SECOND)
+        await asyncio.gather(*touches)
+        assert await racer.page.locator(".carried > *").count() == count
+        return counting.result()
 
     await touch("touchStart", *await racer.strip(pile, count))
-    before = await busy_s()
-    counting, touches = asyncio.ensure_future(frame_rate(racer.page)), []
-    while not counting.done():
-        angle = time.monotonic() * 4
-        touches.append(touch("touchMove", 180 + 130 * math.cos(angle), 300 + 170 * math.sin(angle)))
-        await asyncio.sleep(1 / TOUCHES_A_SECOND)
-    await asyncio.gather(*touches)
-    assert await racer.page.locator(".carried > *").count() == count
-    rate, busy_ms = counting.result(), (await busy_s() - before) * 1000
-    print(
-        f"dragging {count} cards: {rate:.1f} frames a second ({at_rest:.1f} at rest); "
-        f"{busy_ms / (rate * DRAG_S):.1f} ms of the main thread a frame"
-    )
+    await circle()
+    before = await processor.busy_ms()
+    frames = await circle() * DRAG_S
+    cost = (await processor.busy_ms() - before) / frames
+    print(f"dragging {count} cards at full speed: {cost:.1f} ms of CPU a frame")
+    await processor.slow_down()
+    moving, resting = await circle(), await frame_rate(racer.page)
+    print(f"slowed {SLOWDOWN} times: {moving:.1f} frames a second, and {resting:.1f} at rest")
     await racer.page.close()
 
 
@@ -103,21 +110,19 @@ async def tap(visit, api):
     """With the server's answers held back for good."""
     racer = await sit(visit, await api.running(), wire=Wire(), **DEVICE)
     racer.wire.hold()
-    await slowed(racer)
-    await racer.page.evaluate(TIME_TAPS)
-    for _ in range(12):
+    await (await Processor().attach(racer.page)).slow_down()
+    await racer.page.evaluate(WATCH_TAPS)
+    for _ in range(TAPS):
         await racer.tap("s")
-        await asyncio.sleep(0.15)
-    taps = await racer.page.evaluate("taps")
-    on_time = sum(each["nextFrame"] for each in taps)
-    median = statistics.median(each["ms"] for each in taps)
-    print(f"taps: {on_time} of {len(taps)} moved in the next frame; {median:.1f} ms of script each")
+    await racer.page.wait_for_function(f"() => moved.length === {TAPS}")
+    on_time = sum(await racer.page.evaluate("moved"))
+    print(f"slowed, with no answer: {on_time} of {TAPS} taps move a card in the next frame")
 
 
 async def measure(url):
     async with chromium() as browser, Api(url) as api:
         visit = Visitors(browser, url)
-        print(f"Chromium {browser.version}, 360x640 at 2x, CPU slowed {SLOWDOWN} times")
+        print(f"Chromium {browser.version}, 360x640 at 2x")
         for part in (weigh, drag, tap):
             await part(visit, api)
         assert not await visit.close()

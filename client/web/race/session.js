@@ -33,6 +33,8 @@ export class Session {
   #held = [];
   #awaitingSnapshot = false;
   #resendTimer = 0;
+  /** The socket is open, but the server cannot reach its storage. */
+  #unstored = false;
 
   /** @param {string} raceId @param {Game} game */
   constructor(raceId, game) {
@@ -44,7 +46,8 @@ export class Session {
   }
 
   get link() {
-    return this.#connection.link;
+    const { link } = this.#connection;
+    return link === "open" && this.#unstored ? "lost" : link;
   }
 
   get seat() {
@@ -101,6 +104,7 @@ export class Session {
       this.race = evolve(this.race, message, this);
     }
     this.#predictFrom(message);
+    this.#noteStorage(message);
     if (message.type === "snapshot") this.#resend();
     if (message.type !== "rejected") this.#tell(message);
     else if (message.n !== null) this.#rejected(message);
@@ -127,6 +131,15 @@ export class Session {
       this.#prediction.rollBack();
       this.#prediction.restore(seat);
     }
+  }
+
+  /** @param {ServerMessage} message */
+  #noteStorage(message) {
+    const was = this.#unstored;
+    const code = message.type === "rejected" && message.n !== null ? message.code : null;
+    if (code === "unavailable") this.#unstored = true;
+    else if (code === "duplicate" || "seq" in message) this.#unstored = false;
+    if (was !== this.#unstored) this.#tell({ type: "link" });
   }
 
   /** @param {Rejected} rejection */
