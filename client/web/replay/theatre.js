@@ -98,7 +98,7 @@ export function createTheatre(playback, { title = "Replay", tools = [], aside = 
     faceUp.checked = playback.faceUp;
     if (whose.dataset.seat !== `${run.seat}`) {
       whose.dataset.seat = `${run.seat}`;
-      fill(whose, "Moves of ", nameElement(entrant(roster, run.seat), roster));
+      fill(whose, lanes ? ["Moves of ", nameElement(entrant(roster, run.seat), roster)] : "Moves");
     }
     if (cause === "stepped" && !moves.element.contains(document.activeElement)) {
       setText(said, `${playback.move}. ${spoken(run.frames, playback.move)}`);

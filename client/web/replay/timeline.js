@@ -38,15 +38,17 @@ export function timelineOf(game, { events, players = {} }) {
   /** @type {Map<number, Command[]>} */
   const commands = new Map(standings.map(({ seat }) => [seat, []]));
   for (const { type, seat, seq, at, move } of events) {
-    if (COMMANDS.has(type)) commands.get(seat)?.push({ type, seq, at: at - starts_at, move });
+    const command = { type, seq, at: at - starts_at, move: type === "moved" ? move : undefined };
+    if (COMMANDS.has(type)) commands.get(seat)?.push(command);
   }
   /** @param {number} at */
   const bonus = (at) => Math.floor((settings.time_limit_s * 1000 - at) / 1000);
   const runs = standings.map(({ seat, status, time_ms }) => {
     return { seat, status, time_ms, frames: framesOf(start, commands.get(seat) ?? [], bonus) };
   });
+  const joins = new Map(events.filter(({ type }) => type === "joined").map((e) => [e.seat, e]));
   const roster = standings.map(({ seat, player }) => {
-    const { bot, level } = events.findLast((e) => e.type === "joined" && e.seat === seat);
+    const { bot, level } = joins.get(seat);
     const name = (Object.hasOwn(players, player) && players[player]) || `Seat ${seat + 1}`;
     return { seat, name, bot, level };
   });
@@ -117,7 +119,7 @@ function framesOf(start, commands, bonus) {
     const before = frames[frames.length - 1];
     /** @type {Known} */
     let after = before;
-    if (type === "moved" && move) {
+    if (move) {
       undoStack.push(before);
       after = play(before, parseMove(move));
     } else if (type === "undone") {

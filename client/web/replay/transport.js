@@ -1,7 +1,7 @@
 /** The scrubber, the buttons under it, and their keys. */
 
 import { el, setText } from "../lib/dom.js";
-import { clock, raceTime } from "../lib/format.js";
+import { raceTime } from "../lib/format.js";
 import { iconButton, setIcon } from "../watch/icons.js";
 import { SPEEDS } from "./playback.js";
 
@@ -33,7 +33,7 @@ export function createTransport(playback) {
   const buttons = el(
     "div",
     { class: "transport" },
-    el("p", { class: "number" }, time, el("span", { class: "muted" }, ` / ${clock(duration)}`)),
+    el("p", { class: "number" }, time, el("span", { class: "muted" }, ` / ${raceTime(duration)}`)),
     el(
       "div",
       {},

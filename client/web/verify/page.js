@@ -48,7 +48,7 @@ async function judgeFile(file, signal) {
   signal.throwIfAborted();
   if (contents.kind === "binary") {
     return noVerdict(
-      "It is neither a record nor a list of moves: both are text, in UTF-8 or UTF-16.",
+      "It is neither a record nor a list of moves: both are plain text, best saved as UTF-8.",
     );
   }
   if (contents.kind === "moves") return askForDeal(contents.text);
@@ -68,7 +68,8 @@ async function describeRecord(verdict, record, signal) {
   const card = recordVerdict(verdict, ownKey);
   if (!verdict.standings) return card;
   const game = games.find(({ id }) => id === record?.events[0].game);
-  if (!record || !game) {
+  // The rules accept an opening in shorthand, which no server writes and the replay cannot read.
+  if (!record || !game || (record.events[1].opening.length && !ownKey)) {
     card.append(
       resultTable(
         verdict.standings,

@@ -8,9 +8,14 @@ import { finishLine } from "./ranking.js";
 /** @import { CaptionOptions } from "./caption.js" */
 /** @import { Ranked, Roster } from "./ranking.js" */
 
+/** @typedef {{picked?: number | null, you?: number | null, animate?: boolean}} Manner */
+
 const OVERTAKE_MS = 250;
 /** Lanes hold still for this long after the pointer has moved, so that the right one is picked. */
 const AIMING_MS = 800;
+/** A crowd's lanes cost more to draw than the boards do, so they follow a little behind. */
+const CROWD = 10;
+const CROWD_EVERY_MS = 200;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -44,20 +49,32 @@ export function createLanes(game, options = {}) {
   }
   if (options.onPick) element.addEventListener("pointermove", aim);
 
+  /** @param {Ranked[]} racers @param {Roster} roster @param {Manner} manner */
+  function draw(racers, roster, { picked = null, you = null, animate = true }) {
+    order = racers.map((racer) => {
+      const { item, caption } = rowOf(racer.seat);
+      caption.show(racer, roster, racer.seat === picked);
+      item.classList.toggle("kept", racer.seat === (picked ?? you));
+      return item;
+    });
+    if (!aiming) arrange(element, order, animate);
+  }
+
+  /** @type {Parameters<typeof draw> | null} */
+  let waiting = null;
+  function drawWaiting() {
+    if (waiting) draw(...waiting);
+    waiting = null;
+  }
+
   return {
     element,
-    /**
-     * @param {Ranked[]} racers @param {Roster} roster
-     * @param {{picked?: number | null, you?: number | null, animate?: boolean}} [options]
-     */
-    show(racers, roster, { picked = null, you = null, animate = true } = {}) {
-      order = racers.map((racer) => {
-        const { item, caption } = rowOf(racer.seat);
-        caption.show(racer, roster, racer.seat === picked);
-        item.classList.toggle("kept", racer.seat === (picked ?? you));
-        return item;
-      });
-      if (!aiming) arrange(element, order, animate);
+    /** @param {Ranked[]} racers @param {Roster} roster @param {Manner} [manner] */
+    show(racers, roster, manner = {}) {
+      const atOnce = racers.length <= CROWD || !rows.size;
+      if (!atOnce && !waiting) setTimeout(drawWaiting, CROWD_EVERY_MS);
+      waiting = [racers, roster, manner];
+      if (atOnce) drawWaiting();
     },
   };
 }

@@ -35,7 +35,8 @@ export function mount(root, session) {
   /** @type {number | null} */
   let picked = null;
   let enlarged = false;
-  let cut = { favourites: [0], at: -Infinity };
+  /** @type {{favourites: number[], at: number}} */
+  let cut = { favourites: [], at: -Infinity };
   let frame = 0;
 
   const stage = sealed ? null : createStage(game, { onPick: pick, onEnlarge: enlarge });
