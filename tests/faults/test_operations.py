@@ -8,6 +8,7 @@ import httpx
 import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from websockets.exceptions import InvalidHandshake
 
 from samedeal.store.health import check_writable, weaknesses
 from samedeal.store.keys import new_id
@@ -124,6 +125,29 @@ async def test_probes_and_logs_tell_the_truth_and_no_secret(tmp_path, redis):
     assert any("maxmemory" in each.get("cause", "") for each in logged)
     secrets = [password, seed, *(player["token"] for player in race.players)]
     assert [secret for secret in secrets if secret in server.output] == []
+
+
+async def test_what_is_under_way_at_sigterm_gets_no_500_and_leaves_no_traceback(tmp_path, redis):
+    with Node(tmp_path / "server", redis.url) as server:
+        async with Api(server.url) as api:
+            race = await api.running()
+            redis.stall()
+            handshake = asyncio.create_task(api.socket(race.id))
+            request = asyncio.create_task(api.get(f"/races/{race.id}"))
+            # These are answered after the server has read the two above.
+            for _ in range(5):
+                await api.http.get("/healthz")
+
+            server.process.terminate()
+
+            assert (await request).json()["error"]["code"] == "unavailable"
+            with pytest.raises((OSError, InvalidHandshake)) as refused:
+                await handshake
+            assert "HTTP 500" not in str(refused.value)
+            await race.sockets[0].websocket.wait_closed()
+            assert race.sockets[0].websocket.close_code == 1012
+            redis.stall(False)
+            assert await asyncio.to_thread(server.process.wait) == 0
 
 
 async def test_workers_share_races_and_metrics_and_are_replaced(tmp_path, redis):

@@ -19,6 +19,7 @@ from samedeal.web.headers import DefaultHeaders
 from samedeal.web.identity import StaleCookie, clear_cookie
 from samedeal.web.services import Services, services_of
 from samedeal.web.sockets import no_such_socket, race_socket
+from samedeal.web.stopping import RefuseWhenCutShort
 from samedeal.web.throttle import Limit
 
 _HTTP_ERRORS = {
@@ -40,6 +41,7 @@ def create_app(services: Services) -> Starlette:
         ],
         middleware=[
             Middleware(DefaultHeaders),
+            Middleware(RefuseWhenCutShort, services.stopping),
             Middleware(GZipMiddleware, compresslevel=6),
             Middleware(CountRequests),
         ],

@@ -89,7 +89,8 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self.transport.abort()
 
     def shutdown(self) -> None:
-        if self.transport.is_closing():
+        """A handshake that is under way is dropped: uvicorn would answer it with a 500."""
+        if self.transport.is_closing() or not self.handshake_complete:
             self.transport.abort()
         else:
             super().shutdown()
