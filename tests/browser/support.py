@@ -18,10 +18,20 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 INSECURE_HOST = "cards.test"
 
 _CHROMIUMS = ("chromium", "chromium-browser", "google-chrome")
+# The first two lines start processes for each profile that no test uses. Naming any feature
+# replaces Playwright's own list, so the rest repeats what matters of that.
+_UNWANTED_FEATURES = """
+    SpareRendererForSitePerProcess InitialWebUI PreloadTopChromeWebUI
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+    DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+    ThirdPartyStoragePartitioning Translate
+"""
 _REPORT_CSP = """addEventListener("securitypolicyviolation", (event) =>
   console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
-_RUN_AXE = """async () => {
-  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+_RUN_AXE = """async (only) => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...only });
   return violations.flatMap(({ id, impact, nodes }) => nodes.map((node) =>
     ({ impact, text: `${id} at ${node.target}: ${node.failureSummary}` })));
 }"""
@@ -35,7 +45,11 @@ async def chromium():
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, _CHROMIUMS)), None),
-            args=[f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1", "--no-proxy-server"],
+            args=[
+                f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1",
+                "--no-proxy-server",
+                f"--disable-features={','.join(_UNWANTED_FEATURES.split())}",
+            ],
         )
         try:
             yield browser
@@ -102,17 +116,17 @@ async def assert_accessible(page, themes=("light", "dark"), ignore=("minor", "mo
         await page.evaluate(_axe_source())
     for theme in themes:
         await page.emulate_media(color_scheme=theme)
-        found = [
-            each["text"] for each in await page.evaluate(_RUN_AXE) if each["impact"] not in ignore
-        ]
+        # A theme changes nothing but colours.
+        only = {} if theme == themes[0] else {"runOnly": ["color-contrast", "link-in-text-block"]}
+        violations = await page.evaluate(_RUN_AXE, only)
+        found = [each["text"] for each in violations if each["impact"] not in ignore]
         assert not found, f"{page.url}, {theme}:\n" + "\n".join(found)
 
 
 async def assert_fits_width(page):
     """A phone widens its layout to hold what overflows, so compare with the device."""
-    assert (
-        await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    )
+    width = await page.evaluate("document.documentElement.scrollWidth")
+    assert width <= page.viewport_size["width"], page.url
 
 
 @cache

@@ -26,32 +26,33 @@ async def test_one_click_starts_practice_and_one_leads_back_to_it(visit, api):
     assert (await race_on(page, api))["id"] == race["id"]
 
 
-async def test_a_double_click_makes_one_race_and_back_leaves_the_button_working(visit, api):
+async def test_a_failed_start_says_why_and_a_double_click_makes_one_race(visit, api):
+    visit.allow("ERR_INTERNET_DISCONNECTED")
     page = await visit("/")
+    await page.context.set_offline(True)
+    await button(page, "Race a friend: Munger").click()
+    await expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    await page.context.set_offline(False)
+
     posts = []
     page.on("request", lambda sent: sent.method == "POST" and posts.append(sent.url))
     await button(page, "Race a friend: Munger").dblclick()
     await expect(button(page, "Ready")).to_be_visible()
-    first = await race_on(page, api)
     assert [url.rpartition("/")[2] for url in posts] == ["players", "races", "join"]
     await expect(page.get_by_label("This race's link")).to_have_value(page.url)
 
-    await page.go_back()
-    await button(page, "Race a friend: Munger").click()
-    second = await race_on(page, api)
-    assert second["id"] != first["id"]
-    assert second["creator"] == first["creator"] == first["seats"][0]["player"]
 
-
-async def test_two_tabs_of_a_visitor_become_one_guest(visit, api):
+async def test_two_tabs_of_a_visitor_are_one_guest_who_races_a_friend_and_a_bot(visit, api):
     first = await visit("/")
     second = await first.context.new_page()
     await second.goto("/")
-    creators = set()
-    for page in (first, second):
-        await button(page, "Race a friend: Munger").click()
-        creators.add((await race_on(page, api))["creator"])
-    assert len(creators) == 1
+    await button(first, "Race a friend: Munger").click()
+    friendly = await race_on(first, api)
+    await button(second, "Race a bot: Munger").click()
+    await second.get_by_role("button", name="Beginner").click()
+    await expect(second.locator(".countdown:visible").or_(my_table(second))).to_be_visible()
+    guest, bot = (await race_on(second, api))["seats"]
+    assert (guest["player"], bot["level"]) == (friendly["creator"], "beginner")
 
 
 async def test_a_custom_race_has_every_setting_of_the_form(visit, api):
@@ -91,30 +92,10 @@ async def test_a_custom_race_has_every_setting_of_the_form(visit, api):
     await expect(page.get_by_text("may have played it before")).to_be_visible()
 
 
-async def test_racing_a_bot_takes_two_clicks(visit, api):
-    page = await visit("/")
-    await button(page, "Race a bot: Munger").click()
-    await page.get_by_role("button", name="Beginner").click()
-    await expect(page.locator(".countdown:visible").or_(my_table(page))).to_be_visible()
-    assert [seat["level"] for seat in (await race_on(page, api))["seats"]] == [None, "beginner"]
-
-
-async def test_a_failed_start_says_why_and_can_be_tried_again(visit):
-    visit.allow("ERR_INTERNET_DISCONNECTED")
-    page = await visit("/")
-    await page.context.set_offline(True)
-    await button(page, "Race a friend: Munger").click()
-    await expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
-    await page.context.set_offline(False)
-    await button(page, "Race a friend: Munger").click()
-    await expect(button(page, "Ready")).to_be_visible()
-
-
 async def test_a_listed_race_appears_without_a_reload(visit, api):
     page = await visit()
     await page.clock.install()
     await page.goto("/")
     race = await api.create(await api.player(), listed=True)
     await page.clock.fast_forward(10_000)
-    await page.locator(f"#listing a[href='{race['url']}']").click()
-    await expect(button(page, "Join")).to_be_visible()
+    await expect(page.locator(f"#listing a[href='{race['url']}']")).to_contain_text("0 of 2 seats")

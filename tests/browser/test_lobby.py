@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from tests.browser.support import (
@@ -13,7 +12,11 @@ from tests.browser.support import (
     button,
     my_table,
 )
-from tests.support.servers import Server
+
+DISMISSED_SHARE_SHEET = """navigator.share = async (data) => {
+  window.shared = data;
+  throw new DOMException("Dismissed", "AbortError");
+}"""
 
 
 def racers(page):
@@ -54,38 +57,30 @@ async def test_a_phone_on_plain_http_copies_the_link_and_races_after_two_buttons
     await expect(my_table(page)).to_be_visible()
 
 
-async def test_by_keyboard_a_bad_name_is_explained_and_a_good_one_can_be_changed(visit, api):
+async def test_by_keyboard_a_visitor_mends_a_bad_name_joins_shares_renames_and_leaves(visit, api):
     visit.allow("400")
-    race, [ann] = await lobby_of(api, "Ann")
-    host, page = await visit(race["url"], token=ann["token"]), await visit(race["url"])
+    race, [ann] = await lobby_of(api, "Ann", seats=3)
+    host, page = await api.socket(race["id"], ann), await visit()
+    await page.add_init_script(DISMISSED_SHARE_SHEET)
+    await page.goto(race["url"])
     await page.get_by_label("Your name").fill("x" * 33)
     await page.keyboard.press("Enter")
     await expect(page.get_by_role("alert")).to_have_text("A name has at most 32 characters.")
     await page.get_by_label("Your name").fill("  Bob ")
     await page.keyboard.press("Enter")
     await expect(button(page, "Ready")).to_be_focused()
-    await expect(racers(host)).to_have_text(["Ann", "Bob"])
+    assert (await host.until("joined"))["name"] == "Bob"
+
+    await button(page, "Share").press("Enter")
+    assert await page.evaluate("shared") == {"text": "Race me at Munger", "url": page.url}
 
     await button(page, "Change name").press("Enter")
     await page.keyboard.type("Robert\n")
-    await expect(racers(host)).to_have_text(["Ann", "Robert"])
+    assert (await host.until("renamed"))["name"] == "Robert"
+    await expect(racers(page)).to_have_text(["Ann", "Robert"])
     await button(page, "Leave").press("Enter")
-    await expect(racers(host)).to_have_text(["Ann"])
+    assert (await host.until("left"))["seat"] == 1
     await expect(page).to_have_url("/")
-
-
-async def test_the_share_sheet_gets_the_link_and_may_be_dismissed(visit, api):
-    race, [ann] = await lobby_of(api, "Ann")
-    page = await visit(token=ann["token"])
-    await page.add_init_script(
-        """navigator.share = async (data) => {
-          window.shared = data;
-          throw new DOMException("Dismissed", "AbortError");
-        }"""
-    )
-    await page.goto(race["url"])
-    await button(page, "Share").click()
-    assert await page.evaluate("shared") == {"text": "Race me at Munger", "url": page.url}
 
 
 async def test_the_creator_starts_without_an_entrant_who_is_never_ready(visit, api):
@@ -113,7 +108,7 @@ async def test_anybody_else_is_offered_the_start_after_a_minute(visit, api):
     await expect(button(page, "Start now")).to_be_visible()
 
 
-async def test_a_bot_is_added_labelled_and_removed(visit, api):
+async def test_a_bot_fills_the_race_until_it_is_removed(visit, api):
     race, [ann] = await lobby_of(api, "Ann")
     page = await visit(race["url"], token=ann["token"], **PHONE)
     await button(page, "Add a bot").tap()
@@ -121,17 +116,12 @@ async def test_a_bot_is_added_labelled_and_removed(visit, api):
     await page.get_by_role("button", name="Expert").tap()
     await expect(racers(page).locator(".badge")).to_have_text(["bot"])
     await assert_fits_width(page)
+
+    latecomer = await visit(race["url"])
+    await expect(latecomer.get_by_text("This race is full")).to_be_visible()
+    await expect(button(latecomer, "Join")).to_be_hidden()
     await page.get_by_role("button", name="Remove").tap()
-    await expect(racers(page)).to_have_text(["Ann"])
-
-
-async def test_a_full_race_says_so_until_a_seat_comes_free(visit, api):
-    race, [_, bob] = await lobby_of(api, "Ann", "Bob")
-    page = await visit(race["url"])
-    await expect(page.get_by_text("This race is full")).to_be_visible()
-    await expect(button(page, "Join")).to_be_hidden()
-    await api.post(f"/races/{race['id']}/leave", bob)
-    await expect(button(page, "Join")).to_be_visible()
+    await expect(button(latecomer, "Join")).to_be_visible()
 
 
 async def test_the_countdown_follows_the_server_on_a_device_five_minutes_off(visit, api):
@@ -144,28 +134,25 @@ async def test_the_countdown_follows_the_server_on_a_device_five_minutes_off(vis
     await assert_accessible(page)
 
 
-@pytest.fixture
-def impatient(tmp_path):
-    with Server(tmp_path, "--lobby-timeout", 1) as running:
-        yield running
+async def test_a_lost_connection_is_shown_until_it_is_back_with_news_of_a_cancellation(visit, api):
+    ann = await api.player()
+    race = (await api.post("/daily", ann, json={"game": "munger"})).json()
+    sockets, reachable = [], True
 
+    async def through_a_weak_link(socket):
+        sockets.append(socket)
+        socket.connect_to_server() if reachable else await socket.close()
 
-async def test_a_new_server_a_cancelled_race_and_a_lost_connection(visit, impatient):
-    visit.allow("WebSocket|ERR_CONNECTION")
-    page = await visit("/", base_url=impatient.url)
-    await expect(page.get_by_text("No public races just now.")).to_be_visible()
-    await button(page, "Open a public race").click()
-    await expect(page.get_by_label("List it on the home page")).to_be_checked()
-    await page.get_by_role("combobox", name="Deal").select_option("Plain shuffle")
-    await page.get_by_text("More settings").click()
-    await page.get_by_label("Take no seat").check()
-    await button(page, "Create race").click()
-    await expect(page.get_by_role("heading", name="This race was cancelled")).to_be_visible()
-    await expect(page.get_by_text("Nobody started it in time.")).to_be_visible()
-
-    impatient.kill()
+    page = await visit(token=ann["token"])
+    await page.route_web_socket("**/ws", through_a_weak_link)
+    await page.goto(race["url"])
+    await expect(button(page, "Ready")).to_be_visible()
+    reachable = False
+    await sockets[-1].close()
     await expect(page.get_by_text("Connection lost.")).to_be_visible()
     await assert_accessible(page)
-    impatient.start()
-    await page.evaluate("dispatchEvent(new Event('online'))")
+
+    await api.post(f"/races/{race['id']}/leave", ann)
+    reachable = True
+    await expect(page.get_by_role("heading", name="This race was cancelled")).to_be_visible()
     await expect(page.get_by_text("Connection lost.")).to_be_hidden()

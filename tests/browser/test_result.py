@@ -41,18 +41,20 @@ async def test_a_win_is_declared_checked_and_carried_into_the_rematch(visit, api
     assert (await api.post("/verify", content=record)).json()["valid"]
 
     await button(winner, "Rematch").click()
+    await expect(button(winner, "Ready")).to_be_visible()
+    await winner.close()
     await expect(loser.get_by_text("There is a rematch.")).to_be_visible()
     await button(loser, "Rematch").click()
     await expect(loser.locator(".roster .gold")).to_have_text(["1 win", "0 wins"])
     second = await api.start(loser.url.rpartition("/")[2], [ann, bob])
     for socket in second.sockets:
         await socket.play(["stop"])
-    await expect(headline(winner)).to_have_text("A dead heat")
-    await expect(rows(winner).locator("td:last-child")).to_have_text(["1", "0"])
+    await expect(headline(loser)).to_have_text("A dead heat")
+    await expect(rows(loser).locator("td:last-child")).to_have_text(["1", "0"])
 
 
 async def test_a_swapped_deal_is_caught(visit, api):
-    race = await api.running(["Ann"])
+    race = await api.running(["Ann"], game="martha")
     await race.sockets[0].play(["stop"])
 
     def swap_two_cards(socket):
@@ -72,7 +74,7 @@ async def test_a_swapped_deal_is_caught(visit, api):
 
 
 async def test_on_plain_http_the_check_steps_aside_and_practice_goes_on(visit, api, server):
-    race = await api.running(["Ann"], deal="any")
+    race = await api.running(["Ann"], game="martha-classic")
     await race.sockets[0].play(["stop"])
     plain = f"http://{INSECURE_HOST}:{server.port}"
     page = await visit(f"/r/{race.id}", token=race.players[0]["token"], base_url=plain)

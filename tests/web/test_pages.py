@@ -9,10 +9,12 @@ from io import BytesIO
 import pytest
 import segno
 
+from samedeal.protocol.api import Listing
 from samedeal.rules.dealing import deck_text, shuffle
 from samedeal.rules.games import GAMES
 from samedeal.web.assets import STATIC
 from samedeal.web.pages.modules import imports_of
+from samedeal.web.pages.rendering import templates
 from samedeal.web.pages.wording import ago, name_text, ordinal, race_time
 from tests.support.deals import winnable
 
@@ -37,6 +39,13 @@ async def test_the_home_page_lists_only_listed_races(api):
     home = (await api.http.get("/")).text
     assert home.index(listed["url"]) < home.index("In progress") < home.index(running.id)
     assert private["id"] not in home
+
+
+def test_an_empty_list_of_races_offers_to_open_one():
+    empty = {"listing": Listing([], [], []), "featured": [GAMES["martha"]]}
+    section = templates.get_template("listing.html").render(empty)
+    assert "No public races just now." in section
+    assert 'data-start="listed" data-game="martha"' in section
 
 
 async def test_a_link_unfurls_as_an_invitation_and_later_as_the_result(api):
