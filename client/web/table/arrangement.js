@@ -62,13 +62,17 @@ function above(game, rows) {
 /** Foundations on one side of the tableau, stock on the other. @param {Game} game @returns {Arrangement} */
 function beside(game) {
   const perRow = game.rules.tableau.length;
-  const columns = 1 + AISLE + perRow + (hasStock(game) ? AISLE + 2 : 0);
+  const columns = 1 + AISLE + perRow + (hasStock(game) ? AISLE + (game.rules.reserve ? 2 : 1) : 0);
   const step = CARD_HEIGHT + LEAST_GAP;
   /** @type {Record<string, Place>} */
   const places = Object.fromEntries(FOUNDATIONS.map((f, i) => [f, { column: 0, y: i * step }]));
   if (hasStock(game)) Object.assign(places, talon(columns));
-  if (game.rules.reserve)
+  if (game.rules.reserve) {
     places[RESERVE] = { column: columns - 1.5, y: ROW + ROW_GAP, fan: "down" };
+  } else if (hasStock(game)) {
+    // In line with the tableau, the waste would pass for one of its piles.
+    places[WASTE] = { column: columns - 1, y: step };
+  }
   const height = Math.max(FOUNDATIONS.length * step, tallestPile(game)) + ROW_GAP;
   return { columns, height, places, tableau: { column: 1 + AISLE, y: 0, perRow, rows: 1 } };
 }

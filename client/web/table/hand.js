@@ -1,12 +1,11 @@
 /** What a player can do to the table, whether by finger, mouse or key. */
 
-import { HIDDEN } from "../rules/cards.js";
+import { cardName, HIDDEN } from "../rules/cards.js";
 import { movable, movesOf } from "../rules/legality.js";
 import { DRAW } from "../rules/moves.js";
 import { whyNot, whyNotLifted } from "../rules/refusals.js";
 import { foundationOf, isFoundation, isTableau, STOCK } from "../rules/table.js";
 import { shake } from "./animation.js";
-import { describeRun } from "./descriptions.js";
 import { obviousMove } from "./obvious.js";
 
 /** @import { Move } from "../rules/moves.js" */
@@ -75,6 +74,7 @@ export class Hand {
     if (count > movable(table, source)) return whyNotLifted(table, source);
     const empty = Object.keys(table.piles).find((p) => isTableau(p) && !table.piles[p].length);
     const rule = empty ? ` ${whyNot(table, { source, target: empty, count })}` : "";
-    return `There is no place for the ${describeRun(table.piles, { source, count })}.${rule}`;
+    const head = cardName(pile[pile.length - count]);
+    return `There is no place for the ${count > 1 ? "run from the " : ""}${head}.${rule}`;
   }
 }
