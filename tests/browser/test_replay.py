@@ -6,9 +6,9 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from samedeal.protocol.settings import Settings
-from samedeal.protocol.to_server import Stop
+from samedeal.protocol.to_server import Stop, Undo
 from samedeal.records.positions import rewind
-from tests.browser.contests import contest, lanes, shows, tile
+from tests.browser.contests import lanes, shows, tile
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button
 from tests.browser.tables import Racer
 from tests.records.logs import Log, stored
@@ -28,9 +28,18 @@ class Finished:
 
 @pytest_asyncio.fixture(scope="module", loop_scope="session")
 async def duel(server):
-    """Ann, in seat 0, beats Bob."""
+    """Bob, in seat 1, leads at first, and his fourth command is an undo. Ann wins."""
     async with Api(server.url) as api:
-        log = contest("munger", [(await api.player(name))["id"] for name in ("Ann", "Bob")])
+        ann, bob = [(await api.player(name))["id"] for name in ("Ann", "Bob")]
+    seed, line = winnable("munger")
+    log = Log(Settings("munger", undo="free"), seed)
+    log.start(ann, bob)
+    log.play(bob, *line[:3], Undo, *line[2:25], pause=700)
+    for hers, his in zip(line[:15], line[25:40], strict=True):
+        log.play(ann, hers)
+        log.play(bob, his)
+    log.play(ann, *line[15:], pause=700)
+    log.play(bob, Stop, pause=5000)
     return Finished(await stored(server, log), log)
 
 
@@ -102,15 +111,13 @@ async def test_it_plays_pauses_and_seeks_by_scrubber_chart_and_list(visit, duel)
     await expect(scrubber).to_have_value(str(duration))
     await expect(button(page, "Play")).to_be_visible()
 
-    moves = [[duel.race.seats[seat].command(n).move for n in range(1, 9)] for seat in (0, 1)]
-    parted = next(n for n, pair in enumerate(zip(*moves, strict=True), 1) if len(set(pair)) > 1)
-    await button(page, f"Play parted at move {parted}").click()
-    await shows(page, 0, duel.board(0, move=parted))
+    await button(page, "Play parted at move 4").click()
+    await shows(page, 0, duel.board(0, move=4))
+    await expect(lanes(page).first).to_contain_text("Bob")
     await chart.locator("[data-mark=lead]").last.click()
-    leader = re.search(
-        "Ann|Bob", await chart.locator("[data-mark=lead]").last.get_attribute("title")
-    )
-    await expect(lanes(page).first).to_contain_text(leader[0])
+    await expect(lanes(page).first).to_contain_text("Ann")
+    await button(page, "Previous move").click()
+    await expect(lanes(page).first).to_contain_text("Bob")
 
     await lanes(page).get_by_role("button", name="Bob").click()
     await page.get_by_role("list", name="Moves").get_by_role("button").nth(5).click()

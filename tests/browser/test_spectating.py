@@ -49,7 +49,7 @@ async def test_a_late_spectator_sees_every_board_move_and_then_the_result(visit,
 
 
 async def test_a_phone_follows_the_leaders_of_a_crowd_and_keeps_a_picked_racer(visit, api):
-    race = await api.running([f"Racer {letter}" for letter in "ABCDEFGHJK"])
+    race = await api.running([f"Racer {letter}" for letter in "ABCDEFGHJMK"])
     for seat in (7, 4):
         await race.sockets[seat].play([LEADS])
     page = await visit(f"/r/{race.id}", **PHONE)
@@ -60,11 +60,11 @@ async def test_a_phone_follows_the_leaders_of_a_crowd_and_keeps_a_picked_racer(v
 
     picked = lanes(page).get_by_role("button", name="Racer K")
     await picked.press("Enter")
-    await expect(tile(page, 9)).to_be_in_viewport()
+    await expect(tile(page, 10)).to_be_in_viewport()
     await race.sockets[2].play([LEADS, "t1-f1"])
-    await race.sockets[9].play([LEADS])
+    await race.sockets[10].play([LEADS])
     await expect(tile(page, 2)).to_be_visible()
-    await shows(page, 9, await board_of(api, race, 9))
+    await shows(page, 10, await board_of(api, race, 10))
     await expect(lanes(page).last).not_to_contain_text("Racer K")
     await expect(picked).to_be_focused()
     await assert_accessible(page, themes=["light"])
