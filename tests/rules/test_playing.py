@@ -19,6 +19,7 @@ from samedeal.rules import (
 from samedeal.rules.cards import PACK, turn_up
 from samedeal.rules.legality import resolve
 from samedeal.rules.moves import parse_move
+from samedeal.rules.playing import revealed, reverse
 
 
 def table(game, **piles):
@@ -103,6 +104,13 @@ def test_cards_are_conserved_and_the_score_follows_from_the_position(game, seed)
     for position in walk(game, seed, 80):
         assert sorted(turn_up(card) for pile in position.piles.values() for card in pile) == [*PACK]
         assert position == Table.of(game, position.piles, position.redeals)
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_legal_move_can_be_reversed_exactly(game):
+    for position in (each for seed in range(3) for each in walk(game, seed, 150)):
+        for move in legal_moves(position):
+            assert reverse(play(position, move), move, bool(revealed(position, move))) == position
 
 
 @settings(max_examples=25)

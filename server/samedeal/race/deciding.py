@@ -1,7 +1,7 @@
 """Which event a command leads to, and which events the clock brings about."""
 
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
+from samedeal.protocol.to_server import Leave, Numbered, Ready, Start
 from samedeal.race import lobby, racing
 from samedeal.race.commands import Command, Hint, Interrupt, Join
 from samedeal.race.events import Cancelled, Event, Finished, Interrupted, Started
@@ -14,9 +14,9 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
 
     The caller has applied all that is `due`, and `now` is not before the last event.
     """
+    if isinstance(command, Numbered):
+        return racing.numbered(race, _seat(race, player), command, now)
     match command:
-        case Play() | Undo() | Finish() | Stop():
-            return racing.numbered(race, _seat(race, player), command, now)
         case Hint():
             return racing.hint(race, _seat(race, player), now)
         case Ready():

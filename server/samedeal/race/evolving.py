@@ -29,7 +29,7 @@ from samedeal.race.state import History, Race, Seat, UndoStack
 from samedeal.rules.dealing import deal, parse_deck
 from samedeal.rules.games import find_game
 from samedeal.rules.moves import DRAW, written_move
-from samedeal.rules.playing import apply, finish, play, revealed
+from samedeal.rules.playing import apply, finish, play, revealed, reverse
 from samedeal.rules.table import Table
 
 
@@ -83,16 +83,16 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
 
 def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, UndoStack | None]:
     table, stack = seat.table, seat.undo_stack
-    match event:
-        case Moved():
-            move, undo = written_move(event.move), race.created.settings.undo
-            if undo == "off" or (undo == "safe" and (move == DRAW or revealed(table, move))):
-                return apply(table, move), None
-            return apply(table, move), UndoStack(table, seat.undoable + 1, stack)
-        case Undone() if stack:
-            return stack.table, stack.earlier
-        case SentHome():
-            return finish(table), None
+    if type(event) is Moved:
+        move, undo = written_move(event.move), race.created.settings.undo
+        turned_up = bool(revealed(table, move))
+        if undo == "off" or (undo == "safe" and (turned_up or move == DRAW)):
+            return apply(table, move), None
+        return apply(table, move), UndoStack(move, turned_up, seat.undoable + 1, stack)
+    if type(event) is Undone and stack:
+        return reverse(table, stack.move, stack.turned_up), stack.earlier
+    if type(event) is SentHome:
+        return finish(table), None
     return table, None
 
 

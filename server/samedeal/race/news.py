@@ -31,10 +31,10 @@ class News(Struct, frozen=True):
 
 
 def report(before: Race, event: events.Event, race: Race, context: Context) -> News:
+    if isinstance(event, events.SeatCommand):
+        return _command(before, event, race)
     seq = event.seq
     match event:
-        case events.Moved() | events.Undone() | events.SentHome() | events.Stopped():
-            return _command(before, event, race)
         case events.Joined(seat=number, player=player):
             joined = wire.Joined(seq, number, player, context.names[player], event.bot, event.level)
             return News([joined], reseated=[player])

@@ -41,7 +41,8 @@ def hint(race: Race, number: int, now: int) -> Hinted | None:
     seat = race.seats[number]
     if race.settings.seats > 1 or race.created.kind not in ("friendly", "practice"):
         raise Refusal("hint_not_allowed", "Hints are for solo practice.")
-    _require_racing(race, seat)
+    if seat.status != "racing":
+        raise _not_racing(race, seat)
     return None if seat.hinted else Hinted(race.seq + 1, now, number)
 
 
@@ -64,19 +65,18 @@ def _is_stored_as(command: Numbered, stored: SeatCommand | None) -> bool:
 
 
 def _require_turn(race: Race, seat: Seat, n: int) -> None:
-    _require_racing(race, seat)
+    if seat.status != "racing":
+        raise _not_racing(race, seat)
     if n > seat.commands + 1:
         raise Refusal("out_of_order", f"The next command is number {seat.commands + 1}, not {n}.")
 
 
-def _require_racing(race: Race, seat: Seat) -> None:
-    if seat.status == "racing":
-        return
+def _not_racing(race: Race, seat: Seat) -> Refusal:
     if race.over:
-        raise Refusal("not_racing", "This race is over.")
+        return Refusal("not_racing", "This race is over.")
     if seat.status == "waiting":
-        raise Refusal("not_racing", "The race has not started yet.")
-    raise Refusal("not_racing", "Your run has ended.")
+        return Refusal("not_racing", "The race has not started yet.")
+    return Refusal("not_racing", "Your run has ended.")
 
 
 def _require_undoable(race: Race, seat: Seat) -> None:

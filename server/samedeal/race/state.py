@@ -7,6 +7,7 @@ from msgspec import Struct
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import RaceStatus, SeatStatus
 from samedeal.race.events import Created, Dealt, Placing, SeatCommand
+from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 
 
@@ -18,9 +19,10 @@ class History(Struct, frozen=True):
 
 
 class UndoStack(Struct, frozen=True):
-    """The tables that undo may return to, nearest first."""
+    """The moves that may be undone, latest first, and whether each turned a card up."""
 
-    table: Table
+    move: Move
+    turned_up: bool
     depth: int
     earlier: "UndoStack | None"
 

@@ -37,7 +37,7 @@ def judge(log: Iterable[Event]) -> Race:
             raise out_of_order(event, race.seq + 1, race.at)
         pending = due(race, event.at)
         # An outage is noted once it is over, and by then time may be up.
-        if pending is None or isinstance(event, events.Interrupted):
+        if pending is None or type(event) is events.Interrupted:
             _decide_again(race, event)
         elif pending != event:
             raise overdue(event, pending)
@@ -93,9 +93,9 @@ def _decide_again(race: Race, event: Event) -> None:
 
 def _cause(race: Race, event: Event) -> tuple[str | None, Command]:
     """Who asked for what. No command leads to the events that only the clock brings about."""
+    if type(event) is events.Moved:  # Nearly all are, and a `match` is slow to find that out.
+        return _player(race, event.seat), Play(event.n, event.move)
     match event:
-        case events.Moved():
-            return _player(race, event.seat), Play(event.n, event.move)
         case events.Undone():
             return _player(race, event.seat), Undo(event.n)
         case events.SentHome():

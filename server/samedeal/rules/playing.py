@@ -34,6 +34,21 @@ def apply(table: Table, move: Move, shown: Sequence[Card] = ()) -> Table:
     return Table(table.game, piles, table.redeals, home, turned)
 
 
+def reverse(table: Table, move: Move, turned_up: bool) -> Table:
+    """The table before `move`, which was its last and may have `turned_up` the card below."""
+    source, target = move.source, move.target
+    if source == STOCK:
+        return _undraw(table)
+    piles = dict(table.piles)
+    left, landed = piles[source], piles[target]
+    if turned_up:
+        left = left[:-1] + bytes([left[-1] | FACE_DOWN])
+    piles[source], piles[target] = left + landed[-move.count :], landed[: -move.count]
+    home = table.home - (target[0] == "f") + (source[0] == "f")
+    turned = table.turned - (turned_up and source[0] == "t")
+    return Table(table.game, piles, table.redeals, home, turned)
+
+
 def revealed(table: Table, move: Move) -> list[Card]:
     """The cards that a legal, complete move turns face up."""
     pile = table.piles[move.source]
@@ -81,4 +96,15 @@ def _draw(table: Table, shown: Sequence[Card]) -> Table:
         redeals += 1
     piles = dict(table.piles)
     piles[STOCK], piles[WASTE] = stock, waste
+    return Table(table.game, piles, redeals, table.home, table.turned)
+
+
+def _undraw(table: Table) -> Table:
+    stock, waste, redeals = table.piles[STOCK], table.piles[WASTE], table.redeals
+    if waste:
+        stock, waste = stock + bytes([waste[-1] | FACE_DOWN]), waste[:-1]
+    else:
+        stock, waste = b"", bytes(map(turn_up, reversed(stock)))
+        redeals -= 1
+    piles = {**table.piles, STOCK: stock, WASTE: waste}
     return Table(table.game, piles, redeals, table.home, table.turned)
