@@ -145,6 +145,7 @@ async def test_the_review_marks_the_fatal_move_and_plays_the_win(visit, duel):
         {"status": 503, "json": {"error": {"code": "unavailable", "message": "Not now."}}},
         review(complete=False),
         review(outcome="thrown_away", winnable_after=0, lost_after=1, line=line),
+        **PHONE,
     )
     await button(page, "Try again").click()
     await expect(page.get_by_text("Move 1 lost the deal.")).to_be_visible()
@@ -155,6 +156,7 @@ async def test_the_review_marks_the_fatal_move_and_plays_the_win(visit, duel):
 
     await button(page, "Play the winning line").click()
     await expect(button(page, "Pause")).to_be_visible()
+    await assert_fits_width(page)
     await page.keyboard.press("End")
     await expect(tile(page, 1).locator("[data-pile^=f] [data-card]")).to_have_count(52)
     await button(page, "Back to the race").click()

@@ -127,10 +127,11 @@ function present(root, session, record, signal) {
     const solver = new Playback(lineOf(game, seat, playback.run.frames[from], line));
     solver.set({ faceUp: true });
     const back = actionButton(
-      "Back to the race",
+      "Back",
       async () => switchTo(createTheatre(playback, extras)),
       "small primary",
     );
+    back.ariaLabel = "Back to the race";
     const whence = `${nameText(entrant(roster, seat), roster)} stood ${from ? `after move ${from}` : "at the start"}`;
     const note = el(
       "div",
