@@ -162,13 +162,13 @@ function heading(race, game) {
 const madeByMe = ({ creator }) => creator !== null && creator === playerId();
 
 /**
- * Not offered to a racer who would be left out by it.
+ * Not offered to a racer who would be left out by it, or who has nobody to race yet.
  * @param {Session} session @param {Race} race
  */
 function mayStartEarly(session, race) {
   const { seat } = session;
   const readied = race.seats.filter((each) => each.ready).length;
-  if (race.kind !== "friendly" || (seat && !seat.ready)) return false;
+  if (race.kind !== "friendly" || race.seats.length < 2 || (seat && !seat.ready)) return false;
   if (madeByMe(race)) return readied > 0;
   return session.now() - (seat?.ready_at ?? Infinity) >= EARLY_START_AFTER_MS;
 }

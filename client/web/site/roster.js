@@ -56,7 +56,7 @@ export function situation({ seats, settings, kind }, you) {
     return "This race is full. Stay here, and you will watch it when it starts.";
   }
   if (!own) return "Same cards for all. First one home wins.";
-  if (!own.ready && settings.seats === 1) return "The clock starts when you do.";
+  if (!own.ready && settings.seats === 1) return "It starts when you are ready.";
   if (!own.ready) return "It starts once all are here and ready.";
   if (free) return `Waiting for ${free === 1 ? "one more racer" : `${free} more racers`}.`;
   return `Waiting for ${late.length === 1 ? nameText(late[0], seats) : `${late.length} racers`}.`;
