@@ -145,6 +145,7 @@ def test_a_later_format_is_not_judged():
         ("dealt", {"seed": "another"}, "wrong_deal", "not the seed's"),
         ("dealt", {"seed": None}, "wrong_deal", "known deal"),
         ("dealt", {"opening": ["draw"]}, "wrong_deal", "known deal"),
+        ("dealt", {"opening": ["DRAW"]}, "wrong_deal", "writes 'DRAW' as draw"),
         ("dealt", {"opening": ["s-f1"]}, "wrong_deal", "only by a draw"),
         ("dealt", {"deck": ["AS"] * 52}, "wrong_deal", "AS more than once"),
         ("joined", {"seat": 4}, "wrong_event", "joined.seat is 4, but the rules give 0"),

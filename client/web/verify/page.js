@@ -68,8 +68,7 @@ async function describeRecord(verdict, record, signal) {
   const card = recordVerdict(verdict, ownKey);
   if (!verdict.standings) return card;
   const game = games.find(({ id }) => id === record?.events[0].game);
-  // The rules accept an opening in shorthand, which no server writes and the replay cannot read.
-  if (!record || !game || (record.events[1].opening.length && !ownKey)) {
+  if (!record || !game) {
     card.append(
       resultTable(
         verdict.standings,

@@ -27,16 +27,18 @@ from samedeal.race.events import (
 from samedeal.race.standings import score
 from samedeal.race.state import History, Race, Seat, UndoStack
 from samedeal.rules.dealing import deal, parse_deck
+from samedeal.rules.errors import NotationError, quoted
 from samedeal.rules.games import find_game
-from samedeal.rules.moves import DRAW, written_move
-from samedeal.rules.playing import apply, finish, play, revealed, reverse
+from samedeal.rules.legality import resolve
+from samedeal.rules.moves import DRAW, parse_move, written_move
+from samedeal.rules.playing import apply, finish, revealed, reverse
 from samedeal.rules.table import Table
 
 
 def begin(created: Created, dealt: Dealt) -> Race:
     """Raises `NotationError` or `IllegalMove` for a game, deck or opening that cannot be."""
     table = deal(find_game(created.game), parse_deck(dealt.deck))
-    return Race(created, dealt, reduce(play, dealt.opening, table), dealt.seq, dealt.at)
+    return Race(created, dealt, reduce(_play_as_written, dealt.opening, table), dealt.seq, dealt.at)
 
 
 def fold(events: Iterable[Event]) -> Race:
@@ -52,6 +54,13 @@ def evolve(race: Race, event: Event) -> Race:
     if isinstance(event, SeatCommand):
         return _after_command(race, event)
     return replace(_after_other(race, event), seq=event.seq, at=event.at)
+
+
+def _play_as_written(table: Table, text: str) -> Table:
+    move = resolve(table, parse_move(text))
+    if str(move) != text:
+        raise NotationError(f"A log writes {quoted(text)} as {move}.")
+    return apply(table, move)
 
 
 def _after_command(race: Race, event: SeatCommand) -> Race:
