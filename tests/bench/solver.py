@@ -7,6 +7,7 @@ import resource
 import sys
 import time
 from collections import Counter, defaultdict
+from itertools import count
 from random import Random
 
 from samedeal.cli.solve import timer
@@ -55,10 +56,10 @@ def exhaustive():
 
 
 def memory():
-    """The peak of this process, once a search has run into the limit."""
-    for number in range(100):
+    """The peak of this process, once a search has run into the limit in the widest game."""
+    for number in count():
         started = time.process_time()
-        if solve(dealt("minerva", f"memory-{number}"), never).verdict == "unknown":
+        if solve(dealt("bakers-dozen", f"memory-{number}"), never).verdict == "unknown":
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             mebibytes = peak / 2 ** (20 if sys.platform == "darwin" else 10)
             seconds = time.process_time() - started

@@ -39,8 +39,9 @@ def planning_style(game: Game, skill: Skill) -> Style | None:
     """
     rules, weights = game.rules, _planning_weights(game)
     if skill == "strong":
-        patience = 5000 if game.dealt_face_down else 15_000
-        return Style(weights=weights, effort=patience // 20, patience=patience, whim=0.01)
+        # With nothing left to learn, a quick plan gains nothing and may spoil the game.
+        effort, patience = (250, 5000) if game.dealt_face_down else (10_000, 10_000)
+        return Style(weights=weights, effort=effort, patience=patience, whim=0.01)
     if rules.runs_move and rules.empty_pile != "single_card":
         return None
     patience = 40 if rules.runs_move else 120 if game.dealt_face_down else 1000
