@@ -4,11 +4,13 @@ import asyncio
 from functools import partial
 from random import Random
 
+from samedeal.cli.keys import keys
+from samedeal.cli.players import players as moderation
 from samedeal.rules import GAMES, Table
 from samedeal.strategy.players import make_player
+from tests.backup.commands import succeed
 from tests.support.clients import eventually
 from tests.support.deals import winnable
-from tests.support.servers import samedeal
 
 
 async def populate(api, storage):
@@ -61,9 +63,8 @@ async def populate(api, storage):
     assert (await api.request("DELETE", "/me", cy)).is_success
 
     assert (await api.get(f"/races/{races['won']}/record")).is_success
-    for command in (("keys", "--rotate"), ("players", "ban", dee["id"])):
-        done = await asyncio.to_thread(samedeal, *command, *storage)
-        assert done.returncode == 0, done.stderr
+    succeed(keys, "--rotate", *storage)
+    succeed(moderation, "ban", dee["id"], *storage)
     await eventually(partial(_is_counted, api, bob, races["won"]))
     players = {"ann": ann, "phone": phone, "bob": bob, "erased": cy, "banned": dee}
     return {"players": players, "races": races, "ghost": ghost["id"]}

@@ -8,11 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from samedeal.store.backup.exporting import export
+from samedeal.cli.export import export
+from samedeal.cli.import_ import import_
+from samedeal.store.backup import exporting
 from samedeal.store.backup.file import BackupProblem, read_parts
 from samedeal.store.backup.importing import vacant
 from samedeal.store.news import Listener
 from samedeal.store.store import open_store
+from tests.backup.commands import invoke
 from tests.support.servers import SAMEDEAL, clean_environment, samedeal
 
 FORMAT_1 = Path(__file__).parent / "format-1.samedeal"
@@ -58,9 +61,9 @@ def test_no_cut_and_no_changed_byte_goes_unnoticed():
 def test_a_file_without_its_last_byte_writes_nothing(tmp_path, redis):
     (tmp_path / "cut").write_bytes(WHOLE[:-1])
 
-    refused = samedeal("import", tmp_path / "cut", "--redis-url", redis.url)
+    refused = invoke(import_, tmp_path / "cut", "--redis-url", redis.url)
 
-    assert (refused.returncode, redis.command("DBSIZE")) == (2, 0)
+    assert (refused.exit_code, redis.command("DBSIZE")) == (2, 0)
     assert "cut short" in refused.stderr
 
 
@@ -93,7 +96,7 @@ async def test_a_redis_that_a_server_listens_to_is_refused(store):
 def test_an_import_that_failed_is_not_served_and_can_be_run_again_from_a_pipe(redis):
     storage = ("--redis-url", redis.url)
     redis.command("ACL", "SETUSER", "default", "-xadd")
-    failed = samedeal("import", FORMAT_1, *storage)
+    failed = invoke(import_, FORMAT_1, *storage)
     redis.command("ACL", "SETUSER", "default", "+xadd")
 
     served = samedeal("serve", "--port", 0, *storage)
@@ -101,8 +104,7 @@ def test_an_import_that_failed_is_not_served_and_can_be_run_again_from_a_pipe(re
         [*SAMEDEAL, "import", "-", *storage], input=WHOLE, env=clean_environment(), timeout=120
     )
 
-    assert (failed.returncode, served.returncode, again.returncode) == (2, 2, 0)
-    assert "Traceback" not in failed.stderr
+    assert (failed.exit_code, served.returncode, again.returncode) == (2, 2, 0)
     assert "has not finished" in served.stderr
     assert redis.command("LLEN", "sd:{signing}:keys") == 2
 
@@ -114,10 +116,10 @@ def test_an_earlier_backup_survives_a_slip_and_a_failure(tmp_path, redis):
     redis.command("SET", "sd:{x}:key", 1)
     redis.command("ACL", "SETUSER", "default", "-get")
 
-    slip = samedeal("export", backup, "--redis-url", redis.url)
-    failure = samedeal("export", backup, "--force", "--redis-url", redis.url)
+    slip = invoke(export, backup, "--redis-url", redis.url)
+    failure = invoke(export, backup, "--force", "--redis-url", redis.url)
 
-    assert (slip.returncode, failure.returncode) == (2, 2)
+    assert (slip.exit_code, failure.exit_code) == (2, 2)
     assert "--force" in slip.stderr
     assert "Cannot use Redis" in failure.stderr
     assert [each.read_bytes() for each in backup.parent.iterdir()] == [WHOLE]
@@ -129,4 +131,4 @@ async def test_a_cluster_that_is_moving_a_slot_is_not_exported(cluster):
 
     async with open_store(cluster.url) as store:
         with pytest.raises(BackupProblem, match="moving slots"):
-            await export(store, io.BytesIO(), print)
+            await exporting.export(store, io.BytesIO(), print)

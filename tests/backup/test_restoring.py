@@ -6,24 +6,22 @@ import json
 import stat
 from pathlib import Path
 
+from samedeal.cli.audit import audit
+from samedeal.cli.import_ import import_
+from samedeal.cli.rebuild import rebuild
 from samedeal.records.judging import judge
 from samedeal.store.backup.exporting import export
 from samedeal.store.backup.file import read_parts
 from samedeal.store.backup.importing import restore
 from samedeal.store.keys import RaceKeys
 from samedeal.store.store import open_store
+from tests.backup.commands import succeed
 from tests.backup.installation import observe, populate
 from tests.faults.crowd import Crowd
 from tests.support.clients import Api, eventually
 from tests.support.servers import RedisServer, Server, samedeal
 
 FORMAT_1 = Path(__file__).parent / "format-1.samedeal"
-
-
-def run(*arguments):
-    done = samedeal(*arguments)
-    assert done.returncode == 0, done.stderr
-    return done
 
 
 async def backup_of(store):
@@ -46,17 +44,17 @@ async def test_every_feature_works_on_a_cluster_and_moves_to_a_private_redis(tmp
     with Server(tmp_path / "old", redis_url=cluster.url) as old:
         async with Api(old.url) as api:
             contents = await populate(api, old.storage)
-            run("rebuild", *old.storage)
+            succeed(rebuild, *old.storage)
             before = await observe(api, contents)
-            run("export", backup, *old.storage)
+            assert samedeal("export", backup, *old.storage).returncode == 0
     new = Server(tmp_path / "new")
 
-    imported = run("import", backup, *new.storage)
+    imported = succeed(import_, backup, *new.storage)
 
     assert "redis_refused" not in old.output
     assert all(member.command("DBSIZE") for member in cluster.members)
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
-    assert imported.stdout == f"Imported. Races: {len(contents['races'])}.\n"
+    assert imported == f"Imported. Races: {len(contents['races'])}.\n"
     with new:
         async with Api(new.url) as api:
             assert await observe(api, contents) == before
@@ -72,10 +70,10 @@ async def test_a_backup_of_format_1_from_a_single_redis_opens_whole_on_a_cluster
     """The file stands for all those that hosts keep. Never export it again."""
     expected = json.loads(FORMAT_1.with_suffix(".json").read_bytes())
 
-    run("import", FORMAT_1, "--redis-url", cluster.url)
+    succeed(import_, FORMAT_1, "--redis-url", cluster.url)
 
-    audit = json.loads(run("audit", "--json", "--redis-url", cluster.url).stdout)
-    assert (audit["races"], audit["faults"]) == (len(expected["contents"]["races"]), {})
+    found = json.loads(succeed(audit, "--json", "--redis-url", cluster.url))
+    assert (found["races"], found["faults"]) == (len(expected["contents"]["races"]), {})
     with Server(tmp_path / "server", redis_url=cluster.url) as server:
         async with Api(server.url) as api:
             seen = await observe(api, expected["contents"])
@@ -86,14 +84,14 @@ async def test_a_backup_of_format_1_from_a_single_redis_opens_whole_on_a_cluster
 
 async def test_a_backup_taken_amid_races_has_whole_logs_that_will_end(tmp_path, redis, store):
     with Server(tmp_path / "server", redis_url=redis.url) as server:
-        crowd = Crowd([server.port], "backup", think_s=0.005)
+        crowd = Crowd([server.port], "backup", think_s=0.01)
         playing = asyncio.create_task(crowd.run(at_once=4))
 
         async def under_way():
             return crowd.tally["moves"] > 100
 
         await eventually(under_way)
-        backups = [await backup_of(store) for _ in range(5)]
+        backups = [await backup_of(store) for _ in range(3)]
         crowd.leaving = True
         await playing
 

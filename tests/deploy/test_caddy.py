@@ -89,6 +89,7 @@ class SecureApi(Api):
 
 
 async def test_a_race_goes_on_when_a_node_is_told_to_stop(site):
+    """That node stays down. The other tests need only the second."""
     async with SecureApi(site) as api:
         race = await api.running()
         ann, bob = race.sockets
@@ -116,7 +117,6 @@ async def test_a_race_goes_on_when_a_node_is_told_to_stop(site):
         assert (await api.post("/verify", content=record.content)).json()["valid"]
     await asyncio.wait(staying)
     assert await asyncio.to_thread(leaving.stop) == 0
-    await asyncio.to_thread(leaving.start)
 
 
 @pytest.mark.parametrize("path", ["/metrics", "/metrics/", "/%6detrics", "/metrics?x=1"])

@@ -40,7 +40,7 @@ class Crowd:
     `mishaps` are what no client could go on from, such as a race or a seat that has vanished.
     """
 
-    def __init__(self, ports, seed, think_s=0.03, time_limit_s=60):
+    def __init__(self, ports, seed, think_s=0.03, time_limit_s=60, longest_run=120):
         self.think_s = think_s
         self.tally = Counter()
         self.races = []
@@ -49,6 +49,7 @@ class Crowd:
         self._ports = ports
         self._seed = seed
         self._time_limit_s = time_limit_s
+        self._longest_run = longest_run
         self._random = Random(f"{seed}:crowd")
         self._playing = {}
         self._http = httpx.AsyncClient(verify=False, trust_env=False, timeout=15)
@@ -117,7 +118,7 @@ class Crowd:
         race = Contest(created["id"], GAMES[game], Random(random.random()))
         for player in players:
             seat = (await self._post(f"/races/{race.id}/join", player))["seat"]
-            wander = plan(race.game, seed, random, random.randint(20, 120))
+            wander = plan(race.game, seed, random, random.randint(20, self._longest_run))
             commands = line if line and seat == 0 else wander
             race.racers.append(Racer(self, race, player, seat, commands))
         return race

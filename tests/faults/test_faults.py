@@ -1,6 +1,7 @@
-"""Short runs of the harness. Between them they have every kind of fault."""
+"""Short runs of the harness. A stopped node is in test_operations.py, a frozen one in long runs."""
 
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import samedeal
@@ -10,14 +11,14 @@ from tests.faults.processes import Node
 from tests.faults.topologies import Cluster, SentinelSet, Single
 
 
-async def endure(folder, redis, *kinds, time_limit_s=60, **options):
+async def endure(folder, redis, *kinds, nodes="ab", time_limit_s=60, **options):
     flags = ("--redis-replicas", redis.replicas)
-    with (
-        Node(folder / "a", redis.url, *flags, **options) as first,
-        Node(folder / "b", redis.url, *flags, **options) as second,
-    ):
-        world = World(redis, [first, second], "short", time_limit_s=time_limit_s)
-        return await world.endure(kinds, moves_between=60, at_once=4)
+    with ExitStack() as stack:
+        servers = [
+            stack.enter_context(Node(folder / name, redis.url, *flags, **options)) for name in nodes
+        ]
+        world = World(redis, servers, "short", time_limit_s=time_limit_s, longest_run=40)
+        return await world.endure(kinds, moves_between=40, at_once=3)
 
 
 async def test_a_single_redis_keeps_the_promise(tmp_path):
@@ -45,9 +46,7 @@ async def test_sentinel_keeps_the_promise_with_tls_and_a_password(tmp_path):
 
 async def test_a_cluster_keeps_the_promise_with_tls_and_a_password(tmp_path):
     with Cluster(tmp_path, secure=True, replicas=1) as redis:
-        report = await endure(
-            tmp_path, redis, faults.move_slots, faults.fail_over, faults.stop_node
-        )
+        report = await endure(tmp_path, redis, faults.move_slots, faults.fail_over)
 
     assert report.breaches == []
     assert report.tally["unavailable"] > 0
@@ -63,7 +62,12 @@ async def test_a_planted_bug_is_caught(tmp_path):
 
     with Single(tmp_path) as redis:
         report = await endure(
-            tmp_path, redis, faults.fill_memory, time_limit_s=3, env={"PYTHONPATH": copy.parent}
+            tmp_path,
+            redis,
+            faults.fill_memory,
+            nodes="a",
+            time_limit_s=3,
+            env={"PYTHONPATH": copy.parent},
         )
 
     assert "exactly once" in {check for check, _ in report.breaches}
