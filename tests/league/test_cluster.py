@@ -3,12 +3,17 @@ import asyncio
 from samedeal.league.rebuilding import rebuild
 from samedeal.protocol.api import Player
 from samedeal.store.boards import by_rating
-from tests.faults.topologies import Cluster
 from tests.league.seasons import derived, open_node, season
+from tests.support.servers import RedisServer, free_port, wait_for
 
 
 async def test_every_script_of_the_league_runs_on_a_cluster(tmp_path):
-    with Cluster(tmp_path) as cluster:
+    """One node is enough: it refuses a script whose keys are in different slots."""
+    with RedisServer(
+        tmp_path, "--cluster-enabled", "yes", "--cluster-port", free_port()
+    ) as cluster:
+        cluster.command("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+        wait_for(lambda: b"cluster_state:ok" in cluster.command("CLUSTER", "INFO"), "the cluster")
         async with open_node(cluster.url) as node:
             league, accounts = node.league, node.store.players
             ann, bob, cy = players = await node.players("Ann Bob Cy")
@@ -20,11 +25,11 @@ async def test_every_script_of_the_league_runs_on_a_cluster(tmp_path):
 
             await node.stock("one", "two", "three")
             never = asyncio.get_running_loop().create_future()
-            waits = (league.matchmaker.wait("munger", each, never, list) for each in (ann, bob))
+            waits = (league.matchmaker.wait("munger", each, never, list) for each in "xy")
             first, second = await asyncio.gather(*waits)
             assert first.race == second.race
-            await league.matchmaker.leave(bob)
-            assert await league.matchmaker.wait("munger", ann, never, list, wait_s=0) is None
+            await league.matchmaker.leave("y")
+            assert await league.matchmaker.wait("munger", "x", never, list, wait_s=0) is None
             assert await league.dailies.run("munger", Player(cy, "Cy", False))
 
             assert (await accounts.redeem_link(await accounts.new_link(ann))).id == ann
