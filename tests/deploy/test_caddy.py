@@ -109,7 +109,8 @@ async def test_a_race_goes_on_when_a_node_is_told_to_stop(site):
 
         assert race.sockets[seat].websocket.close_code == 1012
         overload = max(1, os.getloadavg()[0] / os.cpu_count())
-        assert took_s < 2 * overload
+        # Within the promised two seconds, and without waiting for Caddy's next health check.
+        assert took_s < 1.5 * overload
         await moved.play(["stop"])
         await race.sockets[1 - seat].play(["stop"])
         await moved.until("finished")
