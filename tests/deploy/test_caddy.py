@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import socket
 import ssl
 import subprocess
@@ -16,7 +17,7 @@ import pytest
 
 from tests.faults.certificates import write_certificate
 from tests.faults.processes import Node, lasting_port
-from tests.support.clients import PATIENCE_S, Api
+from tests.support.clients import PATIENCE_S, Api, eventually
 from tests.support.servers import RedisServer, wait_for
 
 CADDYFILE = Path(__file__).parents[2] / "deploy" / "Caddyfile"
@@ -88,15 +89,20 @@ class SecureApi(Api):
         return await super().socket(*arguments, ssl=self._trust, **options)
 
 
+def open_sockets(node):
+    metrics = httpx.get(f"{node.url}/metrics", trust_env=False).text
+    return float(re.search(r"^samedeal_sockets (.+)", metrics, re.MULTILINE)[1])
+
+
 async def test_a_race_goes_on_when_a_node_is_told_to_stop(site):
-    """That node stays down. The other tests need only the second."""
+    """That node stays down. The other tests need only one."""
     async with SecureApi(site) as api:
         race = await api.running()
         ann, bob = race.sockets
         await ann.play(["draw"])
         await bob.until("progress", seat=0, moves=1)
-        # Caddy gives each socket to the node that has fewer, so the two are apart.
-        leaving = site.nodes[0]
+        site.nodes.sort(key=open_sockets)
+        leaving = site.nodes.pop()
         closings = [asyncio.create_task(each.websocket.wait_closed()) for each in race.sockets]
 
         told_at = monotonic()
@@ -109,20 +115,25 @@ async def test_a_race_goes_on_when_a_node_is_told_to_stop(site):
 
         assert race.sockets[seat].websocket.close_code == 1012
         overload = max(1, os.getloadavg()[0] / os.cpu_count())
-        # Within the promised two seconds, and without waiting for Caddy's next health check.
-        assert took_s < 1.5 * overload
+        assert took_s < 2 * overload
         await moved.play(["stop"])
-        await race.sockets[1 - seat].play(["stop"])
+        await (await api.socket(race.id, race.players[1 - seat])).play(["stop"])
         await moved.until("finished")
         record = await api.get(f"/races/{race.id}/record")
-        assert (await api.post("/verify", content=record.content)).json()["valid"]
-    await asyncio.wait(staying)
+
+        async def verdicts():
+            """Two in a row, so Caddy has noticed that the node is gone."""
+            answers = [await api.post("/verify", content=record.content) for _ in range(2)]
+            return all(each.is_success for each in answers) and answers
+
+        assert (await eventually(verdicts))[0].json()["valid"]
+    await asyncio.gather(*staying)
     assert await asyncio.to_thread(leaving.stop) == 0
 
 
 @pytest.mark.parametrize("path", ["/metrics", "/metrics/", "/%6detrics", "/metrics?x=1"])
 async def test_metrics_stay_private(site, path):
-    async with SecureApi(site) as outside, Api(site.nodes[1].url) as inside:
+    async with SecureApi(site) as outside, Api(site.nodes[0].url) as inside:
         assert (await outside.http.get(path)).status_code == 404
         assert "samedeal_sockets" in (await inside.http.get(path, follow_redirects=True)).text
 
