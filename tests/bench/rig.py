@@ -76,11 +76,14 @@ class Target:
 
 
 @contextmanager
-def samedeal(nodes=1):
+def samedeal(nodes=1, stream_node_bytes=1024):
+    """On a Redis set up like the private one, unless given another size of stream node."""
     with ExitStack() as stack:
         # In the checkout, since a temporary folder may be in memory, where fsync costs nothing.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=PEERS, prefix=".run-")))
-        redis = stack.enter_context(RedisServer(folder / "redis"))
+        redis = stack.enter_context(
+            RedisServer(folder / "redis", "--stream-node-max-bytes", stream_node_bytes)
+        )
         servers = [
             stack.enter_context(Server(folder / str(node), redis_url=redis.url))
             for node in range(nodes)

@@ -87,15 +87,15 @@ def sockets():
 
 def storage():
     """Finished races of two. The log includes the deal, the lobby and the standings."""
-    with samedeal() as target:
-        measure(target, games=won_games(), races=64)
-        redis = target.redis
-        old_keys, before = set(redis.command("KEYS", "*")), _used(redis)
-        moves = measure(target, games=won_games(), races=1000)["moves"]
-        keys = set(redis.command("KEYS", "sd:{*}:race:*") + redis.command("KEYS", "sd:{*}:head:*"))
-        logs = sum(redis.command("MEMORY USAGE", key, "SAMPLES", 0) for key in keys - old_keys)
-        yield "Redis memory a move, its log", logs / moves, "bytes"
-        yield "Redis memory a move, everything", (_used(redis) - before) / moves, "bytes"
+    for name, node_bytes in (("private Redis", 1024), ("Redis at its defaults", 4096)):
+        with samedeal(stream_node_bytes=node_bytes) as target:
+            measure(target, games=won_games(), races=64)
+            old_keys, before = _log_keys(target.redis), _used(target.redis)
+            moves = measure(target, games=won_games(), races=200)["moves"]
+            new_keys = _log_keys(target.redis) - old_keys
+            logs = sum(target.redis.command("MEMORY USAGE", key, "SAMPLES", 0) for key in new_keys)
+            yield f"{name}: a move, its log", logs / moves, "bytes"
+            yield f"{name}: a move, everything", (_used(target.redis) - before) / moves, "bytes"
 
 
 def many_races():
@@ -110,17 +110,22 @@ def many_races():
 
 
 def churn():
-    """Whole races that are created, won and left, 32 at a time."""
+    """Races that are created, played for ten moves a seat, stopped and left, 32 at a time."""
+    games = [{**game, "moves": [*game["moves"], "stop"]} for game in first_moves(10)]
     with samedeal() as target:
         levels = [target.resident_bytes()]
         for races in (1000, 10_000):
-            measure(target, games=won_games(), races=races, come_and_go=True)
+            measure(target, games=games, races=races, come_and_go=True)
             time.sleep(10)  # An idle race stays in memory for a few seconds.
             levels.append(target.resident_bytes())
     for when, level in zip(
         ("at the start", "after 1,000", "after 10,000 more"), levels, strict=True
     ):
         yield f"process memory {when}", level / 1e6, "MB"
+
+
+def _log_keys(redis):
+    return {key for kind in ("race", "head") for key in redis.command("KEYS", f"sd:{{*}}:{kind}:*")}
 
 
 def _used(redis):

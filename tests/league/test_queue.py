@@ -42,6 +42,8 @@ async def test_two_players_meet_in_a_rated_race_and_their_ratings_follow(api, ba
     await sockets[0].play([*await backstage.scoring_moves(race["id"]), "stop"])
     await sockets[1].play(["stop"])
     changes = (await api.get(f"/races/{race['id']}/ratings")).json()["ratings"]
+    rematch = (await api.post(f"/races/{race['id']}/rematch", ann)).json()
+    assert (rematch["rated"], rematch["settings"]["listed"]) == (False, False)
     if (await api.race(race["id"]))["interrupted"]:
         pytest.skip("This machine stalled for so long that the server took it for an outage.")
     assert changes == [

@@ -46,7 +46,12 @@ async def create_rematch(hub: Hub, dealer: Dealer, race_id: str, player: str) ->
             if (await hub.race(view.rematch)).status != "cancelled":
                 return view.rematch
 
-    settings = replace(race.settings, deal="fair") if race.created.known_deal else race.settings
+    settings = replace(
+        race.settings,
+        deal="fair" if race.created.known_deal else race.settings.deal,
+        # A quick match is listed to be watched. Its rematch would be listed for strangers to join.
+        listed=race.settings.listed and race.created.kind == "friendly",
+    )
     deal = await dealer.seed(settings.game, settings.deal)
     plan = Plan(settings=settings, deal=deal, creator=player, tally=next_tally(race))
     bots = [

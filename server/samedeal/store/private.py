@@ -27,6 +27,8 @@ _SETTINGS = {
     "appendfsync": "always",
     "save": "",
     "maxmemory-policy": "noeviction",
+    # A stream keeps a whole node allocated for its tail, which by default doubles a short log.
+    "stream-node-max-bytes": "1024",
     "logfile": "redis.log",
     "pidfile": "redis.pid",
 }

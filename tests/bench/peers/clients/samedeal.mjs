@@ -23,6 +23,7 @@ function started(socket, seat, heard, refused) {
     socket.on("message", (text) => {
       const message = JSON.parse(text);
       if (message.type === "moved") heard(seat, message.seat, message.n);
+      else if (message.type === "seat_ended") heard(seat, message.seat, message.n);
       else if (message.type === "progress") heard(seat, message.seat, message.moves);
       else if (message.type === "rejected") refused(message);
       else if (message.type === "started") resolve();
@@ -47,7 +48,7 @@ export async function openRace({ urls, seats }, { game, seed }, heard, refused) 
   return {
     id,
     senders: sockets.map((socket) => (n, move) => {
-      socket.send(JSON.stringify({ type: "move", n, move }));
+      socket.send(JSON.stringify(move === "stop" ? { type: move, n } : { type: "move", n, move }));
     }),
     close: () => Promise.all(sockets.map((socket) => once(socket, "close", socket.close()))),
   };
