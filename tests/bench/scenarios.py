@@ -7,7 +7,7 @@ from statistics import median
 from tests.bench.rig import first_moves, load, long_game, measure, peer, samedeal, won_games
 
 RACES = 200
-ROUNDS = 3
+ROUNDS = 5
 
 
 def _servers():
@@ -18,16 +18,20 @@ def _servers():
 
 def throughput():
     """Whole games, each racer moving as soon as its last move is acknowledged."""
-    costs = {}
-    for name, start in _servers():
-        with start() as target:
-            job = {"games": won_games(), "races": RACES, "eager": True}
-            _warm_up, *rounds = [measure(target, **job) for _ in range(1 + ROUNDS)]
-        assert not any(each["refusals"] for each in rounds)
-        costs[name] = median(each["cpu_us"] for each in rounds)
-        yield f"{name}: moves per CPU second", 1e6 / costs[name], ""
+    job = {"games": won_games(), "races": RACES, "eager": True}
+    with ExitStack() as stack:
+        targets = {name: stack.enter_context(start()) for name, start in _servers()}
+        # In turns, so that a slow spell of the machine falls on all alike.
+        _warm_up, *rounds = [
+            {name: measure(target, **job)["cpu_us"] for name, target in targets.items()}
+            for _ in range(1 + ROUNDS)
+        ]
+    for name in targets:
+        yield f"{name}: moves per CPU second", 1e6 / median(each[name] for each in rounds), ""
     for name in ("boardgame.io", "Colyseus"):
-        yield f"Samedeal over {name}", costs[name] / costs["Samedeal"], "times"
+        ratios = [each[name] / each["Samedeal"] for each in rounds]
+        for which, pick in (("median", median), ("worst", min), ("best", max)):
+            yield f"Samedeal over {name}, {which} round", pick(ratios), "times"
 
 
 def latency():

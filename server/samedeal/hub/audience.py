@@ -54,7 +54,9 @@ class Audience:
             self._by_player.pop(viewer.player, None)
 
     def publish(self, news: News, race: Race, context: Context) -> None:
-        reseated = [viewer for each in news.reseated for viewer in self._by_player.get(each, ())]
+        reseated: list[Viewer] = []
+        for player in news.reseated:
+            reseated += self._by_player.get(player, ())
         for viewer in reseated:
             self.remove(viewer)
 

@@ -7,9 +7,12 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import COMMANDS_A_SEAT, LOBBY_EVENTS
 from samedeal.protocol.to_server import Numbered, Sync
 from samedeal.race.deciding import decide, due
-from samedeal.race.events import Event, Joined, Moved, Undone
+from samedeal.race.events import Event, Finished, Joined, Moved, Readied, Undone
 from samedeal.race.evolving import evolve
 from samedeal.race.state import Race
+
+# A name may change at any time, so it is read again before each of these is reported.
+SHOW_NAMES = frozenset((Joined, Readied, Finished))
 
 
 class Change(Struct):
@@ -27,18 +30,20 @@ class Answer(Struct):
 class Draft:
     """`steps` are in the order in which viewers must learn of them."""
 
-    __slots__ = ("_conflicted", "_now", "events", "race", "steps")
+    __slots__ = ("_conflicted", "_now", "events", "race", "shows_names", "steps")
 
     def __init__(self, race: Race, now: int) -> None:
         self.race = race
         self.events: list[Event] = []
         self.steps: list[Change | Answer] = []
+        self.shows_names = False
         self._now = max(now, race.at)
         self._conflicted: dict[Viewer, bool] = {}
 
     def apply(self, event: Event) -> None:
         before, self.race = self.race, evolve(self.race, event)
         self.events.append(event)
+        self.shows_names |= type(event) in SHOW_NAMES
         self.steps.append(Change(before, event, self.race))
 
     def apply_due(self) -> None:
@@ -66,6 +71,7 @@ class Draft:
         elif isinstance(question, Turned):
             raise question.refusal
         elif isinstance(question, Sync | Look):
+            self.shows_names = True
             if viewer:
                 self._conflicted[viewer] = False
             return None
@@ -76,7 +82,7 @@ class Draft:
 
 def _check_limits(event: Event | None) -> None:
     """These are the host's limits and not the race's rules, so `decide` knows nothing of them."""
-    if isinstance(event, Moved | Undone) and event.n > COMMANDS_A_SEAT:
+    if isinstance(event, (Moved, Undone)) and event.n > COMMANDS_A_SEAT:
         raise Refusal("rate_limited", f"A run has at most {COMMANDS_A_SEAT} moves. Finish or stop.")
-    if isinstance(event, Joined) and event.seq > LOBBY_EVENTS:
+    if type(event) is Joined and event.seq > LOBBY_EVENTS:
         raise Refusal("rate_limited", "Too many players have come and gone. Create a new race.")

@@ -23,7 +23,7 @@ class Parcel:
     def frames(self) -> bytes:
         """As WebSocket text frames."""
         if not self._frames:
-            self._frames = b"".join([_text_frame(_encode(each)) for each in self.messages])
+            self._frames = b"".join(map(_text_frame, map(_encode, self.messages)))
         return self._frames
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import reduce
 
 from samedeal.hub.audience import Audience
-from samedeal.hub.draft import Change
+from samedeal.hub.draft import SHOW_NAMES, Change
 from samedeal.protocol.to_client import Rematch, Renamed, Watching
-from samedeal.race.events import Event, Finished, Joined, Readied
+from samedeal.race.events import Event, Joined
 from samedeal.race.evolving import evolve, fold
 from samedeal.race.news import report
 from samedeal.race.state import Race
@@ -59,18 +59,16 @@ class Mirror:
             await self._reload(tail)
         else:
             events = [decode(entry) for entry in tail.entries]
-            await self.load_names(events)
+            if not SHOW_NAMES.isdisjoint(map(type, events)):
+                await self.load_names(events)
             for event in events:
                 self.show(Change(self.race, event, evolve(self.race, event)))
         self.head = tail.head
         self._show_extras(tail)
 
-    async def load_names(self, events: Iterable[Event], anew: bool = False) -> None:
-        """Fetch the names that reporting these events needs. A name may change at any time."""
-        named = [event for event in events if isinstance(event, Joined | Readied | Finished)]
-        if not (named or anew):
-            return
-        joined = (event.player for event in named if isinstance(event, Joined))
+    async def load_names(self, coming: Iterable[Event]) -> None:
+        """Of those who are seated, and of those who join in the `coming` events."""
+        joined = (event.player for event in coming if isinstance(event, Joined))
         known = self._names
         self._names = await self._store.players.names({*self.race.seat_of, *joined})
         for player in self.race.seat_of:

@@ -2,13 +2,14 @@
 
 import asyncio
 from itertools import count
+from typing import NoReturn
 
 import structlog
 
 from samedeal.hub import metrics
 from samedeal.hub.draft import Answer, Change, Draft
 from samedeal.hub.mirror import Mirror
-from samedeal.hub.viewer import Look, Request, Turned, Viewer
+from samedeal.hub.viewer import Request, Turned, Viewer
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Close
 from samedeal.protocol.to_server import Numbered, Sync
@@ -36,12 +37,13 @@ class Room:
         self._requests: list[Request] = []
         self._woken = False
         self._worker: asyncio.Task[None] | None = None
+        self._nap: asyncio.Future[None] | None = None
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at: int | None = None
 
     @property
     def busy(self) -> bool:
-        return self._worker is not None
+        return self._worker is not None and self._nap is None
 
     def submit(self, request: Request) -> None:
         self._requests.append(request)
@@ -57,11 +59,18 @@ class Room:
         self._wake()
 
     async def aclose(self) -> None:
-        while self._worker:
-            await asyncio.wait([self._worker])
-        self.set_alarm(None)
+        while self.busy:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        self.close()
 
-    def set_alarm(self, deadline: int | None) -> None:
+    def close(self) -> None:
+        """For a room that is not busy."""
+        self._set_alarm(None)
+        if self._worker:
+            self._worker.cancel()
+        self._worker = self._nap = None
+
+    def _set_alarm(self, deadline: int | None) -> None:
         if deadline == self._alarm_at:
             return
         if self._alarm:
@@ -77,11 +86,18 @@ class Room:
 
     def _wake(self) -> None:
         self._woken = True
-        if self._worker is None:
+        if nap := self._nap:
+            self._nap = None
+            nap.set_result(None)
+        elif self._worker is None:
             self._worker = self._loop.create_task(self._work())
 
-    async def _work(self) -> None:
-        while self._woken or self._requests:
+    async def _work(self) -> NoReturn:
+        """It naps between turns, which costs less than a new task for each."""
+        while True:
+            if not (self._woken or self._requests):
+                self._nap = self._loop.create_future()
+                await self._nap
             self._woken = False
             batch = self._requests[:_REQUESTS_A_TURN]
             del self._requests[:_REQUESTS_A_TURN]
@@ -93,7 +109,6 @@ class Room:
                 log.exception("race_failed", race=self.mirror.keys.id)
                 self.mirror.head = Head()
                 self._fail(batch, Refusal("unavailable", "The server cannot read this race.", 5000))
-        self._worker = None
 
     async def _turn(self, batch: list[Request]) -> Draft:
         """Every answer rests on an append that won, or on a read made after the request came."""
@@ -109,8 +124,8 @@ class Room:
             if not (draft.events or just_read):
                 self.stale = True
                 continue
-            looking = any(isinstance(request.question, Sync | Look) for request in batch)
-            await mirror.load_names(draft.events, anew=looking)
+            if draft.shows_names:
+                await mirror.load_names(draft.events)
             if not draft.events:
                 break
             if head := await self._store.logs.append(
@@ -138,7 +153,7 @@ class Room:
                 self.mirror.show(step)
             else:
                 self._answer(step)
-        self.set_alarm(draft.race.deadline)
+        self._set_alarm(draft.race.deadline)
 
     def _answer(self, answer: Answer) -> None:
         request, race, refusal = answer.request, answer.race, answer.refusal

@@ -104,7 +104,7 @@ class Upkeep:
             if not (mirror.connections or room.busy):
                 idle[race_id] = self._idle.get(race_id, 0) + 1
                 if idle[race_id] > _IDLE_TICKS or not mirror.head.length:
-                    self._hub.rooms.pop(race_id).set_alarm(None)
+                    self._hub.rooms.pop(race_id).close()
                 elif mirror.presence_changed:
                     room.refresh()
             elif (hash(race_id) + tick) % _CHECK_EVERY == 0:

@@ -1,4 +1,4 @@
-"""Turns a stored log into a result, trusting none of its events."""
+"""Turns a finished race into a result, trusting no stored event."""
 
 import asyncio
 from collections.abc import Sequence
@@ -31,8 +31,14 @@ class Referee:
         self._workers = workers
         self._turn = asyncio.Lock()
 
-    async def result(self, race_id: str) -> Result | None:
-        """None for a race that has not finished. Raises `Unsound`, or a passing `Refusal`."""
+    async def result(self, race_id: str, live: Race | None = None) -> Result | None:
+        """None for a race that has not finished. Raises `Unsound`, or a passing `Refusal`.
+
+        `live` is the race as this process has just stored it, each event decided as it came.
+        A race that can reach a board is judged from its log all the same.
+        """
+        if live and live.created.kind not in ("match", "daily"):
+            return result_of(race_id, live)
         try:
             entries = await self._logs.read_entries(race_id)
         except NoSuchRace:

@@ -13,6 +13,7 @@ import structlog
 from samedeal.league.counting import catch_up
 from samedeal.league.referee import Referee, Unsound
 from samedeal.protocol.errors import Refusal
+from samedeal.race.state import Race
 from samedeal.store.results import Results
 from samedeal.store.tables import Tables
 
@@ -28,16 +29,16 @@ class Scorer:
         self._referee = referee
         self._results = results
         self._tables = tables
-        self._finished: asyncio.Queue[str] = asyncio.Queue()
+        self._finished: asyncio.Queue[tuple[str, Race | None]] = asyncio.Queue()
         self._entering: set[str] = set()
         self._entered = asyncio.Event()
 
-    def note_finished(self, race_id: str) -> None:
-        self._finished.put_nowait(race_id)
+    def note_finished(self, race_id: str, live: Race | None = None) -> None:
+        self._finished.put_nowait((race_id, live))
 
-    async def enter(self, race_id: str) -> None:
+    async def enter(self, race_id: str, live: Race | None = None) -> None:
         try:
-            result = await self._referee.result(race_id)
+            result = await self._referee.result(race_id, live)
         except Unsound as fault:
             log.error("result_refused", race=race_id, cause=str(fault))
         else:
@@ -53,14 +54,14 @@ class Scorer:
             tasks.create_task(self._sweep_forever())
             tasks.create_task(self._count_forever())
             while True:
-                race_id = await self._finished.get()
+                race_id, live = await self._finished.get()
                 if race_id not in self._entering:
                     self._entering.add(race_id)
-                    tasks.create_task(self._try_to_enter(race_id))
+                    tasks.create_task(self._try_to_enter(race_id, live))
 
-    async def _try_to_enter(self, race_id: str) -> None:
+    async def _try_to_enter(self, race_id: str, live: Race | None) -> None:
         with suppress(Refusal):
-            await self.enter(race_id)
+            await self.enter(race_id, live)
         self._entering.discard(race_id)
 
     async def _sweep_forever(self) -> NoReturn:

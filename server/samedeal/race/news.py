@@ -66,8 +66,7 @@ def _command(before: Race, event: events.SeatCommand, race: Race) -> News:
     blind: list[ServerMessage] = []
     sighted: list[ServerMessage] = []
     if isinstance(event, events.Moved):
-        turned = revealed(before.seats[number].table, written_move(event.move))
-        cards = [card_text(card) for card in turned]
+        cards = list(map(card_text, revealed(before.seats[number].table, written_move(event.move))))
         sighted.append(wire.Moved(seq, number, event.n, event.move, cards, table.home, seat.score))
     elif isinstance(event, events.Undone):
         standing = (table.home, seat.score, table.redeals, seat.undoable)

@@ -74,7 +74,7 @@ class Table(Struct, frozen=True):
 
     def board(self) -> Board:
         """Each pile's cards as text, with `##` for those that are face down."""
-        return {name: [card_text(card) for card in pile] for name, pile in self.piles.items()}
+        return {name: list(map(card_text, pile)) for name, pile in self.piles.items()}
 
     def open_board(self) -> Board:
         """The board with its face-down cards named too."""

@@ -1,6 +1,6 @@
 """What an append changes besides the log. It all happens in the same atomic step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from samedeal.race.state import Race
@@ -13,12 +13,19 @@ Effect: TypeAlias = tuple[str, str, *tuple[Argument, ...]]
 CANCELLED_KEPT_MS = 24 * 60 * 60 * 1000
 
 
-def effects(keys: RaceKeys, before: Race | None, race: Race) -> Iterator[Effect]:
-    """Commands, each with its key second."""
-    reseated = before is None or before.seat_of is not race.seat_of
-    if before and not reseated and (before.status, before.ends_at) == (race.status, race.ends_at):
-        return
+def effects(keys: RaceKeys, before: Race | None, race: Race) -> Iterable[Effect]:
+    """Commands, each with its key second. An ordinary move has none."""
+    if (
+        before is not None
+        and before.seat_of is race.seat_of
+        and before.status == race.status
+        and before.ends_at == race.ends_at
+    ):
+        return ()
+    return _indexes(keys, race)
 
+
+def _indexes(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     if race.deadline is None:
         yield "ZREM", keys.shared("deadlines"), keys.id
     else:

@@ -59,7 +59,7 @@ class Logs:
         self._database = database
         self._clock = clock
         self._node = node
-        self.on_finished: Callable[[str], object] = lambda race_id: None
+        self.on_finished: Callable[[str, Race], object] = lambda race_id, race: None
 
     async def append(
         self,
@@ -74,7 +74,7 @@ class Logs:
 
         To `insist` reserves the next append for this node, should this one lose.
         """
-        entries = [encode(event) for event in events]
+        entries = list(map(encode, events))
         new_head = head.after(entries)
         touched = [keys.head, keys.log, keys.viewers, keys.turn]
         arguments: list[Argument] = [bytes(head), bytes(new_head), self._node, keys.channels]
@@ -85,7 +85,7 @@ class Logs:
         if not await self._database.run(_APPEND, touched, *arguments):
             return None
         if after.status == "finished":
-            self.on_finished(keys.id)
+            self.on_finished(keys.id, after)
         return new_head
 
     async def catch_up(self, keys: RaceKeys, head: Head, presence: Presence | None = None) -> Tail:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from starlette.websockets import WebSocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 
 from samedeal.hub import metrics
@@ -17,6 +18,7 @@ from samedeal.protocol.to_client import Close
 
 OUTBOX_BYTES = 512 * 1024
 _KERNEL_OUTBOX_BYTES = 64 * 1024
+_WHOLE_TEXT, _MASKED, _LONGEST_SHORT, _HEADER_BYTES = 0x81, 0x80, 125, 6
 _EXTENSION = "samedeal.link"
 
 
@@ -68,9 +70,21 @@ class SocketLink:
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     link: SocketLink
+    _between_frames = False
+
+    def data_received(self, data: bytes) -> None:
+        """One short text frame alone, as nearly every move is, needs no parser."""
+        frames = _short_frames(data) if self._between_frames else 0
+        if frames == 1 and data[0] == _WHOLE_TEXT and not (self.frames or self.close_sent):
+            self.link.receive(apply_mask(data[_HEADER_BYTES:], data[2:_HEADER_BYTES]))
+            return
+        # Once the parser may hold part of a frame, it gets all that follows.
+        self._between_frames = frames > 0
+        super().data_received(data)
 
     def handle_connect(self, event: Request) -> None:
         self.link = SocketLink(self)
+        self._between_frames = True
         self.transport.set_write_buffer_limits(OUTBOX_BYTES)
         raw = self.transport.get_extra_info("socket")
         raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_OUTBOX_BYTES)
@@ -94,6 +108,14 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             self.transport.abort()
         else:
             super().shutdown()
+
+
+def _short_frames(data: bytes) -> int:
+    """How many whole, masked, short frames the data is, or 0 if it is anything else."""
+    at = frames = 0
+    while at + 1 < len(data) and 0 <= (size := data[at + 1] - _MASKED) <= _LONGEST_SHORT:
+        at, frames = at + _HEADER_BYTES + size, frames + 1
+    return frames if at == len(data) else 0
 
 
 def link_of(websocket: WebSocket) -> SocketLink:
