@@ -142,6 +142,14 @@ async def test_the_qr_code_is_of_the_whole_link(api):
     assert modules in (await api.http.get(f"{race['url']}/qr.svg")).text
 
 
+async def test_a_qr_code_takes_any_real_host_name_and_no_longer_one(api):
+    player = await api.player()
+    race, link = await api.create(player), (await api.post("/links", player)).json()
+    for path in (f"{race['url']}/qr.svg", f"/link/{link['code']}/qr.svg"):
+        for host, status in (("x" * 253 + ":65535", 200), ("x" * 3000, 400)):
+            assert (await api.http.get(path, headers={"Host": host})).status_code == status
+
+
 def test_preloading_finds_every_static_import():
     for module in STATIC.rglob("*.js"):
         source = re.sub(r"/\*.*?\*/", "", module.read_text(encoding="utf-8"), flags=re.DOTALL)
