@@ -30,6 +30,7 @@ def winnable_race(*players, **options):
         (Play(1, "draw"), "duplicate"),
         (Play(2, "T2-T1"), "duplicate"),
         (Play(1, UNCOVERS), "conflict"),
+        (Play(1, "s-w"), "conflict"),
         (Play(1, "nonsense"), "conflict"),
         (Undo(2), "conflict"),
         (Stop(3), "duplicate"),

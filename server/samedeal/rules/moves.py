@@ -34,6 +34,8 @@ class Move(Struct, frozen=True, gc=False):
 
     def describes(self, played: "Move") -> bool:
         """Whether this move, with what it leaves open, is a way to write `played`."""
+        if played.source == STOCK:
+            return self == played
         return (
             self.source == played.source
             and self.target in (played.target, played.target[0])
