@@ -49,6 +49,7 @@ def test_an_invalid_record_is_a_no_that_names_the_event(run, command):
     ("arguments", "stdin", "cause"),
     [
         (["verify", "no such file"], b"", "Cannot read no such file: No such file"),
+        (["verify", "Zo\udceb.json"], b"", "Cannot read Zo\\udceb.json"),
         (["verify", "."], b"", "Is a directory"),
         (["verify", "-"], b"", "empty"),
         (["verify", "-"], b'{"format": "samed', "truncated"),

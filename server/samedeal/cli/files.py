@@ -10,7 +10,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 import typer
 
-from samedeal.cli.console import fail, print_json
+from samedeal.cli.console import fail, print_json, printable
 from samedeal.protocol.errors import Error, ErrorAnswer, Refusal
 from samedeal.protocol.limits import RECORD_BYTES
 from samedeal.records.reading import brief, unreadable
@@ -30,7 +30,8 @@ def refusals_reported(as_json: bool) -> Iterator[None]:
         yield
     except Refusal as refusal:
         if as_json:
-            print_json(ErrorAnswer(Error(refusal.code, refusal.message)))
+            # A file's name need not be UTF-8, and JSON must be.
+            print_json(ErrorAnswer(Error(refusal.code, printable(refusal.message))))
         fail(refusal.message)
 
 
