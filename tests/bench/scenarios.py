@@ -118,12 +118,12 @@ def churn():
     games = [{**game, "moves": [*game["moves"], "stop"]} for game in first_moves(10)]
     with samedeal() as target:
         levels = [target.resident_bytes()]
-        for races in (1000, 10_000):
+        for races in (1000, 10_000, 10_000):
             measure(target, games=games, races=races, come_and_go=True)
             time.sleep(10)  # An idle race stays in memory for a few seconds.
             levels.append(target.resident_bytes())
     for when, level in zip(
-        ("at the start", "after 1,000", "after 10,000 more"), levels, strict=True
+        ("at the start", "after 1,000", "after 11,000", "after 21,000"), levels, strict=True
     ):
         yield f"process memory {when}", level / 1e6, "MB"
 

@@ -1,7 +1,6 @@
 """One server process."""
 
 import asyncio
-import gc
 import resource
 import signal
 import socket
@@ -15,6 +14,7 @@ from samedeal.protocol.limits import FRAME_BYTES
 from samedeal.web.app import create_app
 from samedeal.web.config import Config
 from samedeal.web.logs import configure_logs
+from samedeal.web.memory import settle_collector
 from samedeal.web.services import Services, open_services
 from samedeal.web.transport import SocketProtocol
 
@@ -87,10 +87,7 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        # What is loaded by now lives for ever, so the collector need not look at it again.
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 50)
+        settle_collector()
         self._on_ready()
 
     def _stop(self) -> None:

@@ -20,6 +20,7 @@ from samedeal.league.league import League
 from samedeal.store.store import Store, open_store
 from samedeal.web.config import Config
 from samedeal.web.logs import RedisErrors
+from samedeal.web.memory import collect_after_crowds
 from samedeal.web.throttle import Throttle
 
 Duty: TypeAlias = Callable[[], Awaitable[object]]
@@ -52,6 +53,7 @@ class Services:
             self.league.scorer.run,
             self.reviewer.run,
             self.throttle.forget_forever,
+            lambda: collect_after_crowds(self.hub),
         ]
 
 

@@ -116,7 +116,7 @@ async def device_link(request: Request) -> Response:
 async def device_link_qr(request: Request) -> Response:
     code = request.path_params["code"]
     await services_of(request).store.players.linked(code)
-    return qr_image(f"{public_origin(request)}/link/{code}")
+    return qr_image(request, f"{public_origin(request)}/link/{code}")
 
 
 async def _viewer(request: Request) -> str | None:

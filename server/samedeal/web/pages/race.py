@@ -47,7 +47,7 @@ async def race_page(request: Request) -> Response:
 
 
 async def qr_code(request: Request) -> Response:
-    return qr_image(public_origin(request) + (await _race(request)).url)
+    return qr_image(request, public_origin(request) + (await _race(request)).url)
 
 
 async def _race(request: Request) -> RaceView:
