@@ -27,8 +27,10 @@ if [ "$goal" = test ]; then
   have npm || need "nodejs npm" node
   have caddy || need caddy caddy
   have git || need git git
+  # With fonts for the names, in several scripts, that the browser tests lay out.
+  browser="chromium fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji"
   have chromium || have chromium-browser || have google-chrome ||
-    [ -d "/Applications/Google Chrome.app" ] || need "chromium fonts-dejavu-core" google-chrome
+    [ -d "/Applications/Google Chrome.app" ] || need "$browser" google-chrome
 fi
 
 install_with_apt() {
