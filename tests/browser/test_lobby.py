@@ -99,12 +99,20 @@ async def test_the_creator_starts_without_an_entrant_who_is_never_ready(visit, a
 async def test_anybody_else_is_offered_the_start_after_a_minute(visit, api):
     race, [_, bob] = await lobby_of(api, "Ann", "Bob")
     page = await visit(token=bob["token"])
-    await page.clock.install()
     await page.goto(race["url"])
     await button(page, "Ready").click()
-    await expect(button(page, "Ready")).to_be_disabled()
+    await expect(page.get_by_text(re.compile("Waiting for .Ann"))).to_be_visible()
     await expect(button(page, "Start now")).to_be_hidden()
-    await page.clock.fast_forward(61_000)
+
+    # Winding the page's clock on would not last, since each pong sets it right again.
+    def backdated(text):
+        return re.sub(r'(?<="ready_at":)\d+', lambda at: str(int(at[0]) - 58_000), text)
+
+    def relay(socket):
+        socket.connect_to_server().on_message(lambda text: socket.send(backdated(text)))
+
+    await page.route_web_socket(re.compile("/ws$"), relay)
+    await page.reload()
     await expect(button(page, "Start now")).to_be_visible()
 
 
