@@ -1,18 +1,15 @@
 /** A lobby's link, to copy, share or scan. */
 
-import { el, pageData } from "../lib/dom.js";
+import { el } from "../lib/dom.js";
 import { actionButton, copy } from "../lib/feedback.js";
+import { localWarning, shareable } from "./links.js";
 
 /** @import { Race } from "../race/messages.js" */
 
-const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+const SCAN_IT = "In the same room? Point a phone's camera here.";
 
-/**
- * The address in use is known to work, unless it is that of a host who sits at the server.
- * @param {Race} race
- */
-export const linkTo = (race) =>
-  THIS_MACHINE.test(location.hostname) ? pageData().link : location.origin + race.url;
+/** @param {Race} race */
+export const linkTo = (race) => shareable(race.url);
 
 /** @param {Race} race @param {string} gameName */
 export function invitation(race, gameName) {
@@ -46,17 +43,7 @@ export function invitation(race, gameName) {
         width: 148,
         height: 148,
       }),
-      el("figcaption", { class: "muted small" }, caption(url)),
+      el("figcaption", { class: "muted small" }, localWarning(url) ?? SCAN_IT),
     ),
   );
 }
-
-/** @param {string} url */
-const caption = (url) =>
-  THIS_MACHINE.test(new URL(url).hostname)
-    ? [
-        "This address works only on this computer. To let phones in, serve with ",
-        el("code", {}, "--host 0.0.0.0"),
-        " and open the network address that it prints.",
-      ]
-    : "In the same room? Point a phone's camera here.";

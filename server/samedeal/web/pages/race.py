@@ -39,7 +39,6 @@ async def race_page(request: Request) -> Response:
             "race": race.id,
             "game": game_view(game),
             "rules_in_brief": [rule.title for rule in rules_of_play(game.rules)],
-            "link": public_origin(request) + race.url,
             "name": me.name if me else made_up_name(),
             "name_characters": NAME_CHARACTERS,
         },
