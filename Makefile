@@ -10,7 +10,7 @@ run: ## Start the server. HOST=0.0.0.0 lets in other devices; PORT= and ARGS= wo
 	@$(SETUP) run
 	@exec $(BIN)/samedeal serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT)) $(ARGS)
 
-test: lint ## Every check, against real Redis and Chromium.
+test: lint ## Every check, against real Redis and three browser engines.
 	@$(BIN)/python -m compileall -q server client/python # The tests start many servers.
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 

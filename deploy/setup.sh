@@ -31,6 +31,12 @@ if [ "$goal" = test ]; then
   browser="chromium fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji"
   have chromium || have chromium-browser || have google-chrome ||
     [ -d "/Applications/Google Chrome.app" ] || need "$browser" google-chrome
+  have firefox-esr || have firefox || [ -d /Applications/Firefox.app ] || need firefox-esr firefox
+  # WebKitGTK runs only on Linux. On macOS its tests are skipped.
+  if [ "$(uname)" = Linux ]; then
+    have WebKitWebDriver || need webkit2gtk-driver ''
+    have Xvfb || need xvfb ''
+  fi
 fi
 
 install_with_apt() {
