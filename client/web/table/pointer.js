@@ -25,6 +25,8 @@ const TAP_TRAVEL_PX = 12;
 /** A hurried tap slides further. It still counts if it is this short and ends on its own pile. */
 const HURRIED_TAP = { ms: 180, px: 32 };
 const REACH_PX = 8;
+/** A press this soon and this near after a tap is the rest of a double click. */
+const DOUBLE_CLICK = { ms: 400, px: 16 };
 
 /** @param {Hand} hand @param {AbortSignal} signal */
 export function listenToPointers(hand, signal) {
@@ -32,6 +34,8 @@ export function listenToPointers(hand, signal) {
   /** @type {Map<number, Press>} */
   const presses = new Map();
   let clickIsOurs = false;
+  /** The last tap that played a card. */
+  let played = { x: 0, y: 0, at: -Infinity };
 
   /** @param {PointerEvent} event */
   function down(event) {
@@ -72,8 +76,17 @@ export function listenToPointers(hand, signal) {
     if (drag && !tapped) return drag.drop();
     // Cards that would not lift were tried all the same, and a tap on them says why.
     const stuckFast = !drag && press.count > movable(hand.table, press.pile);
-    if ((tapped || stuckFast) && stillThere(press)) hand.tap(press.pile, press.count);
+    if ((tapped || stuckFast) && stillThere(press)) tap(press, event.timeStamp);
     drag?.cancel();
+  }
+
+  /** A double click plays one card, and not also the one under it. @param {Press} press @param {number} at */
+  function tap(press, at) {
+    const { from } = press;
+    const soon = press.at - played.at < DOUBLE_CLICK.ms;
+    if (soon && Math.hypot(from.x - played.x, from.y - played.y) < DOUBLE_CLICK.px) return;
+    hand.tap(press.pile, press.count);
+    if (!stillThere(press)) played = { ...from, at };
   }
 
   /** @param {PointerEvent} event */
@@ -86,7 +99,7 @@ export function listenToPointers(hand, signal) {
   function click({ target, detail }) {
     if ((clickIsOurs && detail > 0) || !(target instanceof HTMLElement)) return;
     const pile = /** @type {HTMLElement | null} */ (target.closest("[data-pile]"))?.dataset.pile;
-    if (!pile) return;
+    if (!pile || (detail > 1 && pile !== STOCK)) return;
     const fromTop = hand.renderer.top(pile, Infinity).reverse().indexOf(target) + 1;
     hand.tap(pile, fromTop || (obviousMoveOfPile(hand.table, pile)?.count ?? 1));
   }
