@@ -43,6 +43,7 @@ async def test_a_failed_start_says_why_and_a_double_click_makes_one_race(visit, 
 
 
 async def test_two_tabs_of_a_visitor_are_one_guest_who_races_a_friend_and_a_bot(visit, api):
+    visit.allow("409")
     first = await visit("/")
     second = await first.context.new_page()
     await second.goto("/")

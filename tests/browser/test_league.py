@@ -187,11 +187,16 @@ async def test_a_guest_renames_moves_to_a_phone_and_erases_themselves(visit, api
         if name != "Zoë":
             await expect(page.get_by_role("alert")).to_contain_text("at most 32 characters")
             await look_over(page)
+            await button(page, "Cancel").click()
+            await button(page, "Change name").click()
+            await expect(page.get_by_label("Your name")).to_have_value("Ann")
+            await expect(page.get_by_role("alert")).to_be_hidden()
     await expect(page.get_by_role("heading", level=1)).to_have_text("Zoë")
 
     await button(page, "Use on another device").click()
     await page.wait_for_function("() => document.querySelector('.device-code img')?.naturalWidth")
     await look_over(page)
+    await expect(page.get_by_role("dialog")).to_contain_text("works only on this computer")
     address = await page.get_by_role("textbox", name="The link").input_value()
     phone = await visit(address, token=(await api.player("Guest"))["token"], **PHONE)
     await expect(phone.get_by_text("This browser is now Guest")).to_be_visible()

@@ -23,7 +23,19 @@ async def test_a_new_name_shows_in_earlier_races(api, backstage):
     assert (await api.get(f"/players/{bob['id']}")).json()["rivals"][0]["name"] == "Zoë"
 
 
-@pytest.mark.parametrize("name", ["", "\u200b", "a\nb", "x" * 33, None])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "",
+        "\u200b",
+        "a\nb",
+        "x" * 33,
+        None,
+        "Former player",
+        "FORMER  p1ayer.",
+        "F\u043ermer\u200bplayer",
+    ],
+)
 async def test_a_bad_name_changes_nothing(api, name):
     ann = await api.player("Ann")
     assert (await api.request("PATCH", "/me", ann, json={"name": name})).status_code == 400

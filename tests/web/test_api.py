@@ -99,17 +99,6 @@ async def test_a_wrong_token_is_never_taken_for_a_spectator(api):
         await api.socket("nowhere")
 
 
-async def test_a_browser_gets_an_http_only_cookie(api):
-    response = await api.post("/players", headers={"Origin": api.url}, json={})
-    foreign = await api.post("/players", headers={"Origin": "http://elsewhere.test"}, json={})
-
-    cookie = response.headers["set-cookie"]
-    assert cookie.startswith(f"samedeal={response.json()['token']};")
-    assert "HttpOnly" in cookie
-    assert "SameSite=lax" in cookie
-    assert "set-cookie" not in foreign.headers
-
-
 @pytest.mark.parametrize(
     "foreign",
     [
@@ -128,14 +117,6 @@ async def test_a_cookie_works_only_from_the_sites_own_origin(api, foreign):
     assert (await api.socket(race.id, headers=own)).snapshot["you"] == 0
     assert (await api.post(f"/races/{race.id}/join", headers=cookie | foreign)).status_code == 401
     assert (await api.socket(race.id, headers=cookie | foreign)).snapshot["you"] is None
-
-
-@pytest.mark.parametrize(("path", "status"), [("/", 200), ("/api/v1/me", 401)])
-async def test_a_stale_cookie_is_cleared(api, path, status):
-    response = await api.http.get(path, headers={"Cookie": "samedeal=stale"})
-
-    assert response.status_code == status
-    assert "Max-Age=0" in response.headers["set-cookie"]
 
 
 async def test_a_new_name_reaches_the_lobby(api):

@@ -104,19 +104,6 @@ async def test_a_name_stays_text_in_markup_attributes_and_data(api):
     assert json.loads(re.search(r'id="page-data">(.*?)</script>', lobby.text)[1])["name"] == name
 
 
-@pytest.mark.parametrize("path", ["/", "/rules/martha", "/nothing"])
-async def test_a_page_clears_a_stale_cookie_and_keeps_a_good_one(api, path):
-    stale = await api.http.get(path, headers={"Cookie": "samedeal=stale"})
-    assert "Max-Age=0" in stale.headers["set-cookie"]
-    assert "data-player" not in stale.text
-
-    ann = await api.player()
-    good = await api.http.get(path, headers={"Cookie": cookie(ann), "Sec-Fetch-Site": "cross-site"})
-    assert stale.status_code == good.status_code
-    assert "set-cookie" not in good.headers
-    assert f'data-player="{ann["id"]}"' in good.text
-
-
 @pytest.mark.parametrize(
     ("path", "words"),
     [
@@ -170,3 +157,8 @@ def test_wording():
 
 def cookie(player):
     return f"samedeal={player['token']}"
+
+
+async def test_a_races_page_leads_to_its_own_games_boards(api):
+    race = await api.running(game="munger")
+    assert 'href="/leaderboards?game=munger"' in (await api.http.get(f"/r/{race.id}")).text

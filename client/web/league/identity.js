@@ -3,6 +3,7 @@
 import { request } from "../lib/api.js";
 import { el, fill, find, setText } from "../lib/dom.js";
 import { attempt, copy } from "../lib/feedback.js";
+import { localWarning, shareable } from "../site/links.js";
 
 /** @param {string} id */
 const dialog = (id) => /** @type {HTMLDialogElement} */ (find(`dialog#${id}`));
@@ -11,6 +12,10 @@ const dialog = (id) => /** @type {HTMLDialogElement} */ (find(`dialog#${id}`));
 function onSubmit(id, action) {
   const form = /** @type {HTMLFormElement} */ (find("form", dialog(id)));
   const problem = find("[role=alert]", form);
+  dialog(id).addEventListener("close", () => {
+    form.reset();
+    problem.hidden = true;
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     attempt(
@@ -46,10 +51,11 @@ link.addEventListener("focus", () => link.select());
 find("#copy-link").addEventListener("click", () => copy(link.value));
 makeLink.addEventListener("click", () =>
   attempt(makeLink, async () => {
-    const { code, url } = await request("POST", "/links");
+    const { code } = await request("POST", "/links");
     const picture = { src: `/link/${code}/qr.svg`, alt: "The link as a QR code" };
+    link.value = shareable(`/link/${code}`);
     fill(find(".device-code"), el("img", picture));
-    link.value = url;
+    fill(find("#device-warning"), localWarning(link.value));
     dialog("device").showModal();
   }),
 );

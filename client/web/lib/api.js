@@ -1,10 +1,6 @@
 /** The HTTP API. The browser's identity is an HttpOnly cookie, made when first needed. */
 
-import { remember, remembered } from "./storage.js";
-
 /** @typedef {{body?: unknown, signal?: AbortSignal, keepalive?: boolean}} Options */
-
-const GUEST_MADE_AT = "guest-made-at";
 
 /** A refusal, or no answer at all (status 0). `message` is fit to show. */
 export class ApiError extends Error {
@@ -24,7 +20,11 @@ export class ApiError extends Error {
 export async function request(method, path, { body, ...options } = {}) {
   const response = await fetch(`/api/v1${path}`, {
     method,
-    headers: body === undefined ? {} : { "Content-Type": "application/json" },
+    headers: {
+      ...(body !== undefined && { "Content-Type": "application/json" }),
+      // The server refuses it if another tab has made the cookie another player's.
+      ...(method !== "GET" && { "Samedeal-Player": playerId() ?? "visitor" }),
+    },
     body: body instanceof Blob ? body : JSON.stringify(body),
     ...options,
   }).catch((error) => {
@@ -34,9 +34,15 @@ export async function request(method, path, { body, ...options } = {}) {
   if (response.status === 204) return null;
   const answer = await response.json().catch(() => null);
   if (response.ok && answer !== null) return answer;
-  const { code = "unavailable", message = "The server is not answering. Try again in a moment." } =
-    answer?.error ?? {};
+  const { code = "unavailable", message = notFromServer(response) } = answer?.error ?? {};
   throw new ApiError(response.status, code, message);
+}
+
+/** The server words its own refusals, so this answer is from a proxy. @param {Response} response */
+function notFromServer({ status }) {
+  if (status >= 500) return "The server is not answering. Try again in a moment.";
+  if (status === 413) return "A proxy in front of the server takes nothing this large.";
+  return `A proxy or a network's sign-in page answered in the server's place (HTTP ${status}).`;
 }
 
 /**
@@ -49,7 +55,7 @@ export async function requestAsPlayer(method, path, options) {
     return await request(method, path, options);
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 401)) throw error;
-    // The identity was erased after this page had loaded.
+    // The player was erased, or the cookie deleted, after this page had loaded.
     delete document.body.dataset.player;
     await ensurePlayer();
     return request(method, path, options);
@@ -78,11 +84,11 @@ export async function ensurePlayer(name) {
 
 /** @param {string} [name] */
 async function becomeGuest(name) {
-  // Another tab may have made a guest since this page loaded, and a second would replace it.
-  const madeElsewhere = remembered(GUEST_MADE_AT, 0) > performance.timeOrigin;
-  const existing = madeElsewhere ? await request("GET", "/me").catch(() => null) : null;
-  const player = existing ?? (await request("POST", "/players", { body: { name } }));
-  remember(GUEST_MADE_AT, Date.now());
+  const player = await request("POST", "/players", { body: { name } }).catch((error) => {
+    if (error.code !== "other_player") throw error;
+    // Another tab has signed in since this page loaded.
+    return request("GET", "/me");
+  });
   document.body.dataset.player = player.id;
   const detail = { id: player.id, name: player.name };
   document.dispatchEvent(new CustomEvent("player", { detail }));

@@ -18,6 +18,11 @@ export function nameField() {
     input,
     element: el("label", { class: "field" }, el("span", {}, "Your name"), input),
 
+    /** Forget what was typed and not saved. */
+    reset() {
+      input.value = saved;
+    },
+
     /** Make the visitor a guest of this name, or rename the player. */
     async save() {
       const wanted = input.value.trim() || saved;

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from samedeal.bots.levels import LEVELS
 from samedeal.cli.bot import standing_text
@@ -45,6 +46,9 @@ def demo(
         folder = data_dir or Path(stack.enter_context(TemporaryDirectory(prefix="samedeal-")))
         redis_url = stack.enter_context(redis_at(folder, None, share=False))
         config = Config(redis_url=redis_url, deal_pool=1)
+        if data_dir is None:
+            # Or each run would leave one more cookie in the browser for 400 days.
+            config = replace(config, cookie_life_s=None)
         url = f"http://{_HOST}:{listener.getsockname()[1]}"
         # The loop holds a task only weakly. It cancels this one when the server has stopped.
         show: list[asyncio.Task[None]] = []

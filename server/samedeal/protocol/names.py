@@ -6,10 +6,14 @@ import unicodedata
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import NAME_CHARACTERS
 
+ERASED_NAME = "Former player"
+
 # Direction overrides would reorder the text round a name. Other invisible characters are part of
 # real names and emoji, so they stay, and pages tell look-alikes apart.
 _OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _UNSEEN = {"Cf", "Zs", "Mn", "Me"}
+# Cyrillic and Greek letters, and others, that pass for those of `ERASED_NAME`.
+_LOOKALIKES = str.maketrans("аеморуαεμορυ01i", "aemopyaemopyoll")  # noqa: RUF001
 
 _MANNERS = (
     "Bold Brisk Calm Clever Deft Eager Gentle Keen Lucky Merry Nimble Patient Quiet Sly Swift"
@@ -27,6 +31,8 @@ def checked_name(text: str) -> str:
         raise Refusal("bad_request", "A name cannot hold line breaks or control characters.")
     if categories <= _UNSEEN:
         raise Refusal("bad_request", "A name needs at least one visible character.")
+    if _skeleton(name) == _skeleton(ERASED_NAME):
+        raise Refusal("bad_request", f"“{ERASED_NAME}” is kept for those who have left.")
     return name
 
 
@@ -34,6 +40,10 @@ def plain_name(name: str) -> str:
     """What is left at a glance: no case, accents, spaces or invisible characters."""
     letters = unicodedata.normalize("NFKD", name).casefold()
     return "".join(each for each in letters if unicodedata.category(each) not in _UNSEEN)
+
+
+def _skeleton(name: str) -> str:
+    return "".join(filter(str.isalnum, plain_name(name))).translate(_LOOKALIKES)
 
 
 def made_up_name() -> str:

@@ -6,14 +6,14 @@ from hashlib import sha256
 
 from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.names import ERASED_NAME
 from samedeal.store.database import Database, Script
 from samedeal.store.keys import ID_LENGTH, is_id, new_id
-
-ERASED_NAME = "Former player"
 
 NAMES, BOTS, BANS, TOKENS = (
     f"sd:{{players}}:{name}" for name in ("names", "bots", "bans", "tokens")
 )
+_INSTALLATION = "sd:{players}:installation"
 
 LINK_LIFE_MS = 10 * 60 * 1000
 
@@ -27,6 +27,11 @@ def tokens_of(player_id: str) -> str:
 
 def token_hash(token: str) -> str:
     return sha256(token.encode()).hexdigest()
+
+
+class UnknownToken(Refusal):
+    def __init__(self) -> None:
+        super().__init__("unauthorized", "This server does not know that token.")
 
 
 class DeadLink(Refusal):
@@ -48,11 +53,20 @@ class Players:
         keys = (TOKENS, NAMES, BOTS, BANS)
         found = await self._database.run(_AUTHENTICATE, keys, token_hash(token))
         if found is None:
-            raise Refusal("unauthorized", "This server does not know that token.")
+            raise UnknownToken
         player_id, name, bot, banned = found
         if banned:
             raise Refusal("banned", "The host has banned this player.")
         return Player(player_id.decode(), name.decode(), bool(bot))
+
+    async def knows(self, token: str) -> bool:
+        return bool(await self._database.call("HEXISTS", TOKENS, token_hash(token)))
+
+    async def installation(self, create: bool) -> str:
+        """This installation's id, or "". It comes with a player, so an unused Redis stays empty."""
+        if create:
+            await self._database.call("SET", _INSTALLATION, new_id(), "NX")
+        return bytes(await self._database.call("GET", _INSTALLATION) or b"").decode()
 
     async def rename(self, player_id: str, name: str) -> None:
         await self._database.run(_RENAME, (NAMES,), player_id, name)

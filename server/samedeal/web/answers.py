@@ -7,7 +7,6 @@ from starlette.responses import Response
 
 from samedeal.hub import metrics
 from samedeal.protocol.errors import Error, ErrorAnswer, Refusal
-from samedeal.web.identity import StaleCookie, clear_cookie
 
 _CONFLICT = 409
 _STATUSES = {
@@ -15,12 +14,15 @@ _STATUSES = {
     "unreadable": 400,
     "unknown_version": 400,
     "unauthorized": 401,
+    "no_cookie": 401,
+    "wrong_host": 403,
     "forbidden": 403,
     "banned": 403,
     "not_found": 404,
     "method_not_allowed": 405,
     "too_slow": 408,
     "too_large": 413,
+    "no_websockets": 426,
     "rate_limited": 429,
     "unavailable": 503,
 }
@@ -40,8 +42,6 @@ def refusal_answer(refusal: Refusal) -> Response:
     response = json_answer(ErrorAnswer(Error(refusal.code, refusal.message)), status_of(refusal))
     if refusal.retry_after_ms:
         response.headers["Retry-After"] = str(ceil(refusal.retry_after_ms / 1000))
-    if refusal.code == "unauthorized":
+    if response.status_code == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
-    if isinstance(refusal, StaleCookie):
-        clear_cookie(response)
     return response

@@ -6,19 +6,18 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount, WebSocketRoute
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from samedeal.protocol.errors import Refusal
-from samedeal.web import pages, probes
+from samedeal.web import pages, probes, sockets
 from samedeal.web.answers import refusal_answer, status_of
-from samedeal.web.api import PREFIX, api_routes
+from samedeal.web.api import api_routes
 from samedeal.web.assets import STATIC
+from samedeal.web.cookies import WriteCookies
 from samedeal.web.headers import DefaultHeaders
-from samedeal.web.identity import StaleCookie, clear_cookie
 from samedeal.web.services import Services, services_of
-from samedeal.web.sockets import no_such_socket, race_socket
 from samedeal.web.stopping import RefuseWhenCutShort
 from samedeal.web.throttle import Limit
 
@@ -32,8 +31,7 @@ _UNCOUNTED = ("/static/", "/healthz", "/readyz")
 def create_app(services: Services) -> Starlette:
     app = Starlette(
         routes=[
-            WebSocketRoute(PREFIX + "/races/{race_id}/ws", race_socket),
-            WebSocketRoute("/{path:path}", no_such_socket),
+            *sockets.routes,
             *api_routes(),
             *probes.routes,
             Mount("/static", StaticFiles(directory=STATIC), name="static"),
@@ -41,6 +39,7 @@ def create_app(services: Services) -> Starlette:
         ],
         middleware=[
             Middleware(DefaultHeaders),
+            Middleware(WriteCookies, services.config.cookie_life_s),
             Middleware(RefuseWhenCutShort, services.stopping),
             Middleware(GZipMiddleware, compresslevel=6),
             Middleware(CountRequests),
@@ -70,10 +69,7 @@ async def _refused(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     if request.scope["path"].startswith("/api/"):
         return refusal_answer(refusal)
-    response = await pages.error_page(request, status_of(refusal), refusal.message)
-    if isinstance(refusal, StaleCookie):
-        clear_cookie(response)
-    return response
+    return await pages.error_page(request, status_of(refusal), refusal.message)
 
 
 async def _http_error(request: Request, error: Exception) -> Response:

@@ -11,4 +11,5 @@ class Config(Struct, frozen=True, kw_only=True):
     public_url: str | None = None
     lobby_timeout_s: int = 3600
     deal_pool: int = 8
+    cookie_life_s: int | None = 400 * 24 * 60 * 60
     json_logs: bool = False

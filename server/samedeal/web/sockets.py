@@ -2,12 +2,18 @@
 
 from contextlib import closing, suppress
 
+from msgspec import json
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from samedeal.protocol.errors import Refusal
+from samedeal.protocol.errors import Refusal, Refused
 from samedeal.protocol.to_client import Close
+from samedeal.web import setup_faults
 from samedeal.web.answers import refusal_answer
-from samedeal.web.identity import player_of
+from samedeal.web.api import PREFIX
+from samedeal.web.identity import PLAYER_PARAMETER, player_of
 from samedeal.web.services import services_of
 from samedeal.web.throttle import Limit
 from samedeal.web.transport import link_of
@@ -26,13 +32,29 @@ async def race_socket(websocket: WebSocket) -> None:
                 await websocket.accept()
                 await _relay(websocket, race_id, player.id if player else None)
         except Refusal as refusal:
-            await websocket.send_denial_response(refusal_answer(refusal))
+            await _refuse(websocket, refusal)
+
+
+async def not_upgraded(request: Request) -> Response:
+    """This is how a handshake arrives through a proxy that does not pass WebSockets."""
+    response = refusal_answer(setup_faults.no_websockets())
+    response.headers["Upgrade"] = "websocket"
+    return response
 
 
 async def no_such_socket(websocket: WebSocket) -> None:
     with suppress(OSError):
-        refusal = Refusal("not_found", "There is no socket at this address.")
-        await websocket.send_denial_response(refusal_answer(refusal))
+        await _refuse(websocket, Refusal("not_found", "There is no socket at this address."))
+
+
+async def _refuse(websocket: WebSocket, refusal: Refusal) -> None:
+    """A browser hides a refused handshake from its page, so a page is told in a message."""
+    answer = refusal_answer(refusal)
+    if PLAYER_PARAMETER not in websocket.query_params:
+        return await websocket.send_denial_response(answer)
+    await websocket.accept()
+    await websocket.send_text(json.encode(Refused(refusal.code, refusal.message)).decode())
+    return link_of(websocket).close(Close.TRY_AGAIN_LATER)
 
 
 async def _relay(websocket: WebSocket, race_id: str, player: str | None) -> None:
@@ -47,3 +69,12 @@ async def _relay(websocket: WebSocket, race_id: str, player: str | None) -> None
         # Messages go by the link, so all that arrives here is the disconnection.
         await websocket.receive()
         link.release()
+
+
+_PATH = PREFIX + "/races/{race_id}/ws"
+
+routes = [
+    WebSocketRoute(_PATH, race_socket),
+    Route(_PATH, not_upgraded),
+    WebSocketRoute("/{path:path}", no_such_socket),
+]

@@ -1,15 +1,14 @@
 """Routes by which players look after their own identity."""
 
 from starlette.requests import Request
-from starlette.responses import Response
 
 from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.league import DeviceLink, NewName, Redemption
 from samedeal.protocol.names import checked_name
 from samedeal.store.players import LINK_LIFE_MS
-from samedeal.web.answers import json_answer
 from samedeal.web.api.routing import Router
-from samedeal.web.identity import clear_cookie, public_origin, set_cookie
+from samedeal.web.identity import check_sign_in, sign_in, sign_out
+from samedeal.web.origins import public_origin
 from samedeal.web.services import Services
 from samedeal.web.throttle import Limit
 
@@ -25,13 +24,11 @@ async def rename(services: Services, player: Player, body: NewName) -> Player:
 
 
 @router.route("DELETE", "/me", status=204)
-async def erase(services: Services, player: Player) -> Response:
+async def erase(services: Services, request: Request, player: Player) -> None:
     """Erase this player's name and tokens for good. Their races stay, and still verify."""
     await services.store.players.erase(player.id)
     await services.league.matchmaker.leave(player.id)
-    response = Response(status_code=204)
-    clear_cookie(response)
-    return response
+    await sign_out(request)
 
 
 @router.post("/links", status=201, limit=Limit.PLAYERS)
@@ -42,10 +39,10 @@ async def create_link(services: Services, request: Request, player: Player) -> D
     return DeviceLink(code, f"{public_origin(request)}/link/{code}", expires_at)
 
 
-@router.post("/links/redeem", limit=Limit.PLAYERS, gives=Credentials)
-async def redeem_link(services: Services, request: Request, body: Redemption) -> Response:
+@router.post("/links/redeem", limit=Limit.PLAYERS)
+async def redeem_link(services: Services, request: Request, body: Redemption) -> Credentials:
     """Trade a link's code for a token. A browser also gets the token as a cookie."""
+    await check_sign_in(request)
     credentials = await services.store.players.redeem_link(body.code)
-    response = json_answer(credentials)
-    set_cookie(request, response, credentials.token)
-    return response
+    await sign_in(request, credentials.token)
+    return credentials

@@ -1,27 +1,25 @@
 """Routes for becoming a player."""
 
 from starlette.requests import Request
-from starlette.responses import Response
 
 from samedeal.protocol.api import Credentials, NewPlayer, OfferedName, Player
 from samedeal.protocol.names import checked_name, made_up_name
-from samedeal.web.answers import json_answer
 from samedeal.web.api.routing import Router
-from samedeal.web.identity import set_cookie
+from samedeal.web.identity import check_sign_in, sign_in
 from samedeal.web.services import Services
 from samedeal.web.throttle import Limit
 
 router = Router()
 
 
-@router.post("/players", status=201, limit=Limit.PLAYERS, gives=Credentials)
-async def create_player(services: Services, request: Request, body: NewPlayer) -> Response:
+@router.post("/players", status=201, limit=Limit.PLAYERS)
+async def create_player(services: Services, request: Request, body: NewPlayer) -> Credentials:
     """Become a guest. A browser also gets the token as a cookie."""
     name = made_up_name() if body.name is None else checked_name(body.name)
+    await check_sign_in(request)
     credentials = await services.store.players.add(name, body.bot)
-    response = json_answer(credentials, 201)
-    set_cookie(request, response, credentials.token)
-    return response
+    await sign_in(request, credentials.token)
+    return credentials
 
 
 @router.get("/me")

@@ -9,7 +9,7 @@ from samedeal.protocol.limits import NAME_CHARACTERS
 from samedeal.protocol.names import made_up_name
 from samedeal.protocol.views import RaceView
 from samedeal.rules.games import GAMES
-from samedeal.web.identity import public_origin
+from samedeal.web.origins import public_origin
 from samedeal.web.pages.games import game_view
 from samedeal.web.pages.previews import preview
 from samedeal.web.pages.qr import qr_image
@@ -33,6 +33,7 @@ async def race_page(request: Request) -> Response:
         request,
         "race.html",
         race=race,
+        game=game,
         preview=preview(race),
         screens=_first_screens(race, me.id if me else None),
         page_data={

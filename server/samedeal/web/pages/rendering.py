@@ -10,7 +10,8 @@ from starlette.responses import HTMLResponse, Response
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES
-from samedeal.web.identity import StaleCookie, clear_cookie, player_of, public_origin
+from samedeal.web.identity import StaleCookie, player_of
+from samedeal.web.origins import public_origin
 from samedeal.web.pages import wording
 from samedeal.web.pages.modules import imports_of
 
@@ -42,14 +43,12 @@ templates.filters |= {
 
 
 async def visitor(request: Request) -> Player | None:
-    """Who a page is for. With a stale cookie that is nobody, and `render` clears the cookie."""
+    """Who a page is for. With a stale cookie that is nobody."""
     state = request.state
     if not hasattr(state, "visitor"):
-        state.visitor, state.stale_cookie = None, False
-        try:
+        state.visitor = None
+        with suppress(StaleCookie):
             state.visitor = await player_of(request, page=True)
-        except StaleCookie:
-            state.stale_cookie = True
     player: Player | None = state.visitor
     return player
 
@@ -58,10 +57,7 @@ async def render(request: Request, template: str, /, **context: object) -> Respo
     """Besides `context`, a template has `me`, `games`, `origin` and `path`."""
     me, origin = await visitor(request), public_origin(request)
     page = templates.get_template(template)
-    response = HTMLResponse(page.render(context, me=me, origin=origin, path=request.scope["path"]))
-    if request.state.stale_cookie:
-        clear_cookie(response)
-    return response
+    return HTMLResponse(page.render(context, me=me, origin=origin, path=request.scope["path"]))
 
 
 async def error_page(

@@ -1,0 +1,27 @@
+"""Where a request comes from, and how visitors reach this server."""
+
+from starlette.requests import HTTPConnection
+
+from samedeal.web.services import services_of
+
+
+def from_own_origin(connection: HTTPConnection) -> bool:
+    """A browser names the origin of any request that could change something."""
+    origin, site = connection.headers.get("origin"), connection.headers.get("sec-fetch-site")
+    if origin is None or site == "same-origin":
+        return site in (None, "none", "same-origin")
+    own = (connection.headers.get("host", ""), public_origin(connection).partition("://")[2])
+    return origin.lower().partition("://")[2] in (host.lower() for host in own if host)
+
+
+def public_origin(connection: HTTPConnection) -> str:
+    """How visitors reach this server, as in `https://cards.example.org`."""
+    scheme = "https" if connection.scope["scheme"] in ("https", "wss") else "http"
+    return services_of(connection).config.public_url or f"{scheme}://{connection.url.netloc}"
+
+
+def is_https(connection: HTTPConnection) -> bool:
+    """For the visitor's own cookie only, so a proxy's header is believed whoever sends it."""
+    headers = connection.headers
+    told = headers.get("origin") or headers.get("x-forwarded-proto") or public_origin(connection)
+    return told.startswith("https")
