@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import re
+from contextlib import asynccontextmanager
 
 from playwright.async_api import expect
 
@@ -27,6 +29,11 @@ _STRIPS = f"""(places) => places.map(([pile, count]) => {{
   const {{ left, top }} = place.getBoundingClientRect();
   return [left + x + card.offsetWidth * 0.35, top + y + card.offsetWidth * 0.17];
 }})"""
+_STOP_CLOCK = """() => {
+  const now = performance.now();
+  window.runningClock = performance.now;
+  performance.now = () => now;
+}"""
 
 
 def deck_with(game_id, **piles):
@@ -72,6 +79,13 @@ class Racer:
 
     async def is_told(self, text):
         await expect(self.page.locator(".play-notice")).to_contain_text(text)
+
+    @asynccontextmanager
+    async def at_once(self):
+        """No time passes for the page's connection, however slow this machine is."""
+        await self.page.evaluate(_STOP_CLOCK)
+        yield
+        await self.page.evaluate("void (performance.now = window.runningClock)")
 
     async def strip(self, pile, count=1):
         return (await self.page.evaluate(_STRIPS, [[pile, count]]))[0]
@@ -122,13 +136,27 @@ class Wire:
         self.sent = []
         self.sockets = 0
         self.answer = lambda message: None
+        self._page = None
         self._browser = None
         self._held = None
         self._dead = 0
 
     async def attach(self, page):
-        await page.route_web_socket("**/ws", self._connect)
+        self._page = page
+        await page.route_web_socket(re.compile(r"/ws\?"), self._connect)
         return self
+
+    async def drop(self):
+        """The present socket closes."""
+        await self._browser.close()
+
+    async def cut(self):
+        """The page loses its socket, and cannot reach the API until the line is mended."""
+        await self._page.route("**/api/**", lambda route: route.abort())
+        await self.drop()
+
+    async def mend(self):
+        await self._page.unroute("**/api/**")
 
     def hold(self):
         """The server's messages wait, as under any amount of lag. Pongs keep the socket alive."""

@@ -1,5 +1,8 @@
 """Taps and drags."""
 
+import time
+
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.support import PHONE
@@ -29,8 +32,9 @@ async def test_taps_count_though_they_slide_come_fast_or_overlap(visit, api):
     await racer.shows(f4="AS")
 
     racer.wire.hold()
-    for _ in range(5):
-        await racer.tap("s")
+    async with racer.at_once():
+        for _ in range(5):
+            await racer.tap("s")
     await racer.shows({"w": ["##"] * 5})
     racer.wire.release()
     await racer.shows({"w": ["2D", "3D", "4D", "5D", "6D"]})
@@ -41,6 +45,28 @@ async def test_taps_count_though_they_slide_come_fast_or_overlap(visit, api):
     await racer.wire.has_sent(8, "move")
     assert sum(message["type"] == "move" for message in racer.wire.sent) == 8
     assert await racer.page.evaluate("[visualViewport.scale, scrollY]") == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("deal", "pile", "uncovered"),
+    [({"seed": "6"}, "t3", "JC"), ({"deck": deck_with("munger", r="AH AS")}, "r", "AH")],
+)
+async def test_a_double_click_plays_one_card(visit, api, deal, pile, uncovered):
+    racer = await sit(visit, await api.running(["Ann"], **deal))
+    devtools = await racer.page.context.new_cdp_session(racer.page)
+    (x, y), began = await racer.strip(pile), time.time()
+
+    async def click(after_s):
+        mouse = {"x": x, "y": y, "button": "left", "clickCount": 1, "timestamp": began + after_s}
+        for kind in ("mousePressed", "mouseReleased"):
+            await devtools.send("Input.dispatchMouseEvent", {"type": kind, **mouse})
+
+    await click(0)
+    await racer.shows(**{pile: uncovered})
+    await click(0.3)
+    assert (await racer.board())[pile][-1] == uncovered
+    await click(0.6)
+    assert uncovered not in (await racer.board())[pile]
 
 
 async def test_a_tap_counts_while_cards_are_flying(visit, api):

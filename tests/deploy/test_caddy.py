@@ -7,7 +7,6 @@ import re
 import socket
 import ssl
 import subprocess
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from types import SimpleNamespace
@@ -15,47 +14,29 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from tests.deploy.caddy import caddy_environment, run_caddy
 from tests.faults.certificates import write_certificate
 from tests.faults.processes import Node, lasting_port
 from tests.support.clients import PATIENCE_S, Api, eventually
-from tests.support.servers import RedisServer, wait_for
+from tests.support.servers import RedisServer
 
 CADDYFILE = Path(__file__).parents[2] / "deploy" / "Caddyfile"
 
 
-@contextmanager
 def caddy(folder, port, nodes, certificate, key):
     """The routes are the Caddyfile's. The certificate is ours, so no authority is asked or made."""
-    homes = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(folder))
     environment = {
-        "PATH": os.environ["PATH"],
-        **homes,
+        **caddy_environment(folder),
         "SAMEDEAL_DOMAIN": f"https://127.0.0.1:{port}",
         "SAMEDEAL_NODES": " ".join(f"127.0.0.1:{each.port}" for each in nodes),
     }
     adapt = ["caddy", "adapt", "--config", CADDYFILE]
     config = json.loads(subprocess.check_output(adapt, env=environment))
     (server,) = config["apps"]["http"]["servers"].values()
-    server |= {"listen": [f"127.0.0.1:{port}"], "protocols": ["h1", "h2"]}
-    server |= {"automatic_https": {"disable": True}, "tls_connection_policies": [{}]}
+    server["tls_connection_policies"] = [{}]
     loaded = {"load_files": [{"certificate": str(certificate), "key": str(key)}]}
     config["apps"]["tls"] = {"certificates": loaded}
-    config["admin"] = {"disabled": True, "config": {"persist": False}}
-    (folder / "caddy.json").write_text(json.dumps(config))
-
-    def listens():
-        assert process.poll() is None
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-            return True
-
-    with subprocess.Popen(
-        ["caddy", "run", "--config", folder / "caddy.json"], env=environment
-    ) as process:
-        try:
-            wait_for(listens, "Caddy to start")
-            yield
-        finally:
-            process.kill()
+    return run_caddy(folder, port, config)
 
 
 @pytest.fixture(scope="module")

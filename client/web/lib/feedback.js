@@ -3,7 +3,8 @@
 import { ApiError } from "./api.js";
 import { el } from "./dom.js";
 
-const TOAST_MS = 5000;
+const TOAST_MS = 3000;
+const MS_A_LETTER = 50;
 
 /** A passing message, above everything else. @param {string} message */
 export function toast(message) {
@@ -12,7 +13,9 @@ export function toast(message) {
   // Outside an open dialog the page is inert, and a screen reader would say nothing.
   (document.querySelector("dialog[open]") ?? document.body).append(element);
   element.showPopover?.();
-  setTimeout(() => element.remove(), TOAST_MS);
+  const expire = () => setTimeout(() => element.remove(), TOAST_MS + message.length * MS_A_LETTER);
+  if (document.hidden) document.addEventListener("visibilitychange", expire, { once: true });
+  else expire();
 }
 
 /**

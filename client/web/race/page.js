@@ -1,11 +1,12 @@
 /** A race's page: one session, and on it whichever screen suits the race's state. */
 
-import { el, fill, find, pageData } from "../lib/dom.js";
+import { el, find, pageData } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { noteCommitment } from "../site/commitment.js";
 import { missing, unloaded } from "../site/dead-ends.js";
 import { READY_AT_ONCE } from "../site/races.js";
 import { noteSeat } from "../site/unfinished.js";
+import { showLostLink } from "./banner.js";
 import { Session } from "./session.js";
 
 /** @import { Change } from "./session.js" */
@@ -13,7 +14,6 @@ import { Session } from "./session.js";
 /** @typedef {{mount(root: HTMLElement, session: Session): Mounted}} Screen */
 
 const WIN_ANIMATION_MS = 1400;
-const BLIP_MS = 1000;
 
 /** @satisfies {Record<string, () => Promise<Screen>>} */
 const SCREENS = {
@@ -36,7 +36,6 @@ let celebrating = false;
 /** The player came with Ready already pressed, and is the last one that the race waits for. */
 let readying = false;
 let seated = false;
-let blipTimer = 0;
 
 function dueScreen() {
   const { race, seat, link } = session;
@@ -85,21 +84,6 @@ function celebrate() {
   }, WIN_ANIMATION_MS);
 }
 
-/** Most drops heal within a moment, and those are not worth a racer's glance. */
-function showLink() {
-  const banner = find("#link");
-  if (session.link === "open" || session.link === "gone") {
-    clearTimeout(blipTimer);
-    blipTimer = 0;
-    fill(banner);
-  } else if (session.link === "lost") {
-    blipTimer ||= setTimeout(() => {
-      const comfort = current === "play" ? " Your place is kept." : "";
-      fill(banner, el("p", {}, el("strong", {}, "Connection lost."), ` Reconnecting…${comfort}`));
-    }, BLIP_MS);
-  }
-}
-
 function readyIfAsked() {
   if (location.hash !== READY_AT_ONCE) return;
   history.replaceState(null, "", location.pathname + location.search);
@@ -110,7 +94,6 @@ function readyIfAsked() {
 }
 
 session.subscribe((change) => {
-  if (change.type === "link") showLink();
   if (["snapshot", "rejected", "left"].includes(change.type)) readying = false;
   if (change.type === "snapshot") {
     noteCommitment(change.race);
@@ -120,10 +103,14 @@ session.subscribe((change) => {
     if (session.seat?.time_ms === null) noteSeat(change.race);
   }
   if (change.type === "rejected") toast(change.message);
+  // The table says this itself, unless it has yet to come or is about to go.
+  const atTable = mounted && current === "play" && session.seat?.status === "racing";
+  if (change.type === "rolled_back" && !atTable) toast(change.reason);
   if (change.type === "seat_ended" && change.seat === session.you && change.status === "won") {
     celebrate();
   }
   showScreen(change);
 });
 
+showLostLink(find("#link"), session);
 document.addEventListener("player", () => session.reconnect());

@@ -60,7 +60,10 @@ export function mount(root, racing) {
   /** @param {Move} move @param {boolean} [automatic] */
   function playMove(move, automatic = false) {
     const { piles } = session.position.table;
-    if (!session.command({ type: "move", move, automatic })) return;
+    const command = /** @type {const} */ ({ type: "move", move, automatic });
+    const obstacle = session.whyNotNow(command);
+    if (obstacle) return play.refuse(obstacle);
+    if (!session.command(command)) return;
     if (!automatic) notices.hide();
     announcer.say(describeMove(piles, move));
     if (isFoundation(move.target)) sound("home", piles[move.target].length);

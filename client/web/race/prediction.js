@@ -7,7 +7,7 @@ import { HIDDEN } from "../rules/cards.js";
 import { isLegal } from "../rules/legality.js";
 import { moveText, parseMove } from "../rules/moves.js";
 import { apply, canFinish, wonBoard } from "../rules/playing.js";
-import { isWon, score, tableOf, UNDO_COST } from "../rules/table.js";
+import { isWon, STOCK, score, tableOf, UNDO_COST, WASTE } from "../rules/table.js";
 import { undoableAfter } from "./view.js";
 
 /** @import { Move } from "../rules/moves.js" */
@@ -26,31 +26,43 @@ import { undoableAfter } from "./view.js";
  * @property {boolean} [automatic] Autoplay made the move that led here.
  * @property {boolean} [blind] An undo is on its way whose outcome only the server knows.
  * @property {boolean} [ended]
+ *
+ * @typedef {{seat: Seat, commands: Command[]}} Unconfirmed Commands, and the seat before them.
+ *
+ * @typedef {object} Dropped Commands that no longer follow from the server's position.
+ * @property {Command[]} commands
+ * @property {boolean} certain False where another tab may have sent them.
  */
 
 export class Prediction {
-  /** @type {Command[]} Sent or to be sent, numbered on from `#nextN`. */
-  #pending = [];
+  /** @type {Command[]} Sent or to be sent, numbered on from the seat's `moves`. */
+  #pending;
   #game;
   #undo;
+  #seat;
   #confirmed;
-  #nextN;
 
-  /** @param {Game} game @param {Settings["undo"]} undo @param {Seat} seat */
-  constructor(game, undo, seat) {
+  /** @param {Game} game @param {Settings["undo"]} undo @param {Unconfirmed} unconfirmed */
+  constructor(game, undo, { seat, commands }) {
     this.#game = game;
     this.#undo = undo;
+    this.#seat = seat;
+    this.#pending = commands;
     this.#confirmed = this.#positionOf(seat, null);
-    this.#nextN = seat.moves + 1;
     /** The position that the player sees. */
-    this.position = this.#confirmed;
+    this.position = this.#play(commands);
+  }
+
+  /** All that it takes to make this prediction again. @returns {Unconfirmed} */
+  get unconfirmed() {
+    return { seat: this.#seat, commands: this.#pending };
   }
 
   /** The unacknowledged commands, as messages. */
   get unacknowledged() {
     return this.#pending.map((command, index) => ({
       type: command.type,
-      n: this.#nextN + index,
+      n: this.#seat.moves + 1 + index,
       ...(command.type === "move" && { move: moveText(command.move) }),
     }));
   }
@@ -63,39 +75,51 @@ export class Prediction {
     return true;
   }
 
-  /** The seat has moved, from here or from another tab. @param {Moved | Undone} message @param {Seat} seat */
+  /**
+   * The seat has moved, from here or from another tab.
+   * @param {Moved | Undone} message @param {Seat} seat @returns {Dropped}
+   */
   confirm(message, seat) {
-    const [ours] = this.#pending;
+    const pending = this.#pending;
+    const [ours] = pending;
     const asPredicted =
       message.type === "moved"
         ? ours?.type === "move" && moveText(ours.move) === message.move
         : ours?.type === "undo";
-    this.#pending = asPredicted ? this.#pending.slice(1) : [];
+    this.#pending = asPredicted ? pending.slice(1) : [];
     const played = message.type === "moved" && { type: "move", move: parseMove(message.move) };
     const command = /** @type {Command} */ (asPredicted ? ours : played || { type: "undo" });
     this.#settle(seat, this.#after(this.#confirmed, command));
+    return { commands: asPredicted ? [] : pending, certain: true };
   }
 
-  /** Start again from a snapshot, keeping the commands that still follow from it. @param {Seat} seat */
+  /**
+   * Start again from a snapshot, keeping the commands that still follow from it.
+   * @param {Seat} seat @returns {Dropped}
+   */
   restore(seat) {
-    const landed = seat.moves + 1 - this.#nextN;
-    const expected = this.#play(this.#pending.slice(0, landed));
-    const asPredicted =
-      landed >= 0 && landed <= this.#pending.length && agrees(expected.table.piles, seat.board);
-    this.#pending = asPredicted ? this.#pending.slice(landed) : [];
+    const landed = seat.moves - this.#seat.moves;
+    const pending = this.#pending;
+    const expected = this.#play(pending.slice(0, landed));
+    const asPredicted = landed >= 0 && landed <= pending.length && agrees(expected, seat);
+    const rest = asPredicted ? pending.slice(landed) : pending;
+    const goesOn = asPredicted && seat.status === "racing";
+    this.#pending = goesOn ? rest : [];
     // The positions in between were never confirmed, so an undo cannot go back to them.
     this.#settle(seat, asPredicted && landed === 0 ? expected : null);
+    return { commands: goesOn ? [] : rest, certain: asPredicted || landed === 0 || landed === 1 };
   }
 
+  /** @returns {Command[]} Those that are taken back. */
   rollBack() {
-    this.#pending = [];
     this.position = this.#confirmed;
+    return this.#pending.splice(0);
   }
 
   /** @param {Seat} seat @param {Position | null} expected */
   #settle(seat, expected) {
     this.#confirmed = this.#positionOf(seat, expected);
-    this.#nextN = seat.moves + 1;
+    this.#seat = seat;
     this.position = this.#play(this.#pending);
   }
 
@@ -155,10 +179,15 @@ export function allows({ table, undoable, blind, ended }, command) {
   }
 }
 
-/** Whether a board is the predicted one, with its unknown cards named.
- * @param {Board} predicted @param {Board | null} board */
-const agrees = (predicted, board) =>
-  Object.entries(predicted).every(
+/** Whether a draw would bury a card that has not been seen yet. @param {Position} position @param {Command} command */
+export const drawsBlind = ({ table }, command) =>
+  command.type === "move" && command.move.source === STOCK && table.piles[WASTE].at(-1) === HIDDEN;
+
+/** Whether a seat is at the predicted position, with its unknown cards named.
+ * @param {Position} position @param {Seat} seat */
+const agrees = ({ table, blind }, { board }) =>
+  blind ||
+  Object.entries(table.piles).every(
     ([name, pile]) =>
       pile.length === board?.[name].length &&
       pile.every((card, index) => card === HIDDEN || card === board[name][index]),

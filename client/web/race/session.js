@@ -1,12 +1,14 @@
 /** One page's part in a race: the race as it may see it, and its own seat's commands. */
 
+import { plural } from "../lib/format.js";
 import { Connection } from "./connection.js";
-import { Prediction } from "./prediction.js";
+import { drawsBlind, Prediction } from "./prediction.js";
+import { keepUnsent, takeUnsent } from "./unsent.js";
 import { evolve } from "./view.js";
 
 /** @import { Game } from "../rules/table.js" */
-/** @import { Race, Rejected, ServerMessage } from "./messages.js" */
-/** @import { Command } from "./prediction.js" */
+/** @import { Race, Rejected, Seat, ServerMessage } from "./messages.js" */
+/** @import { Command, Dropped } from "./prediction.js" */
 
 /**
  * The server's message, or: the link has changed; a command was played ahead of the server;
@@ -17,6 +19,9 @@ import { evolve } from "./view.js";
 
 const RESEND_AFTER_MS = 500;
 const OTHER_TAB = "This seat has moved in another tab.";
+const TOO_LATE = "The time ran out first.";
+const RUN_OVER = "Your run had already ended.";
+const UNSEEN_DRAW = "No connection. You can draw again once the last card has shown.";
 
 export class Session {
   /** @type {Race | null} Null until the first snapshot. */
@@ -50,6 +55,11 @@ export class Session {
     return link === "open" && this.#unstored ? "lost" : link;
   }
 
+  /** Why the link is lost, if waiting will not mend it. */
+  get cause() {
+    return this.#connection.cause;
+  }
+
   get seat() {
     return this.race?.seats.find(({ seat }) => seat === this.you) ?? null;
   }
@@ -78,10 +88,17 @@ export class Session {
   /** Play at once, and see that the server gets it. False if it is not allowed. @param {Command} command */
   command(command) {
     if (!this.#prediction?.add(command)) return false;
+    this.#keep();
     const [message] = this.#prediction.unacknowledged.slice(-1);
     if (!this.#resendTimer && !this.#awaitingSnapshot) this.#connection.send(message);
     this.#tell({ type: "predicted", command });
     return true;
+  }
+
+  /** Why a command has to wait for the connection, or null. @param {Command} command */
+  whyNotNow(command) {
+    const stalled = this.#connection.stalled || this.#unstored;
+    return stalled && this.position && drawsBlind(this.position, command) ? UNSEEN_DRAW : null;
   }
 
   /** A socket's player is fixed at the handshake, so a new cookie needs a new socket. */
@@ -103,7 +120,9 @@ export class Session {
     } else if (this.race) {
       this.race = evolve(this.race, message, this);
     }
-    this.#predictFrom(message);
+    const waiting = this.#prediction?.unacknowledged.length;
+    const dropped = this.#predictFrom(message);
+    if (waiting || message.type === "snapshot") this.#keep();
     this.#noteStorage(message);
     if (message.type === "snapshot") this.#resend();
     if (message.type !== "rejected") this.#tell(message);
@@ -111,26 +130,50 @@ export class Session {
     // A new socket brings the snapshot that a refused `sync` did not.
     else if (this.#awaitingSnapshot) this.reconnect();
     else this.#tell(message);
+    this.#tellDropped(dropped, whyDropped(this.seat));
   }
 
-  /** @param {ServerMessage} message */
+  /** @param {ServerMessage} message @returns {Dropped | undefined} */
   #predictFrom(message) {
     const { race, seat } = this;
+    const own = "seat" in message && message.seat === this.you;
     if (!race || !seat?.board) {
+      const commands = this.#prediction?.rollBack() ?? [];
+      this.#keep();
       this.#prediction = null;
-    } else if (!this.#prediction) {
-      this.#prediction = new Prediction(this.game, race.settings.undo, seat);
-    } else if (message.type === "snapshot") {
-      this.#prediction.restore(seat);
-    } else if (
-      (message.type === "moved" || message.type === "undone") &&
-      message.seat === this.you
-    ) {
-      this.#prediction.confirm(message, seat);
-    } else if (message.type === "seat_ended" && message.seat === this.you) {
-      this.#prediction.rollBack();
-      this.#prediction.restore(seat);
+      return { commands, certain: true };
     }
+    if (!this.#prediction) return this.#resume(race, seat);
+    if (message.type === "snapshot" || (own && message.type === "seat_ended")) {
+      return this.#prediction.restore(seat);
+    }
+    if (own && (message.type === "moved" || message.type === "undone")) {
+      return this.#prediction.confirm(message, seat);
+    }
+    return undefined;
+  }
+
+  /** Go on from the commands that an earlier page left. @param {Race} race @param {Seat} seat */
+  #resume({ id, settings }, seat) {
+    const [newest = { seat, commands: [] }, ...older] = takeUnsent(id, seat.player);
+    this.#prediction = new Prediction(this.game, settings.undo, newest);
+    const { commands, certain } = this.#prediction.restore(seat);
+    const others = older.flatMap((entry) => entry.commands);
+    return { commands: [...commands, ...others], certain: certain && !others.length };
+  }
+
+  #keep() {
+    const unconfirmed = this.#prediction?.unconfirmed;
+    if (this.race && unconfirmed) keepUnsent(this.race.id, unconfirmed.seat.player, unconfirmed);
+  }
+
+  /** @param {Dropped | undefined} dropped @param {string} why */
+  #tellDropped(dropped, why) {
+    const count = dropped?.commands.filter(({ type }) => type !== "stop").length;
+    if (!count) return;
+    const fate = dropped.certain ? "did not count" : "may not have counted";
+    const moves = count === 1 ? "Your last move" : `Your last ${plural(count, "move")}`;
+    this.#tell({ type: "rolled_back", reason: `${why} ${moves} here ${fate}.` });
   }
 
   /** @param {ServerMessage} message */
@@ -153,10 +196,15 @@ export class Session {
       return;
     }
     // The snapshot comes after the answers to all that was sent on the strength of this command.
-    this.#prediction?.rollBack();
+    const commands = this.#prediction?.rollBack() ?? [];
+    this.#keep();
     this.#awaitingSnapshot = true;
     this.#connection.send({ type: "sync" });
-    this.#tell({ type: "rolled_back", reason: code === "conflict" ? OTHER_TAB : message });
+    // With none left, the player has been told already.
+    if (!commands.length) return;
+    const why = code === "conflict" ? OTHER_TAB : message;
+    if (commands.length > 1) this.#tellDropped({ commands, certain: true }, why);
+    else this.#tell({ type: "rolled_back", reason: why });
   }
 
   #resend() {
@@ -171,4 +219,10 @@ export class Session {
   #tell(change) {
     for (const listener of [...this.#listeners]) listener(change);
   }
+}
+
+/** @param {Seat | null} seat */
+function whyDropped(seat) {
+  if (seat?.status === "racing") return OTHER_TAB;
+  return seat?.status === "timed_out" ? TOO_LATE : RUN_OVER;
 }
