@@ -129,7 +129,7 @@ export function createChart(playback) {
       const { run, reviews, moment } = playback;
       if (annotated?.run !== run || annotated.reviews !== reviews) annotate();
       annotated = { run, reviews };
-      playhead.style.translate = `${(moment.at / duration) * 100}%`;
+      playhead.style.transform = `translateX(${(moment.at / duration) * 100}%)`;
     },
   };
 }
