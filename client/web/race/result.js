@@ -71,17 +71,11 @@ export function mount(root, session) {
 
 /** @param {Race} race @param {Standing[]} standings @param {number | null} you */
 function details(race, standings, you) {
-  const scrollable = {
-    class: "standings-box",
-    role: "region",
-    "aria-label": "Result",
-    tabindex: 0,
-  };
   const outage = "A server outage ran into this race, so it is not rated.";
   return el(
     "div",
     { class: "panel" },
-    el("div", scrollable, standingsTable(race, standings, you)),
+    el("div", { class: "standings-box" }, standingsTable(race, standings, you)),
     el("p", { class: "muted small" }, termsOf(race).join(" · ")),
     race.interrupted && el("p", { class: "notice small" }, outage),
     race.reveal && proof(race, race.reveal),

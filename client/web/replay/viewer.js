@@ -31,7 +31,10 @@ export function mount(root, session) {
   let timer = 0;
 
   async function load() {
-    fill(root, el("p", { class: "replay-absent empty muted" }, "Loading the replay…"));
+    fill(
+      root,
+      el("p", { class: "replay-absent replay-loading empty muted" }, "Loading the replay…"),
+    );
     try {
       const record = await request("GET", `/races/${race.id}/record`);
       if (!life.signal.aborted) present(root, session, record, life.signal);
