@@ -6,15 +6,18 @@ import signal
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from ipaddress import ip_network
 
 import uvicorn
 import uvloop
+from websockets import http11
 
-from samedeal.protocol.limits import FRAME_BYTES
+from samedeal.protocol.limits import FRAME_BYTES, HEADER_BYTES
 from samedeal.web.app import create_app
 from samedeal.web.config import Config
 from samedeal.web.logs import configure_logs
 from samedeal.web.memory import settle_collector
+from samedeal.web.pacing import PacedHttpProtocol
 from samedeal.web.services import Services, open_services
 from samedeal.web.transport import SocketProtocol
 
@@ -44,6 +47,8 @@ def run_node(config: Config, listener: socket.socket, on_ready: Callable[[], obj
     """Serves until a signal. Raises `Unavailable` if Redis does not answer at the start."""
     configure_logs(config.json_logs)
     _allow_many_sockets()
+    # websockets parses a handshake again, and by default refuses more than 8 KB of cookies.
+    http11.MAX_LINE_LENGTH = HEADER_BYTES
     uvloop.run(_serve(config, listener, on_ready))
 
 
@@ -51,7 +56,7 @@ async def _serve(config: Config, listener: socket.socket, on_ready: Callable[[],
     async with open_services(config) as services:
         settings = uvicorn.Config(
             create_app(services),
-            http="httptools",
+            http=PacedHttpProtocol,
             ws=SocketProtocol,
             ws_max_size=FRAME_BYTES,
             ws_per_message_deflate=False,
@@ -63,10 +68,18 @@ async def _serve(config: Config, listener: socket.socket, on_ready: Callable[[],
             access_log=False,
             server_header=False,
             proxy_headers=bool(config.trusted_proxies),
-            forwarded_allow_ips=config.trusted_proxies,
+            forwarded_allow_ips=_with_mapped_forms(config.trusted_proxies),
             timeout_graceful_shutdown=_GRACE_S,
         )
         await _Server(settings, services, on_ready).serve([listener])
+
+
+def _with_mapped_forms(proxies: str) -> list[str]:
+    """A socket that listens on `::` sees the IPv4 peer 10.0.0.1 as `::ffff:10.0.0.1`."""
+    networks = [ip_network(each) for each in proxies.split(",") if each]
+    ipv4 = [each for each in networks if each.version == 4]
+    mapped = [f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in ipv4]
+    return [*map(str, networks), *mapped]
 
 
 class _Server(uvicorn.Server):
