@@ -7,6 +7,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import NoReturn
 
+from samedeal.hub.turns import Semaphores
 from samedeal.hub.workers import Workers
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Grade
@@ -16,6 +17,7 @@ from samedeal.strategy import grading
 _FILLED_AT_START: tuple[tuple[str, grading.Grade], ...] = (("martha", "fair"), ("munger", "fair"))
 _JOB_S = 0.25
 _PATIENCE_S = 90
+_AT_ONCE = 2
 
 
 class Dealer:
@@ -28,22 +30,27 @@ class Dealer:
         self._low = dict.fromkeys(_FILLED_AT_START)
         self._drawn = asyncio.Event()
         self._searching = 0
+        self._searches = Semaphores(_AT_ONCE)
+        self._jobs = Semaphores(_AT_ONCE)
 
-    async def seed(self, game: str, grade: Grade) -> str:
+    async def seed(self, game: str, grade: Grade, asker: str = "") -> str:
+        """Askers, such as addresses, share the workers. So do the kinds of deal that one wants."""
         if grade == "any":
             return secret_seed()
-        give_up_at = monotonic() + _PATIENCE_S
         self._searching += 1
         try:
-            while monotonic() < give_up_at:
-                seed = await self._seeds.take(game, grade)
-                if seed := seed or await self._workers.run(_search, game, grade):
-                    return seed
+            if seed := await self._seeds.take(game, grade):
+                return seed
+            async with self._searches[asker, game, grade]:
+                return await self._find(game, grade, asker)
         finally:
             self._searching -= 1
             self._low[game, grade] = None
             self._drawn.set()
-        raise Refusal("unavailable", f"No {grade} deal was found in time. Try again.", 5000)
+
+    async def put_back(self, game: str, grade: Grade, seed: str) -> None:
+        """For a seed that is known not to have been used."""
+        await self._seeds.add(game, grade, seed)
 
     async def refill_forever(self) -> NoReturn:
         while True:
@@ -58,6 +65,15 @@ class Dealer:
                     if seed := await self._workers.run(_search, game, grade):
                         await self._seeds.add(game, grade, seed)
                     self._low[game, grade] = None
+
+    async def _find(self, game: str, grade: grading.Grade, asker: str) -> str:
+        give_up_at = monotonic() + _PATIENCE_S
+        while monotonic() < give_up_at:
+            async with self._jobs[asker]:
+                seed = await self._seeds.take(game, grade)
+                if seed := seed or await self._workers.run(_search, game, grade):
+                    return seed
+        raise Refusal("unavailable", f"No {grade} deal was found in time. Try again.", 5000)
 
 
 def secret_seed() -> str:

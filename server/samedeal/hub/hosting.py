@@ -1,5 +1,6 @@
 """New races from what a player asks for: by settings, or as a rematch."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec import UNSET
@@ -7,12 +8,14 @@ from msgspec.structs import asdict, replace
 
 from samedeal.hub.dealer import Dealer
 from samedeal.hub.hub import Hub
+from samedeal.hub.turns import Semaphores
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import NewRace, Settings
 from samedeal.protocol.to_server import Ready
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
 from samedeal.race.standings import next_tally
+from samedeal.race.state import Race
 from samedeal.rules.dealing import Deck, parse_deck
 from samedeal.rules.errors import NotationError
 from samedeal.rules.games import find_game
@@ -20,7 +23,9 @@ from samedeal.store.keys import RaceKeys, derived_id
 from samedeal.store.logs import NoSuchRace
 
 
-async def create_race(hub: Hub, dealer: Dealer, creator: str, wanted: NewRace) -> str:
+async def create_race(
+    hub: Hub, dealer: Dealer, creator: str, wanted: NewRace, address: str = ""
+) -> str:
     try:
         game = find_game(wanted.game).id
     except NotationError as error:
@@ -29,42 +34,57 @@ async def create_race(hub: Hub, dealer: Dealer, creator: str, wanted: NewRace) -
     grade = "any" if given is not None else "fair" if wanted.deal is UNSET else wanted.deal
     chosen = {name: value for name, value in asdict(wanted).items() if name not in ("seed", "deck")}
     settings = Settings(**{**chosen, "game": game, "deal": grade})
-    deal = await dealer.seed(game, grade) if given is None else given
+    deal = await dealer.seed(game, grade, address) if given is None else given
     plan = Plan(settings=settings, deal=deal, creator=creator, known_deal=given is not None)
     return await hub.create(plan)
 
 
-async def create_rematch(hub: Hub, dealer: Dealer, race_id: str, player: str) -> str:
+class Rematches:
     """A friendly race on a fresh deal, the same one for all who ask. The server's bots stay."""
-    race, view = await hub.race(race_id), await hub.view(race_id, player)
-    if race.status != "finished":
-        raise Refusal("not_finished", "A rematch has to wait until this race has finished.")
-    if player not in race.seat_of and player != race.created.creator:
-        raise Refusal("forbidden", "Only those who raced can ask for a rematch.")
-    if view.rematch:
-        with suppress(NoSuchRace):
-            if (await hub.race(view.rematch)).status != "cancelled":
-                return view.rematch
 
-    settings = replace(
-        race.settings,
-        deal="fair" if race.created.known_deal else race.settings.deal,
-        # A quick match is listed to be watched. Its rematch would be listed for strangers to join.
-        listed=race.settings.listed and race.created.kind == "friendly",
-    )
-    deal = await dealer.seed(settings.game, settings.deal)
-    plan = Plan(settings=settings, deal=deal, creator=player, tally=next_tally(race))
-    bots = [
-        (seat.player, command)
-        for seat in race.seats.values()
-        if seat.level
-        for command in (Join(True, seat.level), Ready())
-    ]
-    # Its id is derived, so that two players who ask at once create one race.
-    rematch = derived_id(f"rematch:{race_id}:{view.rematch or race_id}")
-    await hub.create(plan, bots, rematch)
-    await hub.store.logs.link_rematch(RaceKeys(race_id), rematch)
-    return rematch
+    def __init__(self, hub: Hub, dealer: Dealer) -> None:
+        self._hub = hub
+        self._dealer = dealer
+        self._creating = Semaphores(1)
+
+    async def find_or_create(
+        self, race_id: str, player: str, address: str, charge: Callable[[Race], object]
+    ) -> str:
+        """Only the request that creates it calls `charge`, which may refuse."""
+        race = await self._hub.race(race_id)
+        if race.status != "finished":
+            raise Refusal("not_finished", "A rematch has to wait until this race has finished.")
+        if player not in race.seat_of and player != race.created.creator:
+            raise Refusal("forbidden", "Only those who raced can ask for a rematch.")
+        async with self._creating[race_id]:
+            latest = (await self._hub.view(race_id, player)).rematch
+            if latest:
+                with suppress(NoSuchRace):
+                    if (await self._hub.race(latest)).status != "cancelled":
+                        return latest
+            charge(race)
+            # Its id is derived, so that two processes that are asked at once create one race.
+            rematch = derived_id(f"rematch:{race_id}:{latest or race_id}")
+            await self._create(rematch, race, player, address)
+            await self._hub.store.logs.link_rematch(RaceKeys(race_id), rematch)
+            return rematch
+
+    async def _create(self, rematch: str, race: Race, creator: str, address: str) -> None:
+        settings = replace(
+            race.settings,
+            deal="fair" if race.created.known_deal else race.settings.deal,
+            # A quick match is listed to be watched. Its rematch would be listed for strangers.
+            listed=race.settings.listed and race.created.kind == "friendly",
+        )
+        deal = await self._dealer.seed(settings.game, settings.deal, address)
+        plan = Plan(settings=settings, deal=deal, creator=creator, tally=next_tally(race))
+        bots = [
+            (seat.player, command)
+            for seat in race.seats.values()
+            if seat.level
+            for command in (Join(True, seat.level), Ready())
+        ]
+        await self._hub.create(plan, bots, rematch)
 
 
 def _given_deal(wanted: NewRace) -> str | Deck | None:

@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import nullcontext
 from itertools import takewhile
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from msgspec import msgpack
 
 from samedeal.hub.hub import Hub
 from samedeal.hub.workers import Workers
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import MovesVerdict, Verdict
 from samedeal.race.events import Countdown
 from samedeal.race.secrecy import require_revealed
@@ -41,7 +44,7 @@ class Notary:
 
     async def record(self, race_id: str) -> bytes:
         race, store = await self.revealed_race(race_id), self._hub.store
-        async with self._turn(long=race.seq > _LONG_JOB_EVENTS):
+        async with self._long_job if race.seq > _LONG_JOB_EVENTS else nullcontext():
             entries = await store.logs.read_entries(race_id)
             lobby = takewhile(lambda event: not isinstance(event, Countdown), map(decode, entries))
             names = await store.players.names(players_in(lobby))
@@ -53,11 +56,21 @@ class Notary:
             return await self._workers.run(_export, race_id, packed, names, secret)
 
     async def verdict(self, data: bytes) -> Verdict | MovesVerdict:
-        async with self._turn(long=len(data) > _LONG_JOB_BYTES):
+        if len(data) <= _LONG_JOB_BYTES:
             return await self._workers.run(verify, data)
+        # Pickling it for the worker would hold the GIL, and so the loop. Writing a file does not.
+        async with self._long_job:
+            try:
+                with NamedTemporaryFile(prefix="samedeal-upload-") as file:
+                    await asyncio.to_thread(Path(file.name).write_bytes, data)
+                    return await self._workers.run(_verify_file, file.name)
+            except OSError as error:
+                reason = f"The server could not store the file to check it: {error.strerror}."
+                raise Refusal("unavailable", reason, 5000) from None
 
-    def _turn(self, long: bool) -> AbstractAsyncContextManager[None]:
-        return self._long_job if long else nullcontext()
+
+def _verify_file(path: str) -> Verdict | MovesVerdict:
+    return verify(Path(path).read_bytes())
 
 
 def _export(race_id: str, packed: bytes, names: Mapping[str, str], secret: bytes) -> bytes:

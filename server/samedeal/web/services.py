@@ -11,6 +11,7 @@ from starlette.requests import HTTPConnection
 from samedeal.bots.reviews import Reviewer
 from samedeal.bots.runner import BotRunner
 from samedeal.hub.dealer import Dealer
+from samedeal.hub.hosting import Rematches
 from samedeal.hub.hub import Hub
 from samedeal.hub.listing import ListingCache
 from samedeal.hub.notary import Notary
@@ -18,6 +19,7 @@ from samedeal.hub.upkeep import Upkeep
 from samedeal.hub.workers import Workers
 from samedeal.league.league import League
 from samedeal.store.store import Store, open_store
+from samedeal.web.bodies import Bodies
 from samedeal.web.config import Config
 from samedeal.web.logs import RedisErrors
 from samedeal.web.memory import collect_after_crowds
@@ -37,8 +39,10 @@ class Services:
         self.workers = workers
         self.stopping = asyncio.Event()
         self.throttle = Throttle(config.rate_limits)
+        self.bodies = Bodies(config.rate_limits)
         self.hub = Hub(store, lobby_ms=config.lobby_timeout_s * 1000)
         self.dealer = Dealer(store.seeds, workers, config.deal_pool)
+        self.rematches = Rematches(self.hub, self.dealer)
         self.listing = ListingCache(store)
         self.bots = BotRunner(self.hub, workers)
         self.reviewer = Reviewer(self.hub, workers)

@@ -2,17 +2,17 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
 from enum import Enum
 from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NoReturn
-from weakref import WeakValueDictionary
 
 from starlette.requests import HTTPConnection
 
 from samedeal.hub.allowance import Allowance, Rate
+from samedeal.hub.turns import Semaphores
 from samedeal.protocol.errors import Refusal
 
 SOCKETS = 400
@@ -37,34 +37,30 @@ class Throttle:
         self.enabled = enabled
         self._allowances: dict[tuple[str, Limit], Allowance] = {}
         self._sockets: Counter[str] = Counter()
-        self._turns: WeakValueDictionary[tuple[str, Limit], asyncio.Semaphore] = (
-            WeakValueDictionary()
-        )
+        self._turns = Semaphores(_HEAVY_AT_ONCE)
 
     def spend(self, connection: HTTPConnection, limit: Limit, cost: float = 1) -> None:
         if not self.enabled:
             return
-        key = (_address(connection), limit)
+        key = (address_of(connection), limit)
         allowance = self._allowances.get(key)
         if allowance is None:
             allowance = self._allowances[key] = Allowance(limit.rate)
         if wait_ms := allowance.spend(cost):
             raise Refusal("rate_limited", f"Too many {limit.what} from your address.", wait_ms)
 
-    @asynccontextmanager
-    async def turn(self, connection: HTTPConnection, limit: Limit | None) -> AsyncIterator[None]:
-        """An address's heavy requests wait for each other, so that nobody else waits for them."""
-        if not (self.enabled and limit):
-            yield
-            return
-        self.spend(connection, limit)
-        key = (_address(connection), limit)
-        async with self._turns.setdefault(key, asyncio.Semaphore(_HEAVY_AT_ONCE)):
-            yield
+    def turn(
+        self, connection: HTTPConnection, route: str, limit: Limit | None
+    ) -> AbstractAsyncContextManager[None]:
+        """An address's requests to a heavy route wait for each other, so that nobody else does."""
+        # A new race is heavy only while its deal is searched for, and the dealer shares that out.
+        if not self.enabled or limit in (None, Limit.RACES):
+            return nullcontext()
+        return self._turns[address_of(connection), route]
 
     @contextmanager
     def socket(self, connection: HTTPConnection) -> Iterator[None]:
-        address = _address(connection)
+        address = address_of(connection)
         if self.enabled and self._sockets[address] >= SOCKETS:
             raise Refusal("rate_limited", f"Your address has {SOCKETS} sockets open already.", 5000)
         self._sockets[address] += 1
@@ -85,7 +81,7 @@ class Throttle:
             }
 
 
-def _address(connection: HTTPConnection) -> str:
+def address_of(connection: HTTPConnection) -> str:
     return _subscriber(connection.client.host) if connection.client else ""
 
 

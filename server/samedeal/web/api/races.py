@@ -8,10 +8,11 @@ from samedeal.protocol.settings import NewRace
 from samedeal.protocol.to_server import Leave
 from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Join
+from samedeal.race.state import Race
 from samedeal.rules.games import GAMES
 from samedeal.web.api.routing import Router
 from samedeal.web.services import Services
-from samedeal.web.throttle import Limit
+from samedeal.web.throttle import Limit, address_of
 
 router = Router()
 
@@ -31,9 +32,13 @@ async def list_races(services: Services) -> Listing:
 
 
 @router.post("/races", status=201, limit=Limit.RACES)
-async def create_race(services: Services, player: Player, body: NewRace) -> RaceView:
+async def create_race(
+    services: Services, request: Request, player: Player, body: NewRace
+) -> RaceView:
     """Create a race. Creating takes no seat."""
-    race_id = await hosting.create_race(services.hub, services.dealer, player.id, body)
+    race_id = await hosting.create_race(
+        services.hub, services.dealer, player.id, body, address_of(request)
+    )
     return await services.hub.view(race_id, player.id)
 
 
@@ -56,13 +61,17 @@ async def leave_race(services: Services, race_id: str, player: Player) -> None:
     await services.hub.command(race_id, player.id, Leave())
 
 
-@router.post("/races/{race_id}/rematch", limit=Limit.RACES)
+@router.post("/races/{race_id}/rematch")
 async def create_rematch(
     services: Services, request: Request, race_id: str, player: Player
 ) -> RaceView:
     """The next race of a series, the same for all who ask. It takes no seat."""
-    race = await services.hub.view(race_id, player.id)
-    if race.status == "finished" and race.rematch is None:
-        services.throttle.spend(request, Limit.BOTS, sum(bool(seat.level) for seat in race.seats))
-    rematch = await hosting.create_rematch(services.hub, services.dealer, race_id, player.id)
+
+    def charge(race: Race) -> None:
+        bots = sum(bool(seat.level) for seat in race.seats.values())
+        services.throttle.spend(request, Limit.RACES)
+        services.throttle.spend(request, Limit.BOTS, bots)
+
+    address = address_of(request)
+    rematch = await services.rematches.find_or_create(race_id, player.id, address, charge)
     return await services.hub.view(rematch, player.id)

@@ -9,7 +9,6 @@ A handler asks for what it needs by the names of its parameters:
 It returns a value to send as JSON, None for a 204, or a `Response`.
 """
 
-import asyncio
 from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from functools import cached_property
 from typing import Any, TypeAlias, TypeVar, get_type_hints
 
 from msgspec import DecodeError, ValidationError, convert, json
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 
 from samedeal.protocol.errors import Refusal
@@ -31,7 +30,6 @@ from samedeal.web.throttle import Limit
 Handler: TypeAlias = Callable[..., Awaitable[Any]]
 H = TypeVar("H", bound=Handler)
 
-_BODY_S = 60
 _LONGEST_REASON = 200
 
 
@@ -53,6 +51,11 @@ class Endpoint:
         return get_type_hints(self.handler, include_extras=True)
 
     async def serve(self, request: Request) -> Response:
+        # The body comes first, so that a slow one holds no turn and outlasts no ban.
+        async with services_of(request).bodies.read(request, self.body_bytes) as body:
+            return await self._answer(request, body)
+
+    async def _answer(self, request: Request, body: bytes) -> Response:
         services, hints = services_of(request), self.hints
         known: dict[str, Any] = {**request.path_params, "services": services, "request": request}
         if "player" in hints or "viewer" in hints or "authorization" in request.headers:
@@ -61,9 +64,11 @@ class Endpoint:
                 raise Refusal("unauthorized", "This needs a token. Get one from POST /players.")
         if "query" in hints:
             known["query"] = read_query(request, hints["query"])
-        async with services.throttle.turn(request, self.limit):
-            if "body" in hints:
-                known["body"] = _decode(await _read_body(request, self.body_bytes), hints["body"])
+        if self.limit:
+            services.throttle.spend(request, self.limit)
+        if "body" in hints:
+            known["body"] = _decode(body, hints["body"])
+        async with services.throttle.turn(request, self.path, self.limit):
             answer = await self.handler(**{name: known[name] for name in hints if name != "return"})
         if isinstance(answer, Response):
             return answer
@@ -88,22 +93,6 @@ class Router:
 
     def post(self, path: str, **options: Any) -> Callable[[H], H]:
         return self.route("POST", path, **options)
-
-
-async def _read_body(request: Request, limit: int) -> bytes:
-    too_large = Refusal("too_large", f"The body is over this route's limit of {limit:,} bytes.")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    body = bytearray()
-    try:
-        async with asyncio.timeout(_BODY_S):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > limit:
-                    raise too_large
-    except (TimeoutError, ClientDisconnect):
-        raise Refusal("too_slow", f"The body did not arrive within {_BODY_S} seconds.") from None
-    return bytes(body)
 
 
 def _decode(body: bytes, kind: Any) -> Any:
