@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from samedeal.hub.dealer import Dealer
 from samedeal.hub.hub import Hub
+from samedeal.league.daily_seeds import DailySeeds
 from samedeal.league.days import date_of, day_at, end_of, streak
 from samedeal.league.leaderboards import Leaderboards, Row
 from samedeal.league.sharing import share_line
@@ -28,10 +29,10 @@ class DailyDeals:
         self, hub: Hub, dealer: Dealer, boards: Boards, leaderboards: Leaderboards
     ) -> None:
         self._hub = hub
-        self._dealer = dealer
         self._boards = boards
         self._leaderboards = leaderboards
         self._dailies = Dailies(hub.store.database)
+        self.seeds = DailySeeds(self._dailies, dealer, hub.store.clock)
 
     @property
     def today(self) -> int:
@@ -46,7 +47,7 @@ class DailyDeals:
         race = await self._race(race_id)
         if race_id and race and race.status != "cancelled":
             return race_id
-        seed = await self._seed(day, game)
+        seed = await self.seeds.seed(day, game)
         if day != self.today:
             return await self.run(game, player)
         # An id without a race was claimed by a request that is creating it now, or that died.
@@ -93,11 +94,6 @@ class DailyDeals:
         if race_id and race and race.status == "finished":
             await self._leaderboards.counted(race_id)
         return race_id if race and race.status in ("countdown", "racing") else None
-
-    async def _seed(self, day: int, game: str) -> str:
-        if seed := await self._dailies.seed(day, game):
-            return seed
-        return await self._dailies.offer_seed(day, game, await self._dealer.seed(game, "fair"))
 
     async def _race(self, race_id: str | None) -> Race | None:
         with suppress(NoSuchRace):

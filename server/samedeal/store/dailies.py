@@ -2,6 +2,7 @@
 
 from samedeal.store.boards import DAY_MS
 from samedeal.store.database import Database, Script
+from samedeal.store.leases import Lease
 
 _KEPT_MS = 2 * DAY_MS
 
@@ -19,6 +20,19 @@ class Dailies:
 
     async def offer_seed(self, day: int, game: str, seed: str) -> str:
         return await self._claim(day, game, None, seed)
+
+    async def was_played(self, day: int) -> bool:
+        return bool(await self._database.call("EXISTS", _key(day)))
+
+    async def reserved_seed(self, day: int, game: str) -> str | None:
+        stored: bytes | None = await self._database.call("HGET", _reserve_key(day), game)
+        return stored.decode() if stored else None
+
+    async def reserve_seed(self, day: int, game: str, seed: str) -> None:
+        await self._database.run(_CLAIM, (_reserve_key(day),), game, "", seed, _KEPT_MS)
+
+    def search_lease(self, day: int, game: str) -> Lease:
+        return Lease(self._database, f"{_reserve_key(day)}:search:{game}")
 
     async def run(self, day: int, game: str, player: str) -> str | None:
         return await self._get(day, f"{game}:{player}")
@@ -40,3 +54,8 @@ class Dailies:
 
 def _key(day: int) -> str:
     return f"sd:{{daily}}:{day}"
+
+
+def _reserve_key(day: int) -> str:
+    """Among the pools of seeds, which backups leave out, so no backup holds tomorrow's deal."""
+    return f"sd:{{seeds}}:daily:{day}"

@@ -55,6 +55,7 @@ class Services:
             self.dealer.refill_forever,
             self.bots.run,
             self.league.scorer.run,
+            self.league.dailies.seeds.prepare_forever,
             self.reviewer.run,
             self.throttle.forget_forever,
             lambda: collect_after_crowds(self.hub),
