@@ -84,7 +84,7 @@ def ban(
 
     async def change(store: Store, found: Player) -> str:
         await store.players.set_banned(found.id, True)
-        await Queue(store.database, store.clock).leave(list(GAMES), found.id)
+        await Queue(store.database, store.clock).forget(list(GAMES), found.id)
         return "is banned"
 
     _change(player, data_dir, redis_url, change)
@@ -116,7 +116,7 @@ def erase(
         if not yes:
             fail(f"Erasing {found.name} ({found.id}) cannot be undone. Add --yes to go ahead.")
         await store.players.erase(found.id)
-        await Queue(store.database, store.clock).leave(list(GAMES), found.id)
+        await Queue(store.database, store.clock).forget(list(GAMES), found.id)
         return "has been erased"
 
     _change(player, data_dir, redis_url, change)

@@ -1,5 +1,6 @@
 """Who is waiting for a quick match, and each player's latest one. None of it is worth keeping."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -14,8 +15,8 @@ FIRST_GAP, GAP_A_SECOND = 100, 60
 _LEASE_MS = 3000
 _MATCHES = "sd:{queue}:matches"
 
-_ENTER, _PAIR, _RELEASE, _LEAVE = (
-    Script(f"queue_{name}") for name in ("enter", "pair", "release", "leave")
+_ENTER, _PAIR, _POLL, _COUNT, _RELEASE, _LEAVE = (
+    Script(f"queue_{name}") for name in ("enter", "pair", "poll", "count", "release", "leave")
 )
 
 
@@ -33,15 +34,21 @@ _decode_match = json.Decoder(Match).decode
 
 
 class Queue:
-    """A ticket keeps a player's place. Only while its lease runs can the player be paired."""
+    """A ticket keeps a player's place. Only while its lease runs can the player be paired.
+
+    `pair` keeps an index of the waiters by rating, so it reads only a player's neighbours.
+    """
 
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock
 
-    async def enter(self, game: str, player: str, rating: int) -> None:
+    async def enter(self, game: str, player: str, rating: int) -> int:
+        """Returns since when the player has waited."""
         now = self._clock.now()
-        await self._database.run(_ENTER, _keys(game), player, rating, now, PLACE_KEPT_MS)
+        return int(
+            await self._database.run(_ENTER, _keys(game), player, rating, now, PLACE_KEPT_MS)
+        )
 
     async def pair(
         self, game: str, player: str, race_id: str = "", seed: str = ""
@@ -58,6 +65,12 @@ class Queue:
                 return "pairable"
             case stored:
                 return _decode_match(stored)
+
+    async def poll(self, game: str, players: Sequence[str]) -> list[str]:
+        """Renew these players' leases. Returns those for whom `pair` has to be asked instead."""
+        keys, now = (_leases(game), _MATCHES), self._clock.now()
+        changed = await self._database.run(_POLL, keys, now, _LEASE_MS, *players)
+        return [each.decode() for each in changed]
 
     async def step_away(self, game: str, player: str, grace_ms: int) -> None:
         """Keep the place, but end the lease after `grace_ms`."""
@@ -76,9 +89,16 @@ class Queue:
     async def leave(self, games: Sequence[str], player: str) -> None:
         await self._database.run(_LEAVE, [key for game in games for key in _keys(game)], player)
 
-    async def waiting(self, game: str) -> list[str]:
-        span = (f"({self._clock.now()}", "+inf", "BYSCORE")
-        return [each.decode() for each in await self._database.call("ZRANGE", _leases(game), *span)]
+    async def forget(self, games: Sequence[str], player: str) -> None:
+        """Leave, and drop the latest match too. For a player who is erased or banned."""
+        await self.leave(games, player)
+        await self._database.call("HDEL", _MATCHES, player)
+
+    async def waiting(self, *games: str, besides: str = "") -> Counter[str]:
+        """How many wait, for those of the games where anybody does."""
+        keys = [_leases(game) for game in games]
+        counts = await self._database.run(_COUNT, keys, self._clock.now(), besides)
+        return +Counter(dict(zip(games, counts, strict=True)))
 
 
 def _tickets(game: str) -> str:
@@ -89,5 +109,5 @@ def _leases(game: str) -> str:
     return f"sd:{{queue}}:leases:{game}"
 
 
-def _keys(game: str) -> tuple[str, str]:
-    return _tickets(game), _leases(game)
+def _keys(game: str) -> tuple[str, str, str]:
+    return _tickets(game), _leases(game), f"sd:{{queue}}:ratings:{game}"

@@ -1,12 +1,15 @@
 -- Give a player a ticket, which is "<since> <rating>". One who asks again in time keeps `since`.
-local tickets, leases = unpack(KEYS)
+-- Returns `since`.
+local tickets, leases, ratings = unpack(KEYS)
 local player, rating, now, place_kept_ms = unpack(ARGV)
 
 for _, lapsed in ipairs(redis.call("ZRANGE", leases, "-inf", now - place_kept_ms, "BYSCORE")) do
   redis.call("ZREM", leases, lapsed)
+  redis.call("ZREM", ratings, lapsed)
   redis.call("HDEL", tickets, lapsed)
 end
 
 local since = string.match(redis.call("HGET", tickets, player) or now, "^%d+")
 redis.call("HSET", tickets, player, since .. " " .. rating)
 redis.call("ZADD", leases, "GT", now, player)
+return since
