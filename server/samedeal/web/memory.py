@@ -1,28 +1,41 @@
-"""When the garbage collector runs: seldom while the process is busy, and once a crowd has left."""
+"""When the garbage collector runs. It stops every race for as long as it takes.
+
+Young objects are collected often, so that there are never many. A full collection reads all that
+the process holds, so it waits until there is much to free: closed sockets, which hold cycles.
+"""
 
 import asyncio
 import gc
 from typing import NoReturn
 
 from samedeal.hub.hub import Hub
+from samedeal.web.transport import SocketProtocol
 
 _CROWD = 100
+_MANY_CLOSED = 2000
+_YOUNG_OBJECTS = 10_000
+_YOUNG_COLLECTIONS_A_SECOND = 10
+# For cycles of any other kind, Python may make a full collection every ten minutes.
+_YOUNG_COLLECTIONS_A_FULL = 600 * _YOUNG_COLLECTIONS_A_SECOND
 
 
 def settle_collector() -> None:
     """What is loaded by now lives for ever, so the collector need not look at it again."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 5, 3)
+    gc.set_threshold(_YOUNG_OBJECTS, 0, _YOUNG_COLLECTIONS_A_FULL)
 
 
-async def collect_after_crowds(hub: Hub) -> NoReturn:
-    """A closed socket is a cycle, and an idle process allocates too little to set off a search."""
-    peak = 0
+async def collect_forever(hub: Hub) -> NoReturn:
+    """Python's own trigger is growth, which misses objects that only replace others."""
+    peak = closed_before = 0
     while True:
-        await asyncio.sleep(1)
+        for _ in range(_YOUNG_COLLECTIONS_A_SECOND):
+            await asyncio.sleep(1 / _YOUNG_COLLECTIONS_A_SECOND)
+            gc.collect(generation=1)
         load = len(hub.rooms) + sum(room.mirror.connections for room in hub.rooms.values())
         peak = max(peak, load)
-        if peak >= _CROWD and load <= peak // 10:
+        crowd_has_left = peak >= _CROWD and load <= peak // 10
+        if crowd_has_left or SocketProtocol.closed - closed_before >= max(_MANY_CLOSED, load):
             gc.collect()
-            peak = load
+            peak, closed_before = load, SocketProtocol.closed

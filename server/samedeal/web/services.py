@@ -22,7 +22,7 @@ from samedeal.store.store import Store, open_store
 from samedeal.web.bodies import Bodies
 from samedeal.web.config import Config
 from samedeal.web.logs import RedisErrors
-from samedeal.web.memory import collect_after_crowds
+from samedeal.web.memory import collect_forever
 from samedeal.web.throttle import Throttle
 
 Duty: TypeAlias = Callable[[], Awaitable[object]]
@@ -58,7 +58,7 @@ class Services:
             self.league.dailies.seeds.prepare_forever,
             self.reviewer.run,
             self.throttle.forget_forever,
-            lambda: collect_after_crowds(self.hub),
+            lambda: collect_forever(self.hub),
         ]
 
 

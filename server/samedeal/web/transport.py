@@ -6,6 +6,7 @@ handed over as it is parsed, and the transport's own buffer is the socket's boun
 
 import socket
 from collections.abc import Callable
+from typing import ClassVar
 
 from starlette.websockets import WebSocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -71,6 +72,12 @@ class SocketLink:
 class SocketProtocol(WebSocketsSansIOProtocol):
     link: SocketLink
     _between_frames = False
+    # How many this process has closed, from which the garbage collector judges when to run.
+    closed: ClassVar[int] = 0
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        SocketProtocol.closed += 1
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         """One short text frame alone, as nearly every move is, needs no parser."""
