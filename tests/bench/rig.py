@@ -76,8 +76,10 @@ class Target:
 
 
 @contextmanager
-def samedeal(nodes=1, stream_node_bytes=1024):
+def samedeal(nodes=1, stream_node_bytes=1024, rate_limits=False):
     """On a Redis set up like the private one, unless given another size of stream node."""
+    # The load names its visitors' addresses as a proxy would.
+    flags = ("--trusted-proxies", "127.0.0.1") if rate_limits else ()
     with ExitStack() as stack:
         # In the checkout, since a temporary folder may be in memory, where fsync costs nothing.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=PEERS, prefix=".run-")))
@@ -85,7 +87,9 @@ def samedeal(nodes=1, stream_node_bytes=1024):
             RedisServer(folder / "redis", "--stream-node-max-bytes", stream_node_bytes)
         )
         servers = [
-            stack.enter_context(Server(folder / str(node), redis_url=redis.url))
+            stack.enter_context(
+                Server(folder / str(node), *flags, redis_url=redis.url, rate_limits=rate_limits)
+            )
             for node in range(nodes)
         ]
         processes = [*(server.process for server in servers), redis.process]
@@ -110,8 +114,18 @@ class Load:
     def run(self):
         return self._exchange("go")
 
-    def _exchange(self, message):
+    def start(self):
+        """For a job with `until_told`, which plays until `stop`."""
+        self._tell("go")
+
+    def stop(self):
+        return self._exchange("stop")
+
+    def _tell(self, message):
         print(json.dumps(message), file=self._process.stdin, flush=True)
+
+    def _exchange(self, message):
+        self._tell(message)
         answer = select.select([self._process.stdout], [], [], LONGEST_RUN_S)[0]
         assert answer, "the load generator did not finish"
         return json.loads(self._process.stdout.readline())

@@ -4,6 +4,7 @@ import time
 from contextlib import ExitStack
 from statistics import median
 
+from tests.bench.crowds import crowds
 from tests.bench.rig import first_moves, load, long_game, measure, peer, samedeal, won_games
 
 RACES = 200
@@ -137,4 +138,14 @@ def _used(redis):
     return memory["used_memory"] - memory["mem_aof_buffer"] - memory["mem_clients_normal"]
 
 
-SCENARIOS = (throughput, latency, spectators, crowded_race, sockets, storage, many_races, churn)
+SCENARIOS = (
+    throughput,
+    latency,
+    spectators,
+    crowded_race,
+    sockets,
+    storage,
+    many_races,
+    churn,
+    crowds,
+)

@@ -1,5 +1,6 @@
 // The load generator, the same for every server. It reads a job, sets up and says so, waits for a
 // line, plays, reports, and keeps its sockets until its input ends. All lines are JSON.
+// With `until_told`, it stops playing at the next line.
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -11,6 +12,7 @@ const client = await import(`./clients/${job.server}.mjs`);
 const toRival = [];
 const toMover = [];
 let refusals = 0;
+let told = false;
 
 async function repeat(count, task) {
   const results = [];
@@ -47,10 +49,12 @@ class Racer {
     for (const [index, move] of moves.entries()) {
       if (everyMs) await sleep(start + (index + Math.random()) * everyMs - performance.now());
       else await this.until(() => this.heard.own === index);
+      if (told) break;
       this.sentAt.push(performance.now());
       send(index + 1, move);
     }
-    await this.until(() => this.heard.own === moves.length && this.heard.rival === moves.length);
+    const sent = this.sentAt.length;
+    await this.until(() => this.heard.own === sent && this.heard.rival === sent);
   }
 }
 
@@ -110,7 +114,10 @@ if (job.watch) {
 } else {
   const races = await repeat(job.races, openRace);
   await report({ race: races[0].id }, async () => {
-    await Promise.all(races.map((race) => race.play()));
+    const playing = Promise.all(races.map((race) => race.play()));
+    if (job.until_told) told = Boolean(await input.next());
+    // A refused move is never heard of, so there would be no end to wait for.
+    if (!refusals) await playing;
     return played();
   });
 }
