@@ -11,9 +11,9 @@ from platformdirs import user_data_path
 
 from samedeal.cli.console import fail, say
 from samedeal.protocol.errors import Refusal
+from samedeal.store import aof
 from samedeal.store.database import Unavailable
-from samedeal.store.installing import RedisProblem
-from samedeal.store.private import FolderInUse, private_redis, private_url
+from samedeal.store.private import FolderInUse, RedisProblem, private_redis, private_url
 from samedeal.store.store import Store, open_store
 from samedeal.store.url import BadUrl, read_url
 
@@ -33,23 +33,28 @@ RedisUrlOption: TypeAlias = Annotated[
 ]
 
 
+def data_folder(data_dir: Path | None) -> Path:
+    return (data_dir or user_data_path("samedeal")).expanduser()
+
+
 @contextmanager
 def redis_at(data_dir: Path | None, redis_url: str | None, share: bool) -> Iterator[str]:
     """Yields a URL. To `share` is to use the private Redis of a server that is running."""
-    folder = (data_dir or user_data_path("samedeal")).expanduser()
-    with ExitStack() as stack:
-        try:
-            url = redis_url or stack.enter_context(private_redis(folder, say))
-        except RedisProblem as problem:
-            if not (share and isinstance(problem, FolderInUse)):
-                fail(str(problem))
-            url = private_url(folder)
-        try:
+    folder = data_folder(data_dir)
+    url = redis_url or ""
+    try:
+        with ExitStack() as stack:
+            try:
+                url = url or stack.enter_context(private_redis(folder, say, serving=not share))
+            except FolderInUse:
+                if not share:
+                    raise
+                url = private_url(folder)
             yield url
-        except BadUrl as error:
-            fail(str(error))
-        except Unavailable as trouble:
-            fail(f"Cannot use Redis at {read_url(url)}. {trouble.cause}")
+    except (RedisProblem, BadUrl) as problem:
+        fail(str(problem))
+    except Unavailable as trouble:
+        fail(f"Cannot use Redis at {read_url(url)}. {trouble.cause}")
 
 
 def with_store(
@@ -64,8 +69,8 @@ def with_store(
         async with open_store(url) as store:
             return await job(store)
 
-    folder = (data_dir or user_data_path("samedeal")).expanduser()
-    if not (redis_url or create or (folder / "appendonlydir").is_dir()):
+    folder = data_folder(data_dir)
+    if not (redis_url or create or (folder / aof.FOLDER_NAME).is_dir()):
         fail(f"There is no Samedeal data in {folder}. Give --data-dir or --redis-url.")
     try:
         with redis_at(folder, redis_url, share=True) as url:

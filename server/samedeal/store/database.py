@@ -32,6 +32,7 @@ class Unavailable(Refusal):
 
     def __init__(self, cause: BaseException) -> None:
         super().__init__("unavailable", "The server cannot reach its storage just now.", 500)
+        self.error = cause
         self.cause = str(cause) or "It did not answer in time."
 
 

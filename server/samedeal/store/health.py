@@ -1,9 +1,15 @@
 """Whether a Redis is set up to keep the promise that no acknowledged move is lost."""
 
+from redis.exceptions import BusyLoadingError, OutOfMemoryError
+
 from samedeal.store.database import Database, Unavailable
 from samedeal.store.keys import PARTITIONS, partition_key
+from samedeal.store.lane import ReplicasBehind
+from samedeal.store.topology import Stopped
 
 OLDEST_VERSION = 7
+# Why the private Redis last died, for as long as it may well die again.
+UNSTABLE_KEY = "sd:{private}:unstable"
 
 _NEEDED = {
     "appendonly": "yes",
@@ -53,3 +59,26 @@ async def check_writable(database: Database) -> None:
     only_if = () if database.replicas else ("XX",)
     for key in {database.topology.primary(key): key for key in keys}.values():
         await database.call("SET", key, 1, *only_if)
+
+
+async def why_not_ready(database: Database) -> str | None:
+    """Anybody may read the answer, so it has none of Redis's own words, which can name hosts."""
+    try:
+        await check_writable(database)
+        summary = await database.call("GET", UNSTABLE_KEY)
+    except Unavailable as trouble:
+        return _public_cause(trouble.error)
+    return f"The private Redis keeps stopping. {summary.decode()}" if summary else None
+
+
+def _public_cause(error: BaseException) -> str:
+    match error:
+        case Stopped() | ReplicasBehind():
+            return str(error)
+        case OutOfMemoryError():
+            return "Redis is full: it has reached its maxmemory."
+        case BusyLoadingError():
+            return "Redis is loading its data."
+        case _ if str(error).startswith("MISCONF"):
+            return "Redis cannot write to its disk."
+    return "Redis does not answer, or refuses to write. The server's log says why."

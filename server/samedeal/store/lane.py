@@ -15,6 +15,10 @@ _REPLICA_WAIT_MS = 1500
 _Batch: TypeAlias = list[tuple[bytes, asyncio.Future[Any]]]
 
 
+class ReplicasBehind(Unreachable):
+    pass
+
+
 class Lane:
     """With `replicas`, no reply counts until that many replicas have all that led to it."""
 
@@ -67,7 +71,7 @@ class Lane:
             except ResponseError as error:
                 replies.append(error)
         if self._replicas and await self._connection.read_response() < self._replicas:
-            raise Unreachable(f"Fewer than {self._replicas} replicas acknowledged in time.")
+            raise ReplicasBehind(f"Fewer than {self._replicas} replicas acknowledged in time.")
         return replies
 
     def _fail(self, batch: _Batch, error: Exception) -> None:

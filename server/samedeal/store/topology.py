@@ -8,14 +8,20 @@ from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
 from redis.crc import key_slot
-from redis.exceptions import AuthenticationError, RedisError
+from redis.exceptions import AuthenticationError, RedisError, ResponseError
 from redis.exceptions import ConnectionError as Unreachable
 
 from samedeal.store.url import Address, RedisUrl
 
 FAILURES = (RedisError, OSError)
+# How the reply starts that the private Redis's supervisor gives while Redis is down.
+STOPPED = "STOPPED "
 
 _PROBE_S = 2.0
+
+
+class Stopped(Unreachable):
+    """The private Redis is down. The message says why, and anybody may read it."""
 
 
 class Topology:
@@ -112,6 +118,10 @@ async def _briefly(connection: AbstractConnection) -> AsyncIterator[AbstractConn
             yield connection
     except AuthenticationError:
         raise Unreachable("The URL's user or password is missing or wrong.") from None
+    except ResponseError as error:
+        if str(error).startswith(STOPPED):
+            raise Stopped(str(error).removeprefix(STOPPED)) from None
+        raise
     finally:
         await connection.disconnect(nowait=True)
 

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from samedeal.protocol.errors import Refusal
-from samedeal.store.health import check_writable
+from samedeal.store.health import why_not_ready
 from samedeal.web.answers import json_answer, refusal_answer
 from samedeal.web.services import services_of
 
@@ -22,12 +22,10 @@ async def alive(request: Request) -> Response:
 
 async def ready(request: Request) -> Response:
     services = services_of(request)
-    try:
-        if services.stopping.is_set():
-            raise Refusal("unavailable", "This server is stopping.")
-        await check_writable(services.store.database)
-    except Refusal as refusal:
-        return refusal_answer(refusal)
+    if services.stopping.is_set():
+        return refusal_answer(Refusal("unavailable", "This server is stopping."))
+    if cause := await why_not_ready(services.store.database):
+        return refusal_answer(Refusal("unavailable", cause, retry_after_ms=500))
     return json_answer({"status": "ready"})
 
 

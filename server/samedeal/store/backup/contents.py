@@ -10,7 +10,7 @@ _LEFT_OUT = (
     r"\{\d+\}:(hints|review):.*",
     # About processes and waits that will be over by then.
     r"\{\d+\}:(uptime|replicated|(viewers|turn|bots-lease|review-lease):.*)",
-    r"\{(queue|import)\}:.*",
+    r"\{(queue|import|private)\}:.*",
     r"\{players\}:link:.*",
     # Secret seeds are used after the backup and revealed, so they must never come back.
     r"\{seeds\}:.*",
