@@ -18,6 +18,7 @@ COMMANDS = (
     "solve",
     "odds",
     "audit",
+    "repair",
     "rebuild",
     "players",
     "keys",

@@ -35,6 +35,8 @@ def audit(
         print_json(found)
     else:
         show(f"Race {race}: {fault_text(fault, 'Event')}" for race, fault in found.faults.items())
+        if any(fault.code == "damaged" for fault in found.faults.values()):
+            show(["To mend a damaged log, run samedeal repair."])
         show([f"Races checked: {found.races:,}. Not valid: {len(found.faults):,}."])
     if found.faults:
         raise typer.Exit(NO)

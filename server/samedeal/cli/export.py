@@ -16,6 +16,7 @@ from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
 from samedeal.store.backup import exporting
 from samedeal.store.backup.file import BackupProblem
 from samedeal.store.backup.importing import is_unfinished
+from samedeal.store.repairing import damaged_races
 from samedeal.store.store import Store
 
 
@@ -28,19 +29,25 @@ def export(
     """Back up a whole installation, secrets included. It may run beside live servers."""
     try:
         with _standard_output() if file == "-" else _private_file(Path(file), force) as output:
-            races = with_store(data_dir, redis_url, lambda store: _export(store, output))
+            races, damaged = with_store(data_dir, redis_url, lambda store: _export(store, output))
     except BackupProblem as problem:
         fail(str(problem))
     except OSError as error:
         fail(f"Cannot write {file}: {error.strerror}.")
     say(f"Exported. Races: {races:,}. Keep it private: it holds the signing key and hidden cards.")
+    for race_id in damaged:
+        say(
+            f"Warning: the log of race {race_id} is damaged. Run samedeal repair, and export again."
+        )
 
 
-async def _export(store: Store, output: IO[bytes]) -> int:
+async def _export(store: Store, output: IO[bytes]) -> tuple[int, list[str]]:
+    """Returns the number of races, and the ids of the damaged ones."""
     if await is_unfinished(store.database):
         raise BackupProblem("An import into this Redis has not finished, so it is not whole.")
     with progress_bars() as progress:
-        return await exporting.export(store, output, progress)
+        races = await exporting.export(store, output, progress)
+        return races, await damaged_races(store, progress)
 
 
 @contextmanager

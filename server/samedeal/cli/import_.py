@@ -42,6 +42,7 @@ def import_(
         say(f"Race {race_id} does not count. {reason}")
     print(f"Imported. Races: {races:,}.")
     if unsound:
+        say("To mend a damaged log, run samedeal repair.")
         raise typer.Exit(NO)
 
 

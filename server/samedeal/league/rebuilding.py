@@ -39,6 +39,7 @@ class _Rebuild:
         self._referee = referee
         self._results = Results(store.database)
         self._report = Report()
+        self._repeated: set[int] = set()
 
     async def run(self, progress: Callable[[int, int], object]) -> Report:
         await self._enter_missing(await self._index_results())
@@ -49,7 +50,8 @@ class _Rebuild:
             entered = await self._results.after(cursor, RESULTS_A_STEP)
             if not entered:
                 break  # A failover has lost the last results.
-            await count(draft, cursor, await asyncio.gather(*map(self._judge_again, entered)))
+            judged = (self._judge_again(*each) for each in enumerate(entered, cursor + 1))
+            await count(draft, cursor, await asyncio.gather(*judged))
         # What was entered meanwhile has just been judged by a server.
         while not await draft.publish():
             await catch_up(draft, self._results)
@@ -59,13 +61,17 @@ class _Rebuild:
         return self._report
 
     async def _index_results(self) -> set[str]:
-        entered: set[str] = set()
+        """A torn write can have entered a race twice. Only its later position counts."""
+        entered: dict[str, int] = {}
         position = 0
         while page := await self._results.after(position, _INDEXED_AT_ONCE):
             await self._results.index(position + 1, page)
-            entered.update(result.race for result in page)
-            position += len(page)
-        return entered
+            for result in page:
+                position += 1
+                if result.race in entered:
+                    self._repeated.add(entered[result.race])
+                entered[result.race] = position
+        return set(entered)
 
     async def _enter_missing(self, entered: set[str]) -> None:
         """Finished races whose outbox entry is waiting or was lost, in the order they ended."""
@@ -76,11 +82,12 @@ class _Rebuild:
             await self._results.enter(missing[first : first + RESULTS_A_STEP])
         self._report.found = len(missing)
 
-    async def _judge_again(self, entered: Result) -> Result:
+    async def _judge_again(self, position: int, entered: Result) -> Result:
         """Only the order is taken from the results; all else comes from the log."""
-        if result := await self._judge(entered.race):
-            return result
-        self._report.unsound.setdefault(entered.race, "Its log has lost its end.")
+        if position not in self._repeated:
+            if result := await self._judge(entered.race):
+                return result
+            self._report.unsound.setdefault(entered.race, "Its log has lost its end.")
         self._report.counted -= 1
         return replace(entered, runs=())
 

@@ -32,6 +32,15 @@ class Signing:
         """Retire the key in use, and forget its secret."""
         await self._adopt(replaces=True)
 
+    async def forget_unused_keys(self) -> None:
+        """A torn rotation can list a public key as the newest without adopting its secret."""
+        listed = await self._database.call("LRANGE", PUBLIC_KEYS, 0, -1)
+        secret = await self._database.call("GET", SECRET)
+        in_use = secret and public_key(bytes.fromhex(secret.decode())).encode()
+        if in_use in listed:
+            for unused in listed[: listed.index(in_use)]:
+                await self._database.call("LREM", PUBLIC_KEYS, 1, unused)
+
     async def _adopt(self, replaces: bool) -> bytes:
         fresh = secrets.token_bytes(SECRET_BYTES)
         arguments = (fresh.hex(), public_key(fresh), int(replaces))

@@ -1,0 +1,74 @@
+"""`samedeal repair`"""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from samedeal.cli.console import NO, fail, say
+from samedeal.cli.progress import progress_bars
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, data_folder, with_store
+from samedeal.league.rebuilding import rebuild
+from samedeal.store import aof, repairing
+from samedeal.store.repairing import Repair
+from samedeal.store.signing import Signing
+from samedeal.store.store import Store
+
+_BEYOND_REPAIR = (
+    "Its log lacks events that were acknowledged, and has not been changed. They may be in a "
+    "backup, or in Redis's append-only files: give their folder as --aof-dir."
+)
+
+
+def repair(
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+    aof_dir: Annotated[
+        Path | None,
+        typer.Option(
+            help="Redis's appendonlydir, or a copy, in which to look for events that a log lacks.",
+            show_default="the private Redis's",
+        ),
+    ] = None,
+) -> None:
+    """Mend the races and ratings that a crash of Redis damaged. It may run beside live servers."""
+    if aof_dir and not (aof_dir / aof.MANIFEST_NAME).is_file():
+        fail(f"{aof_dir} has no {aof.MANIFEST_NAME}. Give Redis's {aof.FOLDER_NAME} as --aof-dir.")
+    if not (aof_dir or redis_url):
+        aof_dir = data_folder(data_dir) / aof.FOLDER_NAME
+    repaired, unsound = with_store(data_dir, redis_url, partial(_repair, aof_dir))
+    for race_id, reason in unsound.items():
+        say(f"Race {race_id} cannot be repaired. {reason}")
+    print(f"Races repaired: {repaired:,}. Beyond repair: {len(unsound):,}. The league is rebuilt.")
+    if unsound:
+        raise typer.Exit(NO)
+
+
+async def _repair(aof_dir: Path | None, store: Store) -> tuple[int, dict[str, str]]:
+    """Returns how many races were repaired, and what is wrong with those that were not."""
+    with progress_bars() as progress:
+        damaged = await repairing.damaged_races(store, progress)
+    try:
+        written = repairing.entries_written(aof_dir, damaged) if aof_dir else {}
+    except OSError as error:
+        fail(f"Cannot read {error.filename}: {error.strerror}.")
+    failed = {}
+    for race_id in damaged:
+        if done := await repairing.repair_log(store, race_id, written.get(race_id, ())):
+            print(_describe(race_id, done), flush=True)
+        else:
+            failed[race_id] = _BEYOND_REPAIR
+    await Signing(store.database).forget_unused_keys()
+    with progress_bars() as progress:
+        await repairing.repair_indexes(store, progress)
+        # A torn write can also have counted a result twice, which no checksum shows.
+        report = await rebuild(store, partial(progress, "Rebuilding"))
+    return len(damaged) - len(failed), report.unsound | failed
+
+
+def _describe(race_id: str, done: Repair) -> str:
+    return (
+        f"Race {race_id} is repaired. Events: {done.kept:,}. Restored: {done.restored:,}. "
+        f"Removed, as never acknowledged: {done.removed:,}. The old log is the key {done.copy}."
+    )
