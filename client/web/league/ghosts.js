@@ -5,28 +5,38 @@ import { el } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
 import { plural, raceTime } from "../lib/format.js";
 import { nameText } from "../lib/names.js";
+import { localWarning, shareable } from "../site/links.js";
 import { share } from "./sharing.js";
 
 /** @import { SeatStatus } from "../race/messages.js" */
-/** @typedef {{status: SeatStatus, score: number, time_ms: number}} Run */
-/** @typedef {Run & {id: string, url: string, name: string, bot: boolean}} Ghost */
+/**
+ * @typedef {{
+ *   id: string, url: string, name: string, bot: boolean, status: SeatStatus, home: number,
+ *   score: number, time_ms: number, practice: boolean, opening_moves: number, hurried: boolean,
+ * }} Ghost
+ */
 
 /** @param {Ghost} ghost */
 export const ghostName = (ghost) => `the ghost of ${nameText({ ...ghost, seat: 0 })}`;
 
-/** @param {Run} run */
-export const outcome = ({ status, score, time_ms }) =>
-  status === "won" ? `won in ${raceTime(time_ms)}` : `scored ${plural(score, "point")}`;
+/** "won in 3:07.4", and whatever makes that less than it seems. @param {Ghost} ghost */
+export function outcome(ghost) {
+  if (ghost.opening_moves) return `${deed(ghost)} from a practice position`;
+  if (ghost.practice) return `${deed(ghost)} in practice`;
+  return ghost.hurried ? `${deed(ghost)}, fast-forwarded` : deed(ghost);
+}
 
-/** Wins go by time, and all else by score. @param {string} who @param {Run} run @param {Ghost} ghost */
-export function againstGhost(who, run, ghost) {
-  const wins = [run, ghost].filter(({ status }) => status === "won").length;
-  const lead = wins === 2 ? ghost.time_ms - run.time_ms : run.score - ghost.score;
-  const ahead = wins === 1 ? run.status === "won" : lead > 0;
-  const seconds = (Math.abs(lead) / 1000).toFixed(Math.abs(lead) < 100 ? 3 : 1);
-  const margin = [` by ${plural(Math.abs(lead), "point")}`, "", ` by ${seconds} seconds`][wins];
-  if (!lead && wins !== 1) return `${who} tied with ${ghostName(ghost)}.`;
-  return `${who} ${ahead ? "beat" : "lost to"} ${ghostName(ghost)}${margin}. It ${outcome(ghost)}.`;
+/** @param {Ghost} ghost */
+function deed({ status, score, time_ms, opening_moves }) {
+  if (status !== "won") return `scored ${plural(score, "point")}`;
+  return `${opening_moves ? "finished" : "won"} in ${raceTime(time_ms)}`;
+}
+
+/** @param {Ghost} ghost */
+function practiceNote({ practice, opening_moves }) {
+  if (opening_moves)
+    return ` It was from a practice position, ${plural(opening_moves, "move")} in.`;
+  return practice ? " It was practice." : "";
 }
 
 /** The ghost of the player's own run, or else of the best. @param {string} race @returns {Promise<Ghost>} */
@@ -34,13 +44,13 @@ export const makeGhost = (race) => requestAsPlayer("POST", `/races/${race}/ghost
 
 /** @param {Ghost} ghost @param {string} gameName */
 export function offerChallenge(ghost, gameName) {
-  const url = new URL(ghost.url, location.href).href;
+  const url = shareable(ghost.url);
   const link = el("input", { readonly: true, value: url, "aria-label": "The challenge's link" });
   link.addEventListener("focus", () => link.select());
-  const dare = `I ${outcome(ghost)} at ${gameName}. Can you beat that on the same deal? ${url}`;
+  const dare = `I ${deed(ghost)} at ${gameName}.${practiceNote(ghost)} Can you beat that on the same deal? ${url}`;
   const about =
     "Whoever opens this link plays the same deal against a recording of your run, whenever they " +
-    "like. They can see this race once theirs has ended.";
+    "like. They can see this race once theirs has ended, and your profile shows how they did.";
   /** @type {HTMLDialogElement} */
   const dialog = el(
     "dialog",
@@ -51,6 +61,7 @@ export function offerChallenge(ghost, gameName) {
       el("h2", {}, "Challenge a friend"),
       el("p", { class: "muted" }, about),
       link,
+      localWarning(url),
       el(
         "div",
         { class: "row choices" },

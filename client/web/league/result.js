@@ -3,61 +3,71 @@
 import { ApiError, request } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
-import { ordinal, signed } from "../lib/format.js";
-import { nameElement, nameText } from "../lib/names.js";
-import { againstGhost, makeGhost, offerChallenge } from "./ghosts.js";
+import { ordinal, plural, signed } from "../lib/format.js";
+import { nameElement } from "../lib/names.js";
+import { runOf } from "../race/report.js";
+import { makeGhost, offerChallenge } from "./ghosts.js";
 import { quickMatch } from "./quick.js";
 import { shareDaily } from "./sharing.js";
 import { raceGhost } from "./starting.js";
 
-/** @import { Race, Standing } from "../race/messages.js" */
+/** @import { Race } from "../race/messages.js" */
+/** @import { GhostVerdict, Report } from "../race/report.js" */
 /** @import { Session } from "../race/session.js" */
 /** @typedef {{player: string, before: number, after: number, provisional: boolean}} Change */
 
 const RETRY_MS = 3000;
 
-/** @param {HTMLElement} root @param {Session} session */
-export function mount(root, session) {
+/** @param {HTMLElement} root @param {Session} session @param {Report | null} report */
+export function mount(root, session, report) {
   const race = /** @type {Race} */ (session.race);
   const { game, you } = session;
-  const news = el("div", { class: "league-news", "aria-live": "polite" });
+  const news = el(
+    "div",
+    { class: "league-news", "aria-live": "polite" },
+    report?.against && afterGhost(report.against, you),
+  );
   const challenge = async () => offerChallenge(await makeGhost(race.id), game.name);
   const chase = async () => raceGhost((await makeGhost(race.id)).id);
   const ways = [
-    race.kind === "match" &&
-      you !== null &&
-      actionButton("New opponent", () => quickMatch(game.id), "small"),
     race.reveal && you !== null && actionButton("Challenge a friend", challenge, "small"),
     race.reveal && you === null && actionButton("Race the ghost", chase, "small"),
   ];
-  fill(root, news, ways.some(Boolean) && el("div", { class: "row league-ways" }, ways));
+  fill(
+    root,
+    news,
+    ways.some(Boolean) && el("div", { class: "row league-ways" }, ways),
+    report?.challenges && ghostNews(report.challenges),
+  );
 
   let timer = 0;
   async function load() {
     try {
-      if (race.rated) fill(news, await ratings(race));
+      if (race.rated) fill(news, await ratings(race, report));
       else if (race.kind === "daily") fill(news, await dailyPlace(race, you));
-      else if (race.kind === "ghost") fill(news, await ghostVerdict(race, you));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (error.status !== 404 && root.isConnected) timer = setTimeout(load, RETRY_MS);
     }
   }
   load();
-  return { update() {}, unmount: () => clearTimeout(timer) };
+  return { unmount: () => clearTimeout(timer) };
 }
 
-/** @param {Race} race */
-async function ratings({ id, seats }) {
+/** @param {Race} race @param {Report | null} report */
+async function ratings({ id, seats }, report) {
   /** @type {{ratings: Change[]}} */
   const { ratings } = await request("GET", `/races/${id}/ratings`);
   const rows = ratings.map(({ player, before, after, provisional }) => {
     const seat = seats.find((each) => each.player === player) ?? seats[0];
+    const name = nameElement(seat, seats);
     const sign = after > before ? "up" : after < before && "down";
     return el(
       "li",
       {},
-      el("a", { class: "person", href: `/p/${player}` }, nameElement(seat, seats)),
+      runOf(report, seat.seat)?.has_profile
+        ? el("a", { class: "person", href: `/p/${player}` }, name)
+        : name,
       provisional && el("span", { class: "muted small" }, "provisional"),
       el("strong", {}, after),
       el("span", { class: "change", "data-sign": sign }, signed(after - before)),
@@ -82,23 +92,35 @@ async function dailyPlace({ game, embargo_until }, you) {
   ];
 }
 
-/** @param {Race} race @param {number | null} you */
-async function ghostVerdict({ id, standings, seats }, you) {
-  // The socket's last snapshot may be from before the end, when the source was still hidden.
-  const [ghost, { source }] = await Promise.all([
-    request("GET", `/races/${id}/pace`),
-    request("GET", `/races/${id}`),
-  ]);
-  const [run] = /** @type {Standing[]} */ (standings);
-  const who = you === null ? nameText(run, seats) : "You";
+/** @param {GhostVerdict} verdict @param {number | null} you */
+function afterGhost({ ghost, source }, you) {
   const original = `/r/${source.race}#seat=${source.seat}`;
-  return [
-    el("p", {}, el("strong", {}, againstGhost(who, run, ghost))),
-    el(
-      "div",
-      { class: "row" },
-      el("a", { class: "button small", href: original }, "Watch the original"),
-      you !== null && actionButton("Try again", () => raceGhost(ghost.id), "small"),
-    ),
-  ];
+  return el(
+    "div",
+    { class: "row" },
+    el("a", { class: "button small", href: original }, "Watch the original"),
+    el("a", { class: "button small", href: `${ghost.url}#raced` }, "Who has raced it"),
+    you !== null && actionButton("Try again", () => raceGhost(ghost.id), "small"),
+  );
+}
+
+/** @param {NonNullable<Report["challenges"]>} tally */
+function ghostNews({ url, raced, beaten }) {
+  const record = beaten ? `beaten ${plural(beaten, "time")}` : "never beaten";
+  return el(
+    "p",
+    { class: "ghost-news" },
+    `Your ghost has been raced ${plural(raced, "time")}, and ${record}. `,
+    el("a", { href: `${url}#raced` }, "See by whom"),
+  );
+}
+
+/**
+ * For a quick match, and for a race on its terms, as its rematches are.
+ * @param {Race} race @param {number | null} you
+ */
+export function newOpponent({ kind, game, settings, seats }, you) {
+  const asMatch = settings.seats === 2 && settings.watch === "sealed" && !seats.some((s) => s.bot);
+  const offered = you !== null && (kind === "match" || asMatch);
+  return offered && actionButton("New opponent", () => quickMatch(game));
 }

@@ -1,7 +1,8 @@
 /** The dialogs of the play screen: options, help, and the question before stopping. */
 
 import { el, setText } from "../lib/dom.js";
-import { hasStock } from "../rules/table.js";
+import { hasStock, POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../rules/table.js";
+import { rulesInBrief } from "../site/primer.js";
 import { pileKeys } from "../table/keys.js";
 import { preferences } from "../table/preferences.js";
 
@@ -106,14 +107,29 @@ function helpText(game) {
     ]);
   return el(
     "div",
-    { class: "stack" },
+    { class: "stack play-help" },
+    el("h3", {}, `The rules of ${game.name}`),
+    rulesInBrief(game.id),
+    el("h3", {}, "The score"),
+    el("p", {}, scoring(game)),
+    el("h3", {}, "Moving cards"),
     el(
       "p",
       {},
-      "Get every card home, from Ace to King. Tap a card to play it: home if it can go there, " +
-        "or else to the next pile on the right that takes it. Drag it to choose for yourself.",
+      "Tap a card to play it: home if it can go there, or else to the next pile on the right " +
+        "that takes it. Drag it to choose for yourself.",
     ),
     el("dl", { class: "play-keys" }, rows),
+  );
+}
+
+/** @param {Game} game */
+function scoring({ rules }) {
+  const hidesCards = rules.tableau.join("").includes("d");
+  const turning = hidesCards ? `, and ${POINTS_FOR_TURNING} for each turned up on the piles` : "";
+  return (
+    `${POINTS_FOR_HOME} for each card brought home${turning}. An undo costs ${UNDO_COST}, and a ` +
+    "win adds 1 for each second left. Winners are placed by time, and the rest by score."
   );
 }
 

@@ -1,27 +1,32 @@
 /** After the end: who came where, the way to the next race, the proof and the replay. */
 
-import { mount as mountLeague } from "../league/result.js";
+import { mount as mountLeague, newOpponent } from "../league/result.js";
 import { requestAsPlayer } from "../lib/api.js";
-import { el, fill } from "../lib/dom.js";
+import { el, fill, setText } from "../lib/dom.js";
 import { actionButton, copy } from "../lib/feedback.js";
+import { breakdown } from "../site/breakdown.js";
+import { headlineOf } from "../site/headline.js";
 import { linkTo } from "../site/invitation.js";
 import { proof } from "../site/proof.js";
 import { startAnother, startRace, takeSeat, visit } from "../site/races.js";
-import { standingsTable, verdict } from "../site/standings.js";
+import { standingsTable } from "../site/standings.js";
 import { kindOf, termsOf } from "../site/terms.js";
+import { awaitReport } from "./report.js";
 
-/** @import { Race, Standing } from "./messages.js" */
+/** @import { Race } from "./messages.js" */
+/** @import { Report } from "./report.js" */
 /** @import { Session } from "./session.js" */
 
 /** @param {HTMLElement} root @param {Session} session */
 export function mount(root, session) {
   const { game, you } = session;
   const race = /** @type {Race} */ (session.race);
-  const standings = race.standings ?? [];
-  const [headline, detail] = verdict(race, standings, you);
-  document.title = `${headline} · ${game.name} · Samedeal`;
+  const life = new AbortController();
 
+  const headline = el("h1", { tabindex: -1, "aria-describedby": "result-detail" });
+  const detail = el("p", { class: "muted", id: "result-detail" });
   const leagueBox = el("div");
+  const panel = el("div", { class: "panel" });
   const news = el("p", { class: "rematch-news", role: "status" });
   const onward = el("span");
   const replay = el("div", { tabindex: -1 });
@@ -33,23 +38,42 @@ export function mount(root, session) {
     "header",
     { class: "felt" },
     el("p", { class: "eyebrow" }, `${game.name} · ${kindOf(race)}`),
-    el("h1", {}, headline),
-    el("p", { class: "muted" }, detail),
+    headline,
+    detail,
     news,
     el(
       "div",
       { class: "row" },
       onward,
+      newOpponent(race, you),
       race.reveal && actionButton("Replay", showReplay),
       actionButton("Copy link", () => copy(linkTo(race))),
     ),
     leagueBox,
   );
-  fill(root, el("div", { class: "result" }, header, details(race, standings, you)), replay);
 
-  const league = mountLeague(leagueBox, session);
-  // The replay is large, and the result should not wait for it.
-  const viewer = import("../replay/viewer.js").then(({ mount }) => mount(replay, session));
+  /** @type {ReturnType<typeof mountLeague> | null} */
+  let league = null;
+  awaitReport(race.id, life.signal, (report) => {
+    const [title, sentence] = headlineOf(race, report, you);
+    document.title = `${title} · ${game.name} · Samedeal`;
+    setText(headline, title);
+    setText(detail, sentence);
+    fill(panel, details(race, report, you));
+    league?.unmount();
+    league = mountLeague(leagueBox, session, report);
+    if (!header.isConnected) appear(report);
+  });
+
+  /** @param {Report | null} report */
+  async function appear(report) {
+    fill(root, el("div", { class: "result" }, header, panel), replay);
+    // A screen reader reads the headline that takes the focus, and the detail that describes it.
+    if (root.dataset.after) headline.focus({ preventScroll: true });
+    // The replay is large, and the result should not wait for it.
+    const viewer = await import("../replay/viewer.js");
+    if (!life.signal.aborted) viewer.mount(replay, session, report, life.signal);
+  }
 
   /** @type {string | null | undefined} */
   let rematchShown;
@@ -63,23 +87,26 @@ export function mount(root, session) {
       if (you === null || !onward.firstChild) fill(onward, wayOn(race, you, rematch));
     },
     unmount() {
-      league.unmount();
-      viewer.then(({ unmount }) => unmount());
+      league?.unmount();
+      life.abort();
     },
   };
 }
 
-/** @param {Race} race @param {Standing[]} standings @param {number | null} you */
-function details(race, standings, you) {
+/** @param {Race} race @param {Report | null} report @param {number | null} you */
+function details(race, report, you) {
   const outage = "A server outage ran into this race, so it is not rated.";
-  return el(
-    "div",
-    { class: "panel" },
-    el("div", { class: "standings-box" }, standingsTable(race, standings, you)),
+  const hurried =
+    "A bot is fast-forwarded once it can no longer change any person's place. Its time and " +
+    "its bonus for time are better than it would have earned.";
+  return [
+    el("div", { class: "standings-box" }, standingsTable(race, report, you)),
+    report?.runs.some((run) => run.hurried) && el("p", { class: "muted small" }, hurried),
+    report && breakdown(race, report, you),
     el("p", { class: "muted small" }, termsOf(race).join(" · ")),
     race.interrupted && el("p", { class: "notice small" }, outage),
     race.reveal && proof(race, race.reveal),
-  );
+  ];
 }
 
 /** @param {Race} race @param {number | null} you @param {string | null} rematch */

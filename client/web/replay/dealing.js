@@ -62,7 +62,7 @@ export function play({ table, dealt }, move) {
   if (source === STOCK && !height) {
     return {
       table: apply(table, move),
-      dealt: { ...dealt, [STOCK]: table.piles[WASTE].toReversed() },
+      dealt: { ...dealt, [STOCK]: [...table.piles[WASTE]].reverse() },
     };
   }
   const uncovered = dealt[source][height - 1 - (source === STOCK ? 0 : count)];

@@ -75,8 +75,11 @@ export function createMoveList(playback) {
       const review = reviews.get(run.seat);
       if (review?.outcome === "thrown_away") buttons[review.lost_after ?? 0].classList.add("fatal");
       if (current === buttons[move]) return;
-      if (current) Object.assign(current, { tabIndex: -1, ariaCurrent: null });
-      current = Object.assign(buttons[move], { tabIndex: 0, ariaCurrent: "step" });
+      current?.setAttribute("tabindex", "-1");
+      current?.removeAttribute("aria-current");
+      current = buttons[move];
+      current.setAttribute("tabindex", "0");
+      current.setAttribute("aria-current", "step");
       if (focused) current.focus({ preventScroll: true });
       keepInView(element, /** @type {HTMLElement} */ (current.parentElement));
     },

@@ -15,7 +15,7 @@ import { createTransport, keyHelp, listenForKeys } from "./transport.js";
 /** @import { Cause, Playback } from "./playback.js" */
 /** @import { Frame } from "./timeline.js" */
 
-/** @typedef {{title?: string, tools?: Element[], aside?: Element[]}} Extras */
+/** @typedef {{title?: string, tools?: Element[], notice?: Element, aside?: Element[]}} Extras */
 
 /** Beyond this speed a card would not land before the next one left. */
 const FASTEST_ANIMATED = 4;
@@ -24,7 +24,7 @@ const FASTEST_ANIMATED = 4;
 const openBoards = new WeakMap();
 
 /** @param {Playback} playback @param {Extras} [extras] */
-export function createTheatre(playback, { title = "Replay", tools = [], aside = [] } = {}) {
+export function createTheatre(playback, { title = "Replay", tools = [], notice, aside = [] } = {}) {
   const { game, roster, runs } = playback.timeline;
   const life = new AbortController();
   const favourites = runs.map(({ seat }) => seat);
@@ -63,6 +63,7 @@ export function createTheatre(playback, { title = "Replay", tools = [], aside = 
         hidesCards && el("label", { class: "check small" }, faceUp, "Face-down cards"),
         tools,
       ),
+      notice,
       stage.element,
       el("div", { class: "replay-controls" }, chart.plot, transport.elements),
     ),

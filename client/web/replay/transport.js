@@ -51,7 +51,9 @@ export function createTransport(playback) {
       const { moment, playing } = playback;
       scrubber.valueAsNumber = moment.at;
       // A value that changed many times a second would drown a screen reader.
-      if (!playing) scrubber.ariaValueText = `${raceTime(moment.at)}, move ${playback.move}`;
+      if (!playing) {
+        scrubber.setAttribute("aria-valuetext", `${raceTime(moment.at)}, move ${playback.move}`);
+      }
       setText(time, raceTime(moment.at));
       setIcon(toggle, playing ? "pause" : "play", playing ? "Pause" : "Play");
       if (speed.value !== `${playback.speed}`) speed.value = `${playback.speed}`;

@@ -1,21 +1,23 @@
 /** The replay under a race's result, with what the server adds: links, practice and the review. */
 
 import { ApiError, request, requestAsPlayer } from "../lib/api.js";
-import { el, fill } from "../lib/dom.js";
+import { el, fill, setText } from "../lib/dom.js";
 import { actionButton, copy } from "../lib/feedback.js";
 import { nameText } from "../lib/names.js";
+import { runOf } from "../race/report.js";
 import { isWon } from "../rules/table.js";
 import { linkTo } from "../site/invitation.js";
 import { visit } from "../site/races.js";
 import { iconButton } from "../watch/icons.js";
 import { entrant } from "../watch/ranking.js";
-import { followFragment, fragmentOf } from "./links.js";
+import { followFragment, fragmentOf, namesPosition } from "./links.js";
 import { Playback } from "./playback.js";
 import { createReview } from "./review.js";
 import { createTheatre } from "./theatre.js";
 import { lineOf, timelineOf } from "./timeline.js";
 
 /** @import { Race } from "../race/messages.js" */
+/** @import { Report } from "../race/report.js" */
 /** @import { Session } from "../race/session.js" */
 /** @import { Review } from "./review.js" */
 /** @import { RaceRecord } from "./timeline.js" */
@@ -24,10 +26,9 @@ import { lineOf, timelineOf } from "./timeline.js";
 const ADDRESS_SETTLES_MS = 400;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** @param {HTMLElement} root @param {Session} session */
-export function mount(root, session) {
+/** @param {HTMLElement} root @param {Session} session @param {Report | null} report @param {AbortSignal} signal */
+export function mount(root, session, report, signal) {
   const race = /** @type {Race} */ (session.race);
-  const life = new AbortController();
   let timer = 0;
 
   async function load() {
@@ -37,7 +38,7 @@ export function mount(root, session) {
     );
     try {
       const record = await request("GET", `/races/${race.id}/record`);
-      if (!life.signal.aborted) present(root, session, record, life.signal);
+      if (!signal.aborted) present(root, session, record, report, signal);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       fill(root, absent("The replay did not load", error.message, actionButton("Try again", load)));
@@ -61,13 +62,7 @@ export function mount(root, session) {
 
   if (race.reveal) load();
   else awaitEmbargo();
-  return {
-    update() {},
-    unmount() {
-      clearTimeout(timer);
-      life.abort();
-    },
-  };
+  signal.addEventListener("abort", () => clearTimeout(timer));
 }
 
 /** @param {string} heading @param {string} reason @param {Element} [action] */
@@ -80,8 +75,11 @@ const absent = (heading, reason, action) =>
     action,
   );
 
-/** @param {HTMLElement} root @param {Session} session @param {RaceRecord} record @param {AbortSignal} signal */
-function present(root, session, record, signal) {
+/**
+ * @param {HTMLElement} root @param {Session} session @param {RaceRecord} record
+ * @param {Report | null} report @param {AbortSignal} signal
+ */
+function present(root, session, record, report, signal) {
   const { game, you } = session;
   const race = /** @type {Race} */ (session.race);
   const playback = new Playback(timelineOf(game, record), you);
@@ -91,21 +89,26 @@ function present(root, session, record, signal) {
     visit(await requestAsPlayer("POST", `/races/${race.id}/practice`, { body }), { ready: true });
   const fromHere = actionButton(
     "Play from here",
-    () => practise({ seat: playback.run.seat, move: playback.move }),
+    () => practise({ seat: playback.run.seat, move: startingMove(playback) }),
     "small",
   );
+  const stepBack = el("p", { class: "muted small", role: "status" });
+  const hurried = el("p", { class: "muted small" }, "This bot's last moves were fast-forwarded.");
+  const notice = el("p", { class: "notice small", role: "alert", hidden: true });
   const practice = el(
     "div",
     { class: "replay-practice" },
     fromHere,
     actionButton("Try this deal", () => practise({}), "small"),
+    stepBack,
   );
   const link = iconButton("link", "Copy a link to this position", () =>
     copy(linkTo(race) + fragmentOf(playback), "Link to this position copied."),
   );
   const extras = {
     tools: [link],
-    aside: [createReview(race.id, playback, signal, showLine), practice],
+    notice,
+    aside: [hurried, createReview(race.id, playback, signal, showLine), practice],
   };
 
   let theatre = createTheatre(playback, extras);
@@ -134,7 +137,7 @@ function present(root, session, record, signal) {
       async () => switchTo(createTheatre(playback, extras)),
       "small primary",
     );
-    back.ariaLabel = "Back to the race";
+    back.setAttribute("aria-label", "Back to the race");
     const whence = `${nameText(entrant(roster, seat), roster)} stood ${from ? `after move ${from}` : "at the start"}`;
     const note = el(
       "div",
@@ -151,13 +154,25 @@ function present(root, session, record, signal) {
   }
 
   function followAddress() {
-    if (!followFragment(playback, location.hash)) return;
+    if (!namesPosition(location.hash)) return;
+    const missing = followFragment(playback, location.hash);
+    notice.hidden = !missing;
+    setText(notice, missing);
     theatre.element.focus({ preventScroll: true });
     theatre.element.scrollIntoView();
   }
   let settling = 0;
+  function describePosition() {
+    const { run, move } = playback;
+    fromHere.disabled = isWon(run.frames[move].table);
+    const early = startingMove(playback) < move;
+    setText(stepBack, early ? `“Play from here” starts just before move ${move}.` : "");
+    hurried.hidden = !runOf(report, run.seat)?.hurried;
+  }
+  describePosition();
   playback.subscribe((cause) => {
-    fromHere.disabled = isWon(playback.run.frames[playback.move].table);
+    describePosition();
+    if (cause !== "set") notice.hidden = true;
     const untouched = playback.moment.seq === 0 && !location.hash;
     if (cause === "played" || untouched) return;
     clearTimeout(settling);
@@ -168,4 +183,10 @@ function present(root, session, record, signal) {
   }, signal);
   addEventListener("hashchange", followAddress, { signal });
   followAddress();
+}
+
+/** Practice from the move that lost the deal starts before it, where it can be won. @param {Playback} playback */
+function startingMove({ run, move, reviews }) {
+  const review = reviews.get(run.seat);
+  return review?.outcome === "thrown_away" && review.lost_after === move ? move - 1 : move;
 }

@@ -26,8 +26,8 @@ export const STOCK = "s";
 export const WASTE = "w";
 
 export const UNDO_COST = 2;
-const POINTS_FOR_HOME = 10;
-const POINTS_FOR_TURNING = 5;
+export const POINTS_FOR_HOME = 10;
+export const POINTS_FOR_TURNING = 5;
 
 /** @type {(game: Game, piles: Board, redeals?: number) => Table} */
 export const tableOf = (game, piles, redeals = 0) => ({ game, piles, redeals });

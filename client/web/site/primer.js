@@ -4,17 +4,24 @@ import { el, pageData } from "../lib/dom.js";
 
 /** @param {{id: string, name: string}} game */
 export function primer({ id, name }) {
-  /** @type {string[]} */
-  const rules = pageData().rules_in_brief;
   return el(
     "section",
     { class: "primer panel" },
     el("h2", {}, `New to ${name}?`),
+    rulesInBrief(id),
+  );
+}
+
+/** A list of them, and the way to the rest. @param {string} game */
+export function rulesInBrief(game) {
+  /** @type {string[]} */
+  const rules = pageData().rules_in_brief;
+  return [
     el(
       "ul",
       {},
       rules.map((rule) => el("li", {}, rule)),
     ),
-    el("a", { href: `/rules/${id}`, target: "_blank" }, "The rules, with pictures"),
-  );
+    el("a", { href: `/rules/${game}`, target: "_blank" }, "The rules, with pictures"),
+  ];
 }

@@ -1,38 +1,15 @@
-/** A finished race in words, and as a table. */
+/** A finished race as a table. */
 
 import { el, svg } from "../lib/dom.js";
-import { clock, ordinal, plural, raceTime } from "../lib/format.js";
-import { lane, nameElement, nameText } from "../lib/names.js";
+import { clock, raceTime } from "../lib/format.js";
+import { lane, nameElement } from "../lib/names.js";
+import { runOf } from "../race/report.js";
 
 /** @import { Race, Standing } from "../race/messages.js" */
+/** @import { GhostVerdict, Report, RunReport } from "../race/report.js" */
 
 const PACK = 52;
-
-/** @param {Race} race @param {Standing[]} standings @param {number | null} you */
-export function verdict(race, standings, you) {
-  const [best, next] = standings;
-  const own = standings.find(({ seat }) => seat === you);
-  const who = best === own ? "You" : nameText(best, race.seats);
-  const cards = `${best.home} of ${PACK} cards home, for ${plural(best.score, "point")}.`;
-  const won = best.status === "won";
-  if (!next && won) return [`${who} won in ${raceTime(best.time_ms)}`, cards];
-  if (!next) return [best.status === "stopped" ? `${who} stopped` : "Time ran out", cards];
-  if (next.place === 1) return ["A dead heat", "First place is shared."];
-  const yours = own && own !== best ? `You came ${ordinal(own.place)}. ` : "";
-  if (won) return [`${who} won in ${raceTime(best.time_ms)}`, `${yours}${margin(best, next)}`];
-  return [`${who} won on points`, `${yours}Nobody got every card home. ${margin(best, next)}`];
-}
-
-/** @param {Standing} best @param {Standing} next */
-function margin(best, next) {
-  if (next.status === "won") {
-    const digits = next.time_ms - best.time_ms < 100 ? 3 : 1;
-    return `The lead was ${((next.time_ms - best.time_ms) / 1000).toFixed(digits)} seconds.`;
-  }
-  if (best.status === "won") return `The lead was ${plural(PACK - next.home, "card")}.`;
-  if (best.score === next.score) return "The scores are level, so the first to get there wins.";
-  return `The lead was ${plural(best.score - next.score, "point")}.`;
-}
+const HURRIED = "fast-forwarded";
 
 /** Each player's wins in a series, this race included, as the server will count them.
  * @param {Race} race @param {Standing[]} standings */
@@ -40,22 +17,25 @@ function tallyAfter({ tally }, [best, next]) {
   return next?.place > 1 ? { ...tally, [best.player]: (tally[best.player] ?? 0) + 1 } : tally;
 }
 
-/** @param {Race} race @param {Standing[]} standings @param {number | null} you */
-export function standingsTable(race, standings, you) {
+/** @param {Race} race @param {Report | null} report @param {number | null} you */
+export function standingsTable(race, report, you) {
+  const standings = race.standings ?? [];
   const series = Object.keys(race.tally).length > 0;
   const tally = tallyAfter(race, standings);
   const columns = ["Place", "Racer", "Time", "Score", ...(series ? ["Wins"] : [])];
-  const rows = standings.map((standing) =>
-    el(
+  const rows = standings.map((standing) => {
+    const [run, place] = [runOf(report, standing.seat), report?.against?.place ?? standing.place];
+    return el(
       "tr",
       { "data-lane": lane(standing.seat), "aria-current": standing.seat === you && "true" },
-      el("td", {}, el("span", { class: "place", "data-place": standing.place }, standing.place)),
-      el("th", { scope: "row" }, racer(race, standing, you), track(standing)),
-      el("td", {}, ending(standing)),
+      placeCell(place),
+      el("th", { scope: "row" }, racer(race, standing, run, you), track(standing)),
+      el("td", {}, ending(standing, run?.hurried)),
       el("td", {}, standing.score),
       series && el("td", {}, tally[standing.player] ?? 0),
-    ),
-  );
+    );
+  });
+  if (report?.against) rows.splice(report.against.place > 1 ? 0 : 1, 0, ghostRow(report.against));
   return el(
     "table",
     { class: "standings number", "aria-label": "Standings" },
@@ -72,20 +52,47 @@ export function standingsTable(race, standings, you) {
   );
 }
 
-/** @param {Race} race @param {Standing} standing @param {number | null} you */
-function racer({ seats }, standing, you) {
+/** @param {GhostVerdict} verdict */
+function ghostRow({ ghost, ghost_place }) {
+  const who = el(
+    "div",
+    { class: "racer" },
+    nameElement({ ...ghost, seat: 0 }),
+    badge("ghost"),
+    ghost.hurried && badge(HURRIED),
+  );
+  return el(
+    "tr",
+    { "data-lane": lane(1) },
+    placeCell(ghost_place),
+    el("th", { scope: "row" }, who, track(ghost)),
+    el("td", {}, ending(ghost, ghost.hurried)),
+    el("td", {}, ghost.score),
+  );
+}
+
+/** @param {number} place */
+const placeCell = (place) =>
+  el("td", {}, el("span", { class: "place", "data-place": place }, place));
+
+/** @param {string} text */
+const badge = (text) => el("span", { class: "badge" }, text);
+
+/** @param {Race} race @param {Standing} standing @param {RunReport | undefined} run @param {number | null} you */
+function racer({ seats }, standing, run, you) {
   const { hinted, level } = seats.find(({ seat }) => seat === standing.seat) ?? {};
   const name = nameElement(standing, seats);
   return el(
     "div",
     { class: "racer" },
-    level ? name : el("a", { href: `/p/${standing.player}` }, name),
-    standing.seat === you && el("span", { class: "badge" }, "you"),
-    hinted && el("span", { class: "badge" }, "used a hint"),
+    run?.has_profile && !level ? el("a", { href: `/p/${standing.player}` }, name) : name,
+    standing.seat === you && badge("you"),
+    hinted && badge("used a hint"),
+    run?.hurried && badge(HURRIED),
   );
 }
 
-/** @param {Standing} standing */
+/** @param {{home: number}} run */
 function track({ home }) {
   return el(
     "div",
@@ -99,8 +106,9 @@ function track({ home }) {
   );
 }
 
-/** @param {Standing} standing */
-function ending({ status, time_ms }) {
+/** @param {Pick<Standing, "status" | "time_ms">} run @param {boolean} [hurried] */
+function ending({ status, time_ms }, hurried) {
+  if (status === "won" && hurried) return el("span", { class: "muted" }, `(${clock(time_ms)})`);
   if (status === "won") return el("strong", {}, raceTime(time_ms));
   const how = status === "stopped" ? "stopped" : "time up";
   return el("span", { class: "muted" }, clock(time_ms), " ", el("small", {}, how));

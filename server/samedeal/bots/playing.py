@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from samedeal.bots.levels import Level
 from samedeal.protocol.views import RaceView, SeatView
+from samedeal.records.hurrying import only_keeps_waiting
 from samedeal.rules.moves import Move
 from samedeal.rules.playing import can_finish
 from samedeal.rules.table import Table
@@ -69,18 +70,15 @@ class Bot:
         """The time that thinking took is part of it."""
         race, seat = self._racer.race, self._racer.seat
         pause = self._level.pause_s(self._rng, move, first=not seat.moves, fresh=fresh)
-        if _only_keeps_people_waiting(race, seat):
+        # A result can say that a bot hurried only of the server's own.
+        if seat.level and _only_keeps_people_waiting(race, seat):
             pause = min(pause, _HURRIED_PAUSE_S)
         await asyncio.sleep(self._moved_at + pause - monotonic())
 
 
 def _only_keeps_people_waiting(race: RaceView, own: SeatView) -> bool:
-    """Whether every person has ended, in a place that this bot can no longer change."""
-    people = [seat for seat in race.seats if not seat.level and seat.seat != own.seat]
-    return bool(people) and all(
-        seat.status == "won" or (seat.status != "racing" and seat.score < own.score)
-        for seat in people
-    )
+    people = (seat for seat in race.seats if not seat.level and seat.seat != own.seat)
+    return only_keeps_waiting(people, own.score)
 
 
 def _concedes(race: RaceView, own: SeatView) -> bool:

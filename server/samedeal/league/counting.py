@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from samedeal.league.ratings import rate
 from samedeal.store.boards import Boards, board_changes
 from samedeal.store.careers import career_changes
+from samedeal.store.challenges import challenge_changes
 from samedeal.store.results import Result, Results
 from samedeal.store.tables import Command, Tables
 
@@ -24,6 +25,7 @@ async def count(tables: Tables, cursor: int, results: Sequence[Result]) -> None:
         skills |= {(result.game, run.player): run.after for run in counted.runs if run.after}
         commands += board_changes(position, counted)
         commands += career_changes(position, counted)
+        commands += challenge_changes(position, counted)
     await tables.advance(cursor, results, commands)
 
 

@@ -9,6 +9,9 @@ from samedeal.store.boards import DAY_MS
 
 _FIRST = date(1970, 1, 1)
 
+# A run's embargo is worked out from its own settings, so all runs of a day must have the same.
+DAILY_COUNTDOWN_S, DAILY_TIME_LIMIT_S = 3, 600
+
 
 def day_at(ms: int) -> int:
     return ms // DAY_MS
@@ -16,6 +19,11 @@ def day_at(ms: int) -> int:
 
 def end_of(day: int) -> int:
     return (day + 1) * DAY_MS
+
+
+def embargo_end(day: int) -> int:
+    """When a daily run that began at the day's last moment has had its full time."""
+    return end_of(day) + (DAILY_COUNTDOWN_S + DAILY_TIME_LIMIT_S) * 1000
 
 
 def date_of(day: int) -> date:

@@ -1,23 +1,24 @@
 """Ghosts: a link to a finished run's deal, and that run's pace to race against."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import asdict, replace
 
 from samedeal.hub.hub import Hub
+from samedeal.league.challenges import ChallengeLists
+from samedeal.league.ghost_runs import compare, follow, ghost_id, ghost_url
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import Ghost, Pace
+from samedeal.protocol.league import Ghost, GhostRaces, Pace
+from samedeal.protocol.reports import GhostVerdict
 from samedeal.protocol.views import Source
 from samedeal.race.commands import Join
-from samedeal.race.events import Event, SeatCommand, Started
-from samedeal.race.evolving import evolve, fold
 from samedeal.race.opening import Plan
 from samedeal.race.secrecy import require_revealed
 from samedeal.race.state import Race
+from samedeal.records.hurrying import was_hurried
+from samedeal.records.practice import is_practice
 from samedeal.rules.dealing import parse_deck
 from samedeal.store.ghosts import GhostLinks
-from samedeal.store.keys import derived_id
+from samedeal.store.logs import NoSuchRace
 
 _COUNTDOWN_S = 3
 
@@ -26,6 +27,7 @@ class Ghosts:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._links = GhostLinks(hub.store.database)
+        self.challenges = ChallengeLists(hub.store)
 
     async def make(self, race_id: str, seat: int | None, player: str) -> Ghost:
         """A run has one ghost, whoever asks."""
@@ -39,13 +41,13 @@ class Ghosts:
         await self._links.add(ghost.id, Source(race_id, seat))
         return ghost
 
-    async def find(self, ghost_id: str) -> Ghost:
-        source = await self._source(ghost_id)
+    async def find(self, link: str) -> Ghost:
+        source = await self._source(link)
         return await self._ghost(source.race, await self._revealed(source.race), source.seat or 0)
 
-    async def challenge(self, ghost_id: str, player: Player) -> str:
+    async def challenge(self, link: str, player: Player) -> str:
         """A race of one, on the ghost's deal and terms."""
-        source = await self._source(ghost_id)
+        source = await self._source(link)
         race = await self._revealed(source.race)
         dealt = race.dealt
         alone = {"seats": 1, "countdown_s": _COUNTDOWN_S, "listed": False, "deal": "any"}
@@ -65,11 +67,28 @@ class Ghosts:
         if created.kind != "ghost" or created.source is None:
             raise Refusal("not_found", "This race is not against a ghost.")
         source, seat = created.source.race, created.source.seat or 0
-        race, points = _follow(await self._hub.store.logs.read(source), seat)
-        return Pace(**asdict(await self._ghost(source, race, seat)), pace=points)
+        _, points = follow(await self._hub.store.logs.read(source), seat)
+        ghost = await self._ghost(source, await self._hub.race(source), seat)
+        return Pace(**asdict(ghost), pace=points)
 
-    async def _source(self, ghost_id: str) -> Source:
-        if source := await self._links.source(ghost_id):
+    async def verdict(self, race: Race) -> GhostVerdict | None:
+        """Of a finished race. None if it was not against a ghost, or that one's log is lost."""
+        if race.created.kind != "ghost" or (source := race.created.source) is None:
+            return None
+        try:
+            run = (source.race, await self._hub.race(source.race), source.seat or 0)
+        except NoSuchRace:
+            return None
+        against = compare(race, *run)
+        return GhostVerdict(await self._ghost(*run), source, against.place, against.ghost_place)
+
+    async def races(self, link: str, viewer: str | None, most: int) -> GhostRaces:
+        source = await self._source(link)
+        owner = (await self._revealed(source.race)).seats[source.seat or 0].player
+        return await self.challenges.against(link, owner, viewer, most)
+
+    async def _source(self, link: str) -> Source:
+        if source := await self._links.source(link):
             return source
         raise Refusal("not_found", "There is no such ghost. Check that the link is whole.")
 
@@ -79,24 +98,19 @@ class Ghosts:
         return race
 
     async def _ghost(self, race_id: str, race: Race, number: int) -> Ghost:
-        seat = race.seats[number]
+        seat, ghost = race.seats[number], ghost_id(race_id, race, number)
         [name] = (await self._hub.store.players.names([seat.player])).values()
-        ghost_id = derived_id(f"ghost:{race_id}:{race.dealt.salt}:{number}")
-        end = (seat.status, seat.table.home, seat.score, seat.time_ms or 0)
-        return Ghost(ghost_id, f"/g/{ghost_id}", race.created.game, name, seat.bot, *end)
-
-
-def _follow(log: Sequence[Event], number: int) -> tuple[Race, list[tuple[int, int, int]]]:
-    """One seat's run. Seats never touch each other's cards, so the others' are left unplayed."""
-    race, points = fold(log[:2]), []
-    for event in log[2:]:
-        if isinstance(event, SeatCommand) and event.seat != number:
-            continue
-        race = evolve(race, event)
-        if isinstance(event, Started):
-            points.append((0, race.opening.home, race.opening.score))
-        elif isinstance(event, SeatCommand):
-            standing = (race.seats[number].table.home, race.seats[number].score)
-            if standing != points[-1][1:]:
-                points.append((event.at - race.starts_at, *standing))
-    return race, points
+        return Ghost(
+            id=ghost,
+            url=ghost_url(ghost),
+            game=race.created.game,
+            name=name,
+            bot=seat.bot,
+            status=seat.status,
+            home=seat.table.home,
+            score=seat.score,
+            time_ms=seat.time_ms or 0,
+            practice=is_practice(race),
+            opening_moves=len(race.dealt.opening),
+            hurried=was_hurried(race, number),
+        )

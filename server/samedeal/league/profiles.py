@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 
+from samedeal.league.ghost_runs import ghost_url
 from samedeal.league.ratings import provisional
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
@@ -11,6 +12,7 @@ from samedeal.protocol.league import (
     BestTime,
     GameRecord,
     History,
+    PastGhost,
     PastRace,
     PastStanding,
     Profile,
@@ -22,7 +24,7 @@ from samedeal.rules.games import GAMES
 from samedeal.store.boards import Boards
 from samedeal.store.careers import Careers, scope_for
 from samedeal.store.players import Players
-from samedeal.store.results import Result, Run, Skill
+from samedeal.store.results import Against, Result, Run, Skill
 
 CURVE_POINTS = 100
 
@@ -49,7 +51,8 @@ class Profiles:
     ) -> History:
         positions = await self._careers.history(owner.id, viewer, before, most + 1)
         results = (await self._boards.results(positions[:most])).values()
-        names = await self._players.names({run.player for each in results for run in each.runs})
+        racers = {run.player for each in results for run in each.runs}
+        names = await self._players.names(racers | {e.against.owner for e in results if e.against})
         older = positions[most - 1] if len(positions) > most else None
         return History([_past_race(result, names) for result in results], older)
 
@@ -73,7 +76,7 @@ class Profiles:
         records = []
         for game, total in sorted(totals.items(), key=lambda item: -item[1].races):
             fastest, skill = bests.get(total.best or 0), skills.get((game, player))
-            best = BestTime(fastest.run_of(player).time_ms, fastest.race) if fastest else None
+            best = _best_time(fastest, player) if fastest else None
             rating = await self._rating(player, game, skill) if skill else None
             records.append(GameRecord(game, total.races, total.wins, total.cleared, best, rating))
         return records
@@ -90,11 +93,24 @@ class Profiles:
         if viewer and viewer != player:
             scopes.pop(viewer, None)
             scopes = {viewer: "all", **scopes}
-        records, names = await asyncio.gather(
-            self._careers.records(player, scopes), self._players.names(scopes)
+        if not scopes:
+            return []
+        records, names, barred = await asyncio.gather(
+            self._careers.records(player, scopes),
+            self._players.names(scopes),
+            self._players.barred(scopes),
         )
-        met = [Rival(each, names[each], *record) for each, record in records.items() if any(record)]
+        met = [
+            Rival(each, names[each], wins, losses, draws, has_profile=each not in barred)
+            for each, (wins, losses, draws) in records.items()
+            if wins or losses or draws
+        ]
         return met[:most]
+
+
+def _best_time(result: Result, player: str) -> BestTime:
+    practice = result.kind == "friendly" and len(result.runs) == 1
+    return BestTime(result.run_of(player).time_ms, result.race, practice)
 
 
 def _past_race(result: Result, names: Mapping[str, str]) -> PastRace:
@@ -107,7 +123,14 @@ def _past_race(result: Result, names: Mapping[str, str]) -> PastRace:
         listed=result.listed,
         rated=result.rated,
         standings=[_standing(run, names[run.player]) for run in result.runs],
+        opening_moves=result.opening_moves or 0,
+        against=_past_ghost(result.against, names) if result.against else None,
     )
+
+
+def _past_ghost(against: Against, names: Mapping[str, str]) -> PastGhost:
+    places = (against.place, against.ghost_place)
+    return PastGhost(ghost_url(against.ghost), names[against.owner], against.bot, *places)
 
 
 def _standing(run: Run, name: str) -> PastStanding:
@@ -115,4 +138,5 @@ def _standing(run: Run, name: str) -> PastStanding:
     if run.before and run.after:
         rating, change = run.after.rating, run.after.rating - run.before.rating
     end = (run.status, run.home, run.score, run.time_ms)
-    return PastStanding(run.place, run.seat, run.player, name, *end, run.bot, rating, change)
+    more = (run.bot, rating, change, run.hurried)
+    return PastStanding(run.place, run.seat, run.player, name, *end, *more)

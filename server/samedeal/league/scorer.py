@@ -12,6 +12,7 @@ import structlog
 
 from samedeal.league.counting import catch_up
 from samedeal.league.referee import Referee, Unsound
+from samedeal.league.upgrading import upgrade
 from samedeal.protocol.errors import Refusal
 from samedeal.race.state import Race
 from samedeal.store.results import Results
@@ -53,6 +54,7 @@ class Scorer:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._sweep_forever())
             tasks.create_task(self._count_forever())
+            tasks.create_task(self._upgrade())
             while True:
                 race_id, live = await self._finished.get()
                 if race_id not in self._entering:
@@ -63,6 +65,13 @@ class Scorer:
         with suppress(Refusal):
             await self.enter(race_id, live)
         self._entering.discard(race_id)
+
+    async def _upgrade(self) -> None:
+        while True:
+            with suppress(Refusal):
+                await catch_up(self._tables, self._results)
+                return await upgrade(self._tables, self._results, self._referee)
+            await asyncio.sleep(_SWEEP_EVERY_S)
 
     async def _sweep_forever(self) -> NoReturn:
         while True:

@@ -32,6 +32,7 @@ def history_rows(player: str, races: Iterable[PastRace]) -> bytes:
             *(own.name, own.place, len(race.standings), own.status, own.home, own.score),
             *(own.time_ms, own.rating, own.change),
             ", ".join(other.name for other in race.standings if other is not own),
+            race.opening_moves,
         )
         for race in races
         for own in race.standings
@@ -64,5 +65,5 @@ def _time(at: int) -> str:
 
 HISTORY_HEADING = _heading(
     "race ended game kind listed rated name place racers status home score time_ms rating change "
-    "opponents"
+    "opponents opening_moves"
 )

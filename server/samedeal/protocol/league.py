@@ -92,12 +92,15 @@ class RatingView(Struct):
 
 
 class BestTime(Struct):
+    """`practice` is for a win that was played alone, and not as the daily deal."""
+
     time_ms: int
     race: str
+    practice: bool
 
 
 class GameRecord(Struct):
-    """`wins` counts sole first places against others; `cleared`, runs that sent every card home."""
+    """`wins` counts sole first places against others; `cleared`, wins of a whole deal."""
 
     game: str
     races: int
@@ -108,13 +111,17 @@ class GameRecord(Struct):
 
 
 class Rival(Struct):
-    """The counts are those of the player whose profile this is."""
+    """The counts are those of the player whose profile this is.
+
+    A rival who is banned or erased has no profile.
+    """
 
     id: str
     name: str
     wins: int
     losses: int
     draws: int
+    has_profile: bool
 
 
 class ProfileQuery(Struct):
@@ -132,15 +139,29 @@ class Profile(Struct):
 
 
 class PastStanding(Standing):
-    """`rating` is the one after the race. It and `change` are null unless the race was rated."""
+    """`rating` is the one after the race. It and `change` are null unless the race was rated.
+
+    `hurried` is for a bot that played out at speed.
+    """
 
     bot: bool
     rating: int | None
     change: int | None
+    hurried: bool
+
+
+class PastGhost(Struct):
+    """The ghost that a race was against, with the racer's place and its own."""
+
+    url: str
+    name: str
+    bot: bool
+    place: int
+    ghost_place: int
 
 
 class PastRace(Struct):
-    """`at` is when it ended."""
+    """`at` is when it ended. `opening_moves` were made before the start, as in practice."""
 
     id: str
     url: str
@@ -150,6 +171,8 @@ class PastRace(Struct):
     listed: bool
     rated: bool
     standings: list[PastStanding]
+    opening_moves: int
+    against: PastGhost | None
 
 
 class HistoryQuery(Struct):
@@ -217,7 +240,10 @@ class NewGhost(Struct):
 
 
 class Ghost(Struct):
-    """A recorded run to race against. Nothing here leads to the race that it comes from."""
+    """A recorded run to race against. Nothing here leads to the race that it comes from.
+
+    It starts `opening_moves` into the deal. `hurried` is for a bot that played out at speed.
+    """
 
     id: str
     url: str
@@ -228,6 +254,51 @@ class Ghost(Struct):
     home: int
     score: int
     time_ms: int
+    practice: bool
+    opening_moves: int
+    hurried: bool
+
+
+class GhostTally(Struct):
+    """How many races against a ghost have ended, and in how many it came second."""
+
+    url: str
+    raced: int
+    beaten: int
+
+
+class Challenge(Struct):
+    """A race against the ghost at `ghost_url`, which ended `at`. A dead heat has places 1 and 1."""
+
+    race: str
+    at: int
+    game: str
+    ghost_url: str
+    player: str
+    name: str
+    bot: bool
+    status: SeatStatus
+    home: int
+    score: int
+    time_ms: int
+    place: int
+    ghost_place: int
+
+
+class ChallengesQuery(Struct):
+    limit: Rows = 20
+
+
+class Challenges(Struct):
+    """Latest first."""
+
+    races: list[Challenge]
+
+
+class GhostRaces(GhostTally):
+    """`races`, latest first, is null but for the ghost's owner and those who have raced it."""
+
+    races: list[Challenge] | None
 
 
 class Pace(Ghost):

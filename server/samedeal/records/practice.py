@@ -46,6 +46,11 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
     )
 
 
+def is_practice(race: Race) -> bool:
+    """Whether it was played alone and for nothing: not a daily run, and not against a ghost."""
+    return race.created.kind in ("friendly", "practice") and len(race.seats) == 1
+
+
 def _moves_that_stand(seat: Seat) -> list[str]:
     """Read from the latest command back, each undo cancels the next move that it meets."""
     moves, undos, history = [], 0, seat.history

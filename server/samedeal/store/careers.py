@@ -49,6 +49,13 @@ def career_changes(position: int, result: Result) -> Iterator[Command]:
                 yield "ZADD", _between(run.player, rival.player), position, position
 
 
+def uncount_clearing(result: Result) -> Iterator[Command]:
+    """For a win from a position that was counted as one of the whole deal. It is never listed."""
+    for run in result.runs:
+        if run.status == "won":
+            yield "HINCRBY", _counts("all", run.player), f"{result.game}:cleared", -1
+
+
 class Careers:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
@@ -101,7 +108,7 @@ def scope_for(player: str, viewer: str | None) -> Scope:
 
 
 def _total_changes(scope: Scope, position: int, result: Result, run: Run) -> Iterator[Command]:
-    cleared = run.status == "won"
+    cleared = run.status == "won" and not result.opening_moves
     sole_first = run is result.runs[0] and len(result.runs) > 1 and result.runs[1].place > 1
     for total, earned in zip(_TOTALS, (True, sole_first, cleared), strict=True):
         if earned:

@@ -42,10 +42,24 @@ class Run(Struct, frozen=True, array_like=True, gc=False):
     hinted: bool
     before: Skill | None = None
     after: Skill | None = None
+    hurried: bool = False
+
+
+class Against(Struct, frozen=True, array_like=True, gc=False):
+    """The ghost that a race was against, whose run it was, and who came where."""
+
+    ghost: str
+    owner: str
+    bot: bool
+    place: int
+    ghost_place: int
 
 
 class Result(Struct, frozen=True, array_like=True):
-    """All that the league needs of a log. Stored, so a field is only ever added last."""
+    """All that the league needs of a log. Stored, so a field is only ever added last.
+
+    `opening_moves` is None in a result from before that field, `against` and `hurried` were kept.
+    """
 
     race: str
     at: int
@@ -56,6 +70,8 @@ class Result(Struct, frozen=True, array_like=True):
     known_deal: bool
     embargo_until: int | None
     runs: tuple[Run, ...]
+    opening_moves: int | None = None
+    against: Against | None = None
 
     def run_of(self, player: str) -> Run:
         return next(run for run in self.runs if run.player == player)

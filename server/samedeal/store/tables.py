@@ -22,6 +22,7 @@ class Table(str):
 Command: TypeAlias = tuple[Argument, ...]
 
 _CURSOR = Table("cursor")
+UPGRADED = Table("upgraded")
 
 
 class Tables:
@@ -45,18 +46,22 @@ class Tables:
             if generation == self._generation:
                 return list(replies)
 
-    async def cursor(self) -> int:
-        """The position of the last result that was counted."""
-        [cursor] = await self.read(("GET", _CURSOR))
+    async def cursor(self, name: Table = _CURSOR) -> int:
+        """The position of the last result that was counted, or that another cursor has passed."""
+        [cursor] = await self.read(("GET", name))
         return int(cursor or 0)
 
     async def advance(
-        self, cursor: int, results: Sequence[Result], commands: Iterable[Command]
+        self,
+        cursor: int,
+        results: Sequence[Result],
+        commands: Iterable[Command],
+        name: Table = _CURSOR,
     ) -> None:
         """Count the results after `cursor` in one step, unless somebody else has got there."""
         generation = self._generation
         keys, words = _spell_out(generation, commands)
-        fixed = (_GENERATIONS, RESULTS, _key(generation, _CURSOR))
+        fixed = (_GENERATIONS, RESULTS, _key(generation, name))
         step = (generation, cursor, cursor + len(results), results[-1].race)
         await self._database.run(_ADVANCE, (*fixed, *keys), *step, *words)
 

@@ -1,4 +1,4 @@
-"""Routes for leaderboards, ratings, profiles and histories."""
+"""Routes for leaderboards, ratings, reports, profiles and histories."""
 
 from msgspec import json
 from starlette.responses import Response
@@ -6,6 +6,7 @@ from starlette.responses import Response
 from samedeal.league import spreadsheets
 from samedeal.league.games import game_id
 from samedeal.league.leaderboards import fastest_win, rated_player, rating_changes
+from samedeal.league.reports import report
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.league import (
@@ -19,6 +20,7 @@ from samedeal.protocol.league import (
     ProfileQuery,
     RatingChanges,
 )
+from samedeal.protocol.reports import Report
 from samedeal.store.boards import by_rating, by_time
 from samedeal.web.api.routing import Router
 from samedeal.web.services import Services
@@ -60,6 +62,12 @@ async def show_ratings(services: Services, race_id: str) -> RatingChanges:
     if not race.rated:
         return RatingChanges([])
     return RatingChanges(rating_changes(await services.league.leaderboards.counted(race_id)))
+
+
+@router.get("/races/{race_id}/report")
+async def show_report(services: Services, race_id: str, viewer: Player | None) -> Report:
+    """How each score came about, what qualifies a time, and the verdict against a ghost."""
+    return await report(services.hub, services.league.ghosts, race_id, _id(viewer))
 
 
 @router.get("/players/{player_id}")

@@ -9,10 +9,13 @@ from samedeal.league.games import game_id
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.league import (
+    Challenges,
+    ChallengesQuery,
     Daily,
     DailyQuery,
     GameChoice,
     Ghost,
+    GhostRaces,
     NewGhost,
     Pace,
     Pairing,
@@ -92,6 +95,20 @@ async def race_ghost(services: Services, ghost_id: str, player: Player) -> RaceV
     """An unrated race of one on the ghost's deal, with the caller seated."""
     race_id = await services.league.ghosts.challenge(ghost_id, player)
     return await services.hub.view(race_id, player.id)
+
+
+@router.get("/ghosts/{ghost_id}/races")
+async def show_ghost_races(
+    services: Services, ghost_id: str, viewer: Player | None, query: ChallengesQuery
+) -> GhostRaces:
+    """How often a ghost was raced and beaten. Its owner and its racers also learn by whom."""
+    return await services.league.ghosts.races(ghost_id, viewer.id if viewer else None, query.limit)
+
+
+@router.get("/me/challenges")
+async def show_challenges(services: Services, player: Player, query: ChallengesQuery) -> Challenges:
+    """Other players' races against the caller's ghosts."""
+    return Challenges(await services.league.ghosts.challenges.received_by(player.id, query.limit))
 
 
 @router.get("/races/{race_id}/pace", limit=Limit.WORK)

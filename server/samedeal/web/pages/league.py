@@ -1,17 +1,15 @@
 """The leaderboards, the daily deal, profiles, and the links to a ghost or to another device."""
 
-from typing import Annotated
-
-from msgspec import Meta, Struct
+from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from samedeal.league.days import date_of, read_day
+from samedeal.league.days import date_of, embargo_end, read_day
 from samedeal.league.games import game_id
 from samedeal.league.leaderboards import fastest_win, rated_player
 from samedeal.league.ratings import RACES_TO_SETTLE
-from samedeal.protocol.league import MOST_ROWS, Position
+from samedeal.protocol.league import MOST_ROWS, Position, Rows
 from samedeal.protocol.limits import NAME_CHARACTERS
 from samedeal.rules.games import GAMES
 from samedeal.store.boards import by_rating, by_time
@@ -29,12 +27,17 @@ _RACES_A_PAGE = 20
 class _BoardPage(Struct):
     game: str = next(iter(GAMES))
     day: str | None = None
-    top: Annotated[int, Meta(ge=1, le=MOST_ROWS)] = 25
+    top: Rows = 25
 
 
 class _ProfilePage(Struct):
     before: Position | None = None
-    rivals: Annotated[int, Meta(ge=1, le=MOST_ROWS)] = 8
+    rivals: Rows = 8
+    challenges: Rows = 5
+
+
+class _GhostPage(Struct):
+    top: Rows = 25
 
 
 async def leaderboards(request: Request) -> Response:
@@ -62,6 +65,7 @@ async def daily(request: Request) -> Response:
     board = await dailies.board(
         game, day, await _viewer(request), query.top, public_origin(request)
     )
+    now = services_of(request).store.clock.now()
     rows = board.players + [run for run in [board.yours] if run and run not in board.players]
     return await render(
         request,
@@ -73,7 +77,8 @@ async def daily(request: Request) -> Response:
         date=date_of(day),
         earlier=date_of(day - 1),
         later=date_of(day + 1) if day < today else None,
-        left_ms=board.ends_at - services_of(request).store.clock.now(),
+        left_ms=board.ends_at - now,
+        embargo_left_ms=max(0, embargo_end(day) - now),
         top=query.top,
         most_rows=MOST_ROWS,
     )
@@ -85,6 +90,8 @@ async def profile(request: Request) -> Response:
     owner = await profiles.owner(request.path_params["player_id"])
     record = await profiles.profile(owner, viewer, query.rivals + 1)
     rivals = record.rivals[: query.rivals]
+    received = services_of(request).league.ghosts.challenges.received_by
+    challenges = await received(owner.id, query.challenges + 1) if viewer == owner.id else []
     return await render(
         request,
         "league/profile.html",
@@ -94,6 +101,8 @@ async def profile(request: Request) -> Response:
         rivals=rivals,
         more_rivals=MOST_ROWS if len(rivals) < min(len(record.rivals), MOST_ROWS) else None,
         namesakes=namesakes(rivals),
+        challenges=challenges[: query.challenges],
+        more_challenges=MOST_ROWS if query.challenges < min(len(challenges), MOST_ROWS) else None,
         history=await profiles.history(owner, viewer, query.before, _RACES_A_PAGE),
         paged=query.before is not None,
         name_characters=NAME_CHARACTERS,
@@ -102,8 +111,17 @@ async def profile(request: Request) -> Response:
 
 
 async def ghost(request: Request) -> Response:
-    found = await services_of(request).league.ghosts.find(request.path_params["ghost_id"])
-    return await render(request, "league/ghost.html", ghost=found, game=GAMES[found.game])
+    query, ghosts = read_query(request, _GhostPage), services_of(request).league.ghosts
+    found = await ghosts.find(request.path_params["ghost_id"])
+    return await render(
+        request,
+        "league/ghost.html",
+        ghost=found,
+        game=GAMES[found.game],
+        raced=await ghosts.races(found.id, await _viewer(request), query.top),
+        top=query.top,
+        most_rows=MOST_ROWS,
+    )
 
 
 async def device_link(request: Request) -> Response:

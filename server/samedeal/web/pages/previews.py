@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from samedeal.protocol.reports import GhostVerdict, Report
 from samedeal.protocol.views import RaceView, SeatView, Standing
 from samedeal.rules.games import GAMES
 from samedeal.web.pages.wording import name_text, ordinal, plural, race_time
@@ -14,10 +15,11 @@ class Preview(NamedTuple):
     description: str
 
 
-def preview(race: RaceView) -> Preview:
+def preview(race: RaceView, report: Report | None = None) -> Preview:
+    """`report` is a finished race's."""
     game = GAMES[race.game].name
     if race.standings:
-        return _result(game, race.standings, {seat.seat: seat for seat in race.seats})
+        return _result(game, race, race.standings, report)
     if race.status == "cancelled":
         return Preview(f"A cancelled race at {game}", "It never started. Make another in a click.")
     racers = _racers(race.seats)
@@ -31,28 +33,57 @@ def preview(race: RaceView) -> Preview:
     )
 
 
-def _result(game: str, standings: list[Standing], seats: dict[int, SeatView]) -> Preview:
+def _result(game: str, race: RaceView, standings: list[Standing], report: Report | None) -> Preview:
+    names = {seat.seat: _name(seat) for seat in race.seats}
+    hurried = {run.seat for run in report.runs if run.hurried} if report else set()
     best = standings[0]
-    leaders = [seats[each.seat] for each in standings if each.place == 1]
-    name = _name(leaders[0])
-    if len(leaders) > 1:
+    name = names[best.seat]
+    if len(standings) == 1:
+        return _result_alone(game, race, name, best, report)
+    if standings[1].place == 1:
         title = f"A dead heat at {game}"
-    elif best.status == "won":
-        title = f"{name} won {game} in {race_time(best.time_ms)}"
-    elif len(standings) > 1:
+    elif best.status != "won":
         title = f"{name} won {game} on points"
+    elif best.seat in hurried:
+        title = f"{name} won {game}"
     else:
-        title = f"{name} scored {best.score} at {game}"
+        title = f"{name} won {game} in {race_time(best.time_ms)}"
     places = [
-        f"{ordinal(each.place)} {_name(seats[each.seat])}, {_outcome(each)}. "
+        f"{ordinal(each.place)} {names[each.seat]}, {_outcome(each, each.seat in hurried)}. "
         for each in standings[:MOST_NAMES]
     ]
     return Preview(title, f"{''.join(places)}Watch the replay.")
 
 
-def _outcome(standing: Standing) -> str:
-    won = standing.status == "won"
-    return race_time(standing.time_ms) if won else plural(standing.score, "point")
+def _result_alone(
+    game: str, race: RaceView, name: str, run: Standing, report: Report | None
+) -> Preview:
+    opening = report.opening_moves if report else 0
+    if race.kind == "ghost":
+        title = f"{name} {_against(report.against if report else None)} at {game}"
+    elif race.kind == "practice" and opening:
+        title = f"{name} practised {game} from a position"
+    elif run.status == "won":
+        occasion = "" if race.kind == "daily" else ", in practice"
+        title = f"{name} won {game} in {race_time(run.time_ms)}{occasion}"
+    else:
+        title = f"{name} scored {run.score} at {game}"
+    ending = "Every card home in " if run.status == "won" else ""
+    start = f", from a practice position {plural(opening, 'move')} into the deal" if opening else ""
+    return Preview(title, f"{ending}{_outcome(run)}{start}. Watch the replay.")
+
+
+def _against(verdict: GhostVerdict | None) -> str:
+    if verdict is None:
+        return "raced a ghost"
+    verb = "lost to" if verdict.place > 1 else "beat" if verdict.ghost_place > 1 else "tied with"
+    return f"{verb} the ghost of {name_text(verdict.ghost.name, verdict.ghost.bot)}"
+
+
+def _outcome(standing: Standing, hurried: bool = False) -> str:
+    if standing.status != "won":
+        return plural(standing.score, "point")
+    return race_time(standing.time_ms) + (" fast-forwarded" if hurried else "")
 
 
 def _racers(seats: list[SeatView]) -> str:
