@@ -68,7 +68,7 @@ async def test_a_swapped_deal_is_caught(visit, api):
         socket.connect_to_server().on_message(relay)
 
     page = await visit()
-    await page.route_web_socket("**/ws", swap_two_cards)
+    await page.route_web_socket(re.compile(r"/ws\?"), swap_two_cards)
     await page.goto(f"/r/{race.id}")
     await expect(page.get_by_text("Deal does not match")).to_be_visible()
 
