@@ -38,7 +38,7 @@ def next_move(race):
 
 
 def copies(folder):
-    return [each.read_bytes() for each in sorted(folder.glob("torn-write-*"))]
+    return sorted((each.read_bytes() for each in folder.glob("torn-write-*")), key=len)
 
 
 async def test_a_cut_at_every_byte_of_the_last_write(tmp_path, keys, race):
@@ -149,6 +149,7 @@ async def test_a_crash_at_each_step_of_the_removal(tmp_path, keys, race, monkeyp
             assert await store.logs.read(keys.id) == race.events
 
     assert set(states) == {before, path.read_bytes()}
+    assert len(copies(tmp_path)) == 1
 
 
 async def test_a_value_that_looks_like_a_torn_write_is_kept(tmp_path):

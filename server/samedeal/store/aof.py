@@ -9,9 +9,9 @@ import mmap
 import os
 import re
 import shutil
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeAlias
 
@@ -55,7 +55,7 @@ def read_commands(folder: Path) -> Iterator[list[bytes]]:
 def remove_torn_writes(folder: Path, copies: Path) -> list[Path]:
     """Make the files load as the data that Redis last served. No Redis may be running on them.
 
-    Returns the new files in `copies` that hold what was removed. It is safe to crash at any point,
+    Returns the files in `copies` that hold what was removed. It is safe to crash at any point,
     and to run it again. Raises `CorruptFile` or `OSError`.
     """
     paths, kept = listed_files(folder, "i"), []
@@ -63,8 +63,10 @@ def remove_torn_writes(folder: Path, copies: Path) -> list[Path]:
         continued = any(later.stat().st_size for later in paths[place:])
         with _mapped(path) as data:
             if torn := _torn_spans(path, data, continued):
-                kept.append(copies / f"torn-write-{time.time_ns()}.aof")
-                _write(kept[-1], (data[span] for span in torn), like=path)
+                removed = b"".join(data[span] for span in torn)
+                # Named by content, so that a write which is torn at every restart leaves one copy.
+                kept.append(copies / f"torn-write-{sha256(removed).hexdigest()[:12]}.aof")
+                _write(kept[-1], [removed], like=path)
                 _remove(path, data, torn)
     return kept
 
