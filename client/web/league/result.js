@@ -3,7 +3,7 @@
 import { ApiError, request } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
-import { ordinal, plural, signed } from "../lib/format.js";
+import { ordinal, signed } from "../lib/format.js";
 import { nameElement } from "../lib/names.js";
 import { runOf } from "../race/report.js";
 import { makeGhost, offerChallenge } from "./ghosts.js";
@@ -22,14 +22,11 @@ const RETRY_MS = 3000;
 export function mount(root, session, report) {
   const race = /** @type {Race} */ (session.race);
   const { game, you } = session;
-  const news = el(
-    "div",
-    { class: "league-news", "aria-live": "polite" },
-    report?.against && afterGhost(report.against, you),
-  );
+  const news = el("div", { class: "league-news", "aria-live": "polite" });
   const challenge = async () => offerChallenge(await makeGhost(race.id), game.name);
   const chase = async () => raceGhost((await makeGhost(race.id)).id);
   const ways = [
+    ...(report?.against ? afterGhost(report.against, you) : []),
     race.reveal && you !== null && actionButton("Challenge a friend", challenge, "small"),
     race.reveal && you === null && actionButton("Race the ghost", chase, "small"),
   ];
@@ -95,22 +92,23 @@ async function dailyPlace({ game, embargo_until }, you) {
 /** @param {GhostVerdict} verdict @param {number | null} you */
 function afterGhost({ ghost, source }, you) {
   const original = `/r/${source.race}#seat=${source.seat}`;
-  return el(
-    "div",
-    { class: "row" },
+  return [
+    you !== null && actionButton("Try again", () => raceGhost(ghost.id), "small"),
     el("a", { class: "button small", href: original }, "Watch the original"),
     el("a", { class: "button small", href: `${ghost.url}#raced` }, "Who has raced it"),
-    you !== null && actionButton("Try again", () => raceGhost(ghost.id), "small"),
-  );
+  ];
 }
+
+/** @param {number} count */
+const times = (count) => (count === 1 ? "once" : `${count} times`);
 
 /** @param {NonNullable<Report["challenges"]>} tally */
 function ghostNews({ url, raced, beaten }) {
-  const record = beaten ? `beaten ${plural(beaten, "time")}` : "never beaten";
+  const record = beaten ? `beaten ${times(beaten)}` : "never beaten";
   return el(
     "p",
     { class: "ghost-news" },
-    `Your ghost has been raced ${plural(raced, "time")}, and ${record}. `,
+    `Your ghost has been raced ${times(raced)}, and ${record}. `,
     el("a", { href: `${url}#raced` }, "See by whom"),
   );
 }

@@ -31,7 +31,7 @@ export function headlineOf(race, report, you) {
     return [`${who} won on points`, `${yours}Nobody got every card home. ${margin(best, next)}`];
   }
   if (runOf(report, best.seat)?.hurried) {
-    return [`${who} won`, `${yours}It was fast-forwarded once it could pass nobody else.`];
+    return [`${who} won`, `${yours}The bot was fast-forwarded, so that nobody had to wait.`];
   }
   const byBot = race.seats.some(({ seat, level }) => seat === best.seat && level);
   const time = byBot && !report ? "" : ` in ${raceTime(best.time_ms)}`;
@@ -46,11 +46,11 @@ function alone(who, run, { kind }, report) {
     return [run.status === "stopped" ? `${who} stopped` : "Time ran out", detail];
   }
   const time = raceTime(run.time_ms);
-  if (kind === "practice") {
-    const what = report && !start ? "won this practice" : "finished this practice";
-    return [`${who} ${what} in ${time}`, detail];
+  if (kind === "ghost") return [`${who} got home in ${time}`, detail];
+  if (kind === "practice" && (start || !report)) {
+    return [`${who} finished this practice in ${time}`, detail];
   }
-  return [`${who} ${kind === "ghost" ? "got home" : "won"} in ${time}`, detail];
+  return [`${who} won in ${time}${kind === "daily" ? "" : ", in practice"}`, detail];
 }
 
 /** @param {string} who @param {Run} run @param {GhostVerdict} verdict @param {number} opening @returns {Words} */
