@@ -13,7 +13,7 @@ from samedeal.league.rebuilding import rebuild
 from samedeal.league.referee import Referee
 from samedeal.league.upgrading import upgrade
 from samedeal.store.keys import RaceKeys
-from samedeal.store.results import RESULTS
+from samedeal.store.results import POSITIONS, RESULTS
 from tests.backup.commands import succeed
 from tests.league.runs import against, alone, beside_a_bot, practice
 from tests.league.seasons import derived, open_node, put
@@ -95,6 +95,7 @@ async def enter_as_an_earlier_version(node, *logs):
         stored = msgpack.encode([*fields, [astuple(run)[:12] for run in runs]])
         position = await node.results.count() + 1
         await node.store.database.call("XADD", RESULTS, f"{position}-0", race_id, stored)
+        await node.store.database.call("HSET", POSITIONS, race_id, position)
         await node.results.dismiss(race_id)
     await catch_up(node.tables, node.results)
     return race_ids
@@ -135,6 +136,7 @@ async def test_a_server_upgrades_by_itself_and_a_backup_keeps_who_raced(node, re
 
     scoring = asyncio.create_task(node.league.scorer.run())
     before = await eventually(challenges)
+    assert await node.results.count() == 4
     scoring.cancel()
     await asyncio.wait([scoring])
 
