@@ -15,7 +15,7 @@ from xvfbwrapper import Xvfb
 
 from tests.engines.marionette import Marionette
 from tests.faults.processes import lasting_port
-from tests.support.servers import wait_for
+from tests.support.servers import PATIENCE_S, wait_for
 
 _FIREFOXES = ("firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox")
 _FIREFOX_PREFERENCES = {
@@ -57,7 +57,7 @@ def webkit(folder):
     }
     direct = Proxy({"proxyType": "direct"})
     connection = RemoteConnection(
-        client_config=ClientConfig(f"http://127.0.0.1:{port}", proxy=direct)
+        client_config=ClientConfig(f"http://127.0.0.1:{port}", proxy=direct, timeout=PATIENCE_S * 2)
     )
     with (
         Xvfb(1600, 1200, tempdir=folder, environ=environment),
