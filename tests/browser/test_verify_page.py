@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.contests import shows
@@ -49,9 +50,10 @@ async def test_it_tells_our_signature_from_anothers_and_from_none(visit, api, se
     assert not await page.evaluate(DROP, [json.dumps(log.unsigned())])
     await says(page, "Legal, but not signed")
 
+    ours["players"]["bob"] = "<b>Bob</b>"
     ours["events"][-1]["standings"][1]["score"] += 1
     await choose(page, "raised.json", json.dumps(ours).encode())
-    await says(page, "Not valid", f"Event {len(log.events)}:", "standings[1].score")
+    await says(page, "Not valid", f"Event {len(log.events)}:", "gives <b>Bob</b> (seat 2)")
     await expect(page.locator(".replay")).to_have_count(0)
 
 
@@ -62,6 +64,8 @@ async def test_a_file_that_cannot_be_judged_is_not_called_invalid(visit):
         (eventful().export()[:5000], "truncated"),
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither a record nor a list of moves"),
+        (b"<!doctype html><p>draw", "is a web page"),
+        (b"Dear referee,", "neither a record nor a list of moves"),
         (b"[" * 100, "truncated"),
         (b'{"format": "samedeal-record/2"}', "newer Samedeal"),
     ]:
@@ -93,3 +97,31 @@ async def test_a_list_of_moves_is_scored_once_its_deal_is_named(visit):
     whole = {"game": "munger", "seed": "example", "moves": ["t1-t3"]}
     await choose(page, "whole.json", json.dumps(whole).encode())
     await says(page, "Legal, but not a win", "for 5 points")
+
+
+async def test_a_spreadsheet_is_scored_on_a_seed_that_was_pasted_with_a_space(visit):
+    seed, moves = winnable("munger")
+    page = await visit("/verify", **PHONE)
+    rows = "".join(f'{n};"{move}";ok\r\n' for n, move in enumerate(moves, 1))
+    await choose(page, "moves.csv", f"Final;;\r\nN;Move;Note\r\n{rows}".encode("utf-8-sig"))
+    await page.get_by_label("Game").select_option("munger")
+    await expect(page.get_by_label("Keep the spaces")).to_be_hidden()
+    await page.get_by_label("Seed or deck").fill(f"{seed} ")
+    await button(page, "Check the moves").click()
+    await says(page, "Legal, and it wins")
+
+    await page.get_by_label("Keep the spaces").check()
+    await button(page, "Check the moves").click()
+    await says(page, "is not legal", "ends with white space")
+
+
+@pytest.mark.parametrize(("keep", "seed"), [(False, "club night"), (True, "club night ")])
+async def test_a_custom_race_keeps_a_pasted_space_only_if_asked(visit, keep, seed):
+    page = await visit("/")
+    await page.get_by_role("button", name="Custom race").first.click()
+    await page.locator("#custom-race summary").click()
+    await page.locator("[name=seed]").fill("club night ")
+    await page.get_by_label("Keep the spaces").set_checked(keep)
+    async with page.expect_request("**/api/v1/races") as sent:
+        await page.locator("#custom-race [type=submit]").click()
+    assert (await sent.value).post_data_json["seed"] == seed

@@ -40,7 +40,9 @@ def test_an_invalid_record_is_a_no_that_names_the_event(run, command):
     record["events"][13]["move"] = "s-f1"
     status, out, _ = run(command, "-", stdin=record)
     assert status == 1
-    assert out.startswith("NOT VALID. Event 14: The move 's-f1' of seat 2 was not allowed.")
+    assert out.startswith(
+        "NOT VALID. Event 14: The move 's-f1' by Bob (seat 2) at 0:00 was not allowed"
+    )
     status, out, _ = run(command, "-", "--json", stdin=record)
     assert (status, json.loads(out)["error"]["seq"]) == (1, 14)
 
@@ -53,10 +55,16 @@ def test_an_invalid_record_is_a_no_that_names_the_event(run, command):
         (["verify", "."], b"", "Is a directory"),
         (["verify", "-"], b"", "empty"),
         (["verify", "-"], b'{"format": "samed', "truncated"),
+        (["verify", "-", *EXAMPLE], b"", "is empty"),
+        (["verify", "-", *EXAMPLE], b"\xef\xbb\xbf \r\n", "is empty"),
+        (["verify", "-", *EXAMPLE], b"# to do\n", "holds no moves"),
+        (["verify", "-"], b"<!doctype html><p>draw", "is a web page"),
+        (["verify", "-", *EXAMPLE], b"\n<html><p>draw", "is a web page"),
+        (["verify", "-", *EXAMPLE], b"PK\x03\x04\x14\x00", "as CSV"),
         (["verify", "-"], b"t1-t3", "give --game"),
         (["verify", "-", "--seed", "example"], b"t1-t3", "go with --game"),
         (["verify", "-", "--game", "munger"], b"t1-t3", "either a seed or a deck"),
-        (["verify", "-", *EXAMPLE], b"t1-t3 oops", "Move 2: 'oops' is not a move"),
+        (["verify", "-", *EXAMPLE], b"t1-t3 oops", "Move 2 on line 1: 'oops' is not a move"),
         (["verify", "-", *EXAMPLE], {"format": "samedeal-record/1"}, "leave out --game"),
         (["verify", "-", *EXAMPLE, "--key", KEY], b"t1-t3", "never signed"),
         (["verify", "-", "--key", ""], None, "64 hex digits"),
@@ -81,6 +89,7 @@ def test_what_cannot_be_judged_ends_with_2_and_its_cause(run, arguments, stdin, 
         "# Zoë\r\n1. T1-T3\r\n2. Draw\r\n".encode("utf-8-sig"),
         "# Zoë\r\n1. T1-T3\r\n2. Draw\r\n".encode("utf-16"),
         "# Zoë\r\nt1-t3,draw".encode("cp1252"),
+        "Zoë's game;;\r\nN;Move;Note\r\n1;t1-t3;Zoë\r\n;;\r\n2;draw;\r\n".encode("cp1252"),
         ["t1-t3", "draw"],
         {"verdict": "winnable", "moves": ["t1-t3", "draw"]},
     ],

@@ -76,8 +76,8 @@ def test_moves_are_read_as_people_write_them(form):
     ("listed", "cause"),
     [
         ({"moves": ["s-f1", "undo"]}, "Move 2: 'undo' is not a move"),
-        ({"moves": "draw 2 3"}, "Move 2: '2' is not a move"),
-        ({"moves": "t1 t3"}, "Move 1: 't1' is not a move"),
+        ({"moves": "draw 2 3"}, "Move 2 on line 1: '2' is not a move"),
+        ({"moves": "t1 t3"}, "Move 1 on line 1: 't1' is not a move"),
         ({"moves": [1]}, r"Expected `str`, got `int` - at `\$.moves\[0\]`"),
         ({"moves": None}, "got `null`"),
         ({"moves": ["draw"] * (MOST_MOVES + 1)}, "more than 100,000 moves"),

@@ -56,7 +56,7 @@ def test_a_file_that_ends_anywhere_early_is_called_truncated(encoding):
     [
         ("", "empty"),
         ("\ufeff \r\n", "empty"),
-        ("<!doctype html>", "not JSON: Expecting value at line 1, column 1"),
+        ("<!doctype html>", "is a web page"),
         ('{"a": 1,\n  oops: 2}', "line 2, column 3"),
         ("# my race\n{}", r"where it reads '# my race\n{}'"),
         ("{} {}", "Extra data"),

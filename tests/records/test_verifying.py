@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import msgspec
@@ -148,23 +149,28 @@ def test_a_later_format_is_not_judged():
         ("dealt", {"opening": ["DRAW"]}, "wrong_deal", "writes 'DRAW' as draw"),
         ("dealt", {"opening": ["s-f1"]}, "wrong_deal", "only by a draw"),
         ("dealt", {"deck": ["AS"] * 52}, "wrong_deal", "AS more than once"),
-        ("joined", {"seat": 4}, "wrong_event", "joined.seat is 4, but the rules give 0"),
+        ("joined", {"seat": 4}, "wrong_event", "has the seat 4, but the rules give 0"),
         ("countdown", {"by": "bob"}, "not_racing", "ready for a minute"),
         ("countdown", {"by": None}, "wrong_event", "cannot happen here"),
-        ("countdown", {"dropped": []}, "wrong_event", "dropped lists 0, but the rules give 1"),
-        ("moved", {"move": "s-f1"}, "illegal_move", "'s-f1' of seat 2 was not allowed"),
+        ("countdown", {"dropped": []}, "wrong_event", "left out [], but the rules give [4]"),
+        (
+            "moved",
+            {"move": "s-f1"},
+            "illegal_move",
+            "'s-f1' by Bob (seat 2) at 0:00 was not allowed",
+        ),
         ("moved", {"move": "\x1b[2J"}, "bad_message", "'\\x1b[2J' is not a move"),
         ("moved", {"seat": 4}, "not_seated", "Nobody has that seat"),
         ("moved", {"seat": "2"}, "malformed_event", "Expected `int`, got `str`"),
         ("moved", {"seat": True}, "malformed_event", "Expected `int`, got `bool`"),
         ("moved", {"type": "x" * 9999}, "malformed_event", "Invalid value"),
         ("moved", {"n": 2}, "out_of_order", "number 1, not 2"),
-        ("moved", {"at": NOON}, "wrong_time", "runs back by 6500 ms"),
+        ("moved", {"at": NOON}, "wrong_time", "runs back by 6.5 s"),
         ("moved", {"at": NOON + 10**7}, "wrong_event", "the finish had to come first"),
         ("moved", {"at": 1 - 10**4299}, "wrong_time", "runs back by over 2^53 ms"),
         ("moved", {"seq": 10**30}, "wrong_seq", "missing, repeated or moved"),
         ("stopped", {"type": "sent_home"}, "illegal_move", "You can finish once"),
-        ("finished", {"standings": []}, "wrong_standings", "lists 0, but the rules give 3"),
+        ("finished", {"standings": []}, "wrong_standings", "lists 0 of the racers, but 3 raced"),
     ],
 )
 def test_a_fault_names_its_event_and_its_reason(kind, change, code, words):
@@ -184,8 +190,32 @@ def test_a_wrong_score_is_named_with_the_right_one():
     second = record["events"][-1]["standings"][1]
     second["score"] += 5
     score = second["score"]
-    expected = f"finished.standings[1].score is {score}, but the rules give {score - 5}."
+    expected = f"The result gives Bob (seat 2) the score {score}, but the rules give {score - 5}."
     assert fault_of(record).message == expected
+
+
+def test_a_wrong_order_is_named_with_both_racers():
+    record = eventful().unsigned()
+    record["events"][-1]["standings"].reverse()
+    expected = "The result puts Cy (seat 3) in place 1, but the rules put Ann (seat 0) there."
+    assert fault_of(record).message == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("李雷 <b>", "李雷 <b> (seat 2)"),
+        ("\x1b[2J\u202e\nValid", r"'\x1b[2J\u202e\nValid' (seat 2)"),
+        ("x" * 9999, f"'{'x' * 24}…' (seat 2)"),
+        ("", "seat 2"),
+    ],
+    ids=["ordinary", "controls", "long", "none"],
+)
+def test_a_name_in_a_fault_stays_text(name, shown):
+    record = eventful().unsigned()
+    record["players"]["bob"] = name
+    first(record, "moved")["move"] = "s-f1"
+    assert f"'s-f1' by {shown} at 0:00" in fault_of(record).message
 
 
 def test_the_first_fault_is_the_one_named():
@@ -219,7 +249,7 @@ def test_nothing_follows_the_finish(kind):
 def test_a_race_cannot_finish_while_somebody_has_time_left():
     record = eventful().unsigned()
     record["events"][-1]["at"] = eventful().race.ends_at - 1
-    assert "finished event cannot happen here" in fault_of(record).message
+    assert re.match("The end of the race at .* cannot happen here", fault_of(record).message)
 
 
 def test_a_move_counts_until_the_last_millisecond():

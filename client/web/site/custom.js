@@ -3,6 +3,7 @@
 import { find } from "../lib/dom.js";
 import { attempt } from "../lib/feedback.js";
 import { createRace, startRace, visit } from "./races.js";
+import { seedField } from "./seed-field.js";
 
 /** @import { NewRace } from "./races.js" */
 
@@ -15,6 +16,7 @@ const form = find("form", dialog);
 const problem = find("[role=alert]", dialog);
 /** @type {(name: string) => HTMLInputElement} */
 const control = (name) => find(`[name=${name}]`, form);
+const readSeed = seedField(control("seed"));
 
 /** @param {string} game @param {{listed?: boolean}} [preset] */
 export function openCustomRace(game, { listed = false } = {}) {
@@ -27,7 +29,7 @@ export function openCustomRace(game, { listed = false } = {}) {
 find("[data-close]", dialog).addEventListener("click", () => dialog.close());
 
 form.addEventListener("input", () => {
-  control("deal").disabled = control("seed").value !== "";
+  control("deal").disabled = readSeed() !== "";
 });
 
 // A browser cannot point at a bad value while it is folded away.
@@ -47,12 +49,12 @@ form.addEventListener("submit", (event) => {
 });
 
 async function create() {
-  const { seed, listed, host_only, ...chosen } = Object.fromEntries(new FormData(form));
+  const { listed, host_only, ...chosen } = Object.fromEntries(new FormData(form));
   const settings = /** @type {NewRace} */ ({
     ...chosen,
     ...Object.fromEntries(NUMBERS.map((key) => [key, Number(chosen[key])])),
     listed: Boolean(listed),
-    seed: seed || undefined,
+    seed: readSeed() || undefined,
   });
   await (host_only ? visit(await createRace(settings)) : startRace(settings));
   dialog.close();

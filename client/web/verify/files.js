@@ -3,9 +3,11 @@
 /** @import { RaceRecord } from "../replay/timeline.js" */
 
 /**
- * @typedef {{kind: "json", record: RaceRecord | null} | {kind: "moves", text: string} | {kind: "binary"}} Contents
+ * @typedef {{kind: "json", record: RaceRecord | null} | {kind: "moves", text: string} | {kind: "other"}} Contents
  *   `record` is null where only the server can read it, or say what is wrong with it.
  */
+
+const MOVE = /\b(draw|[tfrw]\d*[-\u2010-\u2014\u2212][tf]\d*)\b/i;
 
 /** @param {Blob} file @returns {Promise<Contents>} */
 export async function contentsOf(file) {
@@ -22,7 +24,9 @@ export async function contentsOf(file) {
       ? { kind: "moves", text: solution.join("\n") }
       : { kind: "json", record: parsed };
   }
-  return text.includes("\0") ? { kind: "binary" } : { kind: "moves", text };
+  // The server names a web page as such.
+  if (text.trimStart().startsWith("<")) return { kind: "json", record: null };
+  return text.includes("\0") || !MOVE.test(text) ? { kind: "other" } : { kind: "moves", text };
 }
 
 /** Unlike `Blob.text`, it heeds the byte order mark of UTF-16. @param {Blob} file @returns {Promise<string>} */

@@ -5,6 +5,7 @@ import { el, fill, find, pageData } from "../lib/dom.js";
 import { Playback } from "../replay/playback.js";
 import { createTheatre } from "../replay/theatre.js";
 import { timelineOf } from "../replay/timeline.js";
+import { seedField } from "../site/seed-field.js";
 import { contentsOf } from "./files.js";
 import { movesVerdict, noVerdict, recordVerdict, resultTable } from "./verdicts.js";
 
@@ -19,6 +20,7 @@ const chooser = find("#file");
 /** @type {HTMLFormElement} */
 const form = find("#moves form");
 const outcome = find("#outcome");
+const readDeal = seedField(form.deal);
 
 /** Only the latest check may speak, however the answers overtake each other. */
 let latest = new AbortController();
@@ -46,9 +48,9 @@ async function judgeFile(file, signal) {
   if (file.size > most_bytes) return noVerdict(`The file is larger than ${most_bytes >> 20} MiB.`);
   const contents = await contentsOf(file);
   signal.throwIfAborted();
-  if (contents.kind === "binary") {
+  if (contents.kind === "other") {
     return noVerdict(
-      "It is neither a record nor a list of moves: both are plain text, best saved as UTF-8.",
+      "It is neither a record nor a list of moves: both are plain text. Save a spreadsheet as CSV.",
     );
   }
   if (contents.kind === "moves") return askForDeal(contents.text);
@@ -129,11 +131,13 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const body = {
     game: form.game.value,
-    [form.given.value]: form.deal.value,
+    [form.given.value]: readDeal(),
     moves: form.moves.value,
   };
   check("Your list of moves", async (signal) =>
-    movesVerdict(await request("POST", "/verify", { body, signal })),
+    body.moves.trim()
+      ? movesVerdict(await request("POST", "/verify", { body, signal }))
+      : noVerdict("It holds no moves."),
   );
 });
 

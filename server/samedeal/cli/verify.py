@@ -11,10 +11,12 @@ from samedeal.cli.verdicts import moves_report, record_report, show
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import MoveList, MovesVerdict, Verdict
 from samedeal.records.move_lists import score_moves
+from samedeal.records.move_text import moves_in
 from samedeal.records.reading import read_as, read_json, read_text, unreadable
 from samedeal.records.verifying import examine, is_move_list
 
 _JSON_START = re.compile(r"\s*[\[{]")
+_MOVE_WORD = re.compile(r"\b(draw|[tfrw][0-9]*-[tf][0-9]*)\b", re.I)
 
 
 def verify(
@@ -57,7 +59,7 @@ def _document(data: bytes) -> object:
     try:
         return read_json(text)
     except Refusal as refusal:
-        if "{" in text or not text.strip():
+        if text.lstrip().startswith(("{", "<")) or not _MOVE_WORD.search(text):
             raise
         raise unreadable(f"{refusal} For a list of moves, give --game.") from None
 
@@ -67,6 +69,8 @@ def _move_list(data: bytes, game: str, seed: str | None, deck: str | None) -> ob
     # A comment may be in any encoding. Anywhere else, a stray byte is reported as no move.
     text = read_text(data, errors="replace")
     moves = read_json(text) if _JSON_START.match(text) else text
+    if isinstance(moves, str) and not any(moves_in(moves)):
+        raise unreadable("The file holds no moves." if text.strip() else "The file is empty.")
     if isinstance(moves, dict):
         if "format" in moves:
             raise _misuse("A record names its own game and deal, so leave out --game.")

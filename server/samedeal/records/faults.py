@@ -1,19 +1,50 @@
-"""Saying what is wrong with an event."""
+"""Saying what is wrong with an event, in words for a referee."""
+
+from collections.abc import Mapping
 
 import msgspec
-from msgspec import Struct
 
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.names import checked_name
 from samedeal.protocol.records import Fault
-from samedeal.race.events import Cancelled, Countdown, Event, Finished, Moved, Started
+from samedeal.race import events
+from samedeal.race.events import Event, Finished, Placing
+from samedeal.race.state import Race
 from samedeal.records.reading import SAFE_INTEGER, brief
 from samedeal.rules.errors import quoted
 
+_DAY_MS = 86_400_000
+
+_WHAT_HAPPENED: dict[type, str] = {
+    events.Created: "The race's creation",
+    events.Dealt: "The deal",
+    events.Joined: "Joining",
+    events.Left: "Leaving",
+    events.Readied: "Getting ready",
+    events.Countdown: "The countdown",
+    events.Started: "The start",
+    events.Undone: "The undo",
+    events.SentHome: "Sending the rest home",
+    events.Stopped: "The stop",
+    events.Hinted: "The hint",
+    events.Interrupted: "The note of an outage",
+    events.Finished: "The end of the race",
+    events.Cancelled: "The cancellation",
+}
 _WHY_DUE = {
-    Countdown: "Every seat was ready, so the countdown",
-    Started: "The countdown had run out, so the start",
-    Finished: "Every run had ended or time was up, so the finish",
-    Cancelled: "Nobody had started the race in time, so its cancellation",
+    events.Countdown: "Every seat was ready, so the countdown",
+    events.Started: "The countdown had run out, so the start",
+    events.Finished: "Every run had ended or time was up, so the finish",
+    events.Cancelled: "Nobody had started the race in time, so its cancellation",
+}
+_FIELD_WORDS = {
+    "by": "starter",
+    "dropped": "list of seats left out",
+    "home": "count of cards home",
+    "player": "player id",
+    "starts_at": "start time",
+    "status": "outcome",
+    "time_ms": "time",
 }
 
 
@@ -29,55 +60,98 @@ def out_of_order(event: Event, seq: int, earliest: int) -> Impossible:
     if event.seq != seq:
         message = f"It is numbered {_shown(event.seq)}: an event is missing, repeated or moved."
         return Impossible("wrong_seq", message, seq)
-    return Impossible("wrong_time", f"Time runs back by {_shown(earliest - event.at)} ms.", seq)
+    return Impossible("wrong_time", f"Time runs back by {_seconds(earliest - event.at)}.", seq)
 
 
-def refused(event: Event, refusal: Refusal) -> Impossible:
-    message = f"{_attempt(event)} was not allowed. {brief(refusal.message)}"
-    return Impossible(refusal.code, message, event.seq)
+class Faults:
+    """The faults of an event that follows `race`. `names` has the racers' names by player id."""
+
+    def __init__(self, race: Race, names: Mapping[str, str]) -> None:
+        self._race = race
+        self._names = names
+
+    def out_of_order(self, event: Event) -> Impossible:
+        fault = out_of_order(event, self._race.seq + 1, self._race.at).fault
+        message = f"{self._action(event)} is out of order. {fault.message}"
+        return Impossible(fault.code, message, self._race.seq + 1)
+
+    def refused(self, event: Event, refusal: Refusal) -> Impossible:
+        # In quotes, because a refusal speaks to the racer.
+        message = f"{self._action(event)} was not allowed: “{brief(refusal.message)}”"
+        return Impossible(refusal.code, message, event.seq)
+
+    def overdue(self, event: Event, due: Event) -> Impossible:
+        if type(due) is type(event):
+            return self.unexpected(event, due)
+        message = f"{self._action(event)} came too late. {_WHY_DUE[type(due)]} had to come first."
+        return Impossible("wrong_event", message, event.seq)
+
+    def unexpected(self, event: Event, expected: Event | None) -> Impossible:
+        if expected is None or type(expected) is not type(event):
+            message = f"{self._action(event)} cannot happen here."
+        elif isinstance(event, Finished) and isinstance(expected, Finished):
+            return Impossible("wrong_standings", self._wrong_result(event, expected), event.seq)
+        else:
+            message = f"{self._action(event)} has {_difference(event, expected)}."
+        return Impossible("wrong_event", message, event.seq)
+
+    def _wrong_result(self, stated: Finished, right: Finished) -> str:
+        if len(stated.standings) != len(right.standings):
+            listed = len(stated.standings)
+            return f"The result lists {listed} of the racers, but {len(right.standings)} raced."
+        pairs = zip(stated.standings, right.standings, strict=True)
+        one, other = next(pair for pair in pairs if pair[0] != pair[1])
+        if one.seat != other.seat:
+            wrong, due = self._racer(one.seat), self._racer(other.seat)
+            return f"The result puts {wrong} in place {other.place}, but the rules put {due} there."
+        return f"The result gives {self._racer(one.seat)} {_difference(one, other)}."
+
+    def _action(self, event: Event) -> str:
+        """Such as "The move 't1-t3' by Ann (seat 0) at 1:05"."""
+        if isinstance(event, events.Moved):
+            words = f"The move {quoted(event.move)}"
+        else:
+            words = _WHAT_HAPPENED[type(event)]
+        if isinstance(event, events.Joined):
+            words += f" by {self._name(event.player) or 'a player'}"
+        elif isinstance(event, events.Countdown) and event.by is not None:
+            words += f" called by {self._name(event.by) or 'a player'}"
+        elif (seat := getattr(event, "seat", None)) is not None:
+            words += f" by {self._racer(seat)}"
+        starts_at = self._race.starts_at
+        if starts_at is not None and 0 <= event.at - starts_at < _DAY_MS:
+            minutes, seconds = divmod((event.at - starts_at) // 1000, 60)
+            words += f" at {minutes}:{seconds:02}"
+        return words
+
+    def _racer(self, number: int) -> str:
+        """With the seat, since two racers may share a name."""
+        seat = self._race.seats.get(number)
+        name = self._name(seat.player) if seat else ""
+        return f"{name} (seat {number})" if name else f"seat {_shown(number)}"
+
+    def _name(self, player: str) -> str:
+        """A forged record may hold a name that no server accepts, and that one is escaped."""
+        name = self._names.get(player, "")
+        try:
+            return checked_name(name)
+        except Refusal:
+            return name and quoted(name)
 
 
-def overdue(event: Event, due: Event) -> Impossible:
-    if type(due) is type(event):
-        return unexpected(event, due)
-    message = f"{_attempt(event)} came too late. {_WHY_DUE[type(due)]} had to come first."
-    return Impossible("wrong_event", message, event.seq)
+def _difference(stated: Event | Placing, right: Event | Placing) -> str:
+    """The first value in which the two differ, as "the score 15, but the rules give 10"."""
+    field = next(f for f in stated.__struct_fields__ if getattr(stated, f) != getattr(right, f))
+    show = _seconds if field == "time_ms" else _shown
+    one, other = show(getattr(stated, field)), show(getattr(right, field))
+    return f"the {_FIELD_WORDS.get(field, field)} {one}, but the rules give {other}"
 
 
-def unexpected(event: Event, expected: Event | None) -> Impossible:
-    if type(expected) is not type(event):
-        return Impossible("wrong_event", f"{_attempt(event)} cannot happen here.", event.seq)
-    code = "wrong_standings" if isinstance(event, Finished) else "wrong_event"
-    return Impossible(code, _difference(event, expected, _tag(event)), event.seq)
-
-
-def _difference(recorded: object, expected: object, path: str) -> str:
-    """Names the first value in which two unequal events differ."""
-    parts: list[tuple[object, object, str]] = []
-    if isinstance(recorded, Struct):
-        fields = recorded.__struct_fields__
-        parts = [(getattr(recorded, f), getattr(expected, f), f"{path}.{f}") for f in fields]
-    elif isinstance(recorded, tuple) and isinstance(expected, tuple):
-        if len(recorded) != len(expected):
-            return f"{path} lists {len(recorded)}, but the rules give {len(expected)}."
-        parts = [(recorded[i], expected[i], f"{path}[{i}]") for i in range(len(recorded))]
-    for part in parts:
-        if part[0] != part[1]:
-            return _difference(*part)
-    return f"{path} is {_shown(recorded)}, but the rules give {_shown(expected)}."
-
-
-def _attempt(event: Event) -> str:
-    what = f"move {quoted(event.move)}" if isinstance(event, Moved) else f"{_tag(event)} event"
-    seat = getattr(event, "seat", None)
-    return f"The {what}" if seat is None else f"The {what} of seat {_shown(seat)}"
+def _seconds(ms: int) -> str:
+    return f"{_shown(ms)} ms" if abs(ms) > SAFE_INTEGER else f"{ms / 1000} s"
 
 
 def _shown(value: object) -> str:
     if isinstance(value, int) and abs(value) > SAFE_INTEGER:
         return "over 2^53" if value > 0 else "under -2^53"
     return quoted(value) if isinstance(value, str) else brief(msgspec.json.encode(value).decode())
-
-
-def _tag(event: Event) -> str:
-    return str(event.__struct_config__.tag)

@@ -4,7 +4,7 @@ No event is trusted. Each is traced to the command that would have caused it, th
 that command again, and the outcome must be the very same event.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
@@ -15,14 +15,16 @@ from samedeal.race.events import Created, Dealt, Event
 from samedeal.race.evolving import begin, evolve
 from samedeal.race.opening import Plan, open_race
 from samedeal.race.state import Race
-from samedeal.records.faults import Impossible, out_of_order, overdue, refused, unexpected
+from samedeal.records.faults import Faults, Impossible, out_of_order
 from samedeal.rules.dealing import parse_deck
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
 from samedeal.rules.games import GAMES
 
+_NO_NAMES: Mapping[str, str] = {}
 
-def judge(log: Iterable[Event]) -> Race:
-    """The race after a log, or after its first part. Raises `Impossible`."""
+
+def judge(log: Iterable[Event], names: Mapping[str, str] = _NO_NAMES) -> Race:
+    """The race after a log, or its first part. Raises `Impossible`, worded with `names`."""
     rest = iter(log)
     created = next(rest, None)
     if not isinstance(created, Created):
@@ -34,13 +36,13 @@ def judge(log: Iterable[Event]) -> Race:
     race = _check_deal(created, dealt)
     for event in rest:
         if event.seq != race.seq + 1 or event.at < race.at:
-            raise out_of_order(event, race.seq + 1, race.at)
+            raise Faults(race, names).out_of_order(event)
         pending = due(race, event.at)
         # An outage is noted once it is over, and by then time may be up.
         if pending is None or type(event) is events.Interrupted:
-            _decide_again(race, event)
+            _decide_again(race, event, names)
         elif pending != event:
-            raise overdue(event, pending)
+            raise Faults(race, names).overdue(event, pending)
         race = evolve(race, event)
     return race
 
@@ -81,17 +83,17 @@ def _check_deal(created: Created, dealt: Dealt) -> Race:
     return race
 
 
-def _decide_again(race: Race, event: Event) -> None:
+def _decide_again(race: Race, event: Event, names: Mapping[str, str]) -> None:
     try:
-        player, command = _cause(race, event)
-        decided = decide(race, player, command, event.at)
+        cause = _cause(race, event)
+        decided = cause and decide(race, *cause, event.at)
     except Refusal as refusal:
-        raise refused(event, refusal) from None
+        raise Faults(race, names).refused(event, refusal) from None
     if decided != event:
-        raise unexpected(event, decided)
+        raise Faults(race, names).unexpected(event, decided)
 
 
-def _cause(race: Race, event: Event) -> tuple[str | None, Command]:
+def _cause(race: Race, event: Event) -> tuple[str | None, Command] | None:
     """Who asked for what. No command leads to the events that only the clock brings about."""
     if type(event) is events.Moved:  # Nearly all are, and a `match` is slow to find that out.
         return _player(race, event.seat), Play(event.n, event.move)
@@ -114,7 +116,7 @@ def _cause(race: Race, event: Event) -> tuple[str | None, Command]:
             return _player(race, event.seat), Hint()
         case events.Interrupted():
             return None, Interrupt()
-    raise unexpected(event, None)
+    return None
 
 
 def _player(race: Race, number: int) -> str:

@@ -1,11 +1,10 @@
 """The score of a bare list of moves, as an offline client or a person would write it down."""
 
-import re
-from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault, MoveList, MovesVerdict
+from samedeal.records.move_text import WrittenMove, moves_in
 from samedeal.records.reading import unreadable
 from samedeal.rules.dealing import deal, parse_deck, shuffle
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
@@ -16,8 +15,7 @@ from samedeal.rules.table import Table
 
 MOST_MOVES = 100_000
 
-# A comment, or a move with its number if it has one: `12. t3-t5`, `12) t3-t5`, `12,t3-t5`.
-_ENTRY = re.compile(r"#[^\r\n]*+|(?:[0-9]++[.):]?+[\s,;]*+(?=[A-Za-z]))?+([^\s,;#]++)")
+_ABOUT_TABLES = "A note starts with #, and a table needs a header row with a column named 'move'."
 
 
 def score_moves(listed: MoveList) -> MovesVerdict:
@@ -27,9 +25,11 @@ def score_moves(listed: MoveList) -> MovesVerdict:
         try:
             if table.won:
                 raise IllegalMove("The game is won already.")
-            table = play(table, move)
+            table = play(table, move.text)
         except IllegalMove as error:
-            message = f"The move {quoted(move)} was not allowed. {error}"
+            message = f"The move {quoted(move.text)}{_where(move)} was not allowed. {error}"
+            if listed.seed and listed.seed != listed.seed.strip():
+                message += " The seed starts or ends with white space, which changes the deal."
             fault = Fault("illegal_move", message, seq)
             return MovesVerdict(False, table.won, table.home, table.score, fault)
     return MovesVerdict(True, table.won, table.home, table.score, None)
@@ -47,18 +47,23 @@ def _dealt(listed: MoveList) -> Table:
     raise unreadable("A list of moves needs either a seed or a deck.")
 
 
-def _read_moves(written: list[str] | str) -> list[str]:
-    entries: Iterable[str] = _split(written) if isinstance(written, str) else written
+def _read_moves(written: list[str] | str) -> list[WrittenMove]:
+    entries = (
+        moves_in(written)
+        if isinstance(written, str)
+        else (WrittenMove(each, None) for each in written)
+    )
     moves = list(islice(entries, MOST_MOVES + 1))
     if len(moves) > MOST_MOVES:
         raise Refusal("too_large", f"The list has more than {MOST_MOVES:,} moves.")
     for seq, move in enumerate(moves, 1):
         try:
-            parse_move(move)
+            parse_move(move.text)
         except NotationError as error:
-            raise unreadable(f"Move {seq}: {error}") from None
+            advice = f" {_ABOUT_TABLES}" if move.line else ""
+            raise unreadable(f"Move {seq}{_where(move)}: {error}{advice}") from None
     return moves
 
 
-def _split(text: str) -> Iterator[str]:
-    return (entry[1] for entry in _ENTRY.finditer(text) if entry[1])
+def _where(move: WrittenMove) -> str:
+    return f" on line {move.line}" if move.line else ""

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -20,6 +21,9 @@ MOST_VALUES = 2_000_000
 SAFE_INTEGER = 2**53 - 1
 
 _LONGEST_REASON = 200
+_MARKUP = re.compile(r"\s*<[!?A-Za-z]")
+# How files start that are .xlsx, .ods, .docx or .zip; .xls or .doc; .rtf; and .pdf.
+_DOCUMENT_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
 _CONTAINERS = frozenset((dict, list, tuple))
 
 
@@ -31,6 +35,10 @@ def read_text(data: bytes, errors: str = "strict") -> str:
     """UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
     if len(data) > RECORD_BYTES:
         raise Refusal("too_large", f"The file is larger than {RECORD_BYTES >> 20} MiB.")
+    if data.startswith(_DOCUMENT_STARTS):
+        raise unreadable(
+            "This is a workbook, a document or an archive. Save moves as CSV or plain text."
+        )
     try:
         return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
@@ -41,10 +49,19 @@ def read_text(data: bytes, errors: str = "strict") -> str:
         ) from None
 
 
+def refuse_markup(text: str) -> None:
+    if _MARKUP.match(text):
+        raise unreadable(
+            "This is a web page, not a record or a list of moves. "
+            "On a race's page, choose “Download the record”."
+        )
+
+
 def read_json(text: str) -> Any:
     """Refuses what parsers disagree on, since two readers of a signed file must see one race."""
     if not text or text.isspace():
         raise unreadable("The file is empty.")
+    refuse_markup(text)
     if sum(map(text.count, ",[{")) > MOST_VALUES:
         raise Refusal("too_large", f"The file holds more than {MOST_VALUES:,} values.")
     try:

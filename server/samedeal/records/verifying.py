@@ -67,7 +67,7 @@ def examine(document: object, keys: Collection[str] = ()) -> Finding:
     record = read_as(document, _Envelope, "a record")
     signer, fault = _check_signature(document, keys)
     try:
-        race = _judge_whole(record.events)
+        race = _judge_whole(record)
     except Impossible as impossible:
         fault = impossible.fault
     except Refusal:
@@ -101,11 +101,12 @@ def _check_signature(
     return signer, None
 
 
-def _judge_whole(entries: list[Any]) -> Race:
+def _judge_whole(record: _Envelope) -> Race:
+    entries = record.events
     if entries and isinstance(entries[0], dict):
         require_known_versions(entries[0])
     with _collector_paused():
-        race = judge(_events(entries))
+        race = judge(_events(entries), record.players)
     if race.status != "finished":
         raise Impossible("incomplete", "The log ends before the race has finished.", race.seq + 1)
     return race
@@ -132,7 +133,7 @@ def _events_one_by_one(entries: list[Any]) -> Iterator[Event]:
         try:
             yield _decode_event(msgspec.json.encode(entry))
         except msgspec.ValidationError as error:
-            message = f"The event is malformed: {brief(str(error))}."
+            message = f"The entry is damaged: no server writes one like it ({brief(str(error))})."
             raise Impossible("malformed_event", message, seq) from None
 
 
