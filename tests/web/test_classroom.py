@@ -1,6 +1,7 @@
 """What one visitor does holds up neither their classmates nor other addresses."""
 
 import asyncio
+import json
 from contextlib import ExitStack, closing
 from itertools import count
 
@@ -82,6 +83,16 @@ async def test_uploads_are_bounded_in_all_and_keep_nobody_from_playing(school, a
     await school.create(await school.player())
     announce.hang_up()
     await eventually(admitted)
+
+
+async def test_a_file_of_the_largest_size_is_verified_whole(school):
+    padded = json.dumps(MOVES).encode().rjust(RECORD_BYTES)
+
+    async def verdict():
+        answer = await school.post("/verify", content=padded)
+        return answer.status_code != 503 and answer.json()
+
+    assert await eventually(verdict) == (await school.post("/verify", json=MOVES)).json()
 
 
 async def test_an_address_has_a_share_of_the_room_for_plain_bodies(school, announce):

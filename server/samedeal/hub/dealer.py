@@ -7,7 +7,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import NoReturn
 
-from samedeal.hub.turns import Semaphores
+from samedeal.hub.semaphores import Semaphores
 from samedeal.hub.workers import Workers
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Grade

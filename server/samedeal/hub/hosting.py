@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from samedeal.hub.dealer import Dealer
 from samedeal.hub.hub import Hub
-from samedeal.hub.turns import Semaphores
+from samedeal.hub.semaphores import Semaphores
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import NewRace, Settings
 from samedeal.protocol.to_server import Ready

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from samedeal.hub.dealer import Dealer
-from samedeal.hub.turns import Semaphores
+from samedeal.hub.semaphores import Semaphores
 from samedeal.league.days import day_at, end_of
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES

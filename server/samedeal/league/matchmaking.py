@@ -7,6 +7,7 @@ from time import monotonic
 
 from samedeal.hub.dealer import Dealer
 from samedeal.hub.hub import Hub
+from samedeal.hub.pacer import Pacer
 from samedeal.league.ratings import NEWCOMER
 from samedeal.league.waiters import Waiter, Waiters
 from samedeal.protocol.errors import Refusal
@@ -33,7 +34,10 @@ class Matchmaker:
         self._boards = boards
         self._stopping = stopping
         self._queue = Queue(hub.store.database, hub.store.clock)
-        self._waiters = {game: Waiters(game, self._queue, dealer, stopping) for game in GAMES}
+        pacer = Pacer(hub.store.database)
+        self._waiters = {
+            game: Waiters(game, self._queue, dealer, pacer, stopping) for game in GAMES
+        }
 
     async def wait(
         self,

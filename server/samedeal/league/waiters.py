@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from samedeal.hub.dealer import Dealer
-from samedeal.hub.turns import Pacer
+from samedeal.hub.pacer import Pacer
 from samedeal.protocol.errors import Refusal
 from samedeal.store.keys import new_id
 from samedeal.store.queue import Match, Queue
@@ -41,15 +41,17 @@ class Waiters:
     pair the longest waiting. The tasks run only while somebody waits.
     """
 
-    def __init__(self, game: str, queue: Queue, dealer: Dealer, stopping: asyncio.Event) -> None:
+    def __init__(
+        self, game: str, queue: Queue, dealer: Dealer, pacer: Pacer, stopping: asyncio.Event
+    ) -> None:
         self._game = game
         self._queue = queue
         self._dealer = dealer
+        self._pacer = pacer
         self._stopping = stopping
         self._by_player: dict[str, set[Waiter]] = {}
         self._pairable: list[Waiter] = []
         self._has_pairable = asyncio.Event()
-        self._pacer = Pacer()
         self._tasks: list[asyncio.Task[NoReturn]] = []
 
     @asynccontextmanager

@@ -6,12 +6,14 @@ import signal
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from ipaddress import ip_network
 
 import uvicorn
 import uvloop
 from websockets import http11
 
+from samedeal.hub.pacer import Pacer
 from samedeal.protocol.limits import FRAME_BYTES, HEADER_BYTES
 from samedeal.web.app import create_app
 from samedeal.web.config import Config
@@ -56,7 +58,7 @@ async def _serve(config: Config, listener: socket.socket, on_ready: Callable[[],
     async with open_services(config) as services:
         settings = uvicorn.Config(
             create_app(services),
-            http=PacedHttpProtocol,
+            http=partial(PacedHttpProtocol, Pacer(services.store.database)),  # type: ignore[arg-type]
             ws=SocketProtocol,
             ws_max_size=FRAME_BYTES,
             ws_per_message_deflate=False,

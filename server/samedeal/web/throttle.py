@@ -12,7 +12,7 @@ from typing import NoReturn
 from starlette.requests import HTTPConnection
 
 from samedeal.hub.allowance import Allowance, Rate
-from samedeal.hub.turns import Semaphores
+from samedeal.hub.semaphores import Semaphores
 from samedeal.protocol.errors import Refusal
 
 SOCKETS = 400
