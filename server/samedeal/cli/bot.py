@@ -55,7 +55,9 @@ def standing_text(standing: Standing) -> str:
 
 async def _race(client: Client, link: str, level: Level) -> list[Standing]:
     if task := asyncio.current_task():
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        # Not by `add_signal_handler`, which Windows lacks.
+        loop = asyncio.get_running_loop()
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
     async with client:
         if not (await client.player()).bot:
             raise ClientError("That token is a person's. A bot must be labelled as one.")
