@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 from jsonschema import Draft202012Validator
@@ -36,3 +37,18 @@ async def test_a_real_race_fits_the_schemas(api):
     validator("record.json").validate((await api.get(f"/races/{race.id}/record")).json())
     validator("openapi.json", "#/components/schemas/RaceView").validate(await api.race(race.id))
     validator("client-message.json").validate({"type": "move", "n": 1, "move": "draw"})
+
+
+async def test_a_request_body_is_marked_required_unless_it_may_be_left_out(api):
+    paths = json.loads((SCHEMAS / "openapi.json").read_text())["paths"]
+    player = await api.player()
+    marked, needed = {}, {}
+    for path, operations in paths.items():
+        for method, operation in operations.items():
+            if "requestBody" in operation:
+                marked[method, path] = operation["requestBody"]["required"]
+                answer = await api.request(method, re.sub(r"{\w+}", "unknown", path), player)
+                needed[method, path] = answer.status_code == 400
+
+    assert marked["post", "/verify"]
+    assert marked == needed

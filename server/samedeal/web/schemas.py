@@ -43,7 +43,11 @@ def _json_schema(title: str, kind: Any) -> dict[str, Any]:
 
 
 def _tidy(schema: Any) -> Any:
-    """Docstrings lose their indentation, which differs between versions of Python."""
+    """Docstrings lose their indentation, which differs between versions of Python.
+
+    `discriminator` goes, since it is not JSON Schema and strict validators refuse it. Each
+    alternative's `type` tells them apart without it.
+    """
     if isinstance(schema, list):
         return [_tidy(each) for each in schema]
     if not isinstance(schema, dict):
@@ -53,7 +57,17 @@ def _tidy(schema: Any) -> Any:
         if key == "description" and type(value) is str
         else _tidy(value)
         for key, value in schema.items()
+        if key != "discriminator"
     }
+
+
+def _is_required(body: Any) -> bool:
+    """An empty body is read as `{}`, which is enough where every field has a default."""
+    try:
+        msgspec.convert({}, body)
+    except msgspec.ValidationError:
+        return True
+    return False
 
 
 class _OpenApi:
@@ -90,8 +104,10 @@ class _OpenApi:
         }
         if "player" in hints or "viewer" in hints:
             operation["security"] = [{"token": []}] + ([] if "player" in hints else [{}])
-        if body := endpoint.takes or hints.get("body"):
-            operation["requestBody"] = self._content(body)
+        if endpoint.takes:
+            operation["requestBody"] = {"required": True, **self._content(endpoint.takes)}
+        elif body := hints.get("body"):
+            operation["requestBody"] = {"required": _is_required(body), **self._content(body)}
         return operation
 
     def _parameters(self, endpoint: Endpoint) -> list[dict[str, Any]]:
