@@ -27,7 +27,7 @@ services:
     image: redis:7.4-alpine
     command: >-
       redis-server --appendonly yes --appendfsync always --save "" --stream-node-max-bytes 1024
-      --maxmemory ${REDIS_MEMORY:-1gb} --maxmemory-policy noeviction
+      --aof-load-truncated no --maxmemory ${REDIS_MEMORY:-1gb} --maxmemory-policy noeviction
     healthcheck:
       test: [CMD-SHELL, redis-cli ping | grep -q PONG]
       interval: 5s

@@ -49,6 +49,7 @@ async def readiness_becomes(api, status):
         ("appendonly", "no"),
         ("appendfsync", "everysec"),
         ("no-appendfsync-on-rewrite", "yes"),
+        ("aof-load-truncated", "yes"),
         ("maxmemory-policy", "allkeys-lru"),
     ],
 )

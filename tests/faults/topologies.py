@@ -10,7 +10,13 @@ from tests.faults.certificates import write_certificate
 from tests.faults.processes import PASSWORD, Member, lasting_port
 from tests.support.servers import wait_for
 
-_DURABLE = ("appendonly yes", "appendfsync always", 'save ""', "repl-diskless-sync-delay 0")
+_DURABLE = (
+    "appendonly yes",
+    "appendfsync always",
+    "aof-load-truncated no",
+    'save ""',
+    "repl-diskless-sync-delay 0",
+)
 _SERVICE = "samedeal"
 # At its own pace, Sentinel takes some fifteen seconds over each failover.
 _HURRY = "info-period 300 ping-period 200 ask-period 100 publish-period 250 tilt-period 1000"

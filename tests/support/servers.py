@@ -147,6 +147,7 @@ class RedisServer:
         program = shutil.which("redis-server") or shutil.which("valkey-server")
         where = ["--bind", "127.0.0.1", "--port", self.port, "--dir", self.folder]
         durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
+        durable += ["--aof-load-truncated", "no"]
         command = [program, *where, *durable, "--logfile", "redis.log", *self._settings]
         self.process = subprocess.Popen([str(word) for word in command])
         wait_for(self._answers, "Redis to start")
