@@ -124,7 +124,7 @@ async def test_help_at_the_table_has_the_games_rules(visit, api):
     await expect(my_table(page)).to_be_visible()
     await page.keyboard.press("?")
     rules = page.get_by_role("dialog", name="How to play")
-    await expect(rules).to_contain_text("An empty pile stays empty")
+    await expect(rules).to_contain_text("An empty pile stays empty. Nothing may be put there")
     await expect(rules).to_contain_text("10 for each card brought home")
 
 

@@ -10,7 +10,7 @@ from samedeal.protocol.to_server import Stop, Undo
 from samedeal.records.hurrying import was_hurried
 from samedeal.rules.games import GAMES
 from tests.browser.contests import contest
-from tests.league.runs import alone, beside_a_bot, practice
+from tests.league.runs import against, alone, beside_a_bot, practice
 from tests.league.seasons import MATCH, finished
 from tests.records.logs import Log, eventful
 from tests.support.clients import bearer
@@ -72,6 +72,18 @@ async def test_a_win_from_a_position_is_never_one_of_the_whole_deal(api, backsta
     ghost = (await api.post(f"/races/{race}/ghost", ann, json={})).json()
     assert "finished in 0:04.0 from a practice position" in await page(ghost["url"])
     assert "Ann won Munger in 1:30.0, in practice" in await page(f"/r/{source}")
+
+
+async def test_a_links_preview_claims_no_more_than_the_result(api, backstage):
+    ann, bob, bot = await backstage.players("Ann Bob Cog")
+    [source] = await backstage.play(alone(ann, after_ms=60_000))
+    titles = {
+        "Bob lost to the ghost of Ann at Munger": against(source, bob, after_ms=61_000),
+        "Bob practised Munger from a position": practice(source, bob, 30),
+        "Cog (bot) won Munger": beside_a_bot(bob, bot, 10),
+    }
+    for title, race in zip(titles, await backstage.play(*titles.values()), strict=True):
+        assert f'og:title" content="{title}"' in (await api.http.get(f"/r/{race}")).text
 
 
 async def test_the_ghost_of_a_hurried_bot_says_so(api, backstage):

@@ -2,7 +2,7 @@
 
 import { el, setText } from "../lib/dom.js";
 import { hasStock, POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../rules/table.js";
-import { rulesInBrief } from "../site/primer.js";
+import { rulesOf } from "../site/primer.js";
 import { pileKeys } from "../table/keys.js";
 import { preferences } from "../table/preferences.js";
 
@@ -109,7 +109,7 @@ function helpText(game) {
     "div",
     { class: "stack play-help" },
     el("h3", {}, `The rules of ${game.name}`),
-    rulesInBrief(game.id),
+    rulesOf(game.id, true),
     el("h3", {}, "The score"),
     el("p", {}, scoring(game)),
     el("h3", {}, "Moving cards"),

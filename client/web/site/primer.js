@@ -8,20 +8,19 @@ export function primer({ id, name }) {
     "section",
     { class: "primer panel" },
     el("h2", {}, `New to ${name}?`),
-    rulesInBrief(id),
+    rulesOf(id, false),
   );
 }
 
-/** A list of them, and the way to the rest. @param {string} game */
-export function rulesInBrief(game) {
-  /** @type {string[]} */
-  const rules = pageData().rules_in_brief;
+/** A list of them, and the way to their page. @param {string} game @param {boolean} inFull */
+export function rulesOf(game, inFull) {
+  /** @type {[title: string, text: string][]} */
+  const rules = pageData().rules;
+  const items = rules.map(([title, text]) =>
+    el("li", {}, inFull ? [el("strong", {}, `${title}.`), ` ${text}`] : title),
+  );
   return [
-    el(
-      "ul",
-      {},
-      rules.map((rule) => el("li", {}, rule)),
-    ),
+    el("ul", {}, items),
     el("a", { href: `/rules/${game}`, target: "_blank" }, "The rules, with pictures"),
   ];
 }

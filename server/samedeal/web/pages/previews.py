@@ -15,7 +15,7 @@ class Preview(NamedTuple):
     description: str
 
 
-def preview(race: RaceView, report: Report | None = None) -> Preview:
+def preview(race: RaceView, report: Report | None) -> Preview:
     """`report` is a finished race's."""
     game = GAMES[race.game].name
     if race.standings:

@@ -4,9 +4,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from samedeal.league.reports import report
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import NAME_CHARACTERS
 from samedeal.protocol.names import made_up_name
+from samedeal.protocol.reports import Report
 from samedeal.protocol.views import RaceView
 from samedeal.rules.games import GAMES
 from samedeal.web.origins import public_origin
@@ -34,12 +36,12 @@ async def race_page(request: Request) -> Response:
         "race.html",
         race=race,
         game=game,
-        preview=preview(race),
+        preview=preview(race, await _report(request, race)),
         screens=_first_screens(race, me.id if me else None),
         page_data={
             "race": race.id,
             "game": game_view(game),
-            "rules_in_brief": [rule.title for rule in rules_of_play(game.rules)],
+            "rules": [(rule.title, rule.text) for rule in rules_of_play(game.rules)],
             "name": me.name if me else made_up_name(),
             "name_characters": NAME_CHARACTERS,
         },
@@ -53,6 +55,13 @@ async def qr_code(request: Request) -> Response:
 async def _race(request: Request) -> RaceView:
     """As anybody may see it: a page is no place for cards, which come by the socket."""
     return await services_of(request).hub.view(request.path_params["race_id"], None)
+
+
+async def _report(request: Request, race: RaceView) -> Report | None:
+    if race.status != "finished":
+        return None
+    services = services_of(request)
+    return await report(services.hub, services.league.ghosts, race.id, None)
 
 
 def _first_screens(race: RaceView, player: str | None) -> tuple[str, ...]:
