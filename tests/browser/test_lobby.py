@@ -12,6 +12,7 @@ from tests.browser.support import (
     button,
     my_table,
 )
+from tests.browser.tables import Wire
 
 DISMISSED_SHARE_SHEET = """navigator.share = async (data) => {
   window.shared = data;
@@ -111,7 +112,7 @@ async def test_anybody_else_is_offered_the_start_after_a_minute(visit, api):
     def relay(socket):
         socket.connect_to_server().on_message(lambda text: socket.send(backdated(text)))
 
-    await page.route_web_socket(re.compile("/ws$"), relay)
+    await page.route_web_socket(re.compile(r"/ws\?"), relay)
     await page.reload()
     await expect(button(page, "Start now")).to_be_visible()
 
@@ -145,22 +146,16 @@ async def test_the_countdown_follows_the_server_on_a_device_five_minutes_off(vis
 async def test_a_lost_connection_is_shown_until_it_is_back_with_news_of_a_cancellation(visit, api):
     ann = await api.player()
     race = (await api.post("/daily", ann, json={"game": "munger"})).json()
-    sockets, reachable = [], True
-
-    async def through_a_weak_link(socket):
-        sockets.append(socket)
-        socket.connect_to_server() if reachable else await socket.close()
-
+    visit.allow("net::ERR")
     page = await visit(token=ann["token"])
-    await page.route_web_socket("**/ws", through_a_weak_link)
+    wire = await Wire().attach(page)
     await page.goto(race["url"])
     await expect(button(page, "Ready")).to_be_visible()
-    reachable = False
-    await sockets[-1].close()
+    await wire.cut()
     await expect(page.get_by_text("Connection lost.")).to_be_visible()
     await assert_accessible(page)
 
     await api.post(f"/races/{race['id']}/leave", ann)
-    reachable = True
+    await wire.mend()
     await expect(page.get_by_role("heading", name="This race was cancelled")).to_be_visible()
     await expect(page.get_by_text("Connection lost.")).to_be_hidden()

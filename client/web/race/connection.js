@@ -17,7 +17,7 @@ const LONGEST_RETRY_MS = 4_000;
 const UNAUTHORIZED = 4401;
 const NOT_FOUND = 4404;
 /** A server that stops may answer over HTTP and then miss a handshake, but not this often. */
-const HANDSHAKES_TO_BLAME_A_PROXY = 3;
+const HANDSHAKES_TO_BLAME_A_PROXY = 4;
 const NO_WEBSOCKETS =
   "The server answers, but WebSockets do not get through, and races need them. " +
   "Try another network. If it is the same there, the site's proxy does not pass them.";
