@@ -56,8 +56,8 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
 
   async function hint() {
     if (!hints) return refuse("Hints are for solo practice.");
-    if (hintButton.ariaBusy) return;
-    hintButton.ariaBusy = "true";
+    if (hintButton.hasAttribute("aria-busy")) return;
+    hintButton.setAttribute("aria-busy", "true");
     const asked = JSON.stringify(session.position.table.piles);
     try {
       const answer = await request("POST", `/races/${id}/hint`, { signal });
@@ -72,7 +72,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
       if (error instanceof ApiError) refuse(error.message);
       else if (!signal.aborted) throw error;
     } finally {
-      hintButton.ariaBusy = null;
+      hintButton.removeAttribute("aria-busy");
     }
   }
 
@@ -112,7 +112,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
       const finishable = allows(position, { type: "finish" });
       if (finishable && finishButton.hidden) announce("You can finish now: press F.");
       finishButton.hidden = !finishable;
-      undoButton.ariaDisabled = String(!allows(position, { type: "undo" }));
+      undoButton.setAttribute("aria-disabled", String(!allows(position, { type: "undo" })));
       setText(stopHere, `Stop with ${position.score} points`);
       judge(position.table);
     },

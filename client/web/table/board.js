@@ -16,13 +16,13 @@ import { Renderer } from "./render.js";
 /** @param {HTMLElement} box It needs a size of its own. @param {Game} game */
 export function createBoard(box, game) {
   const renderer = new Renderer(box, game);
-  renderer.element.role = "img";
-  renderer.element.ariaLabel = "An empty table";
+  renderer.element.setAttribute("role", "img");
+  renderer.element.setAttribute("aria-label", "An empty table");
   return {
     /** @param {Board} board @param {ShowOptions} [options] */
     show(board, { faces, animate = true, mark } = {}) {
       renderer.show(board, animate ? "move" : "none", faces ?? board);
-      renderer.element.ariaLabel = describeBoard(board);
+      renderer.element.setAttribute("aria-label", describeBoard(board));
       const move = mark ? parseMove(mark) : null;
       renderer.highlight("marked", move ? renderer.top(move.target, move.count) : []);
     },

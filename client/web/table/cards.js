@@ -33,8 +33,8 @@ const faces = new Map();
 /** A lone card, as wide as the CSS property `--card-width`. @param {Card} card */
 export function cardElement(card) {
   const element = blankCard();
-  element.role = "img";
-  element.ariaLabel = card === HIDDEN ? "a face-down card" : cardName(card);
+  element.setAttribute("role", "img");
+  element.setAttribute("aria-label", card === HIDDEN ? "a face-down card" : cardName(card));
   paintCard(element, card);
   return element;
 }

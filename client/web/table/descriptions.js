@@ -23,8 +23,8 @@ export function describePile(pile, cards) {
   if (pile === STOCK) return `${name}: ${cards.length} ${cards.length === 1 ? "card" : "cards"}`;
   const readable = isFoundation(pile) || pile === WASTE ? cards.slice(-1) : cards;
   const groups =
-    readable
-      .toReversed()
+    [...readable]
+      .reverse()
       .join(" ")
       .match(/##( ##)*|\w\w/g) ?? [];
   const words = groups.map((group) =>

@@ -23,9 +23,9 @@ export function createTable(box, player, { deal, signal }) {
 
   element.dataset.table = "mine";
   // So that a screen reader passes the arrow keys and letters on.
-  element.role = "application";
-  element.ariaLabel = "Your table. Press the question mark for its keys.";
-  for (const pile of Object.values(piles)) pile.role = "button";
+  element.setAttribute("role", "application");
+  element.setAttribute("aria-label", "Your table. Press the question mark for its keys.");
+  for (const pile of Object.values(piles)) pile.setAttribute("role", "button");
   listenToPointers(hand, signal);
   element.addEventListener("pointerdown", () => element.classList.remove("by-keys"), { signal });
   signal.addEventListener("abort", () => renderer.destroy());
@@ -41,7 +41,8 @@ export function createTable(box, player, { deal, signal }) {
       if (!names.length) return;
       const opening = deal ? "deal" : "none";
       renderer.show(table.piles, before ? (isWon(table) ? "win" : "move") : opening);
-      for (const pile of names) piles[pile].ariaLabel = describePile(pile, table.piles[pile]);
+      for (const pile of names)
+        piles[pile].setAttribute("aria-label", describePile(pile, table.piles[pile]));
       piles[STOCK]?.classList.toggle("drawable", canDraw(table));
       element.classList.toggle("won", isWon(table));
       renderer.highlight("hinted", []);
