@@ -69,7 +69,7 @@ def test_a_table_is_read_by_its_move_column(top, row):
         ("t1-t3\nn,move\n1,draw", "Move 2 on line 2: 'n' is not a move"),
         ("1,t1-t3,0:05\n2,draw,0:07", "on line 1: .* a table needs a header row"),
         ("Final\nt1-t3", "Move 1 on line 1: 'Final' .* A note starts with #"),
-        pytest.param("n,move\n" + "," * (MOST_CELLS + 1), "more than 2,000,000 cells", id="huge"),
+        pytest.param("n,move\n" + "," * (MOST_CELLS + 1), "more than 500,000 cells", id="huge"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_line(text, cause):

@@ -12,7 +12,7 @@ from samedeal.records.reading import refuse_markup, unreadable
 from samedeal.rules.errors import NotationError, quoted
 from samedeal.rules.moves import parse_move
 
-MOST_CELLS = 2_000_000
+MOST_CELLS = 500_000
 
 # A header is looked for only this far down, and only in lines of a likely length.
 _HEADER_LINES = 100
