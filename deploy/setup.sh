@@ -39,15 +39,37 @@ if [ "$goal" = test ]; then
   fi
 fi
 
+is_installed() { dpkg-query --show --showformat '${Status}' "$1" 2>/dev/null | grep -q ' installed$'; }
+brings_service() { { [ "$1" = redis-server ] || [ "$1" = caddy ]; } && ! is_installed "$1"; }
+
+# Debian starts and enables a service when it installs one, and we need only the program.
+turn_off() {
+  echo "Turning off the $1 service. To have it: systemctl enable --now $1"
+  if have systemctl; then
+    $root systemctl --quiet disable "$1"
+  elif [ -x "/etc/init.d/$1" ]; then
+    $root update-rc.d "$1" disable
+  fi
+  if [ -d /run/systemd/system ] || [ -x "/etc/init.d/$1" ]; then
+    $root service "$1" stop >/dev/null
+  fi
+}
+
 install_with_apt() {
   root=''
   [ "$(id -u)" = 0 ] || root=sudo
   [ -z "$root" ] || sudo -v 2>/dev/null || sudo -n true 2>/dev/null || return 1
   echo "Installing with apt-get:$debian"
   $root apt-get update -qq || return 1
+  new_services=$(for package in $debian; do brings_service "$package" && echo "$package"; done)
+  status=0
   # shellcheck disable=SC2086
   $root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
-    $debian >/dev/null
+    $debian >/dev/null || status=$?
+  for service in $new_services; do
+    ! is_installed "$service" || turn_off "$service"
+  done
+  return $status
 }
 
 install_with_homebrew() {
