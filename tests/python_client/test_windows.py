@@ -4,9 +4,12 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
+
+from samedeal import cli
 
 ROOT = Path(__file__).parents[2]
 
@@ -53,6 +56,15 @@ def test_the_client_races(server):
 async def test_a_bot_races(api, server):
     race = await api.create(await api.player(), seats=1, time_limit_s=1)
     assert "points" in without_unix(COMMAND, "bot", f"{server.url}/r/{race['id']}")
+
+
+def test_the_commands_of_a_server_say_that_they_need_unix(monkeypatch, capsys):
+    monkeypatch.setattr(
+        cli, "sys", SimpleNamespace(platform="win32", argv=["", "serve"], exit=sys.exit)
+    )
+    with pytest.raises(SystemExit, match="2"):
+        cli.main()
+    assert "serve needs Linux or macOS" in capsys.readouterr().err
 
 
 def test_a_record_is_verified():

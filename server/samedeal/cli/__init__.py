@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from samedeal.cli.console import COULD_NOT_RUN, say
+
 # A command is the function, or the Typer group, that has its module's name.
 COMMANDS = (
     "serve",
@@ -25,6 +27,8 @@ COMMANDS = (
     "export",
     "import",
 )
+# The others need a server's parts, which need Unix.
+_ON_WINDOWS = ("bot", "verify", "replay", "solve", "odds")
 
 
 def main() -> None:
@@ -37,7 +41,11 @@ def main() -> None:
     app.callback()(_samedeal)
     # Only the command that was asked for is imported, so that each starts quickly.
     asked = [name for name in COMMANDS if sys.argv[1:2] == [name]]
-    for name in asked or COMMANDS:
+    available = _ON_WINDOWS if sys.platform == "win32" else COMMANDS
+    if asked and asked[0] not in available:
+        say(f"samedeal: {asked[0]} needs Linux or macOS. On Windows, run it in WSL.")
+        sys.exit(COULD_NOT_RUN)
+    for name in asked or available:
         module = name.replace("-", "_") + "_" * iskeyword(name)
         command = getattr(import_module(f"{__name__}.{module}"), module)
         if isinstance(command, typer.Typer):
