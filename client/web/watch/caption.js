@@ -58,7 +58,7 @@ export function createCaption(finishLine, { onPick, withPack }) {
       setText(figure, time || `${score}`);
       setText(unit, time ? "" : " points");
       setText(detail, time ? "Won" : state);
-      run.style.scale = `${progress(racer, finishLine)} 1`;
+      run.style.transform = `scaleX(${progress(racer, finishLine)})`;
       for (const [index, card] of pack.entries()) card.toggleAttribute("data-home", index < home);
     },
   };

@@ -101,7 +101,7 @@ function arrange(list, items, animate) {
   });
   offsets.forEach(([x, y], index) => {
     if (!x && !y) return;
-    const translate = [`${x}px ${y}px`, "0 0"];
-    gliding[index].animate({ translate }, { duration: OVERTAKE_MS, easing: "ease-out" });
+    const transform = [`translate(${x}px, ${y}px)`, "none"];
+    gliding[index].animate({ transform }, { duration: OVERTAKE_MS, easing: "ease-out" });
   });
 }

@@ -1,5 +1,6 @@
 /** A race in progress, for spectators and for racers whose run has ended. */
 
+import { newOpponent } from "../league/result.js";
 import { el, fill, setText } from "../lib/dom.js";
 import { copy } from "../lib/feedback.js";
 import { plural, raceTime } from "../lib/format.js";
@@ -44,19 +45,23 @@ export function mount(root, session) {
   const lanes = createLanes(game, sealed ? { withPack } : { onPick: pick });
   const commentary = createCommentary();
   const bar = createBar(session);
-  const greeting = el("p", { class: "greeting", role: "status" });
+  const greeting = el("p", { class: "greeting", role: "status", tabindex: -1 });
   const hint = el("p", { class: "arena-hint muted small" });
+  const onward = current().kind === "match" && newOpponent(current(), session.you);
   if (sealed) lanes.element.tabIndex = 0;
   fill(
     root,
     el(
       "div",
       { class: `arena felt ${sealed ? "sealed" : ""}` },
-      el("div", { class: "arena-view" }, bar.element, greeting, stage?.element),
+      el("div", { class: "arena-view" }, bar.element, greeting, onward, stage?.element),
       el("div", { class: "arena-side" }, hint, lanes.element, commentary.element),
     ),
   );
   document.title = `${game.name}, live · Samedeal`;
+  // A status that comes with its screen is not read out, so it takes the focus instead.
+  setText(greeting, greet(current(), session.you));
+  if (root.dataset.after === "play") greeting.focus({ preventScroll: true });
 
   /** Where every board is on show already, picking one can only mean a closer look. @param {number} seat */
   function pick(seat) {
