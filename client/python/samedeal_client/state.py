@@ -1,5 +1,6 @@
 """A race as one viewer knows it: the last snapshot, and each message since. No input or output."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from samedeal.protocol import to_client as wire
@@ -40,10 +41,10 @@ class RaceState:
             case wire.Moved():
                 self._moved(message)
             case wire.Progress():
-                self._change_seat(message.seat, **_fields(message, "home score moves"))
+                self._change_seat(message.seat, **_fields(message, "home score moves scored_ms"))
             case wire.Undone():
                 self._lay_out(message.seat, message.board, message.redeals)
-                changes = _fields(message, "board home score redeals undoable")
+                changes = _fields(message, "board home score redeals undoable scored_ms")
                 self._change_seat(message.seat, moves=message.n, **changes)
             case wire.SeatEnded():
                 self._seat_ended(message)
@@ -52,9 +53,9 @@ class RaceState:
             case wire.Joined() | wire.Left() | wire.Readied() | wire.Countdown():
                 self._lobby_changed(message)
             case wire.Finished():
-                self._change(status="finished", **_fields(message, "standings reveal"))
+                self._change(status="finished", **_fields(message, "standings reveal final_tally"))
             case wire.Cancelled():
-                self._change(status="cancelled")
+                self._change(status="cancelled", cancelled_by=message.seat)
             case _:
                 self._noted(message)
 
@@ -86,7 +87,7 @@ class RaceState:
 
     def _moved(self, message: wire.Moved) -> None:
         number, move, undo = message.seat, written_move(message.move), self.race.settings.undo
-        self._change_seat(number, moves=message.n, **_fields(message, "home score"))
+        self._change_seat(number, moves=message.n, **_fields(message, "home score scored_ms"))
         if number not in self.tables:
             return
         shown = [parse_card(text) for text in message.revealed]
@@ -98,7 +99,8 @@ class RaceState:
     def _seat_ended(self, message: wire.SeatEnded) -> None:
         number = message.seat
         self._change(ends_at=message.ends_at)
-        self._change_seat(number, moves=message.n, **_fields(message, "status home score time_ms"))
+        changes = _fields(message, "status home score time_ms scored_ms")
+        self._change_seat(number, moves=message.n, **changes)
         if number in self.tables:
             board = message.board or self.tables[number].board()
             self._lay_out(number, board, self.tables[number].redeals)
@@ -112,6 +114,9 @@ class RaceState:
                 self._change(interrupted=True, rated=False)
             case wire.Watching():
                 self._change(watching=message.count)
+            case wire.Away():
+                seats = self.race.seats
+                self._change(seats=[replace(s, away=s.seat in message.seats) for s in seats])
             case wire.Rematch():
                 self._change(rematch=message.race)
             case wire.Renamed():
@@ -132,7 +137,8 @@ class RaceState:
 
 
 def _fields(message: object, names: str) -> dict[str, object]:
-    return {name: getattr(message, name) for name in names.split()}
+    """Those that the message has."""
+    return {name: value for name in names.split() if (value := getattr(message, name)) is not UNSET}
 
 
 def _new_seat(joined: wire.Joined, home: int) -> SeatView:

@@ -1,9 +1,12 @@
-"""What the server sends on a race's socket. `seq` is the reported event's place in the log."""
+"""What the server sends on a race's socket. `seq` is the reported event's place in the log.
+
+A command's messages have `scored_ms`, its time since the start, only if it changed the score.
+"""
 
 from enum import IntEnum
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from samedeal.protocol.errors import RejectionCode
 from samedeal.protocol.views import RaceView, Reveal, SeatStatus, Standing
@@ -92,6 +95,7 @@ class Moved(_Message):
     revealed: list[str]
     home: int
     score: int
+    scored_ms: int | UnsetType = UNSET
 
 
 class Undone(_Message):
@@ -105,6 +109,7 @@ class Undone(_Message):
     score: int
     redeals: int
     undoable: int
+    scored_ms: int | UnsetType = UNSET
 
 
 class Progress(_Message):
@@ -115,6 +120,7 @@ class Progress(_Message):
     home: int
     score: int
     moves: int
+    scored_ms: int | UnsetType = UNSET
 
 
 class SeatEnded(_Message, tag="seat_ended"):
@@ -133,6 +139,7 @@ class SeatEnded(_Message, tag="seat_ended"):
     time_ms: int
     ends_at: int
     board: Board | None
+    scored_ms: int | UnsetType = UNSET
 
 
 class Hinted(_Message):
@@ -154,19 +161,27 @@ class Finished(_Message):
     seq: int
     standings: list[Standing]
     reveal: Reveal | None
+    final_tally: dict[str, int] | None = None
 
 
 class Cancelled(_Message):
-    """Nobody started the race in time, or a player left one whose seats were given out."""
+    """Nobody started the race in time, or `seat` left one whose seats were given out."""
 
     seq: int
     reason: Literal["expired", "left"]
+    seat: int | None = None
 
 
 class Watching(_Message):
     """The number of spectators has changed."""
 
     count: int
+
+
+class Away(_Message):
+    """All the seats of a lobby whose people have no socket open on it. It replaces the last."""
+
+    seats: list[int]
 
 
 class Renamed(_Message):
@@ -218,6 +233,7 @@ ServerMessage: TypeAlias = (
     | Finished
     | Cancelled
     | Watching
+    | Away
     | Renamed
     | Rematch
     | Rejected

@@ -17,7 +17,9 @@ class SeatView(Struct, kw_only=True):
 
     `level` is set for a bot that the server runs. `board`, `redeals` (how often the waste has been
     turned over) and `undoable` (how many moves can be undone now) are null unless the viewer may
-    see this board. `time_ms` is null until the seat has ended.
+    see this board. `time_ms` is null until the seat has ended. `scored_ms` runs from the start to
+    the score's last change, and is null if it has had none. `away` says that a person in a lobby
+    has no socket open on it.
     """
 
     seat: int
@@ -36,6 +38,8 @@ class SeatView(Struct, kw_only=True):
     board: Board | None
     redeals: int | None
     undoable: int | None
+    scored_ms: int | None = None
+    away: bool = False
 
 
 class Standing(Struct):
@@ -71,7 +75,9 @@ class RaceView(Struct, kw_only=True):
 
     Only a `friendly` race is open to all; the other kinds come with their seats taken. A lobby is
     cancelled at `start_by`. `tally` counts each player's wins in the earlier races of a series of
-    rematches, and `rematch` is the id of the next one. `source` is null until the end.
+    rematches, `final_tally` counts this race too, and `rematch` is the id of the next one.
+    `final_tally` and `source` are null until the end. `cancelled_by` is the seat that cancelled the
+    race by leaving.
     """
 
     id: str
@@ -97,3 +103,5 @@ class RaceView(Struct, kw_only=True):
     tally: dict[str, int]
     rematch: str | None
     source: Source | None
+    final_tally: dict[str, int] | None = None
+    cancelled_by: int | None = None

@@ -135,7 +135,7 @@ def _after_other(race: Race, event: Event) -> Race:
                 )
             return replace(race, status="finished", still_racing=0, standings=event.standings)
         case Cancelled():
-            return replace(race, status="cancelled")
+            return replace(race, status="cancelled", cancelled_by=event.seat)
     raise ValueError(f"Event {event.seq} belongs at the start of a log.")
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from samedeal.protocol import to_client as wire
 from samedeal.protocol.to_client import ServerMessage
 from samedeal.race import events
 from samedeal.race.secrecy import embargoed
+from samedeal.race.standings import next_tally
 from samedeal.race.state import Race
 from samedeal.race.views import Context, named_standings, reveal
 from samedeal.rules.cards import card_text
@@ -54,7 +55,8 @@ def report(before: Race, event: events.Event, race: Race, context: Context) -> N
         case events.Finished():
             return _finished(before, race, context)
         case events.Cancelled():
-            return News([wire.Cancelled(seq, "expired" if event.seat is None else "left")])
+            left = event.seat
+            return News([wire.Cancelled(seq, "expired" if left is None else "left", left)])
         case events.Created() | events.Dealt():
             return News([])
 
@@ -62,21 +64,24 @@ def report(before: Race, event: events.Event, race: Race, context: Context) -> N
 def _command(before: Race, event: events.SeatCommand, race: Race) -> News:
     seq, number = event.seq, event.seat
     seat = race.seats[number]
-    table = seat.table
+    table, earlier = seat.table, before.seats[number]
+    scored_ms = UNSET if seat.score == earlier.score else event.at - race.starts_at
     blind: list[ServerMessage] = []
     sighted: list[ServerMessage] = []
     if isinstance(event, events.Moved):
-        cards = list(map(card_text, revealed(before.seats[number].table, written_move(event.move))))
-        sighted.append(wire.Moved(seq, number, event.n, event.move, cards, table.home, seat.score))
+        cards = list(map(card_text, revealed(earlier.table, written_move(event.move))))
+        sighted.append(
+            wire.Moved(seq, number, event.n, event.move, cards, table.home, seat.score, scored_ms)
+        )
     elif isinstance(event, events.Undone):
-        standing = (table.home, seat.score, table.redeals, seat.undoable)
+        standing = (table.home, seat.score, table.redeals, seat.undoable, scored_ms)
         sighted.append(wire.Undone(seq, number, event.n, table.board(), *standing))
     if sighted:
-        blind.append(wire.Progress(seq, number, table.home, seat.score, seat.commands))
+        blind.append(wire.Progress(seq, number, table.home, seat.score, seat.commands, scored_ms))
     if seat.status == "racing":
         return News(blind, sighted, number)
-    blind.append(_seat_ended(race, number, sighted=False))
-    sighted.append(_seat_ended(race, number, sighted=True))
+    blind.append(_seat_ended(race, number, sighted=False, scored_ms=scored_ms))
+    sighted.append(_seat_ended(race, number, sighted=True, scored_ms=scored_ms))
     return News(blind, sighted, number, ended=[seat.player])
 
 
@@ -88,7 +93,9 @@ def _started(race: Race, sighted: bool) -> wire.Started:
     )
 
 
-def _seat_ended(race: Race, number: int, sighted: bool) -> wire.SeatEnded:
+def _seat_ended(
+    race: Race, number: int, sighted: bool, scored_ms: int | UnsetType = UNSET
+) -> wire.SeatEnded:
     seat = race.seats[number]
     return wire.SeatEnded(
         seq=race.seq,
@@ -100,6 +107,7 @@ def _seat_ended(race: Race, number: int, sighted: bool) -> wire.SeatEnded:
         time_ms=seat.time_ms or 0,
         ends_at=race.ends_at,
         board=seat.table.board() if sighted else None,
+        scored_ms=scored_ms,
     )
 
 
@@ -107,7 +115,7 @@ def _finished(before: Race, race: Race, context: Context) -> News:
     timed_out = [number for number, seat in before.seats.items() if seat.status == "racing"]
     messages: list[ServerMessage] = [_seat_ended(race, each, sighted=False) for each in timed_out]
     standings = named_standings(race, context.names)
-    messages.append(wire.Finished(race.seq, standings, reveal(race, context.now)))
+    messages.append(wire.Finished(race.seq, standings, reveal(race, context.now), next_tally(race)))
     unsealed = race.settings.watch == "sealed" and not embargoed(race, context.now)
     ended = [race.seats[number].player for number in (race.seats if unsealed else timed_out)]
     return News(messages, ended=ended, unsealed=unsealed)

@@ -73,6 +73,7 @@ class Race(Struct, frozen=True):
     ends_at: int = 0
     interrupted: bool = False
     standings: tuple[Placing, ...] = ()
+    cancelled_by: int | None = None
 
     @property
     def settings(self) -> Settings:

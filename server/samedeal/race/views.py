@@ -1,6 +1,6 @@
 """A race as one viewer may see it, for sockets and HTTP alike."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from samedeal.protocol.to_client import Snapshot
 from samedeal.protocol.views import RaceView, Reveal, SeatView, Standing
 from samedeal.race.secrecy import embargoed, may_see
+from samedeal.race.standings import next_tally
 from samedeal.race.state import Race
 
 
@@ -19,6 +20,7 @@ class Context(Struct, frozen=True):
     now: int
     watching: int = 0
     rematch: str | None = None
+    away: Collection[str] = ()
 
 
 def race_url(race_id: str) -> str:
@@ -57,6 +59,8 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         tally=created.tally,
         rematch=context.rematch,
         source=created.source if finished else None,
+        final_tally=next_tally(race) if finished else None,
+        cancelled_by=race.cancelled_by,
     )
 
 
@@ -90,4 +94,6 @@ def _seat_view(race: Race, number: int, viewer: str | None, context: Context) ->
         board=seat.table.board() if visible else None,
         redeals=seat.table.redeals if visible else None,
         undoable=seat.undoable if visible else None,
+        scored_ms=seat.scored_at - race.starts_at if seat.scored_at else None,
+        away=seat.player in context.away,
     )
