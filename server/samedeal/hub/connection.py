@@ -41,7 +41,7 @@ class Connection:
         self._clock = clock
         self._allowance = Allowance(MESSAGES) if limited else None
         self._patience = Allowance(_IGNORED_REFUSALS)
-        room.mirror.connections += 1
+        room.mirror.presence.enter(viewer.player)
         metrics.SOCKETS.inc()
 
     def receive(self, text: bytes) -> None:
@@ -66,7 +66,7 @@ class Connection:
         if not self.viewer.gone:
             self.viewer.gone = True
             self._room.mirror.audience.remove(self.viewer)
-            self._room.mirror.connections -= 1
+            self._room.mirror.presence.leave(self.viewer.player)
             metrics.SOCKETS.dec()
 
 

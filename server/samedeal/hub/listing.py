@@ -25,6 +25,7 @@ class ListingCache:
             if self._read_at < asked_at:
                 await asyncio.sleep(self._read_at + _SHARED_S - monotonic())
                 began_at = monotonic()
-                self._listing = await read_listing(self._store.database, self._store.players)
+                store = self._store
+                self._listing = await read_listing(store.database, store.players, store.clock.now())
                 self._read_at = began_at
             return self._listing

@@ -5,7 +5,8 @@ from functools import reduce
 
 from samedeal.hub.audience import Audience
 from samedeal.hub.draft import SHOW_NAMES, Change
-from samedeal.protocol.to_client import Rematch, Renamed, Watching
+from samedeal.hub.presence import Attendance, RacePresence
+from samedeal.protocol.to_client import Away, Rematch, Renamed, Watching
 from samedeal.race.events import Event, Joined
 from samedeal.race.evolving import evolve, fold
 from samedeal.race.news import report
@@ -13,7 +14,7 @@ from samedeal.race.state import Race
 from samedeal.race.views import Context
 from samedeal.store.entries import Head, decode
 from samedeal.store.keys import RaceKeys
-from samedeal.store.logs import PRESENCE_LEASE_MS, Presence, Tail, decoded_pages
+from samedeal.store.logs import Tail, decoded_pages
 from samedeal.store.store import Store
 
 # Further behind than this, viewers get a snapshot and not each event.
@@ -27,34 +28,34 @@ class Mirror:
         self.keys = keys
         self.head = Head()
         self.audience = Audience()
-        self.connections = 0
+        self.presence = RacePresence()
         self._store = store
         self._names: dict[str, str] = {}
         self._rematch: str | None = None
         self._watching = 0
-        self._presence: Presence = "gone"
-        self._presence_at = 0
+        self._away: set[str] = set()
+
+    @property
+    def connections(self) -> int:
+        return self.presence.connections
 
     @property
     def presence_changed(self) -> bool:
-        """Whether Redis has yet to hear of this node's viewers as they are now."""
-        return self._presence != self._present()
+        """Whether Redis or the viewers have yet to hear who is here now."""
+        presence = self.presence
+        return presence.reported != self._attendance() or self._away != presence.away(self._lobby)
 
     def context(self) -> Context:
         now = self._store.clock.now()
-        return Context(self.keys.id, self._names, now, self._watching, self._rematch)
-
-    def forget_presence(self) -> None:
-        """Redis may have lost it, so say it again with the next read."""
-        self._presence_at = 0
+        return Context(self.keys.id, self._names, now, self._watching, self._rematch, self._away)
 
     async def catch_up(self) -> None:
-        now, present = self._store.clock.now(), self._present()
-        lapsing = present != "gone" and now - self._presence_at > PRESENCE_LEASE_MS / 2
-        renew = lapsing or present != self._presence
-        tail = await self._store.logs.catch_up(self.keys, self.head, present if renew else None)
-        if renew:
-            self._presence, self._presence_at = present, now
+        now, attendance = self._store.clock.now(), self._attendance()
+        if self.presence.must_report(attendance, now):
+            tail = await self._store.logs.catch_up(self.keys, self.head, *attendance)
+            self.presence.note_reported(attendance, now)
+        else:
+            tail = await self._store.logs.catch_up(self.keys, self.head)
         if tail.from_start or len(tail.entries) > _LONGEST_REPORT:
             await self._reload(tail)
         else:
@@ -82,9 +83,16 @@ class Mirror:
             context = self.context()
             news = report(change.before, change.event, change.after, context)
             self.audience.publish(news, change.after, context)
+        if self._away:
+            # Who has just joined is left to the next read, since their page is still loading.
+            self._show_away(self._away & self.presence.away(self._lobby))
 
-    def _present(self) -> Presence:
-        return self.audience.spectators if self.connections else "gone"
+    @property
+    def _lobby(self) -> Race | None:
+        return self.race if self.head.length and self.race.status == "waiting" else None
+
+    def _attendance(self) -> Attendance:
+        return self.presence.attendance(self._lobby, self.audience.spectators)
 
     async def _reload(self, tail: Tail) -> None:
         if tail.from_start:
@@ -107,3 +115,11 @@ class Mirror:
         if tail.rematch and tail.rematch != self._rematch:
             self._rematch = tail.rematch
             self.audience.announce(Rematch(tail.rematch), self.race, self.context())
+        self.presence.elsewhere = tail.players_elsewhere
+        self._show_away(self.presence.away(self._lobby))
+
+    def _show_away(self, away: set[str]) -> None:
+        if away != self._away:
+            self._away = away
+            seats = sorted(self.race.seat_of[player] for player in away)
+            self.audience.announce(Away(seats), self.race, self.context())

@@ -8,14 +8,15 @@ from typing import NoReturn
 import structlog
 
 from samedeal.hub import metrics
+from samedeal.hub.evicting import check_rooms, check_seats
 from samedeal.hub.hub import Hub
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.to_client import Close
 from samedeal.store.database import Unavailable
 from samedeal.store.deadlines import SWEEP_EVERY_S
 from samedeal.store.keys import PARTITIONS, RaceKeys
 from samedeal.store.logs import NoSuchRace
 from samedeal.store.news import Listener
+from samedeal.store.seats import SEAT_CHECK
 
 # A lost last message leaves no gap to notice, so each race is read once in this many ticks.
 _CHECK_EVERY = 10
@@ -47,7 +48,7 @@ class Upkeep:
     def _gap(self) -> None:
         for room in self._hub.rooms.values():
             if room.mirror.connections:
-                room.mirror.forget_presence()
+                room.mirror.presence.forget()
                 room.refresh()
 
     async def _sweep_forever(self, tasks: asyncio.TaskGroup) -> NoReturn:
@@ -60,23 +61,29 @@ class Upkeep:
 
     async def _sweep(self, partition: int, tasks: asyncio.TaskGroup) -> Unavailable | None:
         try:
-            for race_id in await self._store.deadlines.overdue(partition):
-                if race_id not in self._settling:
-                    self._settling[race_id] = tasks.create_task(self._settle(race_id))
+            for due in await self._store.deadlines.overdue(partition):
+                if due not in self._settling:
+                    self._settling[due] = tasks.create_task(self._settle(due))
         except Unavailable as trouble:
             return trouble
         return None
 
-    async def _settle(self, race_id: str) -> None:
+    async def _settle(self, due: str) -> None:
         try:
-            try:
-                await self._hub.race(race_id)
-            except NoSuchRace:
-                await self._store.deadlines.forget(RaceKeys(race_id))
+            if due.endswith(SEAT_CHECK):
+                await check_seats(self._hub, due.removesuffix(SEAT_CHECK))
+            else:
+                await self._meet_deadline(due)
         except Refusal:
             pass  # Its deadline still stands, so the next sweep tries again.
         finally:
-            del self._settling[race_id]
+            del self._settling[due]
+
+    async def _meet_deadline(self, race_id: str) -> None:
+        try:
+            await self._hub.race(race_id)
+        except NoSuchRace:
+            await self._store.deadlines.forget(RaceKeys(race_id))
 
     def _note(self, trouble: Unavailable | None) -> None:
         if trouble and self._redis_up:
@@ -92,7 +99,7 @@ class Upkeep:
             checked = await self._tend_rooms(tick)
             try:
                 await self._store.clock.synchronize()
-                await self._close_barred(checked)
+                await check_rooms(self._hub, checked)
             except Unavailable:
                 continue
 
@@ -117,12 +124,3 @@ class Upkeep:
         self._idle = idle
         metrics.ROOMS.set(len(self._hub.rooms))
         return checked
-
-    async def _close_barred(self, race_ids: list[str]) -> None:
-        rooms = filter(None, map(self._hub.rooms.get, race_ids))
-        viewers = [viewer for room in rooms for viewer in room.mirror.audience]
-        if players := {viewer.player for viewer in viewers if viewer.player}:
-            barred = await self._store.players.barred(players)
-            for viewer in viewers:
-                if viewer.player in barred:
-                    viewer.link.close(Close.UNAUTHORIZED)

@@ -20,4 +20,8 @@ class Interrupt(Struct, frozen=True):
     """Note in the log that a server outage ran into the race."""
 
 
-Command: TypeAlias = Join | Leave | Ready | Start | Numbered | Hint | Interrupt
+class Evict(Struct, frozen=True):
+    """Take a banned or erased player out: of a lobby by leaving, and of a race by stopping."""
+
+
+Command: TypeAlias = Join | Leave | Ready | Start | Numbered | Hint | Interrupt | Evict

@@ -3,8 +3,8 @@
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Leave, Numbered, Ready, Start
 from samedeal.race import lobby, racing
-from samedeal.race.commands import Command, Hint, Interrupt, Join
-from samedeal.race.events import Cancelled, Event, Finished, Interrupted, Started
+from samedeal.race.commands import Command, Evict, Hint, Interrupt, Join
+from samedeal.race.events import Cancelled, Event, Finished, Interrupted, Started, Stopped
 from samedeal.race.standings import standings
 from samedeal.race.state import Race
 
@@ -32,6 +32,8 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
             return lobby.join(race, player, command, now)
         case Leave():
             return lobby.leave(race, player, now)
+        case Evict():
+            return _evict(race, player, now)
         case Start():
             if player != race.created.creator and player not in race.seat_of:
                 raise _not_seated()
@@ -50,6 +52,16 @@ def due(race: Race, now: int) -> Event | None:
         case "waiting":
             return lobby.start_when_ready(race, now)
     return None
+
+
+def _evict(race: Race, player: str, now: int) -> Event | None:
+    """A countdown has no event for it, so the caller asks again after the start."""
+    if race.status == "waiting":
+        return lobby.leave(race, player, now)
+    number = race.seat_of.get(player)
+    if number is None or race.seats[number].status != "racing":
+        return None
+    return Stopped(race.seq + 1, now, number, race.seats[number].commands + 1)
 
 
 def _seat(race: Race, player: str | None) -> int:

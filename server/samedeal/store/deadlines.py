@@ -19,7 +19,10 @@ class Deadlines:
         self._in_touch: dict[int, tuple[int, int]] = {}
 
     async def overdue(self, partition: int) -> list[str]:
-        """To be asked every `SWEEP_EVERY_S`, which is also how a server shows that it is up."""
+        """The ids of races, each with `SEAT_CHECK` after it if that is what is due.
+
+        To be asked every `SWEEP_EVERY_S`, which is also how a server shows that it is up.
+        """
         races, _ = await self._sweep(partition, patience_ms=OUTAGE_MS)
         return [race_id.decode() for race_id in races]
 

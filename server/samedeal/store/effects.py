@@ -6,7 +6,8 @@ from typing import TypeAlias
 from samedeal.race.state import Race
 from samedeal.store.database import Argument
 from samedeal.store.keys import RaceKeys
-from samedeal.store.listing import LATELY, summarize
+from samedeal.store.listing import ATTENDED_UNTIL, LATELY, summarize
+from samedeal.store.seats import seat_entry
 
 Effect: TypeAlias = tuple[str, str, *tuple[Argument, ...]]
 
@@ -22,7 +23,7 @@ def effects(keys: RaceKeys, before: Race | None, race: Race) -> Iterable[Effect]
         and before.ends_at == race.ends_at
     ):
         return ()
-    return _indexes(keys, race)
+    return (*_indexes(keys, race), *_seats(keys, before, race))
 
 
 def _indexes(keys: RaceKeys, race: Race) -> Iterator[Effect]:
@@ -43,9 +44,18 @@ def _indexes(keys: RaceKeys, race: Race) -> Iterator[Effect]:
         yield "PEXPIRE", keys.head, CANCELLED_KEPT_MS
 
 
+def _seats(keys: RaceKeys, before: Race | None, race: Race) -> Iterator[Effect]:
+    held, holds = (set() if not each or each.over else set(each.seat_of) for each in (before, race))
+    for player in holds - held:
+        yield "ZADD", keys.shared("seated"), 0, seat_entry(player, keys.id)
+    for player in held - holds:
+        yield "ZREM", keys.shared("seated"), seat_entry(player, keys.id)
+
+
 def _listing(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     if race.over:
         yield "HDEL", keys.shared("listed"), keys.id
+        yield "HDEL", keys.shared(ATTENDED_UNTIL), keys.id
     else:
         yield "HSET", keys.shared("listed"), keys.id, summarize(keys.id, race)
     if race.status == "finished":

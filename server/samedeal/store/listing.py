@@ -12,6 +12,10 @@ from samedeal.store.keys import PARTITIONS, partition_key
 from samedeal.store.players import Players
 
 LATELY = 12
+# Until when each listed lobby has somebody in it. One that nobody has opened yet has no entry.
+ATTENDED_UNTIL = "viewers:lobbies"
+# A lobby stays listed for this long after its last socket has closed, so a reload does not hide it.
+LINGER_MS = 3000
 _SAMPLE = 24
 
 _read_summary = msgpack.Decoder(ListedRace).decode
@@ -32,8 +36,8 @@ def summarize(race_id: str, race: Race) -> bytes:
     )
 
 
-async def read_listing(database: Database, players: Players) -> Listing:
-    pages = await asyncio.gather(*(_summaries(database, each) for each in PARTITIONS))
+async def read_listing(database: Database, players: Players, now: int) -> Listing:
+    pages = await asyncio.gather(*(_summaries(database, each, now) for each in PARTITIONS))
     races = sorted((race for page in pages for race in page), key=lambda race: -race.at)
     listing = Listing(
         open=[race for race in races if race.status == "waiting" and not race.rated][:LATELY],
@@ -48,10 +52,16 @@ async def read_listing(database: Database, players: Players) -> Listing:
     return listing
 
 
-async def _summaries(database: Database, partition: int) -> list[ListedRace]:
+async def _summaries(database: Database, partition: int, now: int) -> list[ListedRace]:
     # A sample, so that the home page costs the same however busy the server is.
     live = await database.call(
         "HRANDFIELD", partition_key(partition, "listed"), _SAMPLE, "WITHVALUES"
     )
     lately = await database.call("LRANGE", partition_key(partition, "lately"), 0, -1)
-    return list({race.id: race for race in map(_read_summary, [*live[1::2], *lately])}.values())
+    races = {race.id: race for race in map(_read_summary, [*live[1::2], *lately])}
+    if lobbies := [race.id for race in races.values() if race.status == "waiting"]:
+        times = await database.call("HMGET", partition_key(partition, ATTENDED_UNTIL), *lobbies)
+        for race_id, attended_until in zip(lobbies, times, strict=True):
+            if attended_until and int(attended_until) < now:
+                del races[race_id]
+    return list(races.values())

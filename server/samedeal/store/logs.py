@@ -15,6 +15,7 @@ from samedeal.store.database import Argument, Database, Script
 from samedeal.store.effects import effects
 from samedeal.store.entries import Entry, Head, decode, encode
 from samedeal.store.keys import RaceKeys, is_id
+from samedeal.store.listing import ATTENDED_UNTIL, LINGER_MS
 
 # What a node says of its sockets on a race: how many spectate, or that none is left.
 Presence: TypeAlias = int | Literal["gone"]
@@ -38,6 +39,7 @@ class Tail(Struct):
     from_start: bool
     watching_elsewhere: int
     rematch: str | None
+    players_elsewhere: frozenset[str] = frozenset()
 
 
 def race_keys(race_id: str) -> RaceKeys:
@@ -88,12 +90,18 @@ class Logs:
             self.on_finished(keys.id, after)
         return new_head
 
-    async def catch_up(self, keys: RaceKeys, head: Head, presence: Presence | None = None) -> Tail:
-        """The entries after `head`. A `presence` lasts for `PRESENCE_LEASE_MS`."""
+    async def catch_up(
+        self,
+        keys: RaceKeys,
+        head: Head,
+        presence: Presence | None = None,
+        players: Sequence[str] = (),
+    ) -> Tail:
+        """The entries after `head`. A `presence`, with its `players`, lasts `PRESENCE_LEASE_MS`."""
         tail = Tail(head, [], not head.length, 0, None)
         while True:
-            stored, page, tail.watching_elsewhere, rematch = await self._read_page(
-                keys, tail.head.length + 1, presence
+            stored, page, tail.watching_elsewhere, others, rematch = await self._read_page(
+                keys, tail.head.length + 1, presence, players
             )
             if stored is None:
                 raise NoSuchRace
@@ -102,6 +110,7 @@ class Logs:
             tail.entries += entries
             if bytes(tail.head) == stored:
                 tail.rematch = rematch and rematch.decode()
+                tail.players_elsewhere = frozenset(others.decode().split())
                 return tail
             if len(entries) < _PAGE:
                 if tail.from_start:
@@ -128,11 +137,15 @@ class Logs:
             _REMATCH, (keys.rematch, keys.viewers), rematch, keys.channels, keys.id
         )
 
-    async def _read_page(self, keys: RaceKeys, first: int, presence: Presence | None) -> Any:
+    async def _read_page(
+        self, keys: RaceKeys, first: int, presence: Presence | None, players: Sequence[str]
+    ) -> Any:
         marks = [keys.shared("replicated")] if self._database.replicas else []
+        listing = (keys.shared("listed"), keys.shared(ATTENDED_UNTIL))
         return await self._database.run(
             _READ,
-            (keys.head, keys.log, keys.viewers, keys.rematch, *marks),
+            (keys.head, keys.log, keys.viewers, keys.rematch, *listing, *marks),
             *(first, _PAGE, self._node, keys.channels, keys.id),
             *("" if presence is None else presence, self._clock.now(), PRESENCE_LEASE_MS),
+            *(" ".join(players), LINGER_MS),
         )

@@ -1,39 +1,54 @@
 -- Read a page of a race's log and, in the same step, say whether this node wants its news.
 -- `watching` is the node's number of spectators, "gone" once it has no socket, or "" for no change.
--- Returns the head, the entries, the spectators on other nodes, and the rematch.
-local head, log, viewers, rematch = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local first, page, node, channels, race, watching, now, lease_ms = unpack(ARGV)
+-- `players` are a lobby's racers and creator who are on this node, with spaces between them.
+-- Returns the head, the entries, the spectators and the players on other nodes, and the rematch.
+local head, log, viewers, rematch, listed, attended_until, replicated = unpack(KEYS)
+local first, page, node, channels, race, watching, now, lease_ms, players, linger_ms = unpack(ARGV)
 
 -- WAIT covers a connection's own writes, so with replicas make one: what is read is theirs too.
-local replicated = KEYS[5]
 if replicated then
   redis.call("SET", replicated, 1)
 end
 
-local before = redis.call("HGET", viewers, node)
-local watched = before and string.match(before, "^%d+") or "0"
+-- A node's entry is its spectators, when its lease ends, and its players.
+local function parse(entry)
+  return string.match(entry, "^(%d+) (%d+) ?(.*)")
+end
+
+local watched, _, had = parse(redis.call("HGET", viewers, node) or "0 0")
 -- pcall, since a full Redis must still be read.
 if watching == "gone" then
   redis.pcall("HDEL", viewers, node)
 elseif watching ~= "" then
-  redis.pcall("HSET", viewers, node, watching .. " " .. string.format("%d", now + lease_ms))
+  redis.pcall("HSET", viewers, node, string.format("%d %d %s", watching, now + lease_ms, players))
   redis.pcall("PEXPIRE", viewers, lease_ms)
 end
-local changed = watching ~= "" and (watching == "gone" and "0" or watching) ~= watched
+local changed = watching ~= ""
+  and ((watching == "gone" and "0" or watching) ~= watched or players ~= had)
 
-local elsewhere = 0
+local elsewhere, others, attended = 0, {}, now + linger_ms
 local present = redis.call("HGETALL", viewers)
 for at = 1, #present, 2 do
-  local other, count, expires = present[at], string.match(present[at + 1], "(%d+) (%d+)")
+  local other, count, expires, theirs = present[at], parse(present[at + 1])
+  if theirs ~= "" then
+    attended = math.max(attended, expires)
+  end
   if other ~= node and tonumber(expires) < tonumber(now) then
     redis.pcall("HDEL", viewers, other)
   elseif other ~= node then
     elsewhere = elsewhere + count
+    others[#others + 1] = theirs
     if changed then
       redis.call("SPUBLISH", channels .. other, race)
     end
   end
 end
 
+-- A time, not a flag, so that a lobby also leaves the home page when its node has died.
+if watching ~= "" and (players ~= "" or had ~= "") and redis.call("HEXISTS", listed, race) == 1 then
+  redis.pcall("HSET", attended_until, race, string.format("%d", attended))
+end
+
 local entries = redis.call("XRANGE", log, first, "+", "COUNT", page)
-return { redis.call("GET", head), entries, elsewhere, redis.call("GET", rematch) }
+local next_race = redis.call("GET", rematch)
+return { redis.call("GET", head), entries, elsewhere, table.concat(others, " "), next_race }
