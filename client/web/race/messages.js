@@ -18,6 +18,7 @@
  *   ready: boolean, ready_at: number | null, status: SeatStatus, home: number, score: number,
  *   moves: number, hinted: boolean, time_ms: number | null,
  *   board: Board | null, redeals: number | null, undoable: number | null,
+ *   scored_ms: number | null, away: boolean,
  * }} Seat
  *
  * @typedef {{
@@ -36,6 +37,7 @@
  *   embargo_until: number | null, seats: Seat[], standings: Standing[] | null,
  *   reveal: Reveal | null, watching: number, tally: Record<string, number>,
  *   rematch: string | null, source: {race: string, seat: number | null} | null,
+ *   final_tally: Record<string, number> | null, cancelled_by: number | null,
  * }} Race
  */
 
@@ -43,9 +45,9 @@
  * @typedef {{type: "snapshot", now: number, you: number | null, next_n: number | null,
  *   race: Race}} Snapshot
  * @typedef {{type: "moved", seat: number, n: number, move: string, revealed: Card[],
- *   home: number, score: number}} Moved
+ *   home: number, score: number, scored_ms?: number}} Moved
  * @typedef {{type: "undone", seat: number, n: number, board: Board, home: number, score: number,
- *   redeals: number, undoable: number}} Undone
+ *   redeals: number, undoable: number, scored_ms?: number}} Undone
  * @typedef {{type: "rejected", n: number | null, code: string, message: string,
  *   next_n: number | null, retry_after_ms: number | null}} Rejected
  *
@@ -58,13 +60,16 @@
  *   | {type: "countdown", starts_at: number, ends_at: number, dropped: number[]}
  *   | {type: "started", starts_at: number, ends_at: number, board: Board | null, home: number,
  *      score: number, redeals: number}
- *   | {type: "progress", seat: number, home: number, score: number, moves: number}
+ *   | {type: "progress", seat: number, home: number, score: number, moves: number,
+ *      scored_ms?: number}
  *   | {type: "seat_ended", seat: number, n: number, status: SeatStatus, home: number,
- *      score: number, time_ms: number, ends_at: number, board: Board | null}
+ *      score: number, time_ms: number, ends_at: number, board: Board | null, scored_ms?: number}
  *   | {type: "hinted", seat: number}
  *   | {type: "interrupted"}
- *   | {type: "finished", standings: Standing[], reveal: Reveal | null}
- *   | {type: "cancelled", reason: "expired" | "left"}
+ *   | {type: "finished", standings: Standing[], reveal: Reveal | null,
+ *      final_tally: Record<string, number>}
+ *   | {type: "cancelled", reason: "expired" | "left", seat: number | null}
+ *   | {type: "away", seats: number[]}
  *   | {type: "watching", count: number}
  *   | {type: "rematch", race: string}
  *   | {type: "pong", t: number, now: number}

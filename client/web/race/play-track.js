@@ -6,12 +6,15 @@ import { lane, nameElement, nameText } from "../lib/names.js";
 import { wonBoard } from "../rules/playing.js";
 import { cardsHome, score } from "../rules/table.js";
 import { sound } from "../table/sound.js";
+import { racerOf, rank, scoredAt } from "../watch/ranking.js";
 import { followGhost } from "./play-ghost.js";
 
+/** @import { Merit } from "../watch/ranking.js" */
 /** @import { Seat } from "./messages.js" */
 /** @import { Play } from "./play.js" */
 
-/** @typedef {Pick<Seat, "seat" | "name" | "home" | "score" | "status" | "time_ms">} Runner */
+/** @typedef {Merit & Pick<Seat, "seat" | "name" | "home">} Runner */
+/** @typedef {Runner & {place: number}} Placed */
 
 const LANES = 3;
 /** A lead counts once it has lasted this long, so that a close race does not nag. */
@@ -25,10 +28,10 @@ export function createTrack(play) {
   const ghost = followGhost(play);
   const lanes = Array.from({ length: LANES }, createLane);
   const element = el("ul", { class: "play-track", "aria-label": "The race" });
-  /** @type {Runner[]} Best first. */
+  /** @type {Placed[]} Best first. */
   let order = [];
-  /** @type {Runner} */
-  let you = session.seat;
+  /** @type {Placed} */
+  let you = { ...racerOf(session.seat), place: 1 };
   /** @type {{seat: number, since: number} | null} */
   let ahead = null;
   /** @type {number | null} */
@@ -39,7 +42,7 @@ export function createTrack(play) {
 
   function nudge() {
     const [first, second] = order;
-    if (!second || compare(first, second) === 0) ahead = null;
+    if (!second || second.place === 1) ahead = null;
     else if (ahead?.seat !== first.seat) ahead = { seat: first.seat, since: session.now() };
     if (!ahead || ahead.seat === leader || session.now() - ahead.since < LEAD_HOLDS_MS) return;
     const concernsYou = leader !== null && (first === you || leader === you.seat);
@@ -52,9 +55,10 @@ export function createTrack(play) {
   return {
     element,
     update() {
-      const { position, race, seat } = session;
-      you = { ...seat, score: position.score, home: cardsHome(position.table) };
-      order = [you, ...race.seats.filter((rival) => rival !== seat), ...ghost()].sort(compare);
+      const { race, seat } = session;
+      const rivals = race.seats.filter((rival) => rival !== seat).map(racerOf);
+      order = rank([predicted(session), ...rivals, ...ghost()]);
+      you = /** @type {Placed} */ (order.find((runner) => runner.seat === seat.seat));
       nudge();
       const shown = [you, ...rivalsThatMatter(order, you).sort((a, b) => a.seat - b.seat)];
       if (element.children.length !== shown.length) {
@@ -68,10 +72,7 @@ export function createTrack(play) {
         lanes[index].show(runner, label, runner.score / finishLine, runner.seat === leader);
       });
     },
-    place() {
-      const place = 1 + order.filter((runner) => compare(runner, you) < 0).length;
-      return order.length > 1 ? `${ordinal(place)} of ${order.length}` : null;
-    },
+    place: () => (order.length > 1 ? `${ordinal(you.place)} of ${order.length}` : null),
     describe: () =>
       order
         .filter((runner) => runner === you || rivalsThatMatter(order, you).includes(runner))
@@ -80,18 +81,23 @@ export function createTrack(play) {
   };
 }
 
+/**
+ * Your seat ahead of the server. A score that it has yet to confirm counts as made just now.
+ * @param {Play["session"]} session @returns {Runner}
+ */
+function predicted(session) {
+  const { seat, position, race } = session;
+  const elapsed = session.now() - (race.starts_at ?? 0);
+  const scoredMs = position.score === seat.score ? seat.scored_ms : elapsed;
+  const home = cardsHome(position.table);
+  return { ...seat, score: position.score, home, scoredAt: scoredAt(scoredMs) };
+}
+
 /** The leader, and whoever is next to you in the order. @param {Runner[]} order @param {Runner} you */
 function rivalsThatMatter(order, you) {
   const place = order.indexOf(you);
   const wanted = [order[0], order[place - 1], order[place + 1], order[place + 2]];
   return [...new Set(wanted)].filter((runner) => runner && runner !== you).slice(0, LANES - 1);
-}
-
-/** Winners by time, and then the rest by score. @param {Runner} a @param {Runner} b */
-function compare(a, b) {
-  /** @param {Runner} runner */
-  const wonIn = ({ status, time_ms }) => (status === "won" ? (time_ms ?? 0) : Number.MAX_VALUE);
-  return wonIn(a) - wonIn(b) || b.score - a.score;
 }
 
 function createLane() {

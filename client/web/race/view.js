@@ -20,6 +20,8 @@ const NEW_SEAT = /** @type {const} */ ({
   board: null,
   redeals: null,
   undoable: null,
+  scored_ms: null,
+  away: false,
 });
 
 /**
@@ -27,7 +29,14 @@ const NEW_SEAT = /** @type {const} */ ({
  * @param {{game: Game, you: number | null}} viewer
  * @returns {Race}
  */
-export function evolve(race, message, { game, you }) {
+export function evolve(race, message, viewer) {
+  const next = applyMessage(race, message, viewer);
+  if (!("scored_ms" in message)) return next;
+  return withSeat(next, message.seat, () => ({ scored_ms: message.scored_ms }));
+}
+
+/** @type {typeof evolve} */
+function applyMessage(race, message, { game, you }) {
   switch (message.type) {
     case "joined": {
       const { seat, player, name, bot, level } = message;
@@ -81,10 +90,19 @@ export function evolve(race, message, { game, you }) {
       return withSeat(race, message.seat, () => ({ hinted: true }));
     case "interrupted":
       return { ...race, interrupted: true, rated: false };
-    case "finished":
-      return { ...race, status: "finished", standings: message.standings, reveal: message.reveal };
+    case "finished": {
+      const { standings, reveal, final_tally } = message;
+      return { ...race, status: "finished", standings, reveal, final_tally };
+    }
     case "cancelled":
-      return { ...race, status: "cancelled" };
+      return { ...race, status: "cancelled", cancelled_by: message.seat };
+    case "away": {
+      const seats = race.seats.map((seat) => ({
+        ...seat,
+        away: message.seats.includes(seat.seat),
+      }));
+      return { ...race, seats };
+    }
     case "watching":
       return { ...race, watching: message.count };
     case "rematch":

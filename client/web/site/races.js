@@ -19,9 +19,26 @@ export async function startRace(settings) {
   await takeSeat(await createRace(settings), { ready: settings.seats === 1 });
 }
 
-/** The same terms on a fresh deal. A known deal's settings call it a plain shuffle. @param {Race} race */
-export const startAnother = ({ settings, known_deal }) =>
-  startRace({ ...settings, deal: known_deal ? "fair" : settings.deal });
+/** The same terms on a fresh deal. @param {Race} race */
+export async function startAnother(race) {
+  const { settings, known_deal, status } = race;
+  const next = status === "finished" && (await nextOfSeries(race));
+  if (next) return takeSeat(next, { ready: settings.seats === 1 });
+  // A known deal's settings call it a plain shuffle.
+  return startRace({ ...settings, deal: known_deal ? "fair" : settings.deal });
+}
+
+/**
+ * A rematch, which spectators and the overlay can follow. From an old result it goes past those
+ * that have been played. Null if the series' last race is still under way.
+ * @param {Race} race @returns {Promise<Race | null>}
+ */
+async function nextOfSeries({ id }) {
+  /** @type {Race} */
+  const next = await requestAsPlayer("POST", `/races/${id}/rematch`);
+  if (next.status === "finished") return nextOfSeries(next);
+  return next.status === "waiting" ? next : null;
+}
 
 /** @param {string} game */
 export const startPractice = (game) => startRace({ game, ...PRACTICE });

@@ -53,7 +53,7 @@ export function createCaption(finishLine, { onPick, withPack }) {
       shown = showing;
       const time = status === "won" && time_ms !== null && raceTime(time_ms);
       Object.assign(element.dataset, { status, place: racer.place });
-      if (onPick) element.ariaPressed = `${picked}`;
+      if (onPick) element.setAttribute("aria-pressed", `${picked}`);
       setText(place, status === "waiting" ? "" : `${racer.place}`);
       setText(figure, time || `${score}`);
       setText(unit, time ? "" : " points");
@@ -65,4 +65,7 @@ export function createCaption(finishLine, { onPick, withPack }) {
 }
 
 /** @param {Ranked} racer */
-const readiness = ({ ready }) => (ready ? "Ready" : "Not ready");
+function readiness({ ready, away }) {
+  if (away) return ready ? "Ready, but away" : "Away";
+  return ready ? "Ready" : "Not ready";
+}

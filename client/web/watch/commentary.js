@@ -36,7 +36,7 @@ export function createCommentary() {
       const justArrived = !ended;
       ended ??= new Set();
 
-      for (const racer of racers.toSorted((a, b) => (a.time_ms ?? 0) - (b.time_ms ?? 0))) {
+      for (const racer of [...racers].sort((a, b) => (a.time_ms ?? 0) - (b.time_ms ?? 0))) {
         if (racer.time_ms === null || ended.has(racer.seat)) continue;
         ended.add(racer.seat);
         const stop = `stops on ${plural(racer.score, "point")}.`;

@@ -30,7 +30,8 @@ export function iconButton(icon, label, action) {
 /** @param {HTMLElement} button @param {Icon} icon @param {string} label */
 export function setIcon(button, icon, label) {
   if (button.title === label) return;
-  button.title = button.ariaLabel = label;
+  button.title = label;
+  button.setAttribute("aria-label", label);
   button.dataset.icon = icon;
   const path = svg("path", { d: ICONS[icon] });
   fill(button, svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, path));

@@ -1,4 +1,4 @@
-/** The overlay for streaming software: names, clock and progress, from one race to its rematch. */
+/** The overlay for streaming software: names, clock and progress, from one race to the next. */
 
 import { find, pageData, setText } from "../lib/dom.js";
 import { nameText } from "../lib/names.js";
@@ -6,6 +6,7 @@ import { Session } from "../race/session.js";
 import { kindOf } from "../site/terms.js";
 import { Field } from "./field.js";
 import { createLanes } from "./lanes.js";
+import { Sequel } from "./sequel.js";
 import { timing } from "./timing.js";
 
 /** @import { Race } from "../race/messages.js" */
@@ -20,29 +21,16 @@ find(".overlay").append(lanes.element);
 /** @param {Session} session */
 function follow(session) {
   const field = new Field();
-  /** @type {{id: string, session: Session} | null} */
-  let rematch = null;
-
-  // The result stays up until the rematch counts down. One that is cancelled gets a successor.
-  function noteChange() {
-    const { race } = session;
-    if (!race) return;
-    field.note(race);
-    if (!race.rematch || race.rematch === rematch?.id) return;
-    rematch?.session.close();
-    rematch = { id: race.rematch, session: new Session(race.rematch, game) };
-  }
-
+  const sequel = new Sequel(session, player);
   // A timer, since streaming software may give a hidden source no animation frames.
   const ticker = setInterval(() => {
     if (session.race) draw(session.race, session, field);
-    if (!rematch?.session.race?.starts_at) return;
+    const next = sequel.take();
+    if (!next) return;
     clearInterval(ticker);
     session.close();
-    follow(rematch.session);
+    follow(next);
   }, TICK_MS);
-  session.subscribe(noteChange);
-  noteChange();
 }
 
 /** @param {Race} race @param {Session} session @param {Field} field */
@@ -63,7 +51,8 @@ function draw(race, session, field) {
 
 /** The wins so far in a duel's series of rematches, or else the kind of race. @param {Race} race */
 function series(race) {
-  const { seats, tally } = race;
+  const { seats } = race;
+  const tally = race.final_tally ?? race.tally;
   if (seats.length !== 2 || !Object.keys(tally).length) return kindOf(race);
   const [first, second] = seats.map((seat) => nameText(seat, seats));
   return `${first} ${seats.map((seat) => tally[seat.player] ?? 0).join("–")} ${second}`;

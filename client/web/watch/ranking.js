@@ -9,25 +9,43 @@ import { pilesOf, score, tableOf } from "../rules/table.js";
 
 /**
  * @typedef {Pick<Seat, "status" | "score" | "time_ms"> & {scoredAt: number}} Merit
- *   `scoredAt` is when the score last changed, and 0 if it never has.
+ *   `scoredAt` says when the score last changed, as the function of that name gives it.
  * @typedef {Merit & Pick<Seat, "seat" | "home" | "moves" | "board">
- *   & {ready?: boolean, faces?: Board | null, mark?: string | null}} Racer
+ *   & {ready?: boolean, away?: boolean, faces?: Board | null, mark?: string | null}} Racer
  * @typedef {Racer & {place: number}} Ranked
  * @typedef {Pick<Seat, "seat" | "name" | "bot" | "level">[]} Roster
  *   It is a new array only when a name has changed.
  */
 
-/** Winners by time, then the rest by score and by who had it first. @param {Merit} a @param {Merit} b */
+/**
+ * A change of score in the first millisecond still comes after none at all.
+ * @param {number | null} scoredMs The time from the start to the last change, if there was one.
+ */
+export const scoredAt = (scoredMs) => (scoredMs === null ? 0 : scoredMs + 1);
+
+/** @param {Seat} seat */
+export const racerOf = (seat) => ({ ...seat, scoredAt: scoredAt(seat.scored_ms) });
+
+/**
+ * Winners by time, then the rest by score and by who had it first. This is the browser's only copy
+ * of the server's rule in `race/standings.py`, and a test holds the two together.
+ * @param {Merit} a @param {Merit} b
+ */
 export function byMerit(a, b) {
   const [aWon, bWon] = [a.status === "won", b.status === "won"];
   if (aWon && bWon) return (a.time_ms ?? 0) - (b.time_ms ?? 0);
   return Number(bWon) - Number(aWon) || b.score - a.score || a.scoredAt - b.scoredAt;
 }
 
-/** Best first. Shared places run 1, 1, 3. @param {Racer[]} racers @returns {Ranked[]} */
+/**
+ * Best first, and level racers by seat. Shared places run 1, 1, 3.
+ * @template {Merit & {seat: number}} Entry
+ * @param {Entry[]} racers @returns {(Entry & {place: number})[]}
+ */
 export function rank(racers) {
   let place = 1;
-  return racers.toSorted(byMerit).map((racer, index, order) => {
+  const order = [...racers].sort((a, b) => byMerit(a, b) || a.seat - b.seat);
+  return order.map((racer, index) => {
     if (index && byMerit(order[index - 1], racer)) place = index + 1;
     return { ...racer, place };
   });

@@ -11,19 +11,20 @@ import { createCommentary } from "./commentary.js";
 import { Field } from "./field.js";
 import { iconButton } from "./icons.js";
 import { createLanes } from "./lanes.js";
+import { racerOf, rank } from "./ranking.js";
 import { createStage } from "./stage.js";
 import { offerOverlay } from "./streaming.js";
 import { timing } from "./timing.js";
 
 /** @import { Race } from "../race/messages.js" */
 /** @import { Change, Session } from "../race/session.js" */
-/** @import { Ranked } from "./ranking.js" */
 
 const TICK_MS = 250;
 /** The boards on show change no more often than this, however the lead does. */
 const CUT_EVERY_MS = 4000;
 /** So few racers in a sealed race leave room to draw the cards that each has home. */
 const MOST_PACKS = 3;
+const FOLLOWING = "Following the leaders who are still playing. Pick anybody to watch.";
 
 /** @param {HTMLElement} root @param {Session} session */
 export function mount(root, session) {
@@ -36,8 +37,8 @@ export function mount(root, session) {
   /** @type {number | null} */
   let picked = null;
   let enlarged = false;
-  /** @type {{favourites: number[], at: number}} */
-  let cut = { favourites: [], at: -Infinity };
+  /** @type {{order: number[], at: number}} */
+  let cut = { order: [], at: -Infinity };
   let frame = 0;
 
   const stage = sealed ? null : createStage(game, { onPick: pick, onEnlarge: enlarge });
@@ -80,15 +81,16 @@ export function mount(root, session) {
 
   function draw() {
     const [race, now] = [current(), session.now()];
-    const { roster } = field;
     const racers = field.ranked(race).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
-    if (now - cut.at >= CUT_EVERY_MS) cut = { favourites: worthWatching(racers), at: now };
-    stage?.show({ racers, roster, favourites: cut.favourites, picked, enlarged, animate: true });
+    const { roster } = field;
+    if (now - cut.at >= CUT_EVERY_MS) cut = { order: racers.map(({ seat }) => seat), at: now };
+    const favourites = stillPlaying(cut.order, race);
+    stage?.show({ racers, roster, favourites, picked, enlarged, animate: true });
     lanes.show(racers, roster, { picked, you: session.you });
     commentary.follow(racers, roster, now - (race.starts_at ?? now));
     bar.update();
     setText(greeting, greet(race, session.you));
-    const following = stage?.crowded() ? "Following the leaders. Pick anybody to watch." : "";
+    const following = stage?.crowded() ? FOLLOWING : "";
     setText(hint, sealed ?? following);
   }
 
@@ -106,7 +108,6 @@ export function mount(root, session) {
       if (change?.type === "snapshot") marks.clear();
       if (change?.type === "moved") marks.set(change.seat, change.move);
       if (change?.type === "undone" || change?.type === "seat_ended") marks.delete(change.seat);
-      field.note(current());
       drawSoon();
     },
     unmount() {
@@ -164,22 +165,20 @@ function whySealed({ settings, embargo_until }) {
   return settings.watch === "sealed" ? "The boards are sealed until the race ends." : null;
 }
 
-/** The leaders, but those who are still playing before those who are not. @param {Ranked[]} racers */
-const worthWatching = (racers) =>
-  racers
-    .toSorted((a, b) => Number(b.status === "racing") - Number(a.status === "racing"))
-    .map(({ seat }) => seat);
+/** A board that has stopped gives way at once, unless all have. @param {number[]} order @param {Race} race */
+function stillPlaying(order, { seats }) {
+  const racing = new Set(seats.filter(({ status }) => status === "racing").map(({ seat }) => seat));
+  return racing.size ? order.filter((seat) => racing.has(seat)) : order;
+}
 
 /** @param {Race} race @param {number | null} you */
 function greet({ seats }, you) {
-  const own = seats.find(({ seat }) => seat === you);
+  const own = rank(seats.map(racerOf)).find(({ seat }) => seat === you);
   const racing = seats.filter(({ status }) => status === "racing");
   if (!own || !racing.length) return "";
-  const time = own.time_ms ?? 0;
-  const beaten = seats.some((seat) => seat.status === "won" && (seat.time_ms ?? 0) < time);
   const outcome =
     own.status === "won"
-      ? `You ${beaten ? "got home" : "won"} in ${raceTime(time)}.`
+      ? `You ${own.place > 1 ? "got home" : "won"} in ${raceTime(own.time_ms ?? 0)}.`
       : `You stopped on ${plural(own.score, "point")}.`;
   const awaited = racing.length > 1 ? `${racing.length} racers` : nameText(racing[0], seats);
   return `${outcome} Waiting for ${awaited}.`;

@@ -11,7 +11,7 @@ import { createTile } from "./tile.js";
  * @typedef {object} Scene
  * @property {Ranked[]} racers
  * @property {Roster} roster
- * @property {number[]} favourites Every seat, those most worth watching first.
+ * @property {number[]} favourites The seats that are worth watching, best first.
  * @property {number | null} picked
  * @property {boolean} enlarged Whether the picked racer has the stage alone.
  * @property {boolean} animate
@@ -38,7 +38,7 @@ export function createStage(game, actions) {
     if (enlarged && picked !== null) return [picked];
     if (room >= roster.length) return roster.map(({ seat }) => seat);
     const wanted = favourites.slice(0, room);
-    if (picked !== null && !wanted.includes(picked)) wanted[room - 1] = picked;
+    if (picked !== null && !wanted.includes(picked)) wanted.splice(room - 1, 1, picked);
     return reseat([...tiles.keys()], wanted);
   }
 

@@ -24,7 +24,9 @@ export function offerOverlay({ race, seat }) {
         "p",
         {},
         "The names, the clock and the progress, on a clear background. It shows no cards, ",
-        "needs no login, and follows rematches by itself.",
+        "and needs no login. It follows rematches and new deals by itself",
+        seat ? ", and your quick matches at this game. " : ". ",
+        "Any other race has an address of its own.",
       ),
       el(
         "label",

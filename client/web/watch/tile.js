@@ -33,7 +33,7 @@ export function createTile(game, { onPick, onEnlarge }) {
       const sameRacer = shown?.seat === seat;
       if (!sameRacer || namedFrom !== roster) {
         namedFrom = roster;
-        element.ariaLabel = nameText(entrant(roster, seat), roster);
+        element.setAttribute("aria-label", nameText(entrant(roster, seat), roster));
         Object.assign(element.dataset, { seat, lane: lane(seat) });
       }
       if (element.dataset.status !== status) element.dataset.status = status;
