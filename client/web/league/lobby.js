@@ -1,7 +1,7 @@
 /** What a league race's lobby has to say, and what follows if a quick match falls through. */
 
 import { request } from "../lib/api.js";
-import { el, setText } from "../lib/dom.js";
+import { el, find, setText } from "../lib/dom.js";
 import { actionButton, attempt } from "../lib/feedback.js";
 import { timeLeft } from "../lib/format.js";
 import { nameText } from "../lib/names.js";
@@ -19,6 +19,13 @@ import { quickMatch } from "./quick.js";
 
 const TIME_TO_READ_MS = 2000;
 const JUST_NOW_MS = 10_000;
+const SEEN = "match seen";
+
+/** Back may restore this page as it was, timers and all. */
+let pageWasLeft = false;
+addEventListener("pagehide", () => {
+  pageWasLeft = true;
+});
 
 /** A line for above the Ready button. It keeps itself current. @param {Session} session */
 export function lobbyNote(session) {
@@ -32,6 +39,7 @@ export function lobbyNote(session) {
       () => setText(note, "Against a recording."),
     );
   } else if (race.kind === "match") {
+    markSeen();
     const [opponent, timer] = [el("span"), el("span", { class: "number" })];
     note.append(opponent, timer);
     describeOpponent(session, race).then((text) => setText(opponent, text));
@@ -60,20 +68,28 @@ async function describeOpponent({ seat }, race) {
 }
 
 /**
- * The reason and the way on, for a cancelled quick match. Who was let down goes back in the queue.
+ * The reason and the way on, for a cancelled quick match. Who was let down goes back in the queue,
+ * unless they have only come back to this page.
  * @param {Session} session @returns {[reason: string, wayOn: Element]}
  */
 export function afterCancelledMatch(session) {
-  const { race, seat, game } = session;
-  const overdueMs = session.now() - (race?.start_by ?? 0);
+  const { seat, game } = session;
+  const { cancelled_by, start_by } = /** @type {Race} */ (session.race);
   const again = () => quickMatch(game.id);
   const button = actionButton("Find another opponent", again, "primary");
-  const letDown = seat && (seat.ready || overdueMs < 0);
-  if (letDown && overdueMs < JUST_NOW_MS) {
-    // The wait also lets the page of the player who pressed Leave go away first.
-    setTimeout(() => document.querySelector("dialog") ?? attempt(button, again), TIME_TO_READ_MS);
+  const expired = cancelled_by === null;
+  const leftIt = cancelled_by === seat?.seat;
+  const letDown = seat && (expired ? seat.ready : !leftIt);
+  const cameBack = history.state === SEEN && find("#screen").dataset.after !== "lobby";
+  markSeen();
+  if (letDown && !cameBack && session.now() - start_by < JUST_NOW_MS) {
+    const requeue = () => pageWasLeft || document.querySelector("dialog") || attempt(button, again);
+    setTimeout(requeue, TIME_TO_READ_MS);
   }
   const late = seat?.ready ? "Your opponent did not get ready" : "It was not started";
-  const reason = overdueMs < 0 ? "A player left before the start." : `${late} in time.`;
-  return [`${reason} No rating has changed.`, button];
+  const left = `${leftIt ? "You" : "A player"} left before the start.`;
+  return [`${expired ? `${late} in time.` : left} No rating has changed.`, button];
 }
+
+/** Marks this entry of the tab's history, which Back, Forward and a reload all lead to again. */
+const markSeen = () => history.replaceState(SEEN, "");

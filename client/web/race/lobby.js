@@ -114,7 +114,8 @@ export function mount(root, session) {
     setText(submit, seat ? "Save" : "Join");
     // Once pressed it stays in its place, or a double click would land on what moved up.
     ready.hidden = !seat || renaming;
-    ready.ariaDisabled = seat?.ready ? "true" : null;
+    if (seat?.ready) ready.setAttribute("aria-disabled", "true");
+    else ready.removeAttribute("aria-disabled");
     start.hidden = !mayStartEarly(session, race);
     bot.hidden = invite.hidden = !open || !involved();
     rename.hidden = !seat || renaming;
@@ -135,7 +136,8 @@ export function mount(root, session) {
       fill(seats, roster(race, session.you, involved() ? removeBot : null));
       refresh();
       const readied = race.seats.filter((seat) => seat.ready).length;
-      document.title = `${game.name}: ${race.seats.length} here, ${readied} ready · Samedeal`;
+      const here = race.seats.filter((seat) => !seat.away).length;
+      document.title = `${game.name}: ${here} here, ${readied} ready · Samedeal`;
       counter.update();
     },
     unmount() {

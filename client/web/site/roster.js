@@ -40,11 +40,17 @@ function taken(race, seat, you, removeBot) {
     series && el("span", { class: "badge gold" }, plural(race.tally[seat.player] ?? 0, "win")),
     el(
       "span",
-      { class: "readiness small", "data-ready": seat.ready },
-      seat.ready ? "ready" : "not ready",
+      { class: "readiness small", "data-ready": seat.ready && !seat.away },
+      readiness(seat),
     ),
     remove,
   );
+}
+
+/** @param {Seat} seat */
+function readiness({ ready, away }) {
+  if (away) return ready ? "ready, but away" : "away";
+  return ready ? "ready" : "not ready";
 }
 
 /** @param {Race} race @param {number | null} you */
@@ -59,5 +65,6 @@ export function situation({ seats, settings, kind }, you) {
   if (!own.ready && settings.seats === 1) return "It starts when you are ready.";
   if (!own.ready) return "It starts once all are here and ready.";
   if (free) return `Waiting for ${free === 1 ? "one more racer" : `${free} more racers`}.`;
-  return `Waiting for ${late.length === 1 ? nameText(late[0], seats) : `${late.length} racers`}.`;
+  if (late.length !== 1) return `Waiting for ${late.length} racers.`;
+  return `Waiting for ${nameText(late[0], seats)}${late[0].away ? ", who is away" : ""}.`;
 }
