@@ -1,5 +1,9 @@
 """Who is in a lobby, as its viewers and the home page see it from any node."""
 
+from contextlib import aclosing
+
+from samedeal.hub.hub import Hub
+from samedeal.hub.upkeep import Upkeep
 from samedeal.protocol import to_client
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready
@@ -79,6 +83,19 @@ async def test_a_listed_lobby_is_hidden_while_its_racers_and_creator_are_gone(re
 
     # The nodes have gone without a word.
     assert not await is_listed(store, race_id, after_ms=PRESENCE_LEASE_MS + 1)
+
+
+async def test_a_visit_between_two_ticks_is_signed_off_before_the_room_is_dropped(store):
+    async with aclosing(Hub(store, 60_000)) as hub:
+        race_id, upkeep = await lobby(hub, [("a", Join())]), Upkeep(hub)
+        await hub.race(race_id)
+        for tick in range(5):
+            await upkeep._tend_rooms(tick)
+        (await hub.connect(race_id, "a", Inbox())).close()
+
+        await upkeep._tend_rooms(5)
+
+        await comes_to_be(store, race_id, listed=False)
 
 
 async def test_a_race_that_is_over_leaves_no_entry_behind(redis):

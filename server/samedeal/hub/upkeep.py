@@ -14,13 +14,15 @@ from samedeal.protocol.errors import Refusal
 from samedeal.store.database import Unavailable
 from samedeal.store.deadlines import SWEEP_EVERY_S
 from samedeal.store.keys import PARTITIONS, RaceKeys
-from samedeal.store.logs import NoSuchRace
+from samedeal.store.logs import PRESENCE_LEASE_MS, NoSuchRace
 from samedeal.store.news import Listener
 from samedeal.store.seats import SEAT_CHECK
 
 # A lost last message leaves no gap to notice, so each race is read once in this many ticks.
 _CHECK_EVERY = 10
 _IDLE_TICKS = 5
+# An idle room first tells Redis that its sockets have gone, unless that lapses by itself.
+_UNREPORTED_TICKS = PRESENCE_LEASE_MS // 1000
 _A_LOOP_TURN = 32
 
 log = structlog.get_logger()
@@ -110,7 +112,8 @@ class Upkeep:
             mirror = room.mirror
             if not (mirror.connections or room.busy):
                 idle[race_id] = self._idle.get(race_id, 0) + 1
-                if idle[race_id] > _IDLE_TICKS or not mirror.head.length:
+                patience = _UNREPORTED_TICKS if mirror.presence_changed else _IDLE_TICKS
+                if idle[race_id] > patience or not mirror.head.length:
                     self._hub.rooms.pop(race_id).close()
                 elif mirror.presence_changed:
                     room.refresh()
