@@ -175,3 +175,15 @@ async def test_nothing_is_left_of_a_player_who_is_barred(redis, node, queue, dea
     for key in redis.command("KEYS", "sd:{queue}:*"):
         is_hash = redis.command("TYPE", key) == b"hash"
         assert not redis.command("HGET" if is_hash else "ZSCORE", key, ann), key
+
+
+async def test_a_player_who_erases_themselves_leaves_no_match_behind(api, backstage):
+    ann, bob = await api.player("Ann"), await api.player("Bob")
+    asks = (api.post("/queue", each, json={"game": "athena"}) for each in (ann, bob))
+    answer, _ = await asyncio.gather(*asks)
+    await api.start(answer.json()["race"], [ann, bob])
+    queue = Queue(backstage.store.database, backstage.store.clock)
+
+    await api.request("DELETE", "/me", ann)
+
+    assert [bool(await queue.match_of(each["id"])) for each in (ann, bob)] == [False, True]

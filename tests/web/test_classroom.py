@@ -150,6 +150,14 @@ async def test_a_rematch_that_is_new_is_charged(school):
     assert 429 in [each.status_code for each in answers]
 
 
+async def test_asking_again_for_a_daily_run_is_not_charged(school):
+    ann, presses = await school.player(), int(Limit.RACES.rate.burst) + 40
+
+    answers = [await school.post("/daily", ann, json={"game": "athena"}) for _ in range(presses)]
+
+    assert {each.status_code for each in answers} == {200}
+
+
 async def test_searches_for_rare_deals_hold_up_no_classmate(tmp_path):
     rare = {"game": "beleaguered-castle", "deal": "easy"}
     with Server(tmp_path, rate_limits=True) as server:

@@ -1,5 +1,6 @@
 """The daily deal: one secret seed a game for each UTC day, and one run of it a player."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from samedeal.hub.dealer import Dealer
@@ -38,8 +39,13 @@ class DailyDeals:
     def today(self) -> int:
         return day_at(self._hub.store.clock.now())
 
-    async def run(self, game: str, player: Player) -> str:
-        """The player's run of today's deal. Only one that never started is replaced."""
+    async def run(
+        self, game: str, player: Player, charge: Callable[[], object] = lambda: None
+    ) -> str:
+        """The player's run of today's deal. Only one that never started is replaced.
+
+        `charge` is called before a run is created, and may refuse.
+        """
         if player.bot:
             raise Refusal("forbidden", "The daily deal is for people, not bots.")
         day = self.today
@@ -47,6 +53,7 @@ class DailyDeals:
         race = await self._race(race_id)
         if race_id and race and race.status != "cancelled":
             return race_id
+        charge()
         seed = await self.seeds.seed(day, game)
         if day != self.today:
             return await self.run(game, player)

@@ -27,7 +27,7 @@ async def rename(services: Services, player: Player, body: NewName) -> Player:
 async def erase(services: Services, request: Request, player: Player) -> None:
     """Erase this player's name and tokens for good. Their races stay, and still verify."""
     await services.store.players.erase(player.id)
-    await services.league.matchmaker.leave(player.id)
+    await services.league.matchmaker.forget(player.id)
     await sign_out(request)
 
 

@@ -60,10 +60,14 @@ async def show_queue(services: Services, viewer: Player | None) -> QueueState:
     return await services.league.matchmaker.state(viewer.id if viewer else None)
 
 
-@router.post("/daily", limit=Limit.RACES)
-async def play_daily(services: Services, player: Player, body: GameChoice) -> RaceView:
+@router.post("/daily")
+async def play_daily(
+    services: Services, request: Request, player: Player, body: GameChoice
+) -> RaceView:
     """The caller's run of today's deal, already seated. Asking again gives the same run."""
-    race_id = await services.league.dailies.run(game_id(body.game), player)
+    race_id = await services.league.dailies.run(
+        game_id(body.game), player, charge=lambda: services.throttle.spend(request, Limit.RACES)
+    )
     return await services.hub.view(race_id, player.id)
 
 
