@@ -6,7 +6,15 @@ from contextlib import suppress
 from samedeal.hub.dealer import Dealer
 from samedeal.hub.hub import Hub
 from samedeal.league.daily_seeds import DailySeeds
-from samedeal.league.days import date_of, day_at, end_of, streak
+from samedeal.league.days import (
+    DAILY_COUNTDOWN_S,
+    DAILY_TIME_LIMIT_S,
+    date_of,
+    day_at,
+    embargo_end,
+    end_of,
+    streak,
+)
 from samedeal.league.leaderboards import Leaderboards, Row
 from samedeal.league.sharing import share_line
 from samedeal.protocol.api import Player
@@ -20,9 +28,6 @@ from samedeal.store.boards import Boards, by_daily_run
 from samedeal.store.dailies import Dailies
 from samedeal.store.keys import new_id
 from samedeal.store.logs import NoSuchRace
-
-# A run's embargo is worked out from its own settings, so all runs of a day must have the same.
-_COUNTDOWN_S, _TIME_LIMIT_S = 3, 600
 
 
 class DailyDeals:
@@ -61,7 +66,9 @@ class DailyDeals:
         if race_id is None or race:
             race_id = await self._dailies.offer_run(day, game, player.id, new_id(), race_id)
         plan = Plan(
-            settings=Settings(game, 1, _TIME_LIMIT_S, _COUNTDOWN_S, undo="safe", watch="sealed"),
+            settings=Settings(
+                game, 1, DAILY_TIME_LIMIT_S, DAILY_COUNTDOWN_S, undo="safe", watch="sealed"
+            ),
             deal=seed,
             kind="daily",
             embargo_until=end_of(day),
@@ -74,8 +81,7 @@ class DailyDeals:
         under_way = await self._under_way(day, game, viewer) if viewer else None
         rows = await self._leaderboards.top(board, most, also=viewer)
         [size] = await self._boards.sizes([board])
-        last_run_ends_at = end_of(day) + (_COUNTDOWN_S + _TIME_LIMIT_S) * 1000
-        revealed = self._hub.store.clock.now() >= last_run_ends_at
+        revealed = self._hub.store.clock.now() >= embargo_end(day)
         runs = [_daily_run(row, revealed or row.run.player == viewer) for row in rows]
         yours = next((run for run in runs if run.id == viewer), None)
         days = await self._boards.days(viewer) if viewer else []
