@@ -6,10 +6,8 @@ from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.store.players import UnknownToken
 from samedeal.web import cookies, setup_faults
-from samedeal.web.origins import from_own_origin, public_origin
+from samedeal.web.origins import from_own_origin
 from samedeal.web.services import services_of
-
-__all__ = ["public_origin"]
 
 # A page names the player whom it shows, since another tab may have changed the cookie since.
 PLAYER_HEADER, PLAYER_PARAMETER, VISITOR = "samedeal-player", "player", "visitor"

@@ -23,7 +23,7 @@ from samedeal.protocol.league import (
 )
 from samedeal.protocol.views import RaceView
 from samedeal.web.api.routing import Router
-from samedeal.web.identity import public_origin
+from samedeal.web.origins import public_origin
 from samedeal.web.services import Services
 from samedeal.web.throttle import Limit
 

@@ -15,7 +15,7 @@ from samedeal.rules.games import GAMES
 from samedeal.store.boards import by_rating, by_time
 from samedeal.store.players import LINK_LIFE_MS
 from samedeal.web.api.routing import read_query
-from samedeal.web.identity import public_origin
+from samedeal.web.origins import public_origin
 from samedeal.web.pages.figures import chart, namesakes
 from samedeal.web.pages.qr import qr_image
 from samedeal.web.pages.rendering import render, visitor
