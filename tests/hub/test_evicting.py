@@ -1,5 +1,9 @@
 """A banned or erased player holds up no race."""
 
+import asyncio
+
+import pytest
+
 from samedeal.hub.evicting import check_rooms
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_client import Close
@@ -11,10 +15,10 @@ from samedeal.records.record import export
 from samedeal.records.verifying import verify
 from samedeal.store.keys import RaceKeys
 from samedeal.store.players import BANS
-from samedeal.store.seats import request_seat_checks
 from tests.hub.test_hub import Inbox, logged, node, racing
 from tests.records.logs import SECRET
 from tests.support.clients import eventually
+from tests.support.servers import samedeal
 
 
 async def players(store):
@@ -34,7 +38,6 @@ async def test_every_unfinished_race_lets_the_player_go_with_nobody_connected(re
         starting = await hub.create(Plan(**plan), [*joins, (ann, Ready()), (bob, Ready())])
 
         await store.players.erase(bob)
-        await request_seat_checks(store.database, bob)
 
         log = await logged(store, running, Finished)
         for race_id, event in {lobby: Left, match: Cancelled, starting: Stopped}.items():
@@ -67,3 +70,24 @@ async def test_a_watched_race_notices_a_ban_that_nothing_announced(redis, store)
 
         assert (await logged(store, race_id, Stopped))[-1].seat == 1
         assert closed[0] == Close.UNAUTHORIZED
+
+
+@pytest.mark.parametrize("how", ["ban", "erase"])
+async def test_a_rated_match_ends_when_the_host_bars_the_last_racer(redis, store, how):
+    ann, bob = await players(store)
+    async with node(redis) as hub:
+        race_id = await racing(hub, [ann, bob], plan={"kind": "match", "rated": True})
+        await hub.command(race_id, ann, Stop(1))
+
+        flags = ["--redis-url", redis.url, *["--yes"] * (how == "erase")]
+        done = await asyncio.to_thread(samedeal, "players", how, bob, *flags)
+
+        assert done.returncode == 0, done.stderr
+        assert (await logged(store, race_id, Finished))[-1].standings[1].status == "stopped"
+
+
+async def test_erasing_oneself_ends_the_run(api):
+    race = await api.running()
+    await race.sockets[1].websocket.close()
+    await api.request("DELETE", "/me", race.players[1])
+    assert (await race.sockets[0].until("seat_ended"))["seat"] == 1

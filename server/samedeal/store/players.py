@@ -9,6 +9,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.names import ERASED_NAME
 from samedeal.store.database import Database, Script
 from samedeal.store.keys import ID_LENGTH, is_id, new_id
+from samedeal.store.seats import request_seat_checks
 
 NAMES, BOTS, BANS, TOKENS = (
     f"sd:{{players}}:{name}" for name in ("names", "bots", "bans", "tokens")
@@ -73,11 +74,14 @@ class Players:
 
     async def set_banned(self, player_id: str, banned: bool) -> None:
         await self._database.call("SADD" if banned else "SREM", BANS, player_id)
+        if banned:
+            await request_seat_checks(self._database, player_id)
 
     async def erase(self, player_id: str) -> None:
         """What is left is an id in some logs, which nothing leads from or to."""
         keys = (NAMES, BOTS, BANS, TOKENS, tokens_of(player_id), _link_of(player_id))
         await self._database.run(_ERASE, keys, player_id)
+        await request_seat_checks(self._database, player_id)
 
     async def new_link(self, player_id: str) -> str:
         """A code that can be traded for a token, once. It replaces the player's earlier one."""

@@ -4,7 +4,7 @@ import re
 
 _LEFT_OUT = (
     # Derived anew by an import. Copied beside live servers, they would disagree with the logs.
-    r"\{\d+\}:(deadlines|rated|bots|listed|outbox)",
+    r"\{\d+\}:(deadlines|rated|bots|listed|seated|outbox)",
     r"\{league\}:(t:.*|positions)",
     # Worked out again when it is asked for.
     r"\{\d+\}:(hints|review):.*",
