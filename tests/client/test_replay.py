@@ -128,6 +128,12 @@ def duel(*turns):
         ([("ann", "t1-t3"), ("bob", "t1-t3"), ("ann", Undo)], [[1, 0, 2]], None),
         ([("ann", "draw", "t1-t3", Undo), ("bob", "draw", "t2-t1")], [[1, 0, 3]], 2),
         ([("ann", "draw", "draw"), ("bob", "draw", Undo, "t1-t3")], [[1, 1, 3]], 2),
+        # Ann falls back to the 3 points that Bob had first.
+        (
+            [("ann", "t1-t3"), ("bob", "t1-t3", "draw", Undo), ("ann", "draw", Undo)],
+            [[1, 0, 3]],
+            None,
+        ),
     ],
 )
 def test_the_lead_changes_by_passing_and_play_parts_by_differing(turns, leads, parted):

@@ -82,7 +82,7 @@ export function mount(root, session) {
       const { rematch } = /** @type {Race} */ (session.race);
       if (rematch === rematchShown) return;
       rematchShown = rematch;
-      fill(news, rematch && you !== null && "There is a rematch.");
+      fill(news, rematch && you !== null && race.settings.seats > 1 && "There is a rematch.");
       // A racer's button stays as it is, and so keeps the focus.
       if (you === null || !onward.firstChild) fill(onward, wayOn(race, you, rematch));
     },
@@ -112,7 +112,8 @@ function details(race, report, you) {
 /** @param {Race} race @param {number | null} you @param {string | null} rematch */
 function wayOn(race, you, rematch) {
   if (you === null && rematch) {
-    return el("a", { class: "button primary", href: `/r/${rematch}` }, "Follow the rematch");
+    const label = race.settings.seats > 1 ? "Follow the rematch" : "Follow the next deal";
+    return el("a", { class: "button primary", href: `/r/${rematch}` }, label);
   }
   if (you === null || race.kind === "daily" || race.kind === "ghost") {
     return actionButton("Race a friend", () => startRace({ game: race.game }), "primary");

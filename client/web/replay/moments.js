@@ -1,14 +1,16 @@
 /** The turning points of a race. Pure. */
 
 import { isWon } from "../rules/table.js";
+import { rank } from "../watch/ranking.js";
 
+/** @import { Merit } from "../watch/ranking.js" */
 /** @import { Frame, Run } from "./timeline.js" */
 
 /** @typedef {{seat: number, move: number, frame: Frame}} Turn A racer's command that mattered. */
 
 /**
  * Each time that a racer passed the leader, and whose command did it: a leader can fall back by an
- * undo. Drawing level is not passing, and the first to score passes nobody.
+ * undo. The order is that of the standings, and the first to score passes nobody.
  * @param {Run[]} runs @returns {(Turn & {leader: number})[]}
  */
 export function leadChanges(runs) {
@@ -25,20 +27,17 @@ export function leadChanges(runs) {
   let leader = null;
   for (const turn of scorings) {
     latest.set(turn.seat, turn.frame);
-    const won = isWon(turn.frame.table);
-    const [[first, best], second] = [...latest].sort(
-      ([, a], [, b]) => b.score - a.score || a.scoredAt - b.scoredAt,
-    );
-    const ahead = won ? turn.seat : first;
-    const held = leader !== null && !won && latest.get(leader)?.score === best.score;
-    const level = leader === null && second?.[1].score === best.score;
-    if (!held && !level) {
-      if (leader !== null && leader !== ahead) changes.push({ ...turn, leader: ahead });
-      leader = ahead;
-    }
-    if (won) break;
+    const [first, second] = rank([...latest].map(([seat, frame]) => meritOf(seat, frame)));
+    if (second?.place === 1) continue;
+    if (leader !== null && leader !== first.seat) changes.push({ ...turn, leader: first.seat });
+    leader = first.seat;
   }
   return changes;
+}
+
+/** @param {number} seat @param {Frame} frame @returns {Merit & {seat: number}} */
+function meritOf(seat, { table, at, score, scoredAt }) {
+  return { seat, status: isWon(table) ? "won" : "racing", time_ms: at, score, scoredAt };
 }
 
 /**

@@ -3,6 +3,7 @@
 import { parseMove } from "../rules/moves.js";
 import { wonBoard } from "../rules/playing.js";
 import { cardsHome, isWon, score, UNDO_COST } from "../rules/table.js";
+import { scoredAt } from "../watch/ranking.js";
 import { deal, play } from "./dealing.js";
 
 /** @import { SeatStatus, Standing } from "../race/messages.js" */
@@ -130,10 +131,9 @@ function framesOf(start, commands, bonus) {
     }
     const points = score(after.table) - UNDO_COST * undos;
     const total = points + (isWon(after.table) ? bonus(at) : 0);
-    // A change in the first millisecond still comes after none at all.
-    const scoredAt = total === before.score ? before.scoredAt : at + 1;
+    const changed = total === before.score ? before.scoredAt : scoredAt(at);
     const known = { table: after.table, dealt: after.dealt };
-    frames.push({ type, at, seq, move, ...known, points, score: total, scoredAt });
+    frames.push({ type, at, seq, move, ...known, points, score: total, scoredAt: changed });
   }
   return frames;
 }

@@ -11,17 +11,11 @@ import { runOf } from "../race/report.js";
 const PACK = 52;
 const HURRIED = "fast-forwarded";
 
-/** Each player's wins in a series, this race included, as the server will count them.
- * @param {Race} race @param {Standing[]} standings */
-function tallyAfter({ tally }, [best, next]) {
-  return next?.place > 1 ? { ...tally, [best.player]: (tally[best.player] ?? 0) + 1 } : tally;
-}
-
 /** @param {Race} race @param {Report | null} report @param {number | null} you */
 export function standingsTable(race, report, you) {
   const standings = race.standings ?? [];
   const series = Object.keys(race.tally).length > 0;
-  const tally = tallyAfter(race, standings);
+  const tally = race.final_tally ?? race.tally;
   const columns = ["Place", "Racer", "Time", "Score", ...(series ? ["Wins"] : [])];
   const rows = standings.map((standing) => {
     const [run, place] = [runOf(report, standing.seat), report?.against?.place ?? standing.place];
