@@ -83,6 +83,14 @@ async def test_the_result_takes_the_focus_when_a_run_ends(visit, api, ending):
     await expect(heading).to_have_accessible_description("0 of 52 cards home, for 0 points.")
 
 
+async def test_a_racer_who_stops_before_the_others_is_told_so(visit, api):
+    race = await api.running()
+    page = await visit(f"/r/{race.id}", token=race.players[0]["token"])
+    await expect(my_table(page)).to_be_visible()
+    await race.sockets[0].play(["stop"])
+    await expect(page.get_by_text("You stopped on 0 points.")).to_be_focused()
+
+
 async def test_each_racers_score_is_added_up(visit, server):
     log = eventful()
     page = await visit(f"/r/{await stored(server, log)}")
