@@ -1,6 +1,7 @@
 """Takes one race's requests in turns: decide, append, and only then tell anyone."""
 
 import asyncio
+from functools import lru_cache
 from itertools import count
 from typing import NoReturn
 
@@ -17,13 +18,19 @@ from samedeal.race.commands import Interrupt
 from samedeal.race.state import Race
 from samedeal.store.entries import Head
 from samedeal.store.keys import RaceKeys
-from samedeal.store.logs import NoSuchRace
+from samedeal.store.logs import DamagedLog, NoSuchRace
 from samedeal.store.store import Store
 
 _REQUESTS_A_TURN = 128
 _UNANSWERED_A_VIEWER = 64
 
 log = structlog.get_logger()
+
+
+@lru_cache(maxsize=1024)
+def _report_damage(race_id: str) -> None:
+    """Once for each race, since an overdue one is read again every second."""
+    log.error("race_damaged", race=race_id, cure="Run samedeal repair.")
 
 
 class Room:
@@ -105,8 +112,11 @@ class Room:
                 self._commit(await self._turn(batch))
             except Refusal as refusal:
                 self._fail(batch, refusal)
-            except Exception:
-                log.exception("race_failed", race=self.mirror.keys.id)
+            except Exception as error:
+                if isinstance(error, DamagedLog):
+                    _report_damage(self.mirror.keys.id)
+                else:
+                    log.exception("race_failed", race=self.mirror.keys.id)
                 self.mirror.head = Head()
                 self._fail(batch, Refusal("unavailable", "The server cannot read this race.", 5000))
 

@@ -31,6 +31,11 @@ class NoSuchRace(Refusal):
         super().__init__("not_found", "There is no such race. The link may be wrong or expired.")
 
 
+class DamagedLog(ValueError):
+    def __init__(self, race_id: str) -> None:
+        super().__init__(f"The log of race {race_id} does not match its checksum.")
+
+
 class Tail(Struct):
     """What a reader had not seen. With `from_start`, it must forget what it had."""
 
@@ -114,7 +119,7 @@ class Logs:
                 return tail
             if len(entries) < _PAGE:
                 if tail.from_start:
-                    raise ValueError(f"The log of race {keys.id} does not match its checksum.")
+                    raise DamagedLog(keys.id)
                 # A failover has lost part of what this reader saw.
                 tail = Tail(Head(), [], True, 0, None)
 
