@@ -21,6 +21,7 @@ lint: tools
 	$(BIN)/lint-imports
 	$(JS)/biome check --error-on-warnings --config-path .biome.json
 	$(JS)/tsc --project client
+	cd client && node_modules/.bin/eslint web
 
 format: tools
 	$(BIN)/ruff check --fix-only
