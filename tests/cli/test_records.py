@@ -12,6 +12,7 @@ from samedeal.records.record import export
 from samedeal.rules.dealing import deck_text, shuffle
 from samedeal.store.entries import Head
 from samedeal.store.keys import RaceKeys, new_id
+from samedeal.store.players import NAMES
 from tests.records.logs import KEY, SECRET, eventful
 from tests.support.servers import clean_environment, samedeal
 
@@ -160,6 +161,8 @@ async def test_an_audit_names_each_race_that_fails_and_goes_on(store, redis):
         await store.logs.append(keys, Head(), events, None, log.race)
     await store.database.call("XTRIM", races[3].log, "MAXLEN", 50)
     await store.database.call("DEL", races[4].head)
+    cheat = log.race.seats[cheated[13].seat].player
+    await store.database.call("HSET", NAMES, cheat, "Zoë")
 
     result = await asyncio.to_thread(samedeal, "audit", "--redis-url", redis.url, "--json")
     found = json.loads(result.stdout)
@@ -169,6 +172,7 @@ async def test_an_audit_names_each_race_that_fails_and_goes_on(store, redis):
         races[3].id: ("damaged", None),
         races[4].id: ("damaged", None),
     }
+    assert "by Zoë (seat" in found["faults"][races[2].id]["message"]
 
 
 def test_an_empty_installation_passes_its_audit_and_rotates_its_key(run, redis):

@@ -1,5 +1,7 @@
 """`samedeal audit`"""
 
+from collections.abc import Mapping, Sequence
+
 import typer
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -11,8 +13,10 @@ from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
 from samedeal.cli.verdicts import fault_text, show
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault
+from samedeal.race.events import Event
 from samedeal.records.faults import Impossible
 from samedeal.records.judging import judge
+from samedeal.records.record import players_in
 from samedeal.records.verifying import require_known_versions
 from samedeal.store.keys import RaceKeys
 from samedeal.store.logs import NoSuchRace
@@ -63,9 +67,14 @@ async def _first_fault(store: Store, race_id: str) -> Fault | None:
         return Fault("damaged", "The log has lost its checksum.", None)
     except (ValueError, LookupError, TypeError) as error:
         return Fault("damaged", f"The log cannot be read. {error}", None)
+    # Names only word a fault, so they are read only for a log that has one.
+    return _judged(log, {}) and _judged(log, await store.players.names(players_in(log)))
+
+
+def _judged(log: Sequence[Event], names: Mapping[str, str]) -> Fault | None:
     try:
         require_known_versions(asdict(log[0]))
-        judge(log)
+        judge(log, names)
     except Impossible as impossible:
         return impossible.fault
     except Refusal as refusal:
