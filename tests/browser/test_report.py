@@ -58,6 +58,10 @@ async def test_practice_and_a_hurried_bot_are_called_what_they_are(visit, api, b
     page = await visit(f"/r/{source}", token=ann["token"], permissions=["clipboard-read"])
     await expect(headline(page)).to_have_text(re.compile(r"\(bot\) won$"))
     await expect(standings(page).first).to_contain_text("fast-forwarded")
+    await button(page, "To the end").click()
+    await expect(page.locator(".tile-stamp", has_text="Fast-forwarded")).to_be_visible()
+    await page.goto(f"/r/{source}/overlay")
+    await expect(page.locator(".caption").first).to_contain_text("Fast-forwarded")
 
     await page.goto(f"/r/{race}")
     await expect(headline(page)).to_have_text("You finished this practice in 0:04.0")

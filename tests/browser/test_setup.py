@@ -28,6 +28,8 @@ async def test_a_proxy_that_does_not_pass_websockets(visit, api, server, tmp_pat
     with proxy(tmp_path, server, delete=["Upgrade", "Connection"]) as address:
         page = await visit(race["url"], base_url=address)
         await expect(page.locator("#link")).to_contain_text("WebSockets do not get through")
+        await page.goto(f"{race['url']}/overlay")
+        await expect(page.get_by_text("WebSockets do not get through")).to_be_visible()
         await page.close()
     assert times_logged(server, "no_websockets") == 1
 

@@ -19,7 +19,8 @@ import { deal, play } from "./dealing.js";
  * @typedef {Moment & {type: string, move?: string}} Command
  * @typedef {Command & Known & {points: number, score: number, scoredAt: number}} Frame
  *   A seat after a command. `points` is its score without the bonus for a win.
- * @typedef {{seat: number, frames: Frame[], status: SeatStatus, time_ms: number | null}} Run
+ * @typedef {{seat: number, frames: Frame[], status: SeatStatus, time_ms: number | null,
+ *   hurried?: boolean}} Run
  *   `frames[k]` follows the first k commands.
  * @typedef {{game: Game, roster: Roster, runs: Run[], duration: number}} Timeline
  *   The runs are in the order of the result.
@@ -96,6 +97,7 @@ export function racerAt(run, moment) {
     seat: run.seat,
     status: ended ? run.status : "racing",
     time_ms: ended ? run.time_ms : null,
+    hurried: run.hurried,
     home: cardsHome(table),
     board: table.piles,
     mark: move,

@@ -82,7 +82,9 @@ const absent = (heading, reason, action) =>
 function present(root, session, record, report, signal) {
   const { game, you } = session;
   const race = /** @type {Race} */ (session.race);
-  const playback = new Playback(timelineOf(game, record), you);
+  const timeline = timelineOf(game, record);
+  for (const run of timeline.runs) run.hurried = runOf(report, run.seat)?.hurried;
+  const playback = new Playback(timeline, you);
 
   /** @param {{seat?: number, move?: number}} body */
   const practise = async (body) =>
@@ -167,7 +169,7 @@ function present(root, session, record, report, signal) {
     fromHere.disabled = isWon(run.frames[move].table);
     const early = startingMove(playback) < move;
     setText(stepBack, early ? `“Play from here” starts just before move ${move}.` : "");
-    hurried.hidden = !runOf(report, run.seat)?.hurried;
+    hurried.hidden = !run.hurried;
   }
   describePosition();
   playback.subscribe((cause) => {

@@ -51,7 +51,7 @@ export function createCaption(finishLine, { onPick, withPack }) {
       const showing = [racer.place, state, score, home, picked].join();
       if (showing === shown) return;
       shown = showing;
-      const time = status === "won" && time_ms !== null && raceTime(time_ms);
+      const time = status === "won" && !racer.hurried && time_ms !== null && raceTime(time_ms);
       Object.assign(element.dataset, { status, place: racer.place });
       if (onPick) element.setAttribute("aria-pressed", `${picked}`);
       setText(place, status === "waiting" ? "" : `${racer.place}`);

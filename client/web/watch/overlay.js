@@ -2,6 +2,7 @@
 
 import { find, pageData, setText } from "../lib/dom.js";
 import { nameText } from "../lib/names.js";
+import { awaitReport, runOf } from "../race/report.js";
 import { Session } from "../race/session.js";
 import { kindOf } from "../site/terms.js";
 import { Field } from "./field.js";
@@ -10,6 +11,7 @@ import { Sequel } from "./sequel.js";
 import { timing } from "./timing.js";
 
 /** @import { Race } from "../race/messages.js" */
+/** @import { Report } from "../race/report.js" */
 
 const TICK_MS = 100;
 
@@ -22,25 +24,41 @@ find(".overlay").append(lanes.element);
 function follow(session) {
   const field = new Field();
   const sequel = new Sequel(session, player);
+  const life = new AbortController();
+  /** @type {Report | null | undefined} Undefined until it has been asked for. */
+  let report;
   // A timer, since streaming software may give a hidden source no animation frames.
   const ticker = setInterval(() => {
-    if (session.race) draw(session.race, session, field);
+    const { race, link, cause } = session;
+    if (race?.status === "finished" && report === undefined) {
+      report = null;
+      awaitReport(race.id, life.signal, (given) => {
+        report = given;
+      });
+    }
+    if (race) draw(race, session, field, report ?? null);
+    else if (link === "lost") setText(find("#note"), "Reconnecting…");
+    find("#cause").hidden = !cause;
+    setText(find("#cause"), cause ?? "");
     const next = sequel.take();
     if (!next) return;
     clearInterval(ticker);
+    life.abort();
     session.close();
     follow(next);
   }, TICK_MS);
 }
 
-/** @param {Race} race @param {Session} session @param {Field} field */
-function draw(race, session, field) {
+/** @param {Race} race @param {Session} session @param {Field} field @param {Report | null} report */
+function draw(race, session, field, report) {
   const { time, note, hurry = false } = timing(race, session.now());
   setText(find("[role=timer]"), time);
   setText(find("#note"), session.link === "lost" ? "Reconnecting…" : note);
   find(".overlay").classList.toggle("hurry", hurry);
 
-  const racers = field.ranked(race);
+  const racers = field
+    .ranked(race)
+    .map((racer) => ({ ...racer, hurried: runOf(report, racer.seat)?.hurried }));
   const shown = racers.slice(0, rows);
   const pinned = race.seats.find((seat) => seat.player === player)?.seat;
   const trailing = racers.slice(rows).find(({ seat }) => seat === pinned);
