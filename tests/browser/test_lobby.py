@@ -52,6 +52,9 @@ async def test_a_phone_on_plain_http_copies_the_link_and_races_after_two_buttons
     await page.keyboard.press("ControlOrMeta+v")
     await expect(page.get_by_label("Your name")).to_have_value(page.url)
     await page.keyboard.press("Escape")
+    await button(page, "Change name").tap()
+    await expect(page.get_by_label("Your name")).to_have_value(offered)
+    await page.keyboard.press("Escape")
 
     await page.get_by_role("button", name="Ready").tap()
     await api.start(race["id"], [ann, await api.player("Bob")])

@@ -89,6 +89,7 @@ export function mount(root, session) {
 
   async function startRenaming() {
     renaming = true;
+    name.reset();
     refresh();
     name.input.focus();
   }
