@@ -3,9 +3,8 @@
 import { playerId } from "../lib/api.js";
 import { ServerClock } from "./clock.js";
 
-/** @import { ServerMessage } from "./messages.js" */
+/** @import { Refused, ServerMessage } from "./messages.js" */
 /** @typedef {"connecting" | "open" | "lost" | "gone"} Link `gone`: there is no such race. */
-/** @typedef {{type: "refused", code: string, message: string}} Refused */
 
 const PING_EVERY_MS = 10_000;
 const ANSWER_WITHIN_MS = 5_000;
@@ -100,7 +99,7 @@ export class Connection {
     this.#hangUp();
   }
 
-  /** @param {ServerMessage | Refused} message */
+  /** @param {ServerMessage} message */
   #receive(message) {
     this.#standDown();
     this.#silentSince = null;

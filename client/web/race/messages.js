@@ -50,8 +50,9 @@
  *   redeals: number, undoable: number, scored_ms?: number}} Undone
  * @typedef {{type: "rejected", n: number | null, code: string, message: string,
  *   next_n: number | null, retry_after_ms: number | null}} Rejected
+ * @typedef {{type: "refused", code: string, message: string}} Refused
  *
- * @typedef {Snapshot | Moved | Undone | Rejected
+ * @typedef {Snapshot | Moved | Undone | Rejected | Refused
  *   | {type: "joined", seat: number, player: string, name: string, bot: boolean,
  *      level: string | null}
  *   | {type: "renamed", player: string, name: string}

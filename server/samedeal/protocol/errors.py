@@ -43,10 +43,3 @@ class ErrorAnswer(Struct):
     """The body of every 4xx and 503."""
 
     error: Error
-
-
-class Refused(Struct, tag="refused"):
-    """In place of a refused handshake, to a socket with `player` in its query. It then closes."""
-
-    code: str
-    message: str

@@ -212,6 +212,16 @@ class Rejected(_Message):
     retry_after_ms: int | None
 
 
+class Refused(_Message):
+    """In place of a refused handshake, if the socket's query has `player`. The socket then closes.
+
+    `code` is that of the HTTP error.
+    """
+
+    code: str
+    message: str
+
+
 class Pong(_Message):
     t: int | float | str | None
     now: int
@@ -237,5 +247,6 @@ ServerMessage: TypeAlias = (
     | Renamed
     | Rematch
     | Rejected
+    | Refused
     | Pong
 )

@@ -2,14 +2,14 @@
 
 from contextlib import closing, suppress
 
-from msgspec import json
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from samedeal.protocol.errors import Refusal, Refused
-from samedeal.protocol.to_client import Close
+from samedeal.hub.link import Parcel
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_client import Close, Refused
 from samedeal.web import setup_faults
 from samedeal.web.answers import refusal_answer
 from samedeal.web.api import PREFIX
@@ -53,8 +53,9 @@ async def _refuse(websocket: WebSocket, refusal: Refusal) -> None:
     if PLAYER_PARAMETER not in websocket.query_params:
         return await websocket.send_denial_response(answer)
     await websocket.accept()
-    await websocket.send_text(json.encode(Refused(refusal.code, refusal.message)).decode())
-    return link_of(websocket).close(Close.TRY_AGAIN_LATER)
+    link = link_of(websocket)
+    link.send(Parcel([Refused(refusal.code, refusal.message)]))
+    return link.close(Close.TRY_AGAIN_LATER)
 
 
 async def _relay(websocket: WebSocket, race_id: str, player: str | None) -> None:
