@@ -112,8 +112,10 @@ async def tap(visit, api):
     racer.wire.hold()
     await (await Processor().attach(racer.page)).slow_down()
     await racer.page.evaluate(WATCH_TAPS)
-    for _ in range(TAPS):
-        await racer.tap("s")
+    # After a second without an answer the table would refuse to draw, which is not measured here.
+    async with racer.at_once():
+        for _ in range(TAPS):
+            await racer.tap("s")
     await racer.page.wait_for_function(f"() => moved.length === {TAPS}")
     on_time = sum(await racer.page.evaluate("moved"))
     print(f"slowed, with no answer: {on_time} of {TAPS} taps move a card in the next frame")

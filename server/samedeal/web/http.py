@@ -35,7 +35,7 @@ class _BadRequest(Exception):
 class HttpProtocol(HttpToolsProtocol):
     _timer: asyncio.TimerHandle | None = None
     _in_head = False
-    _refused = False
+    _parsing_over = False
     _header_bytes = 0
     # Read since the last whole head or piece of a body. The parser buffers a header until it ends.
     _pending_bytes = 0
@@ -49,7 +49,7 @@ class HttpProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if self._refused:
+        if self._parsing_over:
             return
         self._unset_keepalive_if_required()
         self._pending_bytes += len(data)
@@ -119,6 +119,9 @@ class HttpProtocol(HttpToolsProtocol):
                 head, self.parser = self._head_without_upgrade(), HttpRequestParser(self)
                 return head + data[upgrade.args[0] :]
             self.handle_websocket_upgrade()
+            # The parser refers back to this object, so both would outlive the handshake.
+            self._parsing_over = True
+            del self.parser
         return b""
 
     def _declines_upgrade(self) -> bool:
@@ -130,7 +133,7 @@ class HttpProtocol(HttpToolsProtocol):
         return start + _lines([each for each in self.headers if each[0] != b"upgrade"])
 
     def _refuse(self, bad: _BadRequest) -> None:
-        self._refused, self._in_head = True, False
+        self._parsing_over, self._in_head = True, False
         unanswered = self.cycle is not None and not self.cycle.response_complete
         if unanswered and not self.cycle.more_body:
             # Earlier requests are whole, so they get their answers, and the last one closes.

@@ -12,7 +12,7 @@ from samedeal.hub.hub import Hub
 from samedeal.web.transport import SocketProtocol
 
 _CROWD = 100
-_MANY_CLOSED = 2000
+_MANY_CLOSED = 500
 _YOUNG_OBJECTS = 10_000
 _YOUNG_COLLECTIONS_A_SECOND = 10
 # For cycles of any other kind, Python may make a full collection every ten minutes.
