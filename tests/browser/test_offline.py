@@ -121,3 +121,35 @@ async def test_the_stock_is_not_drawn_through_unseen(visit, api, line):
     await racer.wire.mend()
     await racer.shows({"w": ["KH"]})
     assert await moves_of(api, race) == 1
+
+
+async def test_a_device_that_knows_it_is_offline_draws_one_card_however_fast(visit, api):
+    racer = await sit(visit, await api.running(), wire=Wire())
+    racer.wire.go_silent()
+    async with racer.at_once():
+        await racer.page.evaluate("dispatchEvent(new Event('offline'))")
+        for _ in range(4):
+            await racer.click("s")
+    assert len((await racer.board())["w"]) == 1
+
+
+async def test_an_undo_that_only_the_server_can_show_is_refused(visit, api):
+    race = await api.running(undo="free")
+    await race.sockets[0].play(["t1-t3"])
+    racer = await offline_racer(visit, race)
+    await racer.button("Undo").click()
+    await racer.is_told("That move can be undone once it is back.")
+    await racer.click("s")
+    await racer.shows({"w": ["##"]}, t3="3H")
+
+
+async def test_a_stop_says_that_it_waits_and_that_it_was_overtaken(visit, api):
+    race = await api.running()
+    racer = await offline_racer(visit, race)
+    await racer.button("Stop").click()
+    await racer.page.get_by_role("dialog").get_by_role("button", name="Stop").click()
+    await racer.is_told("Your run ends as soon as it is back.")
+
+    await race.sockets[0].play(["draw"])
+    await racer.wire.mend()
+    await racer.is_told("This seat has moved in another tab. Your stop here did not count.")

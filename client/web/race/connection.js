@@ -55,9 +55,10 @@ export class Connection {
     this.#onLink = onLink;
     const { signal } = this.#life;
     document.addEventListener("visibilitychange", () => this.#wake(), { signal });
-    for (const type of ["online", "offline", "pageshow"]) {
+    for (const type of ["online", "pageshow"]) {
       window.addEventListener(type, () => this.#wake(), { signal });
     }
+    window.addEventListener("offline", () => this.#doubt(), { signal });
     this.connect();
   }
 
@@ -120,6 +121,12 @@ export class Connection {
   #probe(withinMs = ANSWER_WITHIN_MS) {
     if (this.send({ type: "ping", t: performance.now() })) this.#expectAnswer(withinMs);
     else if (this.link === "open") this.#lose();
+  }
+
+  /** A server on this machine or network may still answer, so the socket is not given up yet. */
+  #doubt() {
+    this.#silentSince = -Infinity;
+    this.#probe(WHEN_IN_DOUBT_MS);
   }
 
   #wake() {

@@ -4,6 +4,7 @@ import { duration, raceTime } from "../lib/format.js";
 import { nameText } from "../lib/names.js";
 import { cardName } from "../rules/cards.js";
 import { sound } from "../table/sound.js";
+import { END_WAITS } from "./offline.js";
 
 /** @import { Play } from "./play.js" */
 /** @import { Change } from "./session.js" */
@@ -11,6 +12,10 @@ import { sound } from "../table/sound.js";
 /** @param {Play} play @param {Change} change */
 export function comment({ session, notify, announce, refuse }, change) {
   if (change.type === "rolled_back") refuse(change.reason);
+  const pending = change.type === "predicted" || change.type === "link";
+  if (pending && session.stalled && session.position.ended && session.seat.status === "racing") {
+    notify(END_WAITS);
+  }
   if (change.type === "moved" && change.seat === session.you) {
     const verb = change.move === "draw" ? "Drew" : "Turned up";
     for (const card of change.revealed) announce(`${verb} ${cardName(card)}.`);

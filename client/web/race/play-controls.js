@@ -7,6 +7,7 @@ import { parseMove } from "../rules/moves.js";
 import { STOCK } from "../rules/table.js";
 import { describeMove } from "../table/descriptions.js";
 import { sound } from "../table/sound.js";
+import { whyNotOffline } from "./offline.js";
 import { watchForStuck } from "./play-stuck.js";
 import { allows } from "./prediction.js";
 
@@ -32,6 +33,8 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
   function undo() {
     if (session.position.ended) return;
     if (!session.position.undoable) return refuse(whyNoUndo());
+    const obstacle = session.stalled && whyNotOffline(session.position, { type: "undo" });
+    if (obstacle) return refuse(obstacle);
     let more = true;
     while (more) {
       const { automatic = false } = session.position;

@@ -8,6 +8,7 @@ import { keyOf } from "../table/keys.js";
 import { createTable } from "../table/playable.js";
 import { preferences } from "../table/preferences.js";
 import { sound } from "../table/sound.js";
+import { whyNotOffline } from "./offline.js";
 import { Autoplay } from "./play-autoplay.js";
 import { keepAwake } from "./play-awake.js";
 import { comment } from "./play-commentary.js";
@@ -61,7 +62,7 @@ export function mount(root, racing) {
   function playMove(move, automatic = false) {
     const { piles } = session.position.table;
     const command = /** @type {const} */ ({ type: "move", move, automatic });
-    const obstacle = session.whyNotNow(command);
+    const obstacle = session.stalled && whyNotOffline(session.position, command);
     if (obstacle) return play.refuse(obstacle);
     if (!session.command(command)) return;
     if (!automatic) notices.hide();

@@ -7,7 +7,7 @@ import { HIDDEN } from "../rules/cards.js";
 import { isLegal } from "../rules/legality.js";
 import { moveText, parseMove } from "../rules/moves.js";
 import { apply, canFinish, wonBoard } from "../rules/playing.js";
-import { isWon, STOCK, score, tableOf, UNDO_COST, WASTE } from "../rules/table.js";
+import { isWon, score, tableOf, UNDO_COST } from "../rules/table.js";
 import { undoableAfter } from "./view.js";
 
 /** @import { Move } from "../rules/moves.js" */
@@ -178,10 +178,6 @@ export function allows({ table, undoable, blind, ended }, command) {
       return true;
   }
 }
-
-/** Whether a draw would bury a card that has not been seen yet. @param {Position} position @param {Command} command */
-export const drawsBlind = ({ table }, command) =>
-  command.type === "move" && command.move.source === STOCK && table.piles[WASTE].at(-1) === HIDDEN;
 
 /** Whether a seat is at the predicted position, with its unknown cards named.
  * @param {Position} position @param {Seat} seat */

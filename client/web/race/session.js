@@ -1,8 +1,7 @@
 /** One page's part in a race: the race as it may see it, and its own seat's commands. */
 
-import { plural } from "../lib/format.js";
 import { Connection } from "./connection.js";
-import { drawsBlind, Prediction } from "./prediction.js";
+import { Prediction } from "./prediction.js";
 import { keepUnsent, takeUnsent } from "./unsent.js";
 import { evolve } from "./view.js";
 
@@ -21,7 +20,6 @@ const RESEND_AFTER_MS = 500;
 const OTHER_TAB = "This seat has moved in another tab.";
 const TOO_LATE = "The time ran out first.";
 const RUN_OVER = "Your run had already ended.";
-const UNSEEN_DRAW = "No connection. You can draw again once the last card has shown.";
 
 export class Session {
   /** @type {Race | null} Null until the first snapshot. */
@@ -95,10 +93,9 @@ export class Session {
     return true;
   }
 
-  /** Why a command has to wait for the connection, or null. @param {Command} command */
-  whyNotNow(command) {
-    const stalled = this.#connection.stalled || this.#unstored;
-    return stalled && this.position && drawsBlind(this.position, command) ? UNSEEN_DRAW : null;
+  /** Whether commands are waiting for the connection, or for the server's storage. */
+  get stalled() {
+    return this.#connection.stalled || this.#unstored;
   }
 
   /** A socket's player is fixed at the handshake, so a new cookie needs a new socket. */
@@ -169,11 +166,12 @@ export class Session {
 
   /** @param {Dropped | undefined} dropped @param {string} why */
   #tellDropped(dropped, why) {
-    const count = dropped?.commands.filter(({ type }) => type !== "stop").length;
-    if (!count) return;
+    const moves = dropped?.commands.filter(({ type }) => type !== "stop").length ?? 0;
+    // A stop that found the run over has lost nothing.
+    if (!dropped?.commands.length || (!moves && this.seat?.status !== "racing")) return;
+    const what = ["Your stop", "Your last move"][moves] ?? `Your last ${moves} moves`;
     const fate = dropped.certain ? "did not count" : "may not have counted";
-    const moves = count === 1 ? "Your last move" : `Your last ${plural(count, "move")}`;
-    this.#tell({ type: "rolled_back", reason: `${why} ${moves} here ${fate}.` });
+    this.#tell({ type: "rolled_back", reason: `${why} ${what} here ${fate}.` });
   }
 
   /** @param {ServerMessage} message */
