@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.browser.contests import contest, lanes
 from tests.browser.support import DESKTOP, PHONE, assert_fits_width, button, my_table
-from tests.records.logs import stored
+from tests.records.logs import eventful, stored
 
 NARROW = PHONE | {"viewport": {"width": 320, "height": 568}}
 SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 340}}
@@ -14,8 +14,8 @@ LONG_NAMES = [f"Magnificent Kingfisher {letter}" for letter in "ABCDEFGHIJKL"]
 
 _CUT_SHORT = """(all) => all.filter((each) =>
   each.scrollWidth > each.clientWidth + 1 || each.scrollHeight > each.clientHeight + 1).length"""
-_IN_A_SCROLL_BOX = """(element) => {
-  for (let box = element; box !== document.body; box = box.parentElement) {
+_IN_A_SCROLL_BOX = """(selector) => {
+  for (let box = document.querySelector(selector); box !== document.body; box = box.parentElement) {
     const clips = getComputedStyle(box).overflowY !== "visible";
     if (clips && box.scrollHeight > box.clientHeight + 1) return true;
   }
@@ -64,6 +64,13 @@ async def test_the_header_fits_the_narrowest_phone(visit, api):
             await expect(link).to_be_in_viewport(ratio=1)
 
 
+async def test_the_proofs_two_links_lie_apart_on_the_narrowest_phone(visit, server):
+    page = await visit(f"/r/{await stored(server, eventful())}", **NARROW)
+    await expect(page.locator(".breakdown")).to_be_visible()
+    links = [page.get_by_text(text) for text in ("Check it yourself", "Download the record")]
+    assert not overlap(*[await link.bounding_box() for link in links])
+
+
 async def test_a_phone_on_its_side_has_the_replays_buttons_in_view(visit, server):
     race_id = await stored(server, contest("munger", ["ann", "bob"]))
     page = await visit(f"/r/{race_id}", **SIDEWAYS)
@@ -100,7 +107,7 @@ async def test_a_lobby_shows_its_sixth_racer_and_keeps_ready_in_view(visit, api)
     for player in players[6:]:
         await api.join(race["id"], player)
     await expect(seats).to_have_count(13)
-    assert not await seats.last.evaluate(_IN_A_SCROLL_BOX)
+    assert not await page.evaluate(_IN_A_SCROLL_BOX, ".roster li:last-child")
     await expect(button(page, "Ready")).to_be_in_viewport(ratio=1)
 
 
@@ -117,5 +124,5 @@ async def test_twelve_racers_have_their_whole_names_live_and_in_the_result(visit
         names = page.get_by_role("table", name="Standings").locator("bdi")
         await expect(names).to_have_count(12)
         assert await names.evaluate_all(_CUT_SHORT) == 0
-        assert not await names.last.evaluate(_IN_A_SCROLL_BOX)
+        assert not await page.evaluate(_IN_A_SCROLL_BOX, ".standings tr:last-child bdi")
         await assert_fits_width(page)
