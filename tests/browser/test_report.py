@@ -1,5 +1,6 @@
 """What a result says of a ghost, of practice, of a bot's hurry and of the score, and to whom."""
 
+import asyncio
 import re
 
 import pytest
@@ -12,6 +13,7 @@ from tests.league.runs import against, alone, beside_a_bot, practice
 from tests.league.seasons import MATCH, finished, open_node
 from tests.records.logs import eventful, stored
 from tests.support.deals import winnable
+from tests.support.servers import samedeal
 
 
 @pytest_asyncio.fixture(loop_scope="session")
@@ -50,6 +52,10 @@ async def test_a_slower_win_loses_to_the_ghost_and_its_owner_learns_of_it(visit,
     await expect(standings(page)).to_contain_text(["1Annghost", "2Bobyou"])
     await assert_fits_width(page)
 
+    await page.goto(f"/r/{race}/overlay")
+    await expect(page.locator("#field")).to_contain_text("Lost to the ghost of")
+    await expect(page.locator(".caption")).to_have_text(re.compile("^2 Bob.*Finished$"))
+
 
 async def test_practice_and_a_hurried_bot_are_called_what_they_are(visit, api, backstage):
     ann, bot = await api.player("Ann"), await api.player("Bot", bot=True)
@@ -63,7 +69,17 @@ async def test_practice_and_a_hurried_bot_are_called_what_they_are(visit, api, b
     await page.goto(f"/r/{source}/overlay")
     await expect(page.locator(".caption").first).to_contain_text("Fast-forwarded")
 
+    record = (await api.get(f"/races/{source}/record")).text
+    await page.goto("/verify")
+    upload = {"name": "race.json", "mimeType": "application/json", "buffer": record.encode()}
+    await page.locator("#file").set_input_files(upload)
+    await expect(page.get_by_role("row", name="Bot")).to_contain_text("fast-forwarded")
+    report = await asyncio.to_thread(samedeal, "verify", "-", stdin=record)
+    assert "Bot (fast-forwarded)" in report.stdout
+
     await page.goto(f"/r/{race}")
+    await button(page, "To the end").click()
+    await expect(page.locator(".tile-stamp")).to_have_text("Finished in 0:04.0")
     await expect(headline(page)).to_have_text("You finished this practice in 0:04.0")
     await expect(page.get_by_text("Play began 30 moves in")).to_be_visible()
     await button(page, "Challenge a friend").click()

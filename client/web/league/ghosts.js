@@ -9,6 +9,7 @@ import { localWarning, shareable } from "../site/links.js";
 import { share } from "./sharing.js";
 
 /** @import { SeatStatus } from "../race/messages.js" */
+/** @import { GhostVerdict } from "../race/report.js" */
 /**
  * @typedef {{
  *   id: string, url: string, name: string, bot: boolean, status: SeatStatus, home: number,
@@ -18,6 +19,12 @@ import { share } from "./sharing.js";
 
 /** @param {Ghost} ghost */
 export const ghostName = (ghost) => `the ghost of ${nameText({ ...ghost, seat: 0 })}`;
+
+/** "Lost to the ghost of Ann". @param {GhostVerdict} verdict */
+export function ghostVerdict({ ghost, place, ghost_place }) {
+  const verb = place > 1 ? "Lost to" : ghost_place > 1 ? "Beat" : "Tied with";
+  return `${verb} ${ghostName(ghost)}`;
+}
 
 /** "won in 3:07.4", and whatever makes that less than it seems. @param {Ghost} ghost */
 export function outcome(ghost) {

@@ -20,7 +20,7 @@ import { deal, play } from "./dealing.js";
  * @typedef {Command & Known & {points: number, score: number, scoredAt: number}} Frame
  *   A seat after a command. `points` is its score without the bonus for a win.
  * @typedef {{seat: number, frames: Frame[], status: SeatStatus, time_ms: number | null,
- *   hurried?: boolean}} Run
+ *   hurried?: boolean, noWin?: boolean}} Run
  *   `frames[k]` follows the first k commands.
  * @typedef {{game: Game, roster: Roster, runs: Run[], duration: number}} Timeline
  *   The runs are in the order of the result.
@@ -31,7 +31,7 @@ const LINE_STEP_MS = 800;
 
 /** @param {Game} game @param {RaceRecord} record A valid one. @returns {Timeline} */
 export function timelineOf(game, { events, players = {} }) {
-  const [{ settings }, { deck, opening }] = events;
+  const [{ settings, kind }, { deck, opening }] = events;
   const { starts_at } = events.find(({ type }) => type === "countdown");
   /** @type {Omit<Standing, "name">[]} */
   const standings = events[events.length - 1].standings;
@@ -46,7 +46,8 @@ export function timelineOf(game, { events, players = {} }) {
   /** @param {number} at */
   const bonus = (at) => Math.floor((settings.time_limit_s * 1000 - at) / 1000);
   const runs = standings.map(({ seat, status, time_ms }) => {
-    return { seat, status, time_ms, frames: framesOf(start, commands.get(seat) ?? [], bonus) };
+    const frames = framesOf(start, commands.get(seat) ?? [], bonus);
+    return { seat, status, time_ms, frames, noWin: opening.length > 0 || kind === "ghost" };
   });
   const joins = new Map(events.filter(({ type }) => type === "joined").map((e) => [e.seat, e]));
   const roster = standings.map(({ seat, player }) => {
@@ -98,6 +99,7 @@ export function racerAt(run, moment) {
     status: ended ? run.status : "racing",
     time_ms: ended ? run.time_ms : null,
     hurried: run.hurried,
+    noWin: run.noWin,
     home: cardsHome(table),
     board: table.piles,
     mark: move,

@@ -73,15 +73,16 @@ async function describeRecord(verdict, record, signal) {
   if (!record || !game) {
     card.append(
       resultTable(
-        verdict.standings,
+        verdict,
         verdict.standings.map((each) => ({ ...each, bot: false, level: null })),
       ),
     );
     return card;
   }
   const timeline = timelineOf(game, record);
+  for (const run of timeline.runs) run.hurried = verdict.hurried?.includes(run.seat);
   const page = el("a", { href: `/r/${encodeURIComponent(record.race)}` }, "Open this race's page");
-  card.append(el("h3", {}, factsOf(game, record)), resultTable(verdict.standings, timeline.roster));
+  card.append(el("h3", {}, factsOf(game, record)), resultTable(verdict, timeline.roster));
   if (ownKey) card.append(el("p", {}, page));
   const theatre = createTheatre(new Playback(timeline));
   theatre.openIn(find("#replay"));

@@ -11,7 +11,8 @@ import { PACK_SIZE } from "../rules/cards.js";
 
 /**
  * @typedef {{code: string, message: string, seq: number | null}} Fault
- * @typedef {{valid: boolean, signed_by: string | null, standings: Standing[] | null, error: Fault | null}} Verdict
+ * @typedef {{valid: boolean, signed_by: string | null, standings: Standing[] | null, error: Fault | null,
+ *   hurried?: number[]}} Verdict
  * @typedef {{valid: boolean, won: boolean, home: number, score: number, error: Fault | null}} MovesVerdict
  * @typedef {{key: string, retired: boolean}} Key
  */
@@ -76,8 +77,8 @@ export function movesVerdict({ valid, won, home, score, error }) {
 export const noVerdict = (reason) =>
   card("none", "This could not be checked", reason, "That says nothing about the race itself.");
 
-/** @param {Standing[]} standings @param {Roster} roster */
-export function resultTable(standings, roster) {
+/** @param {Verdict} verdict @param {Roster} roster */
+export function resultTable({ standings, hurried = [] }, roster) {
   /** @type {(tag: "th" | "td", cells: Child[]) => HTMLElement} */
   const row = (tag, cells) =>
     el(
@@ -85,10 +86,11 @@ export function resultTable(standings, roster) {
       {},
       cells.map((cell, index) => el(tag, { class: index > 1 && "number" }, cell)),
     );
-  const rows = standings.map((standing) => {
-    const { place, status, time_ms, home, score } = standing;
+  const rows = (standings ?? []).map((standing) => {
+    const { seat, place, status, time_ms, home, score } = standing;
     const outcome = status === "won" ? raceTime(time_ms) : `${home} home`;
-    return row("td", [place, nameElement(standing, roster), outcome, score]);
+    const remark = hurried.includes(seat) ? ", fast-forwarded" : "";
+    return row("td", [place, nameElement(standing, roster), outcome + remark, score]);
   });
   return el(
     "table",

@@ -4,7 +4,7 @@ import { el, fill, setText } from "../lib/dom.js";
 import { raceTime } from "../lib/format.js";
 import { lane, nameElement } from "../lib/names.js";
 import { PACK_SIZE } from "../rules/cards.js";
-import { ending, entrant, progress } from "./ranking.js";
+import { ending, entrant, gotHome, progress } from "./ranking.js";
 
 /** @import { Ranked, Roster } from "./ranking.js" */
 
@@ -57,7 +57,7 @@ export function createCaption(finishLine, { onPick, withPack }) {
       setText(place, status === "waiting" ? "" : `${racer.place}`);
       setText(figure, time || `${score}`);
       setText(unit, time ? "" : " points");
-      setText(detail, time ? "Won" : state);
+      setText(detail, time ? gotHome(racer) : state);
       run.style.transform = `scaleX(${progress(racer, finishLine)})`;
       for (const [index, card] of pack.entries()) card.toggleAttribute("data-home", index < home);
     },

@@ -1,5 +1,6 @@
 /** The overlay for streaming software: names, clock and progress, from one race to the next. */
 
+import { ghostVerdict } from "../league/ghosts.js";
 import { find, pageData, setText } from "../lib/dom.js";
 import { nameText } from "../lib/names.js";
 import { awaitReport, runOf } from "../race/report.js";
@@ -56,15 +57,20 @@ function draw(race, session, field, report) {
   setText(find("#note"), session.link === "lost" ? "Reconnecting…" : note);
   find(".overlay").classList.toggle("hurry", hurry);
 
-  const racers = field
-    .ranked(race)
-    .map((racer) => ({ ...racer, hurried: runOf(report, racer.seat)?.hurried }));
+  const against = report?.against;
+  const racers = field.ranked(race).map((racer) => ({
+    ...racer,
+    place: against?.place ?? racer.place,
+    hurried: runOf(report, racer.seat)?.hurried,
+    noWin: race.kind === "ghost" || race.kind === "practice",
+  }));
   const shown = racers.slice(0, rows);
   const pinned = race.seats.find((seat) => seat.player === player)?.seat;
   const trailing = racers.slice(rows).find(({ seat }) => seat === pinned);
   if (trailing) shown[rows - 1] = trailing;
   lanes.show(shown, field.roster);
-  setText(find("#field"), racers.length > rows ? `${racers.length} racers` : series(race));
+  const crowd = racers.length > rows && `${racers.length} racers`;
+  setText(find("#field"), against ? ghostVerdict(against) : crowd || series(race));
 }
 
 /** The wins so far in a duel's series of rematches, or else the kind of race. @param {Race} race */

@@ -8,9 +8,10 @@ import { pilesOf, score, tableOf } from "../rules/table.js";
 /** @import { Board, Game } from "../rules/table.js" */
 
 /**
- * @typedef {Pick<Seat, "status" | "score" | "time_ms"> & {scoredAt: number, hurried?: boolean}} Merit
+ * @typedef {Pick<Seat, "status" | "score" | "time_ms"> & {scoredAt: number, hurried?: boolean, noWin?: boolean}} Merit
  *   `scoredAt` says when the score last changed, as the function of that name gives it.
  *   `hurried` is for a bot that was fast-forwarded, whose time is not shown.
+ *   `noWin` is for a run from a position or against a ghost, where getting home is not winning.
  * @typedef {Merit & Pick<Seat, "seat" | "home" | "moves" | "board">
  *   & {ready?: boolean, away?: boolean, faces?: Board | null, mark?: string | null}} Racer
  * @typedef {Racer & {place: number}} Ranked
@@ -62,10 +63,15 @@ export function finishLine(game) {
 export const progress = ({ status, score }, line) =>
   status === "won" ? 1 : Math.max(0, score / line);
 
+/** @param {Merit} racer */
+export const gotHome = ({ noWin }) => (noWin ? "Finished" : "Won");
+
 /** How a run ended, or nothing while it goes on. @param {Merit} racer */
-export function ending({ status, time_ms, hurried }) {
+export function ending(racer) {
+  const { status, time_ms, hurried } = racer;
   if (status === "won" && hurried) return "Fast-forwarded";
-  if (status === "won") return time_ms === null ? "Won" : `Won in ${raceTime(time_ms)}`;
+  if (status === "won")
+    return gotHome(racer) + (time_ms === null ? "" : ` in ${raceTime(time_ms)}`);
   if (status === "stopped") return "Stopped";
   return status === "timed_out" ? "Time up" : "";
 }

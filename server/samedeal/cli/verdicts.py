@@ -32,7 +32,7 @@ def record_report(finding: Finding, key_demanded: bool = False) -> list[str]:
     if race is None:
         return trust
     header = f"{'Place':>5} {'Seat':>4}  {'Status':<9} {'Home':>4} {'Score':>6} {'Time':>10}  Name"
-    rows = map(_row, verdict.standings or ())
+    rows = (_row(each, each.seat in verdict.hurried) for each in verdict.standings or ())
     return [*trust, "", race_title(finding.race_id, race), header, *rows]
 
 
@@ -66,8 +66,9 @@ def clock(ms: int) -> str:
     return f"{ms // 60_000}:{ms % 60_000 / 1000:06.3f}"
 
 
-def _row(each: Standing) -> str:
+def _row(each: Standing, hurried: bool) -> str:
     return (
         f"{each.place:5} {each.seat:4}  {each.status.replace('_', ' '):<9} {each.home:4} "
         f"{each.score:6} {clock(each.time_ms):>10}  {brief(each.name)}"
+        f"{' (fast-forwarded)' if hurried else ''}"
     )

@@ -28,16 +28,18 @@ class Fault(Struct, frozen=True):
     seq: int | None
 
 
-class Verdict(Struct, frozen=True):
+class Verdict(Struct, frozen=True, omit_defaults=True):
     """`signed_by` is null unless a signature matches, and `standings` unless the record is valid.
 
     Anybody can sign, and anybody can make up a legal race: compare the key with the host's.
+    `hurried` lists the seats of bots that were fast-forwarded, and is left out if there is none.
     """
 
     valid: bool
     signed_by: str | None
     standings: list[Standing] | None
     error: Fault | None
+    hurried: tuple[int, ...] = ()
 
 
 class MoveList(Struct, frozen=True):

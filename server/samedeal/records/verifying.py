@@ -15,6 +15,7 @@ from samedeal.race.events import FORMAT_VERSION, RULES_VERSION, Event
 from samedeal.race.state import Race
 from samedeal.race.views import named_standings
 from samedeal.records.faults import Impossible
+from samedeal.records.hurrying import was_hurried
 from samedeal.records.judging import judge
 from samedeal.records.move_lists import score_moves
 from samedeal.records.reading import brief, read_as, read_json, read_text, unreadable
@@ -77,7 +78,8 @@ def examine(document: object, keys: Collection[str] = ()) -> Finding:
     if fault is not None:
         return Finding(Verdict(False, signer, None, fault), record.race, None)
     standings = named_standings(race, defaultdict(str, record.players))
-    return Finding(Verdict(True, signer, standings, None), record.race, race)
+    hurried = tuple(number for number in race.seats if was_hurried(race, number))
+    return Finding(Verdict(True, signer, standings, None, hurried), record.race, race)
 
 
 def _check_signature(
