@@ -99,8 +99,19 @@ class SentinelSet(Single):
         super().__init__(folder, secure, replicas)
 
     def switch_over(self, primary):
-        """Start a failover from a primary that is alive."""
-        self.sentinels[0].command("SENTINEL", "FAILOVER", _SERVICE)
+        """Fail over from a primary that is alive."""
+        sentinel = self.sentinels[0]
+
+        def promoted():
+            _, port = sentinel.command("SENTINEL", "GET-MASTER-ADDR-BY-NAME", _SERVICE)
+            if int(port) != primary.port:
+                return True
+            # Sentinel gives up if it has just lost its connection to the replica, so ask again.
+            with suppress(RedisError):
+                sentinel.command("SENTINEL", "FAILOVER", _SERVICE)
+            return False
+
+        wait_for(promoted, "Sentinel to promote a replica")
 
     def _form(self):
         super()._form()
