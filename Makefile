@@ -29,7 +29,7 @@ format: tools
 	$(JS)/biome check --write --config-path .biome.json
 
 schemas: tools ## Write schemas/ from the protocol's types.
-	$(BIN)/python -m samedeal.web.schemas schemas
+	$(BIN)/python -m samedeal.hosting.schemas schemas
 
 screenshots: tools ## Write docs/images/.
 	$(BIN)/python -m tests.browser.screenshots

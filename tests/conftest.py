@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from samedeal.store.store import open_store
+from samedeal.live.store import open_store
 from tests.support.clients import Api
 from tests.support.servers import RedisServer, Server
 

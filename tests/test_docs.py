@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from samedeal.cli import COMMANDS
-from samedeal.store.entries import TYPES
+from samedeal.live.entries import TYPES
 from tests.support.servers import samedeal
 
 ROOT = Path(__file__).parents[1]

@@ -10,11 +10,12 @@ import pytest
 
 from samedeal.cli.export import export
 from samedeal.cli.import_ import import_
-from samedeal.store.backup import exporting
-from samedeal.store.backup.file import BackupProblem, read_parts
-from samedeal.store.backup.importing import vacant
-from samedeal.store.news import Listener
-from samedeal.store.store import open_store
+from samedeal.features.deals.stock import Seeds
+from samedeal.hosting.backup import export as exporting
+from samedeal.hosting.backup.file import BackupProblem, read_parts
+from samedeal.hosting.backup.restore import vacant
+from samedeal.infra.redis.subscriber import Listener
+from samedeal.live.store import open_store
 from tests.backup.commands import invoke
 from tests.support.servers import SAMEDEAL, clean_environment, samedeal
 
@@ -70,7 +71,7 @@ def test_a_file_without_its_last_byte_writes_nothing(tmp_path, redis):
 @pytest.mark.parametrize("key", ["sd:{players}:names", b"another:\xff"])
 async def test_a_redis_with_data_is_left_alone(redis, store, key):
     redis.command("SET", key, 1)
-    await store.seeds.add("munger", "fair", "a seed")
+    await Seeds(store.database).add("munger", "fair", "a seed")
 
     with pytest.raises(BackupProblem, match="already has data"):
         async with vacant(store.database):

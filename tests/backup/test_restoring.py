@@ -9,12 +9,13 @@ from pathlib import Path
 from samedeal.cli.audit import audit
 from samedeal.cli.import_ import import_
 from samedeal.cli.rebuild import rebuild
+from samedeal.features.deals.stock import Seeds
+from samedeal.hosting.backup.export import export
+from samedeal.hosting.backup.file import read_parts
+from samedeal.hosting.backup.restore import restore
+from samedeal.infra.keys import RaceKeys
+from samedeal.live.store import open_store
 from samedeal.records.judging import judge
-from samedeal.store.backup.exporting import export
-from samedeal.store.backup.file import read_parts
-from samedeal.store.backup.importing import restore
-from samedeal.store.keys import RaceKeys
-from samedeal.store.store import open_store
 from tests.backup.commands import succeed
 from tests.backup.installation import observe, populate
 from tests.faults.crowd import Crowd
@@ -143,7 +144,7 @@ async def test_keys_of_every_type_and_size_come_back_with_their_expiry(redis, st
 
 
 async def test_secret_seeds_and_other_programs_keys_stay_out(redis, store):
-    await store.seeds.add("munger", "fair", "to be dealt and revealed tomorrow")
+    await Seeds(store.database).add("munger", "fair", "to be dealt and revealed tomorrow")
     redis.command("SET", "another:program", 1)
 
     assert list(read_parts(await backup_of(store))) == []

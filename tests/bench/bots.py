@@ -9,11 +9,11 @@ from random import Random
 from statistics import median
 from time import process_time
 
-from samedeal.bots.levels import LEVELS
-from samedeal.bots.thinking import as_known, plan
+from samedeal.features.bots.levels import LEVELS
+from samedeal.features.bots.thinking import as_known, plan
+from samedeal.players.grading import find_seed
 from samedeal.protocol.settings import Settings
 from samedeal.rules import GAMES, can_finish, deal, play, shuffle
-from samedeal.strategy.grading import find_seed
 
 TIME_LIMIT_S = Settings("").time_limit_s
 

@@ -5,8 +5,8 @@ import time
 from itertools import count
 from typing import get_args
 
+from samedeal.players.grading import Grade, find_seed
 from samedeal.rules import GAMES
-from samedeal.strategy.grading import Grade, find_seed
 
 FINDS = 10
 

@@ -16,10 +16,10 @@ from time import perf_counter, process_time
 
 import psutil
 
-from samedeal.league.counting import catch_up
-from samedeal.league.days import day_at, end_of
-from samedeal.league.rebuilding import rebuild
-from samedeal.store.results import Result, Run
+from samedeal.features.daily.days import day_at, end_of
+from samedeal.features.results.counting import catch_up
+from samedeal.features.results.log import Result, Run
+from samedeal.features.results.rebuild import rebuild
 from tests.browser.contests import contest
 from tests.league.seasons import open_node, put
 from tests.support.clients import Api, bearer

@@ -9,11 +9,11 @@ import time
 from random import Random
 from typing import get_args
 
+from samedeal.players.players import Skill, make_player, play_out
 from samedeal.rules import GAMES, deal, shuffle
-from samedeal.strategy.odds import wilson_interval
-from samedeal.strategy.players import Skill, make_player, play_out
-from samedeal.strategy.position import position_of
-from samedeal.strategy.relaxation import is_hopeless
+from samedeal.solver.odds import wilson_interval
+from samedeal.solver.position import position_of
+from samedeal.solver.relaxation import is_hopeless
 
 DEALS = {"martha": 20_000, "munger": 8000, "martha-classic": 2000}
 OTHER_DEALS = 100

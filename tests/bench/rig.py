@@ -15,8 +15,8 @@ from random import Random
 
 import psutil
 
+from samedeal.players.grading import find_seed, winning_line
 from samedeal.rules import GAMES, deal, legal_moves, play, shuffle
-from samedeal.strategy.grading import find_seed, winning_line
 from tests.support.servers import RedisServer, Server, free_port
 
 PEERS = Path(__file__).parent / "peers"

@@ -12,9 +12,9 @@ from random import Random
 
 from samedeal.cli.solve import timer
 from samedeal.rules import GAMES, deal, parse_deck
-from samedeal.strategy.solver import MAX_POSITIONS, solve
-from tests.strategy.exhaustive import can_be_won, small_position
-from tests.strategy.tables import after, dealt, never
+from samedeal.solver.solver import MAX_POSITIONS, solve
+from tests.solver.exhaustive import can_be_won, small_position
+from tests.solver.tables import after, dealt, never
 from tests.support.conformance import conformance
 
 SMALL_POSITIONS = 1000

@@ -7,7 +7,7 @@ import pytest
 
 from samedeal.records.verifying import verify
 from samedeal.rules import GAMES, deal, legal_moves, play, shuffle
-from samedeal.strategy.solver import solve
+from samedeal.solver.solver import solve
 from tests.support.clients import eventually
 from tests.support.deals import winnable
 

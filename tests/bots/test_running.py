@@ -6,11 +6,16 @@ from contextlib import AsyncExitStack, aclosing
 import pytest
 from msgspec.structs import replace
 
-from samedeal.bots import levels, reviews, runner, seating
-from samedeal.bots.reviews import Reviewer
-from samedeal.bots.runner import BotRunner
-from samedeal.hub.hub import Hub
-from samedeal.hub.upkeep import Upkeep
+from samedeal.features.bots import levels, runner, seating
+from samedeal.features.bots.runner import BotRunner
+from samedeal.features.bots.storage import BotRaces
+from samedeal.features.reviews import reviewer as reviews
+from samedeal.features.reviews.reviewer import Reviewer
+from samedeal.infra.keys import partition_of
+from samedeal.infra.redis import leases
+from samedeal.live.hub import Hub
+from samedeal.live.store import open_store
+from samedeal.live.upkeep import Upkeep
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Play, Ready, Stop, Undo
@@ -19,10 +24,6 @@ from samedeal.race.opening import Plan
 from samedeal.records.judging import judge
 from samedeal.rules.cards import UNKNOWN, is_face_down
 from samedeal.rules.dealing import deck_text, parse_deck, shuffle
-from samedeal.store import leases
-from samedeal.store.bots import BotRaces
-from samedeal.store.keys import partition_of
-from samedeal.store.store import open_store
 from tests.support.clients import eventually
 from tests.support.deals import winnable
 
@@ -153,7 +154,7 @@ async def test_a_bot_carries_on_after_redis_was_away_for_longer_than_the_lease(
     await one.until(race_id, lambda race: race.seats[0].commands >= 2)
 
     async def let_go():
-        return not one.hub.rooms[race_id].mirror.connections
+        return not one.hub.rooms[race_id].replica.connections
 
     redis.kill()
     await eventually(let_go)

@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from samedeal.bots.hints import advise, fingerprint
-from samedeal.bots.levels import LEVELS
-from samedeal.bots.thinking import as_known, plan
+from samedeal.features.bots.hints import advise, fingerprint
+from samedeal.features.bots.levels import LEVELS
+from samedeal.features.bots.thinking import as_known, plan
 from samedeal.rules import GAMES, Table, deal, play, shuffle
 from samedeal.rules.cards import UNKNOWN
 from samedeal.rules.moves import DRAW

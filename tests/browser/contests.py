@@ -2,10 +2,10 @@
 
 from random import Random
 
+from samedeal.players.players import make_player
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Stop, Undo
 from samedeal.rules import can_finish
-from samedeal.strategy.players import make_player
 from tests.records.logs import Log
 from tests.support.deals import winnable
 

@@ -5,7 +5,7 @@ import re
 import pytest_asyncio
 from playwright.async_api import expect
 
-from samedeal.store.private import private_url
+from samedeal.hosting.private_redis import private_url
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button, my_table
 from tests.league.seasons import MATCH, finished, open_node, season
 from tests.support.clients import eventually

@@ -8,11 +8,11 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from samedeal.infra.keys import RaceKeys, new_id
+from samedeal.infra.players import NAMES
+from samedeal.live.entries import Head
 from samedeal.records.record import export
 from samedeal.rules.dealing import deck_text, shuffle
-from samedeal.store.entries import Head
-from samedeal.store.keys import RaceKeys, new_id
-from samedeal.store.players import NAMES
 from tests.records.logs import KEY, SECRET, eventful
 from tests.support.servers import clean_environment, samedeal
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from samedeal.rules.dealing import deck_text, shuffle
-from samedeal.strategy.solver import solve
-from tests.strategy.tables import after, dealt, never
+from samedeal.solver.solver import solve
+from tests.solver.tables import after, dealt, never
 from tests.support.deals import winnable
 
 

@@ -4,7 +4,8 @@ from random import Random
 
 import msgspec
 
-from samedeal.league.ghost_runs import compare, follow
+from samedeal.features.games.routes import game_view
+from samedeal.features.ghosts.runs import compare, follow
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
 from samedeal.race.evolving import evolve, fold
@@ -12,7 +13,6 @@ from samedeal.race.news import report
 from samedeal.race.standings import standings
 from samedeal.race.views import Context, snapshot
 from samedeal.rules import GAMES
-from samedeal.web.pages.games import game_view
 from samedeal_client.state import RaceState
 from tests.client.node import call_each
 from tests.records.logs import Log

@@ -5,12 +5,12 @@ from random import Random
 import msgspec
 import pytest
 
+from samedeal.features.games.routes import game_view
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
 from samedeal.race.evolving import evolve, fold
 from samedeal.race.standings import standings
 from samedeal.rules import GAMES, legal_moves
-from samedeal.web.pages.games import game_view
 from tests.browser.contests import contest
 from tests.client.node import call_each
 from tests.records.logs import Log, eventful, stored

@@ -2,8 +2,8 @@
 
 import msgspec
 
+from samedeal.features.games.routes import game_view
 from samedeal.rules import GAMES
-from samedeal.web.pages.games import game_view
 from tests.client.node import call_each
 
 PHONE, DESKTOP = {"width": 340, "height": 480}, {"width": 970, "height": 640}

@@ -10,8 +10,8 @@ import typer
 import yaml
 
 from samedeal.cli.serve import serve
-from samedeal.store.health import weaknesses
-from samedeal.store.store import open_store
+from samedeal.infra.redis.health import weaknesses
+from samedeal.live.store import open_store
 from tests.faults.processes import Member
 
 ROOT = Path(__file__).parents[2]

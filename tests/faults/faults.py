@@ -5,8 +5,8 @@ import time
 
 from redis.crc import key_slot
 
-from samedeal.store.keys import RaceKeys
-from samedeal.store.lane import TIMEOUT_S
+from samedeal.infra.keys import RaceKeys
+from samedeal.infra.redis.connection import TIMEOUT_S
 from tests.faults.topologies import Cluster, is_primary
 from tests.support.servers import wait_for
 

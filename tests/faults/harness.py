@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 from time import monotonic
 
-from samedeal.store.logs import NoSuchRace
-from samedeal.store.store import open_store
+from samedeal.live.logs import NoSuchRace
+from samedeal.live.store import open_store
 from tests.faults.checks import breaches
 from tests.faults.crowd import Crowd
 

@@ -75,7 +75,7 @@ async def test_a_planted_bug_is_caught(tmp_path):
 
 _CARELESS_APPEND = """
 from samedeal.race.events import Moved
-from samedeal.store.database import Unavailable
+from samedeal.infra.redis.database import Unavailable
 
 careful_append = Logs.append
 

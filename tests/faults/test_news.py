@@ -1,8 +1,8 @@
 import asyncio
 
-from samedeal.store.keys import PARTITIONS, news_channel
-from samedeal.store.news import Listener
-from samedeal.store.store import open_store
+from samedeal.infra.keys import PARTITIONS, news_channel
+from samedeal.infra.redis.subscriber import Listener
+from samedeal.live.store import open_store
 from tests.support.clients import eventually
 
 

@@ -10,9 +10,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import InvalidHandshake
 
-from samedeal.store.health import check_writable, weaknesses
-from samedeal.store.keys import new_id
-from samedeal.store.store import open_store
+from samedeal.infra.keys import new_id
+from samedeal.infra.redis.health import check_writable, weaknesses
+from samedeal.live.store import open_store
 from tests.faults.processes import Node
 from tests.faults.topologies import Single
 from tests.support.clients import Api, eventually

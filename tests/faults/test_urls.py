@@ -4,9 +4,9 @@ from urllib.parse import quote
 
 import pytest
 
-from samedeal.store.database import Unavailable
-from samedeal.store.store import open_store
-from samedeal.store.url import BadUrl, read_url
+from samedeal.infra.redis.database import Unavailable
+from samedeal.infra.redis.url import BadUrl, read_url
+from samedeal.live.store import open_store
 from tests.faults.processes import PASSWORD, Member
 from tests.faults.topologies import Single
 

@@ -1,6 +1,6 @@
 import pytest
 
-from samedeal.store.private import private_url
+from samedeal.hosting.private_redis import private_url
 from tests.league.seasons import open_node
 
 

@@ -1,23 +1,26 @@
 """Finished races made without waiting for them, and a league without a server round it."""
 
-import asyncio
-from contextlib import aclosing, asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from random import Random
 
-from samedeal.hub.dealer import Dealer
-from samedeal.hub.hub import Hub
-from samedeal.hub.workers import Workers
-from samedeal.league.counting import catch_up
-from samedeal.league.league import League
+from samedeal.features.daily.runs import DailyDeals
+from samedeal.features.deals.stock import Seeds
+from samedeal.features.ghosts.ghosts import Ghosts
+from samedeal.features.matchmaking.matchmaker import Matchmaker
+from samedeal.features.profiles.profiles import Profiles
+from samedeal.features.ratings.leaderboards import Leaderboards
+from samedeal.features.results.counting import catch_up
+from samedeal.features.results.log import Results
+from samedeal.features.results.scorer import Scorer
+from samedeal.features.results.tables import Tables
+from samedeal.hosting.lifespan import open_services
+from samedeal.infra.keys import RaceKeys, new_id
+from samedeal.live.entries import Head
+from samedeal.players.grading import winning_line
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
 from samedeal.rules import play
-from samedeal.store.entries import Head
-from samedeal.store.keys import RaceKeys, new_id
-from samedeal.store.results import Results
-from samedeal.store.store import open_store
-from samedeal.store.tables import Tables
-from samedeal.strategy.grading import winning_line
+from samedeal.web.config import Config
 from tests.records.logs import Log
 from tests.support.deals import winnable
 
@@ -61,11 +64,13 @@ def season(players, races, seed=1):
 class Node:
     """It does nothing unasked, and its clock can be put forward."""
 
-    def __init__(self, store, hub, workers):
-        self.store, self.hub = store, hub
-        self.stopping = asyncio.Event()
-        self.league = League(hub, Dealer(store.seeds, workers, 0), workers, self.stopping)
-        self.results, self.tables = Results(store.database), Tables(store.database)
+    def __init__(self, services):
+        self.services, self.store, self.hub = services, services.store, services.hub
+        self.stopping = services.stopping
+        self.results, self.tables, self.seeds = services[Results], services[Tables], services[Seeds]
+        self.scorer, self.matchmaker = services[Scorer], services[Matchmaker]
+        self.leaderboards, self.profiles = services[Leaderboards], services[Profiles]
+        self.dailies, self.ghosts = services[DailyDeals], services[Ghosts]
 
     def skip(self, ms):
         earlier = self.store.clock.now
@@ -73,7 +78,7 @@ class Node:
 
     async def stock(self, *seeds):
         for seed in seeds:
-            await self.store.seeds.add("munger", "fair", seed)
+            await self.seeds.add("munger", "fair", seed)
 
     async def scoring_moves(self, race_id):
         """The first moves of a line that wins a race's secret deal, up to the first points."""
@@ -93,23 +98,22 @@ class Node:
         """What a server's scorer does, one step after another."""
         while waiting := await self.results.awaiting():
             for race_id in waiting:
-                await self.league.scorer.enter(race_id)
+                await self.scorer.enter(race_id)
         await catch_up(self.tables, self.results)
 
     async def play(self, *logs):
         race_ids = []
         for log in logs:
             race_ids.append(await put(self.store, log))
-            await self.league.scorer.enter(race_ids[-1])
+            await self.scorer.enter(race_ids[-1])
         await catch_up(self.tables, self.results)
         return race_ids
 
 
 @asynccontextmanager
 async def open_node(url):
-    async with open_store(url) as store, aclosing(Hub(store, 3_600_000)) as hub:
-        with closing(Workers()) as workers:
-            yield Node(store, hub, workers)
+    async with open_services(Config(redis_url=url, deal_pool=0)) as services:
+        yield Node(services)
 
 
 async def derived(store):

@@ -4,12 +4,13 @@ import io
 import pytest
 from msgspec.structs import replace
 
-from samedeal.league.leaderboards import fastest_win, rated_player
-from samedeal.league.referee import result_of
+from samedeal.features.profiles.chart import chart
+from samedeal.features.ratings.boards import by_rating, by_time
+from samedeal.features.ratings.leaderboards import fastest_win, rated_player
+from samedeal.features.results.referee import result_of
 from samedeal.protocol.api import Player
 from samedeal.protocol.settings import Settings
-from samedeal.store.boards import by_rating, by_time
-from samedeal.web.pages.figures import chart, namesakes
+from samedeal.web.namesakes import namesakes
 from tests.league.seasons import MATCH, finished
 from tests.records.logs import Log
 
@@ -17,7 +18,7 @@ NAMES = ["=1+1", "<b>x</b>", "Zoë", "李雷", "مريم", "🂡", "@SUM(A1)", "
 
 
 async def top(node, most=10, also=None):
-    rows = await node.league.leaderboards.top(by_rating("munger"), most, also)
+    rows = await node.leaderboards.top(by_rating("munger"), most, also)
     return [(row.place, row.name) for row in rows]
 
 
@@ -25,7 +26,7 @@ async def test_a_rating_is_provisional_for_ten_races(node):
     ann, bob = await node.players("Ann Bob")
     for races, provisional in ((9, True), (1, False)):
         race_ids = await node.play(*[finished(ann, bob, **MATCH)] * races)
-        [row] = map(rated_player, await node.league.leaderboards.top(by_rating("munger"), 1))
+        [row] = map(rated_player, await node.leaderboards.top(by_rating("munger"), 1))
         assert (row.name, row.provisional, row.race) == ("Ann", provisional, race_ids[-1])
 
 
@@ -37,7 +38,7 @@ async def test_fastest_wins_are_each_players_best_in_a_quick_match(node):
         finished(bob, ann, won_in_ms=100_000, **MATCH),
         finished(bob, ann, won_in_ms=5000, listed=True),
     )
-    wins = map(fastest_win, await node.league.leaderboards.top(by_time("munger"), 10))
+    wins = map(fastest_win, await node.leaderboards.top(by_time("munger"), 10))
     assert [(each.name, each.time_ms, each.race) for each in wins] == [
         ("Ann", 100_000, race_ids[0]),
         ("Bob", 100_000, race_ids[2]),
@@ -62,7 +63,7 @@ async def test_banned_and_erased_players_leave_no_gap_on_a_board(node):
 async def seen_by(node, player, viewer, page=100):
     owner, races, before = Player(player, "", False), [], None
     while True:
-        history = await node.league.profiles.history(owner, viewer, before, page)
+        history = await node.profiles.history(owner, viewer, before, page)
         races += [race.id for race in history.races]
         if (before := history.older) is None:
             return races[::-1]
@@ -96,7 +97,7 @@ async def test_totals_best_times_and_rivals_give_away_no_unlisted_race(node):
     )
 
     async def view(viewer):
-        profile = await node.league.profiles.profile(Player("ann", "", False), viewer, 10)
+        profile = await node.profiles.profile(Player("ann", "", False), viewer, 10)
         [game] = profile.games
         rivals = {each.id: (each.wins, each.losses, each.draws) for each in profile.rivals}
         return (game.races, game.wins, game.cleared, game.best.race), rivals
@@ -112,7 +113,7 @@ async def test_a_hinted_win_is_no_best_time_and_the_servers_bot_is_no_rival(node
     runs = (replace(ann, hinted=True), replace(cog, bot=True, level="casual"))
     await node.results.enter([replace(result, runs=runs)])
     await node.score()
-    profile = await node.league.profiles.profile(Player("ann", "", False), "ann", 10)
+    profile = await node.profiles.profile(Player("ann", "", False), "ann", 10)
     assert (profile.games[0].wins, profile.games[0].best, profile.rivals) == (1, None, [])
 
 

@@ -8,12 +8,12 @@ from msgspec.structs import astuple
 
 from samedeal.cli.export import export
 from samedeal.cli.import_ import import_
-from samedeal.league.counting import catch_up
-from samedeal.league.rebuilding import rebuild
-from samedeal.league.referee import Referee
-from samedeal.league.upgrading import upgrade
-from samedeal.store.keys import RaceKeys
-from samedeal.store.results import POSITIONS, RESULTS
+from samedeal.features.results.counting import catch_up
+from samedeal.features.results.log import POSITIONS, RESULTS
+from samedeal.features.results.rebuild import rebuild
+from samedeal.features.results.referee import Referee
+from samedeal.features.results.upgrade import upgrade
+from samedeal.infra.keys import RaceKeys
 from tests.backup.commands import succeed
 from tests.league.runs import against, alone, beside_a_bot, practice
 from tests.league.seasons import derived, open_node, put
@@ -83,8 +83,8 @@ async def test_a_race_against_a_ghost_whose_log_is_lost_still_counts(node):
     source = await put(node.store, alone(ann))
     await node.store.database.call("DEL", RaceKeys(source).log, RaceKeys(source).head)
     [race] = await node.play(against(source, bob))
-    assert (await node.league.leaderboards.counted(race)).against is None
-    assert await node.league.ghosts.verdict(await node.hub.race(race)) is None
+    assert (await node.leaderboards.counted(race)).against is None
+    assert await node.ghosts.verdict(await node.hub.race(race)) is None
 
 
 async def enter_as_an_earlier_version(node, *logs):
@@ -112,7 +112,7 @@ async def earlier_season(node):
 
 async def test_earlier_results_are_brought_up_to_what_a_rebuild_gives_once(node):
     ann = await earlier_season(node)
-    received = node.league.ghosts.challenges.received_by
+    received = node.ghosts.challenges.received_by
     assert await received(ann, 10) == []
 
     referee = Referee(node.store.logs, None)
@@ -132,9 +132,9 @@ async def test_a_server_upgrades_by_itself_and_a_backup_keeps_who_raced(node, re
     ann = await earlier_season(node)
 
     async def challenges(of=node):
-        return await of.league.ghosts.challenges.received_by(ann, 10)
+        return await of.ghosts.challenges.received_by(ann, 10)
 
-    scoring = asyncio.create_task(node.league.scorer.run())
+    scoring = asyncio.create_task(node.scorer.run())
     before = await eventually(challenges)
     assert await node.results.count() == 4
     scoring.cancel()

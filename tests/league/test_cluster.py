@@ -1,8 +1,8 @@
 import asyncio
 
-from samedeal.league.rebuilding import rebuild
+from samedeal.features.ratings.boards import by_rating
+from samedeal.features.results.rebuild import rebuild
 from samedeal.protocol.api import Player
-from samedeal.store.boards import by_rating
 from tests.league.seasons import derived, open_node, season
 from tests.support.servers import RedisServer, free_port, wait_for
 
@@ -15,25 +15,25 @@ async def test_every_script_of_the_league_runs_on_a_cluster(tmp_path):
         cluster.command("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
         wait_for(lambda: b"cluster_state:ok" in cluster.command("CLUSTER", "INFO"), "the cluster")
         async with open_node(cluster.url) as node:
-            league, accounts = node.league, node.store.players
+            accounts = node.store.players
             ann, bob, cy = players = await node.players("Ann Bob Cy")
             await node.play(*season(players, 6))
             before = await derived(node.store)
             await rebuild(node.store)
             assert await derived(node.store) == before
-            assert (await league.profiles.history(Player(ann, "", False), bob, None, 20)).races
+            assert (await node.profiles.history(Player(ann, "", False), bob, None, 20)).races
 
             await node.stock("one", "two", "three")
             never = asyncio.get_running_loop().create_future()
-            waits = (league.matchmaker.wait("munger", each, never, list) for each in "xy")
+            waits = (node.matchmaker.wait("munger", each, never, list) for each in "xy")
             first, second = await asyncio.gather(*waits)
             assert first.race == second.race
-            await league.matchmaker.leave("y")
-            assert await league.matchmaker.wait("munger", "x", never, list, wait_s=0) is None
-            assert await league.dailies.run("munger", Player(cy, "Cy", False))
+            await node.matchmaker.leave("y")
+            assert await node.matchmaker.wait("munger", "x", never, list, wait_s=0) is None
+            assert await node.dailies.run("munger", Player(cy, "Cy", False))
 
             assert (await accounts.redeem_link(await accounts.new_link(ann))).id == ann
             await accounts.rename(ann, "Zoë")
             await accounts.erase(bob)
-            rows = await league.leaderboards.top(by_rating("munger"), 10)
+            rows = await node.leaderboards.top(by_rating("munger"), 10)
             assert {row.name for row in rows} == {"Zoë", "Cy"}

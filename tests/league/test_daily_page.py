@@ -2,13 +2,10 @@
 
 import httpx
 import pytest
-from starlette.applications import Starlette
 
-from samedeal.hub.workers import Workers
-from samedeal.league.days import date_of, day_at, end_of
-from samedeal.web.config import Config
-from samedeal.web.pages.league import routes
-from samedeal.web.services import Services
+from samedeal.features.daily.days import date_of, day_at, end_of
+from samedeal.features.registry import FEATURES
+from samedeal.web.app import create_app
 from tests.league.seasons import finished
 from tests.records.logs import NOON
 
@@ -24,14 +21,11 @@ DAY = day_at(NOON)
         (603_000, "Open a run below", True),
     ],
 )
-async def test_the_page_offers_replays_just_when_they_open(
-    node, redis, after_midnight_ms, words, linked
-):
+async def test_the_page_offers_replays_just_when_they_open(node, after_midnight_ms, words, linked):
     [ann] = await node.players("Ann")
     [run] = await node.play(finished(ann, kind="daily", embargo_until=end_of(DAY)))
     node.store.clock.now = lambda: end_of(DAY) + after_midnight_ms
-    app = Starlette(routes=routes)
-    app.state.services = Services(Config(redis_url=redis.url), node.store, Workers())
+    app = create_app(node.services, FEATURES)
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as client:
         page = (await client.get(f"http://cards.test/daily?game=munger&day={date_of(DAY)}")).text
     assert words in page

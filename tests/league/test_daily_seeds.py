@@ -5,12 +5,12 @@ from io import BytesIO
 
 import pytest
 
-from samedeal.league.daily_seeds import AHEAD_MS
-from samedeal.league.days import day_at, end_of
+from samedeal.features.daily.days import day_at, end_of
+from samedeal.features.daily.seeds import AHEAD_MS
+from samedeal.features.daily.storage import Dailies
+from samedeal.hosting.backup.export import export
 from samedeal.protocol.api import Player
 from samedeal.rules.games import GAMES
-from samedeal.store.backup.exporting import export
-from samedeal.store.dailies import Dailies
 from tests.league.seasons import open_node
 from tests.records.logs import NOON
 
@@ -23,7 +23,7 @@ def set_time(node, at):
 
 
 async def seeds_left(node):
-    return sum([await node.store.seeds.count(game, "fair") for game in GAMES])
+    return sum([await node.seeds.count(game, "fair") for game in GAMES])
 
 
 @pytest.fixture
@@ -32,14 +32,14 @@ async def stocked(node):
     set_time(node, NOON)
     for game in GAMES:
         for which in ("first", "second", "third"):
-            await node.store.seeds.add(game, "fair", f"{which}-{game}")
+            await node.seeds.add(game, "fair", f"{which}-{game}")
     return node
 
 
 async def test_a_crowd_on_two_nodes_searches_once(redis, stocked):
     before = await seeds_left(stocked)
     async with open_node(redis.url) as other:
-        asks = [each.league.dailies.seeds.seed(DAY, "munger") for each in (stocked, other) * 100]
+        asks = [each.dailies.seeds.seed(DAY, "munger") for each in (stocked, other) * 100]
 
         assert set(await asyncio.gather(*asks)) == {"first-munger"}
     assert await seeds_left(stocked) == before - 1
@@ -48,7 +48,7 @@ async def test_a_crowd_on_two_nodes_searches_once(redis, stocked):
 async def test_a_search_whose_process_died_is_taken_over(redis, stocked):
     assert await Dailies(stocked.store.database).search_lease(DAY, "munger").take()
     [lease] = redis.command("KEYS", "*search*")
-    asking = asyncio.create_task(stocked.league.dailies.seeds.seed(DAY, "munger"))
+    asking = asyncio.create_task(stocked.dailies.seeds.seed(DAY, "munger"))
 
     assert not (await asyncio.wait([asking], timeout=0.3))[0]
     redis.command("PEXPIRE", lease, 1)
@@ -56,7 +56,7 @@ async def test_a_search_whose_process_died_is_taken_over(redis, stocked):
 
 
 async def test_tomorrows_deals_are_found_once_in_the_last_hour(redis, stocked):
-    dailies = stocked.league.dailies
+    dailies = stocked.dailies
     await dailies.run("munger", ANN)
     before = await seeds_left(stocked)
 
@@ -67,7 +67,7 @@ async def test_tomorrows_deals_are_found_once_in_the_last_hour(redis, stocked):
     async with open_node(redis.url) as other:
         for each in (stocked, other):
             set_time(each, end_of(DAY) - AHEAD_MS)
-        await asyncio.gather(dailies.seeds.prepare(), other.league.dailies.seeds.prepare())
+        await asyncio.gather(dailies.seeds.prepare(), other.dailies.seeds.prepare())
     set_time(stocked, end_of(DAY))
     run = await stocked.hub.race(await dailies.run("munger", ANN))
 
@@ -76,7 +76,7 @@ async def test_tomorrows_deals_are_found_once_in_the_last_hour(redis, stocked):
 
 
 async def test_a_day_without_a_daily_run_prepares_nothing(stocked):
-    dailies = stocked.league.dailies
+    dailies = stocked.dailies
     await dailies.run("munger", ANN)
     set_time(stocked, end_of(DAY) - 1)
     await dailies.seeds.prepare()
@@ -89,9 +89,9 @@ async def test_a_day_without_a_daily_run_prepares_nothing(stocked):
 
 
 async def test_a_backup_holds_todays_deal_and_not_tomorrows(stocked):
-    await stocked.league.dailies.run("munger", ANN)
+    await stocked.dailies.run("munger", ANN)
     set_time(stocked, end_of(DAY) - 1)
-    await stocked.league.dailies.seeds.prepare()
+    await stocked.dailies.seeds.prepare()
     tomorrows = await Dailies(stocked.store.database).reserved_seed(DAY + 1, "munger")
 
     await export(stocked.store, file := BytesIO(), lambda *_: None)

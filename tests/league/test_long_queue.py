@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from samedeal.league.matchmaking import Matchmaker
+from samedeal.features.matchmaking.matchmaker import Matchmaker
+from samedeal.features.matchmaking.queue import FIRST_GAP, Queue
+from samedeal.features.ratings.boards import Boards
+from samedeal.infra.keys import new_id
 from samedeal.protocol.errors import Refusal
-from samedeal.store.boards import Boards
-from samedeal.store.keys import new_id
-from samedeal.store.queue import FIRST_GAP, Queue
 from tests.support.clients import eventually
 from tests.support.servers import samedeal
 

@@ -3,10 +3,10 @@ from itertools import chain
 
 import pytest
 
-from samedeal.league.matchmaking import READY_WITHIN_MS
+from samedeal.features.matchmaking.matchmaker import READY_WITHIN_MS
+from samedeal.features.matchmaking.queue import PLACE_KEPT_MS, Queue
+from samedeal.infra.keys import new_id
 from samedeal.protocol.to_server import Ready, Stop
-from samedeal.store.keys import new_id
-from samedeal.store.queue import PLACE_KEPT_MS, Queue
 from tests.league.seasons import open_node
 from tests.support.clients import eventually
 
@@ -82,9 +82,7 @@ async def test_the_queue_refuses_visitors_bots_and_unknown_games(api):
 
 def wait(node, player, wait_s=45, game="munger"):
     never = asyncio.get_running_loop().create_future()
-    return asyncio.ensure_future(
-        node.league.matchmaker.wait(game, player, never, lambda: None, wait_s)
-    )
+    return asyncio.ensure_future(node.matchmaker.wait(game, player, never, lambda: None, wait_s))
 
 
 async def matched(node, *players):
@@ -121,7 +119,7 @@ async def test_one_player_in_two_tabs_finds_no_opponent(node):
 
 async def test_waiting_at_two_games_leads_to_one_match(node):
     await node.stock("one", "two")
-    await node.store.seeds.add("martha", "fair", "three")
+    await node.seeds.add("martha", "fair", "three")
     at_martha = wait(node, "ann", game="martha")
     race_id = await matched(node, "ann", "bob")
     assert await wait(node, "cy", 0.3, game="martha") is None
@@ -198,7 +196,7 @@ async def test_an_unreadied_match_is_cancelled_and_the_other_keeps_their_place(n
 
 async def test_leaving_the_queue_cancels_a_match_that_was_just_made(node):
     race_id = await matched(node, "ann", "bob")
-    await node.league.matchmaker.leave("bob")
+    await node.matchmaker.leave("bob")
     assert (await node.hub.race(race_id)).status == "cancelled"
     assert await matched(node, "ann", "cy") != race_id
 
@@ -208,7 +206,7 @@ async def test_a_racer_is_not_paired_again_until_their_run_has_ended(node):
     for player in ("ann", "bob"):
         await node.hub.command(race_id, player, Ready())
     node.skip(3000)
-    await node.league.matchmaker.leave("ann")
+    await node.matchmaker.leave("ann")
     assert await asyncio.gather(wait(node, "ann", 0.3), wait(node, "cy", 0.3)) == [None, None]
     await node.hub.command(race_id, "ann", Stop(1))
     assert await matched(node, "ann", "cy") != race_id

@@ -2,12 +2,12 @@ import asyncio
 
 import pytest
 
-from samedeal.league.rebuilding import rebuild
-from samedeal.league.referee import result_of
+from samedeal.features.ratings.boards import by_rating
+from samedeal.features.results.log import POSITIONS
+from samedeal.features.results.rebuild import rebuild
+from samedeal.features.results.referee import result_of
+from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
-from samedeal.store.boards import by_rating
-from samedeal.store.keys import RaceKeys
-from samedeal.store.results import POSITIONS
 from tests.league.seasons import MATCH, derived, finished, open_node, put, season
 from tests.records.logs import NOON, Log
 from tests.support.servers import samedeal
@@ -62,7 +62,7 @@ async def test_it_believes_the_logs_and_not_the_results(node):
     await node.score()
 
     async def order():
-        return [row.name for row in await node.league.leaderboards.top(by_rating("munger"), 2)]
+        return [row.name for row in await node.leaderboards.top(by_rating("munger"), 2)]
 
     assert await order() == ["Bob", "Ann"]
     await rebuild(node.store)
@@ -81,7 +81,7 @@ async def test_a_race_whose_log_is_gone_is_reported_and_left_out(redis, node):
 
 async def test_boards_stay_whole_and_take_new_results_during_rebuilds(redis, node, players):
     async def races_on_the_board():
-        rows = await node.league.leaderboards.top(by_rating("munger"), 10)
+        rows = await node.leaderboards.top(by_rating("munger"), 10)
         return sum(row.run.after.races for row in rows)
 
     expected = await races_on_the_board()
@@ -100,7 +100,7 @@ async def test_boards_stay_whole_and_take_new_results_during_rebuilds(redis, nod
 
 async def test_a_rebuild_that_dies_changes_nothing_and_is_cleared_by_the_next(node, players):
     before = await derived(node.store)
-    board = await node.league.leaderboards.top(by_rating("munger"), 10)
+    board = await node.leaderboards.top(by_rating("munger"), 10)
 
     def die_halfway(done, _):
         if done:
@@ -108,17 +108,17 @@ async def test_a_rebuild_that_dies_changes_nothing_and_is_cleared_by_the_next(no
 
     with pytest.raises(InterruptedError):
         await rebuild(node.store, die_halfway)
-    assert await node.league.leaderboards.top(by_rating("munger"), 10) == board
+    assert await node.leaderboards.top(by_rating("munger"), 10) == board
     await rebuild(node.store)
     assert await derived(node.store) == before
 
 
 async def test_a_server_follows_a_redis_that_went_back_to_an_earlier_generation(node, players):
     await rebuild(node.store)
-    board = await node.league.leaderboards.top(by_rating("munger"), 10)
+    board = await node.leaderboards.top(by_rating("munger"), 10)
     await delete(node.store, "sd:{league}:t:*")
     await node.score()
-    assert await node.league.leaderboards.top(by_rating("munger"), 10) == board
+    assert await node.leaderboards.top(by_rating("munger"), 10) == board
 
 
 async def test_the_command_runs_beside_a_server(server, api, backstage):

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from samedeal.league.reports import score_parts
+from samedeal.features.races.reports import score_parts
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
 from samedeal.records.hurrying import was_hurried

@@ -6,15 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from samedeal.league.counting import catch_up
-from samedeal.league.ratings import rate
-from samedeal.league.referee import result_of
+from samedeal.features.ratings.boards import Boards, by_rating
+from samedeal.features.ratings.model import rate
+from samedeal.features.results.counting import catch_up
+from samedeal.features.results.log import POSITIONS, Skill
+from samedeal.features.results.referee import result_of
+from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
 from samedeal.race.commands import Interrupt
-from samedeal.store.boards import Boards, by_rating
-from samedeal.store.keys import RaceKeys
-from samedeal.store.results import POSITIONS, Skill
 from tests.league.seasons import MATCH, derived, finished, open_node, put, season
 from tests.records.logs import Log, crowd
 from tests.support.clients import eventually
@@ -75,7 +75,7 @@ async def test_a_log_that_cannot_have_happened_counts_for_nothing(node):
 
 async def test_a_long_log_is_judged_too(node):
     [race_id] = await node.play(crowd(seats=2, commands=250))
-    assert len((await node.league.leaderboards.counted(race_id)).runs) == 2
+    assert len((await node.leaderboards.counted(race_id)).runs) == 2
 
 
 async def test_a_race_that_returns_to_its_outbox_is_not_counted_again(node):

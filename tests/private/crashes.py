@@ -3,11 +3,11 @@
 from contextlib import asynccontextmanager
 from copy import copy
 
+from samedeal.hosting import aof
+from samedeal.hosting.private_redis import private_redis
+from samedeal.live.entries import Head, encode
+from samedeal.live.store import open_store
 from samedeal.race.evolving import fold
-from samedeal.store import aof
-from samedeal.store.entries import Head, encode
-from samedeal.store.private import private_redis
-from samedeal.store.store import open_store
 from tests.support.servers import RedisServer
 
 

@@ -1,7 +1,7 @@
 """A running server names a damaged race, and serves it again once it is repaired."""
 
 from samedeal.cli.repair import repair
-from samedeal.store.keys import RaceKeys
+from samedeal.infra.keys import RaceKeys
 from tests.backup.commands import succeed
 from tests.league.seasons import finished, put
 from tests.private.test_outages import logged

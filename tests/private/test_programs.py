@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from samedeal.store import aof
-from samedeal.store.private import RedisProblem
+from samedeal.hosting import aof
+from samedeal.hosting.private_redis import RedisProblem
 from tests.private.crashes import private_store
 
 REDIS = shutil.which("redis-server") or shutil.which("valkey-server")

@@ -7,14 +7,14 @@ import pytest
 from samedeal.cli.audit import audit
 from samedeal.cli.export import export
 from samedeal.cli.repair import repair
-from samedeal.league.counting import catch_up
-from samedeal.league.referee import result_of
-from samedeal.store import repairing
-from samedeal.store.entries import Head, decode, encode
-from samedeal.store.keys import RaceKeys, new_id
-from samedeal.store.results import Results
-from samedeal.store.signing import PUBLIC_KEYS, Signing
-from samedeal.store.tables import Tables
+from samedeal.features.records.signing_keys import PUBLIC_KEYS, SigningKeys
+from samedeal.features.results.counting import catch_up
+from samedeal.features.results.log import Results
+from samedeal.features.results.referee import result_of
+from samedeal.features.results.tables import Tables
+from samedeal.hosting import repair as repairing
+from samedeal.infra.keys import RaceKeys, new_id
+from samedeal.live.entries import Head, decode, encode
 from tests.backup.commands import invoke, succeed
 from tests.league.seasons import MATCH, derived, finished, put
 from tests.private.crashes import append, cut_inside, fork, play, private_store, unguarded_store
@@ -162,7 +162,7 @@ async def test_a_result_that_took_the_place_of_another_is_counted_once(tmp_path)
 
 
 async def test_a_key_that_a_torn_rotation_listed_is_forgotten(store, redis):
-    signing = Signing(store.database)
+    signing = SigningKeys(store.database)
     await signing.secret()
     await signing.rotate()
     keys = await signing.keys()

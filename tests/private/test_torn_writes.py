@@ -6,9 +6,9 @@ from itertools import count
 
 import pytest
 
-from samedeal.store import aof
-from samedeal.store.keys import RaceKeys, new_id
-from samedeal.store.private import RedisProblem
+from samedeal.hosting import aof
+from samedeal.hosting.private_redis import RedisProblem
+from samedeal.infra.keys import RaceKeys, new_id
 from tests.private.crashes import (
     append,
     cut,

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from redis import Redis
 
-from samedeal.store.keys import RaceKeys
-from samedeal.store.private import private_url
+from samedeal.hosting.private_redis import private_url
+from samedeal.infra.keys import RaceKeys
 from samedeal_client import Refused, Unreachable
 from samedeal_client import client as client_module
 from samedeal_client.sockets import dial_socket

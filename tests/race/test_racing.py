@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from samedeal.live.entries import decode, encode
 from samedeal.protocol.to_server import Play, Stop, Undo
 from samedeal.race.commands import Hint, Interrupt
 from samedeal.race.evolving import fold
 from samedeal.rules import GAMES, can_finish, legal_moves
-from samedeal.store.entries import decode, encode
 from tests.race.playing import START, Driven
 from tests.support.deals import winnable
 

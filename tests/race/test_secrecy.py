@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import to_builtins
 
-from samedeal.hub.audience import Audience
-from samedeal.hub.viewer import Viewer
+from samedeal.live.audience import Audience
+from samedeal.live.viewer import Viewer
 from samedeal.protocol.errors import Refusal
 from samedeal.race.news import report
 from samedeal.race.secrecy import require_revealed

@@ -4,6 +4,10 @@ import json
 from functools import cache
 from random import Random
 
+from samedeal.hosting.private_redis import private_url
+from samedeal.infra.keys import RaceKeys, new_id
+from samedeal.live.entries import Head
+from samedeal.live.store import open_store
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
 from samedeal.race.commands import Join
@@ -13,10 +17,6 @@ from samedeal.race.opening import Plan, open_race
 from samedeal.records.record import export, players_in
 from samedeal.records.signatures import public_key
 from samedeal.rules import can_finish, legal_moves
-from samedeal.store.entries import Head
-from samedeal.store.keys import RaceKeys, new_id
-from samedeal.store.private import private_url
-from samedeal.store.store import open_store
 from tests.support.deals import winnable
 
 SECRET = bytes(range(32))

@@ -3,8 +3,8 @@
 import asyncio
 from random import Random
 
+from samedeal.players.players import make_player
 from samedeal.rules import GAMES, Table, can_finish, deal, play, shuffle
-from samedeal.strategy.players import make_player
 from tests.support.clients import eventually
 from tests.support.deals import winnable
 

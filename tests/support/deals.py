@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import count
 
-from samedeal.strategy.grading import find_seed, winning_line
+from samedeal.players.grading import find_seed, winning_line
 
 
 @cache

@@ -11,13 +11,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.sync.client import connect
 
+from samedeal.features.registry import FEATURES
+from samedeal.hosting.schemas import documents
 from samedeal.protocol.errors import ErrorAnswer
 from samedeal.protocol.to_client import ServerMessage
-from samedeal.web import pages
-from samedeal.web.api import ENDPOINTS, PREFIX
-from samedeal.web.schemas import documents
+from samedeal.web.routing import PREFIX
 from tests.support.clients import bearer
 
+ENDPOINTS = [each for feature in FEATURES for each in feature.endpoints]
+PAGES = [each for feature in FEATURES for each in feature.pages]
 # Real names and values take malformed input past the first check.
 FIELDS = sorted(set(re.findall(r'"(\w+)": \{|"name": "(\w+)"', "".join(documents().values()))))
 KEYS = st.sampled_from(["".join(each) for each in FIELDS if "".join(each).islower()])
@@ -132,7 +134,7 @@ def test_every_route(http, world, endpoint, data):
         assert msgspec.json.decode(response.content, type=ErrorAnswer).error.message
 
 
-@pytest.mark.parametrize("route", pages.routes, ids=lambda each: each.path)
+@pytest.mark.parametrize("route", PAGES, ids=lambda each: each.path)
 @settings(max_examples=15)
 @given(data=st.data())
 def test_every_page(http, world, route, data):

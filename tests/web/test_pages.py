@@ -13,9 +13,9 @@ from samedeal.protocol.api import Listing
 from samedeal.rules.dealing import deck_text, shuffle
 from samedeal.rules.games import GAMES
 from samedeal.web.assets import STATIC
-from samedeal.web.pages.modules import imports_of
-from samedeal.web.pages.rendering import templates
-from samedeal.web.pages.wording import ago, name_text, ordinal, race_time
+from samedeal.web.modules import imports_of
+from samedeal.web.rendering import load_templates, templates
+from samedeal.web.wording import ago, name_text, ordinal, race_time
 from tests.support.deals import winnable
 
 
@@ -43,6 +43,7 @@ async def test_the_home_page_lists_only_listed_races(api):
 
 def test_an_empty_list_of_races_offers_to_open_one():
     empty = {"listing": Listing([], [], []), "featured": [GAMES["martha"]]}
+    load_templates(["samedeal.features.races"])
     section = templates.get_template("listing.html").render(empty)
     assert "No public races just now." in section
     assert 'data-start="listed" data-game="martha"' in section

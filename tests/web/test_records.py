@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
+from samedeal.infra.keys import new_id
 from samedeal.protocol.limits import RECORD_BYTES
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
-from samedeal.store.keys import new_id
 from tests.records.logs import Log, crowd, eventful, stored
 
 

@@ -1,11 +1,11 @@
 import pytest
 
+from samedeal.features.games.rulebook import describe_deal, rules_of_play
 from samedeal.rules.dealing import deal, shuffle
 from samedeal.rules.games import GAMES
 from samedeal.rules.legality import legal_moves
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
-from samedeal.web.pages.rulebook import describe_deal, rules_of_play
 
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 

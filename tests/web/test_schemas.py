@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from samedeal.web.schemas import documents
+from samedeal.hosting.schemas import documents
 from tests.support.deals import winnable
 
 SCHEMAS = Path(__file__).parents[2] / "schemas"

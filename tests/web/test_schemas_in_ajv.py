@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from samedeal.web.schemas import documents
+from samedeal.hosting.schemas import documents
 from tests.records.logs import eventful
 
 CLIENT = Path(__file__).parents[2] / "client"

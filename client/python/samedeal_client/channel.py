@@ -7,8 +7,8 @@ from typing import Protocol, TypeAlias
 
 from samedeal.protocol.to_client import Rejected, ServerMessage, Snapshot
 from samedeal.protocol.to_server import ClientMessage
+from samedeal_client.backoff import Backoff
 from samedeal_client.errors import ClientError, Unreachable
-from samedeal_client.patience import Patience
 from samedeal_client.state import RaceState
 
 
@@ -67,7 +67,7 @@ class Channel:
             self._listeners.remove(listener)
 
     async def _read(self) -> None:
-        patience = Patience(self.patience_s)
+        patience = Backoff(self.patience_s)
         try:
             while True:
                 try:
@@ -75,7 +75,7 @@ class Channel:
                         await self._read_line(line)
                 except Unreachable as trouble:
                     if self.line:
-                        patience = Patience(self.patience_s)
+                        patience = Backoff(self.patience_s)
                     self._set_line(None)
                     await patience.wait(trouble)
         except Exception as failure:

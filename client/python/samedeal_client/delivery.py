@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from samedeal.protocol.to_client import Moved, Rejected, SeatEnded, ServerMessage, Undone
 from samedeal.protocol.to_server import ClientMessage, Finish, Numbered, Play, Stop, Undo
+from samedeal_client.backoff import Backoff
 from samedeal_client.channel import Channel
 from samedeal_client.errors import Refused
-from samedeal_client.patience import Patience
 
 _CONFLICT = {
     "conflict": "Another connection of this player moved first. The table shows its move.",
@@ -16,7 +16,7 @@ _CONFLICT = {
 
 async def deliver(channel: Channel, message: ClientMessage, done: Callable[[], object]) -> None:
     """Send until `done`. Raises `Refused` with the server's last word."""
-    patience = Patience(channel.patience_s)
+    patience = Backoff(channel.patience_s)
     while rejected := await _answer(channel, message, done):
         refusal = Refused(rejected.code, rejected.message)
         if rejected.retry_after_ms is None and rejected.code != "unavailable":

@@ -10,8 +10,8 @@ from msgspec import DecodeError, json
 
 from samedeal.protocol.errors import ErrorAnswer
 from samedeal_client.address import Address
+from samedeal_client.backoff import Backoff
 from samedeal_client.errors import ClientError, Refused, Unreachable
-from samedeal_client.patience import Patience
 
 Answer = TypeVar("Answer")
 
@@ -46,7 +46,7 @@ class Http:
         self, method: str, path: str, body: object = None, *, once: bool = False
     ) -> bytes:
         """The answer's body. With `once`, nothing is sent again that may have had its effect."""
-        patience = Patience(self.patience_s)
+        patience = Backoff(self.patience_s)
         # In ASCII, so that text which is not even Unicode gets the server's own refusal.
         content = None if body is None else dumps(body)
         while True:

@@ -11,6 +11,9 @@ from rich.progress import MofNCompleteColumn, Progress
 from samedeal.cli.console import NO, JsonOption, print_json
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
 from samedeal.cli.verdicts import fault_text, show
+from samedeal.infra.keys import RaceKeys
+from samedeal.live.logs import NoSuchRace
+from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault
 from samedeal.race.events import Event
@@ -18,9 +21,6 @@ from samedeal.records.faults import Impossible
 from samedeal.records.judging import judge
 from samedeal.records.record import players_in
 from samedeal.records.verifying import require_known_versions
-from samedeal.store.keys import RaceKeys
-from samedeal.store.logs import NoSuchRace
-from samedeal.store.store import Store
 
 
 class Audit(Struct):

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from samedeal.bots.levels import LEVELS, Level
-from samedeal.bots.playing import Bot
-from samedeal.bots.thinking import plan
 from samedeal.cli.console import fail, printable, say
+from samedeal.features.bots.levels import LEVELS, Level
+from samedeal.features.bots.playing import Bot
+from samedeal.features.bots.thinking import plan
 from samedeal.protocol.bots import LevelName
 from samedeal.protocol.views import Standing
 from samedeal_client import Client, ClientError, Racer

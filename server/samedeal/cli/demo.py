@@ -13,13 +13,13 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from samedeal.bots.levels import LEVELS
 from samedeal.cli.bot import standing_text
 from samedeal.cli.console import GameOption, chosen_game, say
 from samedeal.cli.serve import open_port
 from samedeal.cli.storage import redis_at
+from samedeal.features.bots.levels import LEVELS
+from samedeal.hosting.node import run_node
 from samedeal.web.config import Config
-from samedeal.web.node import run_node
 from samedeal_client import Client, ClientError
 
 _HOST = "127.0.0.1"

@@ -13,11 +13,11 @@ import typer
 from samedeal.cli.console import fail, say
 from samedeal.cli.progress import progress_bars
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
-from samedeal.store.backup import exporting
-from samedeal.store.backup.file import BackupProblem
-from samedeal.store.backup.importing import is_unfinished
-from samedeal.store.repairing import damaged_races
-from samedeal.store.store import Store
+from samedeal.hosting.backup import export as exporting
+from samedeal.hosting.backup.file import BackupProblem
+from samedeal.hosting.backup.restore import is_unfinished
+from samedeal.hosting.repair import damaged_races
+from samedeal.live.store import Store
 
 
 def export(

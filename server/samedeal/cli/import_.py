@@ -15,11 +15,11 @@ import typer
 from samedeal.cli.console import NO, fail, say
 from samedeal.cli.progress import progress_bars
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
-from samedeal.league.rebuilding import rebuild
-from samedeal.store.backup.exporting import Progress
-from samedeal.store.backup.file import BackupProblem, Part, read_parts
-from samedeal.store.backup.importing import restore, vacant
-from samedeal.store.store import Store
+from samedeal.features.results.rebuild import rebuild
+from samedeal.hosting.backup.export import Progress
+from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
+from samedeal.hosting.backup.restore import restore, vacant
+from samedeal.live.store import Store
 
 
 def import_(

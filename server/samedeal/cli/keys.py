@@ -6,9 +6,9 @@ import typer
 
 from samedeal.cli.console import JsonOption, print_json
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.features.records.signing_keys import SigningKeys
+from samedeal.live.store import Store
 from samedeal.protocol.records import Keys
-from samedeal.store.signing import Signing
-from samedeal.store.store import Store
 
 
 def keys(
@@ -22,7 +22,7 @@ def keys(
     """List the keys that sign this installation's records, or change to a new one."""
 
     async def job(store: Store) -> Keys:
-        signing = Signing(store.database)
+        signing = SigningKeys(store.database)
         if rotate:
             await signing.rotate()
         return Keys(await signing.keys())

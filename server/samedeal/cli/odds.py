@@ -15,8 +15,8 @@ from samedeal.cli.console import GameOption, JsonOption, chosen_game, fail, prin
 from samedeal.cli.solve import checked_timeout, timer
 from samedeal.rules.dealing import deal, shuffle
 from samedeal.rules.games import GAMES, Game
-from samedeal.strategy.odds import CONFIDENCE, Odds, odds_of
-from samedeal.strategy.solver import Verdict, solve
+from samedeal.solver.odds import CONFIDENCE, Odds, odds_of
+from samedeal.solver.solver import Verdict, solve
 
 _MOST_DEALS = 1_000_000
 _MOST_WORKERS = 256

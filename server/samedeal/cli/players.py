@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from samedeal.cli.console import NO, JsonOption, fail, print_json, printable, say
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.features.matchmaking.queue import Queue
+from samedeal.live.store import Store
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.names import checked_name, plain_name
 from samedeal.rules.games import GAMES
-from samedeal.store.queue import Queue
-from samedeal.store.store import Store
 
 IdArgument: TypeAlias = Annotated[
     str, typer.Argument(metavar="PLAYER", help="A player's id, or the address of their profile.")

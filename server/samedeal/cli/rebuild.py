@@ -6,8 +6,8 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from samedeal.cli.console import NO, say
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
-from samedeal.league import rebuilding
-from samedeal.store.store import Store
+from samedeal.features.results import rebuild as rebuilding
+from samedeal.live.store import Store
 
 
 def rebuild(data_dir: DataDirOption = None, redis_url: RedisUrlOption = None) -> None:

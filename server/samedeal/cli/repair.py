@@ -9,11 +9,12 @@ import typer
 from samedeal.cli.console import NO, fail, say
 from samedeal.cli.progress import progress_bars
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, data_folder, with_store
-from samedeal.league.rebuilding import rebuild
-from samedeal.store import aof, repairing
-from samedeal.store.repairing import Repair
-from samedeal.store.signing import Signing
-from samedeal.store.store import Store
+from samedeal.features.records.signing_keys import SigningKeys
+from samedeal.features.results.rebuild import rebuild
+from samedeal.hosting import aof
+from samedeal.hosting import repair as repairing
+from samedeal.hosting.repair import Repair
+from samedeal.live.store import Store
 
 _BEYOND_REPAIR = (
     "Its log lacks events that were acknowledged, and has not been changed. They may be in a "
@@ -59,7 +60,7 @@ async def _repair(aof_dir: Path | None, store: Store) -> tuple[int, dict[str, st
             print(_describe(race_id, done), flush=True)
         else:
             failed[race_id] = _BEYOND_REPAIR
-    await Signing(store.database).forget_unused_keys()
+    await SigningKeys(store.database).forget_unused_keys()
     with progress_bars() as progress:
         await repairing.repair_indexes(store, progress)
         # A torn write can also have counted a result twice, which no checksum shows.

@@ -15,12 +15,12 @@ import typer
 
 from samedeal.cli.console import fail, say
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, redis_at
-from samedeal.store import health
-from samedeal.store.backup.importing import is_unfinished
-from samedeal.store.store import open_store
+from samedeal.hosting.backup.restore import is_unfinished
+from samedeal.hosting.node import listen, run_node
+from samedeal.hosting.supervisor import supervise
+from samedeal.infra.redis import health
+from samedeal.live.store import open_store
 from samedeal.web.config import Config
-from samedeal.web.node import listen, run_node
-from samedeal.web.supervisor import supervise
 
 _DEFAULTS = Config(redis_url="")
 

@@ -18,7 +18,7 @@ from samedeal.cli.console import (
     print_json,
 )
 from samedeal.rules.dealing import deal
-from samedeal.strategy import solver
+from samedeal.solver import solver
 
 LONGEST_TIMEOUT_S = 3600
 

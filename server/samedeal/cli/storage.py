@@ -10,12 +10,12 @@ import typer
 from platformdirs import user_data_path
 
 from samedeal.cli.console import fail, say
+from samedeal.hosting import aof
+from samedeal.hosting.private_redis import FolderInUse, RedisProblem, private_redis, private_url
+from samedeal.infra.redis.database import Unavailable
+from samedeal.infra.redis.url import BadUrl, read_url
+from samedeal.live.store import Store, open_store
 from samedeal.protocol.errors import Refusal
-from samedeal.store import aof
-from samedeal.store.database import Unavailable
-from samedeal.store.private import FolderInUse, RedisProblem, private_redis, private_url
-from samedeal.store.store import Store, open_store
-from samedeal.store.url import BadUrl, read_url
 
 Result = TypeVar("Result")
 

@@ -1,1 +1,1 @@
-"""HTTP routes, the socket and the pages."""
+"""What routes and pages share: the app, middleware, the socket transport and templates."""

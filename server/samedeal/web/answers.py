@@ -5,7 +5,7 @@ from math import ceil
 from msgspec import json
 from starlette.responses import Response
 
-from samedeal.hub import metrics
+from samedeal.infra import metrics
 from samedeal.protocol.errors import Error, ErrorAnswer, Refusal
 
 _CONFLICT = 409
@@ -26,6 +26,7 @@ _STATUSES = {
     "rate_limited": 429,
     "unavailable": 503,
 }
+_MEDIA_TYPES = {"csv": "text/csv; charset=utf-8", "json": "application/json"}
 
 
 def json_answer(value: object, status: int = 200) -> Response:
@@ -45,3 +46,8 @@ def refusal_answer(refusal: Refusal) -> Response:
     if response.status_code == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response
+
+
+def download(name: str, extension: str, content: bytes) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="samedeal-{name}.{extension}"'}
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[extension])

@@ -1,22 +1,26 @@
 """The Starlette application."""
 
+from collections.abc import Sequence
+
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Mount
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from samedeal.protocol.errors import Refusal
-from samedeal.web import pages, probes, sockets
+from samedeal.web import probes, sockets
 from samedeal.web.answers import refusal_answer, status_of
-from samedeal.web.api import api_routes
 from samedeal.web.assets import STATIC
 from samedeal.web.cookies import WriteCookies
+from samedeal.web.feature import Feature
 from samedeal.web.headers import DefaultHeaders
+from samedeal.web.rendering import error_page, load_templates
+from samedeal.web.routing import api_routes
 from samedeal.web.services import Services, services_of
 from samedeal.web.stopping import RefuseWhenCutShort
 from samedeal.web.throttle import Limit
@@ -28,14 +32,17 @@ _HTTP_ERRORS = {
 _UNCOUNTED = ("/static/", "/healthz", "/readyz")
 
 
-def create_app(services: Services) -> Starlette:
+def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
+    load_templates(feature.package for feature in features)
     app = Starlette(
         routes=[
             *sockets.routes,
-            *api_routes(),
+            *api_routes(each for feature in features for each in feature.endpoints),
             *probes.routes,
             Mount("/static", StaticFiles(directory=STATIC), name="static"),
-            *pages.routes,
+            *(Route(page.path, page.serve) for feature in features for page in feature.pages),
+            # Browsers ask for this when an answer is not a page.
+            Route("/favicon.ico", lambda _: RedirectResponse("/static/icons/icon-192.png")),
         ],
         middleware=[
             Middleware(DefaultHeaders),
@@ -69,7 +76,7 @@ async def _refused(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     if request.scope["path"].startswith("/api/"):
         return refusal_answer(refusal)
-    return await pages.error_page(request, status_of(refusal), refusal.message)
+    return await error_page(request, status_of(refusal), refusal.message)
 
 
 async def _http_error(request: Request, error: Exception) -> Response:

@@ -1,10 +1,12 @@
 """Who is asking: a program shows its token in a header, and a browser in a cookie."""
 
-from starlette.requests import HTTPConnection
+from contextlib import suppress
 
+from starlette.requests import HTTPConnection, Request
+
+from samedeal.infra.players import UnknownToken
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.store.players import UnknownToken
 from samedeal.web import cookies, setup_faults
 from samedeal.web.origins import from_own_origin
 from samedeal.web.services import services_of
@@ -111,3 +113,18 @@ async def _not_the_named(connection: HTTPConnection, named: str, player: Player 
     if await services_of(connection).store.players.find(named):
         return setup_faults.no_cookie()
     return StaleCookie()
+
+
+async def visitor(request: Request) -> Player | None:
+    """Who a page is for. With a stale cookie that is nobody."""
+    state = request.state
+    if not hasattr(state, "visitor"):
+        state.visitor = None
+        with suppress(StaleCookie):
+            state.visitor = await player_of(request, page=True)
+    player: Player | None = state.visitor
+    return player
+
+
+def id_of(player: Player | None) -> str | None:
+    return player.id if player else None

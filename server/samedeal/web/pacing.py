@@ -5,7 +5,7 @@ from typing import Any
 
 from uvicorn.protocols.http.flow_control import FlowControl
 
-from samedeal.hub.pacer import Pacer
+from samedeal.infra.pacer import Pacer
 from samedeal.web.http import HttpProtocol
 
 # At worst, as a body in chunks of one byte, this takes a few milliseconds.

@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from samedeal.infra.redis.health import why_not_ready
 from samedeal.protocol.errors import Refusal
-from samedeal.store.health import why_not_ready
 from samedeal.web.answers import json_answer, refusal_answer
 from samedeal.web.services import services_of
 

@@ -1,93 +1,56 @@
-"""What one server process holds, and what it runs in the background."""
+"""The long-lived objects of one server process: one of each class."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager, closing
-from typing import NoReturn, TypeAlias
+from inspect import signature
+from typing import Any, Protocol, TypeVar
 
-import structlog
 from starlette.requests import HTTPConnection
 
-from samedeal.bots.reviews import Reviewer
-from samedeal.bots.runner import BotRunner
-from samedeal.hub.dealer import Dealer
-from samedeal.hub.hosting import Rematches
-from samedeal.hub.hub import Hub
-from samedeal.hub.listing import ListingCache
-from samedeal.hub.notary import Notary
-from samedeal.hub.upkeep import Upkeep
-from samedeal.hub.workers import Workers
-from samedeal.league.league import League
-from samedeal.store.store import Store, open_store
+from samedeal.infra.workers import Workers
+from samedeal.live.hub import Hub
+from samedeal.live.store import Store
 from samedeal.web.bodies import Bodies
 from samedeal.web.config import Config
-from samedeal.web.logs import RedisErrors
-from samedeal.web.memory import collect_forever
 from samedeal.web.throttle import Throttle
 
-Duty: TypeAlias = Callable[[], Awaitable[object]]
+T = TypeVar("T")
 
-log = structlog.get_logger()
+
+class BackgroundService(Protocol):
+    async def run(self) -> object:
+        """Runs as long as the process does. It is started again if it fails."""
+
+
+class Stopping(asyncio.Event):
+    """Set when the process is told to stop, so that long waits can end."""
 
 
 class Services:
-    """`stopping` is set when the process is told to stop, so that long waits can end."""
+    """`services[Cls]` builds a class on first use, from the services that its constructor names."""
 
     def __init__(self, config: Config, store: Store, workers: Workers) -> None:
         self.config = config
         self.store = store
         self.workers = workers
-        self.stopping = asyncio.Event()
+        self.stopping = Stopping()
         self.throttle = Throttle(config.rate_limits)
         self.bodies = Bodies(config.rate_limits)
         self.hub = Hub(store, lobby_ms=config.lobby_timeout_s * 1000)
-        self.dealer = Dealer(store.seeds, workers, config.deal_pool)
-        self.rematches = Rematches(self.hub, self.dealer)
-        self.listing = ListingCache(store)
-        self.bots = BotRunner(self.hub, workers)
-        self.reviewer = Reviewer(self.hub, workers)
-        self.league = League(self.hub, self.dealer, workers, self.stopping)
-        self.notary = Notary(self.hub, workers)
+        shared = (*vars(self).values(), store.database, store.clock, store.logs, store.players)
+        self._by_class: dict[type, Any] = {type(each): each for each in (self, *shared)}
 
-    def duties(self) -> list[Duty]:
-        return [
-            Upkeep(self.hub).run,
-            self.dealer.refill_forever,
-            self.bots.run,
-            self.league.scorer.run,
-            self.league.dailies.seeds.prepare_forever,
-            self.reviewer.run,
-            self.throttle.forget_forever,
-            lambda: collect_forever(self.hub),
-        ]
+    def __getitem__(self, kind: type[T]) -> T:
+        if kind not in self._by_class:
+            required = (p for p in signature(kind).parameters.values() if p.default is p.empty)
+            self.add(kind(**{each.name: self[each.annotation] for each in required}))
+        service: T = self._by_class[kind]
+        return service
+
+    def add(self, service: object) -> None:
+        """For one that needs more than other services."""
+        self._by_class[type(service)] = service
 
 
 def services_of(connection: HTTPConnection) -> Services:
     services: Services = connection.app.state.services
     return services
-
-
-@asynccontextmanager
-async def open_services(config: Config) -> AsyncIterator[Services]:
-    async with open_store(config.redis_url, config.redis_replicas) as store:
-        store.database.on_error_reply = RedisErrors().note
-        with closing(Workers()) as workers:
-            services = Services(config, store, workers)
-            async with aclosing(services.hub):
-                tasks = [asyncio.create_task(_keep_up(duty)) for duty in services.duties()]
-                try:
-                    yield services
-                finally:
-                    for task in tasks:
-                        task.cancel()
-                    await asyncio.wait(tasks)
-
-
-async def _keep_up(duty: Duty) -> NoReturn:
-    """A fault in one duty must not end it for good, nor take the races down with it."""
-    while True:
-        try:
-            await duty()
-        except Exception:
-            log.exception("duty_failed", duty=duty.__qualname__)
-        await asyncio.sleep(1)

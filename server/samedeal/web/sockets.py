@@ -7,13 +7,13 @@ from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from samedeal.hub.link import Parcel
+from samedeal.live.link import EncodedMessage
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Close, Refused
 from samedeal.web import setup_faults
 from samedeal.web.answers import refusal_answer
-from samedeal.web.api import PREFIX
 from samedeal.web.identity import PLAYER_PARAMETER, player_of
+from samedeal.web.routing import PREFIX
 from samedeal.web.services import services_of
 from samedeal.web.throttle import Limit
 from samedeal.web.transport import link_of
@@ -54,7 +54,7 @@ async def _refuse(websocket: WebSocket, refusal: Refusal) -> None:
         return await websocket.send_denial_response(answer)
     await websocket.accept()
     link = link_of(websocket)
-    link.send(Parcel([Refused(refusal.code, refusal.message)]))
+    link.send(EncodedMessage([Refused(refusal.code, refusal.message)]))
     return link.close(Close.TRY_AGAIN_LATER)
 
 

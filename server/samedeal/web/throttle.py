@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from starlette.requests import HTTPConnection
 
-from samedeal.hub.allowance import Allowance, Rate
-from samedeal.hub.semaphores import Semaphores
+from samedeal.infra.semaphores import Semaphores
+from samedeal.infra.token_bucket import Rate, TokenBucket
 from samedeal.protocol.errors import Refusal
 
 SOCKETS = 400
@@ -35,7 +35,7 @@ class Limit(Enum):
 class Throttle:
     def __init__(self, enabled: bool) -> None:
         self.enabled = enabled
-        self._allowances: dict[tuple[str, Limit], Allowance] = {}
+        self._allowances: dict[tuple[str, Limit], TokenBucket] = {}
         self._sockets: Counter[str] = Counter()
         self._turns = Semaphores(_HEAVY_AT_ONCE)
 
@@ -45,7 +45,7 @@ class Throttle:
         key = (address_of(connection), limit)
         allowance = self._allowances.get(key)
         if allowance is None:
-            allowance = self._allowances[key] = Allowance(limit.rate)
+            allowance = self._allowances[key] = TokenBucket(limit.rate)
         if wait_ms := allowance.spend(cost):
             raise Refusal("rate_limited", f"Too many {limit.what} from your address.", wait_ms)
 
@@ -71,7 +71,7 @@ class Throttle:
             if not self._sockets[address]:
                 del self._sockets[address]
 
-    async def forget_forever(self) -> NoReturn:
+    async def run(self) -> NoReturn:
         while True:
             await asyncio.sleep(_FORGET_EVERY_S)
             self._allowances = {

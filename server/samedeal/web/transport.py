@@ -13,8 +13,8 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.frames import apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 
-from samedeal.hub import metrics
-from samedeal.hub.link import Parcel
+from samedeal.infra import metrics
+from samedeal.live.link import EncodedMessage
 from samedeal.protocol.to_client import Close
 
 OUTBOX_BYTES = 512 * 1024
@@ -47,7 +47,7 @@ class SocketLink:
             self._early.append(message)
             self.hold(True)
 
-    def send(self, parcel: Parcel) -> None:
+    def send(self, parcel: EncodedMessage) -> None:
         transport = self._protocol.transport
         if not transport.is_closing():
             transport.write(parcel.frames())

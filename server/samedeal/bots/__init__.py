@@ -1,1 +1,0 @@
-"""Where the careful player and the solver meet live races: bots, hints and reviews."""

@@ -1,0 +1,1 @@
+"""Becoming a player, and looking after that identity."""

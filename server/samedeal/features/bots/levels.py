@@ -1,0 +1,47 @@
+"""How well and how fast each level plays."""
+
+from random import Random
+
+from msgspec import Struct
+
+from samedeal.players.players import Skill
+from samedeal.protocol.bots import LevelName
+from samedeal.rules.legality import legal_moves
+from samedeal.rules.moves import DRAW, Move
+from samedeal.rules.table import Table
+
+# Pauses, in beats. People study the deal, stop to look at a new card, and rattle off the obvious.
+_STUDYING_THE_DEAL = 2.5
+_SEEING_A_NEW_CARD = 0.5
+_BUILDING, _DRAWING, _GOING_HOME = 1.0, 0.4, 0.6
+_SPREAD = 0.35
+
+
+class Level(Struct, frozen=True):
+    """`slips` is its chance, each time that it has thought, of doing something else."""
+
+    skill: Skill
+    beat_s: float
+    slips: float = 0
+
+    def as_played(self, rng: Random, table: Table, plan: list[Move]) -> list[Move]:
+        """The plan or, on a slip, whichever move catches its eye."""
+        if not plan or rng.random() >= self.slips:
+            return plan
+        tempting = [move for move in legal_moves(table) if move.source[0] != "f"]
+        return [rng.choice(tempting)] if tempting else plan
+
+    def pause_s(self, rng: Random, move: Move | None, *, first: bool, fresh: bool) -> float:
+        """Before a move, or without one before ending. It is `fresh` if it opens a plan."""
+        going_home = move is not None and move.target[0] == "f"
+        beats = _DRAWING if move == DRAW else _GOING_HOME if going_home else _BUILDING
+        beats += first * _STUDYING_THE_DEAL + fresh * _SEEING_A_NEW_CARD
+        return self.beat_s * beats * rng.lognormvariate(0, _SPREAD)
+
+
+LEVELS: dict[LevelName, Level] = {
+    "beginner": Level("beginner", beat_s=4.0, slips=0.15),
+    "casual": Level("plain", beat_s=2.9, slips=0.05),
+    "skilled": Level("plain", beat_s=1.9),
+    "expert": Level("strong", beat_s=1.1),
+}

@@ -1,0 +1,42 @@
+"""The races in which the server's bots have to play, and the plans behind hints."""
+
+from msgspec import msgpack
+
+from samedeal.infra.keys import RaceKeys, partition_key
+from samedeal.infra.redis.database import Database
+from samedeal.infra.redis.leases import Lease
+
+_HINTS_KEPT_S = 3600
+
+
+class BotRaces:
+    """A race is added when its countdown begins, by the same step that logs it."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def ids(self, partition: int) -> list[str]:
+        races = await self._database.call("SMEMBERS", partition_key(partition, "bots"))
+        return [race_id.decode() for race_id in races]
+
+    def lease(self, race_id: str) -> Lease:
+        return Lease(self._database, RaceKeys(race_id).own("bots-lease"))
+
+    async def retire(self, race_id: str) -> None:
+        """Its bots have ended, though people may race on for an hour."""
+        await self._database.call("SREM", RaceKeys(race_id).shared("bots"), race_id)
+
+
+class HintPlans:
+    """For each solo race, the latest plan: the move to suggest at each position on its way."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def read(self, race_id: str) -> dict[bytes, str | None]:
+        plan = await self._database.call("GET", RaceKeys(race_id).own("hints"))
+        return msgpack.decode(plan, type=dict[bytes, str | None]) if plan else {}
+
+    async def write(self, race_id: str, plan: dict[bytes, str | None]) -> None:
+        key = RaceKeys(race_id).own("hints")
+        await self._database.call("SET", key, msgpack.encode(plan), "EX", _HINTS_KEPT_S)

@@ -1,0 +1,1 @@
+"""The daily deal: one secret deal a game for each UTC day."""

@@ -1,0 +1,50 @@
+"""UTC days, counted from 1 January 1970, and streaks of them."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from samedeal.features.ratings.boards import DAY_MS
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.league import Streak
+
+_FIRST = date(1970, 1, 1)
+
+# A run's embargo is worked out from its own settings, so all runs of a day must have the same.
+DAILY_COUNTDOWN_S, DAILY_TIME_LIMIT_S = 3, 600
+
+
+def day_at(ms: int) -> int:
+    return ms // DAY_MS
+
+
+def end_of(day: int) -> int:
+    return (day + 1) * DAY_MS
+
+
+def embargo_end(day: int) -> int:
+    """When a daily run that began at the day's last moment has had its full time."""
+    return end_of(day) + (DAILY_COUNTDOWN_S + DAILY_TIME_LIMIT_S) * 1000
+
+
+def date_of(day: int) -> date:
+    return _FIRST + timedelta(day)
+
+
+def read_day(text: str | None, today: int) -> int:
+    """Today, without a text."""
+    try:
+        day = today if text is None else (date.fromisoformat(text) - _FIRST).days
+    except ValueError:
+        raise Refusal("bad_request", f"day: Write a date such as {date_of(today)}.") from None
+    if not 0 < day <= today:
+        raise Refusal("not_found", f"That day has no deal. In UTC, today is {date_of(today)}.")
+    return day
+
+
+def streak(days: Sequence[int], today: int) -> Streak:
+    """`days` are in order. A streak stands until a whole day has passed without a run."""
+    length = best = 0
+    for place, day in enumerate(days):
+        length = length + 1 if place and days[place - 1] == day - 1 else 1
+        best = max(best, length)
+    return Streak(length if days and days[-1] >= today - 1 else 0, best)

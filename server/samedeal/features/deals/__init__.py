@@ -1,0 +1,1 @@
+"""Graded, secret deals for new races."""

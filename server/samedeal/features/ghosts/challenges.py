@@ -1,0 +1,55 @@
+"""Who has raced a ghost, and who came first, as one viewer may see it."""
+
+from collections.abc import Sequence
+
+from samedeal.features.ghosts.runs import ghost_url
+from samedeal.features.ghosts.tables import ChallengeTables
+from samedeal.features.ratings.boards import Boards
+from samedeal.features.results.tables import Tables
+from samedeal.live.store import Store
+from samedeal.protocol.league import Challenge, GhostRaces, GhostTally
+
+
+class ChallengeLists:
+    def __init__(self, store: Store) -> None:
+        tables = Tables(store.database)
+        self._tables = ChallengeTables(tables)
+        self._boards = Boards(tables)
+        self._players = store.players
+
+    async def tally(self, ghost: str) -> GhostTally:
+        return GhostTally(ghost_url(ghost), *await self._tables.tally(ghost))
+
+    async def against(self, ghost: str, owner: str, viewer: str | None, most: int) -> GhostRaces:
+        """A race's replay shows the deal, so whoever has yet to play it is told only how many."""
+        tally, races = await self.tally(ghost), None
+        if viewer and (viewer == owner or await self._tables.has_raced(viewer, ghost)):
+            races = await self._described(await self._tables.against(ghost, most))
+        return GhostRaces(tally.url, tally.raced, tally.beaten, races)
+
+    async def received_by(self, owner: str, most: int) -> list[Challenge]:
+        return await self._described(await self._tables.received_by(owner, most))
+
+    async def _described(self, positions: Sequence[int]) -> list[Challenge]:
+        results = (await self._boards.results(positions)).values()
+        names = await self._players.names({result.runs[0].player for result in results})
+        return [
+            Challenge(
+                race=result.race,
+                at=result.at,
+                game=result.game,
+                ghost_url=ghost_url(result.against.ghost),
+                player=run.player,
+                name=names[run.player],
+                bot=run.bot,
+                status=run.status,
+                home=run.home,
+                score=run.score,
+                time_ms=run.time_ms,
+                place=result.against.place,
+                ghost_place=result.against.ghost_place,
+            )
+            for result in results
+            for run in result.runs
+            if result.against
+        ]

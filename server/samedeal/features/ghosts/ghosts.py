@@ -1,0 +1,116 @@
+"""Ghosts: a link to a finished run's deal, and that run's pace to race against."""
+
+from msgspec.structs import asdict, replace
+
+from samedeal.features.ghosts.challenges import ChallengeLists
+from samedeal.features.ghosts.links import GhostLinks
+from samedeal.features.ghosts.runs import compare, follow, ghost_id, ghost_url
+from samedeal.live.hub import Hub
+from samedeal.live.logs import NoSuchRace
+from samedeal.protocol.api import Player
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.league import Ghost, GhostRaces, Pace
+from samedeal.protocol.reports import GhostVerdict
+from samedeal.protocol.views import Source
+from samedeal.race.commands import Join
+from samedeal.race.opening import Plan
+from samedeal.race.secrecy import require_revealed
+from samedeal.race.state import Race
+from samedeal.records.hurrying import was_hurried
+from samedeal.records.practice import is_practice
+from samedeal.rules.dealing import parse_deck
+
+_COUNTDOWN_S = 3
+
+
+class Ghosts:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._links = GhostLinks(hub.store.database)
+        self.challenges = ChallengeLists(hub.store)
+
+    async def make(self, race_id: str, seat: int | None, player: str) -> Ghost:
+        """A run has one ghost, whoever asks."""
+        race = await self._revealed(race_id)
+        if seat is None:
+            seat = race.seat_of.get(player, race.standings[0].seat)
+        if seat not in race.seats:
+            taken = ", ".join(map(str, race.seats))
+            raise Refusal("bad_request", f"seat: Nobody raced there. Choose from {taken}.")
+        ghost = await self._ghost(race_id, race, seat)
+        await self._links.add(ghost.id, Source(race_id, seat))
+        return ghost
+
+    async def find(self, link: str) -> Ghost:
+        source = await self._source(link)
+        return await self._ghost(source.race, await self._revealed(source.race), source.seat or 0)
+
+    async def challenge(self, link: str, player: Player) -> str:
+        """A race of one, on the ghost's deal and terms."""
+        source = await self._source(link)
+        race = await self._revealed(source.race)
+        dealt = race.dealt
+        alone = {"seats": 1, "countdown_s": _COUNTDOWN_S, "listed": False, "deal": "any"}
+        plan = Plan(
+            settings=replace(race.settings, **alone),
+            deal=parse_deck(dealt.deck) if dealt.seed is None else dealt.seed,
+            kind="ghost",
+            known_deal=True,
+            opening=dealt.opening,
+            source=source,
+        )
+        return await self._hub.create(plan, [(player.id, Join(player.bot))])
+
+    async def pace(self, race_id: str) -> Pace:
+        """Of the ghost that a race is against."""
+        created = (await self._hub.race(race_id)).created
+        if created.kind != "ghost" or created.source is None:
+            raise Refusal("not_found", "This race is not against a ghost.")
+        source, seat = created.source.race, created.source.seat or 0
+        _, points = follow(await self._hub.store.logs.read(source), seat)
+        ghost = await self._ghost(source, await self._hub.race(source), seat)
+        return Pace(**asdict(ghost), pace=points)
+
+    async def verdict(self, race: Race) -> GhostVerdict | None:
+        """Of a finished race. None if it was not against a ghost, or that one's log is lost."""
+        if race.created.kind != "ghost" or (source := race.created.source) is None:
+            return None
+        try:
+            run = (source.race, await self._hub.race(source.race), source.seat or 0)
+        except NoSuchRace:
+            return None
+        against = compare(race, *run)
+        return GhostVerdict(await self._ghost(*run), source, against.place, against.ghost_place)
+
+    async def races(self, link: str, viewer: str | None, most: int) -> GhostRaces:
+        source = await self._source(link)
+        owner = (await self._revealed(source.race)).seats[source.seat or 0].player
+        return await self.challenges.against(link, owner, viewer, most)
+
+    async def _source(self, link: str) -> Source:
+        if source := await self._links.source(link):
+            return source
+        raise Refusal("not_found", "There is no such ghost. Check that the link is whole.")
+
+    async def _revealed(self, race_id: str) -> Race:
+        race = await self._hub.race(race_id)
+        require_revealed(race, self._hub.store.clock.now())
+        return race
+
+    async def _ghost(self, race_id: str, race: Race, number: int) -> Ghost:
+        seat, ghost = race.seats[number], ghost_id(race_id, race, number)
+        [name] = (await self._hub.store.players.names([seat.player])).values()
+        return Ghost(
+            id=ghost,
+            url=ghost_url(ghost),
+            game=race.created.game,
+            name=name,
+            bot=seat.bot,
+            status=seat.status,
+            home=seat.table.home,
+            score=seat.score,
+            time_ms=seat.time_ms or 0,
+            practice=is_practice(race),
+            opening_moves=len(race.dealt.opening),
+            hurried=was_hurried(race, number),
+        )

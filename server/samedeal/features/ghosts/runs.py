@@ -1,0 +1,48 @@
+"""A finished run as a ghost: its id, its pace, and how another run compares with it. Pure."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from samedeal.features.results.log import Against
+from samedeal.infra.keys import derived_id
+from samedeal.race.events import Event, SeatCommand, Started
+from samedeal.race.evolving import evolve, fold
+from samedeal.race.standings import standings
+from samedeal.race.state import Race
+
+
+def ghost_id(race_id: str, race: Race, number: int) -> str:
+    return derived_id(f"ghost:{race_id}:{race.dealt.salt}:{number}")
+
+
+def ghost_url(ghost: str) -> str:
+    return f"/g/{ghost}"
+
+
+def compare(race: Race, source_id: str, source: Race, number: int) -> Against:
+    """A finished ghost race, ranked as if its racer and the source's seat had started together."""
+    [racer], ghost = race.seats.values(), source.seats[number]
+    if ghost.scored_at:
+        ghost = replace(ghost, scored_at=ghost.scored_at - source.starts_at + race.starts_at)
+    together = replace(race, seats={0: racer, 1: ghost})
+    places = {placing.seat: placing.place for placing in standings(together)}
+    return Against(
+        ghost_id(source_id, source, number), ghost.player, ghost.bot, places[0], places[1]
+    )
+
+
+def follow(log: Sequence[Event], number: int) -> tuple[Race, list[tuple[int, int, int]]]:
+    """One seat's run and its pace. The other seats' cards are left unplayed."""
+    race, points = fold(log[:2]), []
+    for event in log[2:]:
+        if isinstance(event, SeatCommand) and event.seat != number:
+            continue
+        race = evolve(race, event)
+        if isinstance(event, Started):
+            points.append((0, race.opening.home, race.opening.score))
+        elif isinstance(event, SeatCommand):
+            standing = (race.seats[number].table.home, race.seats[number].score)
+            if standing != points[-1][1:]:
+                points.append((event.at - race.starts_at, *standing))
+    return race, points

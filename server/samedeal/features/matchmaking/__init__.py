@@ -1,0 +1,1 @@
+"""Quick matches: the queue, and rated races between strangers."""

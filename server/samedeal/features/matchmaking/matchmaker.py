@@ -1,0 +1,133 @@
+"""Quick matches: a request waits in the queue until it has an opponent, or its time is up."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+
+from samedeal.features.deals.dealer import Dealer
+from samedeal.features.matchmaking.queue import Match, Queue
+from samedeal.features.matchmaking.waiters import Waiter, Waiters
+from samedeal.features.ratings.boards import Boards
+from samedeal.features.ratings.model import NEWCOMER
+from samedeal.infra.pacer import Pacer
+from samedeal.live.hub import Hub
+from samedeal.live.logs import NoSuchRace
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.league import Pairing, QueueState
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.to_server import Leave
+from samedeal.race.commands import Join
+from samedeal.race.opening import Plan
+from samedeal.race.state import Race
+from samedeal.rules.games import GAMES
+from samedeal.web.services import Stopping
+
+WAIT_S = 25
+READY_WITHIN_MS = 30_000
+
+_ASKS_AGAIN_WITHIN_MS = 3000
+
+
+class Matchmaker:
+    def __init__(self, hub: Hub, dealer: Dealer, boards: Boards, stopping: Stopping) -> None:
+        self._hub = hub
+        self._boards = boards
+        self._stopping = stopping
+        self._queue = Queue(hub.store.database, hub.store.clock)
+        pacer = Pacer(hub.store.database)
+        self._waiters = {
+            game: Waiters(game, self._queue, dealer, pacer, stopping) for game in GAMES
+        }
+
+    async def wait(
+        self,
+        game: str,
+        player: str,
+        hung_up: asyncio.Future[None],
+        before_dealing: Callable[[], object],
+        wait_s: float = WAIT_S,
+    ) -> Pairing | None:
+        """None if the player is to ask again, or has left. `before_dealing` may refuse."""
+        give_up_at, grace_ms = monotonic() + wait_s, 0
+        skills = await self._boards.skills([(game, player)])
+        rating = skills.get((game, player), NEWCOMER).rating
+        waiter = Waiter(player, await self._queue.enter(game, player, rating), before_dealing)
+        waiters = self._waiters[game]
+        hung_up.add_done_callback(lambda _: waiters.wake(waiter))
+        try:
+            async with waiters.including(waiter):
+                while not (hung_up.done() or self._stopping.is_set()):
+                    found = await self._look(game, player)
+                    if isinstance(found, Pairing):
+                        return found
+                    if found == "left":
+                        return None
+                    if (left_s := give_up_at - monotonic()) <= 0:
+                        grace_ms = _ASKS_AGAIN_WITHIN_MS
+                        break
+                    await waiters.sleep(waiter, found, left_s)
+            return None
+        finally:
+            with suppress(Refusal):
+                await self._queue.step_away(game, player, grace_ms)
+
+    async def leave(self, player: str) -> None:
+        """A match that was made just before, and has not started, is cancelled."""
+        await self._queue.leave(list(GAMES), player)
+        match = await self._queue.match_of(player)
+        if match and (race := await self._race(match)) and race.status == "waiting":
+            try:
+                await self._hub.command(match.race, player, Leave())
+            except Refusal as refusal:
+                if refusal.code != "race_started":
+                    raise
+
+    async def forget(self, player: str) -> None:
+        """For a player who is erased or banned."""
+        await self.leave(player)
+        await self._queue.forget(list(GAMES), player)
+
+    async def state(self, player: str | None) -> QueueState:
+        counts = await self._queue.waiting(*GAMES, besides=player or "")
+        waiting = {game: counts[game] for game in GAMES}
+        match = await self._queue.match_of(player) if player else None
+        if player and match and _holds(await self._race(match), player):
+            return QueueState(waiting, match.race)
+        return QueueState(waiting, None)
+
+    async def _look(self, game: str, player: str) -> Pairing | str:
+        found = await self._queue.pair(game, player)
+        if not isinstance(found, Match):
+            return found
+        race = await self._race(found)
+        if race and race.status in ("waiting", "countdown"):
+            return Pairing(found.race, race.seat_of[player])
+        if _holds(race, player):
+            return "racing"
+        let_down = bool(race and race.status == "cancelled" and found.game == game)
+        await self._queue.release(game, player, found, keeps_place=let_down)
+        return await self._look(game, player)
+
+    async def _race(self, match: Match) -> Race | None:
+        """Created by whichever of its players' requests first learns of the match."""
+        with suppress(NoSuchRace):
+            return await self._hub.race(match.race)
+        if self._hub.store.clock.now() > match.at + READY_WITHIN_MS:
+            return None
+        plan = Plan(
+            settings=Settings(match.game, watch="sealed", undo="safe", listed=True),
+            deal=match.seed,
+            kind="match",
+            rated=True,
+            lobby_ms=READY_WITHIN_MS,
+        )
+        await self._hub.create(plan, [(each, Join()) for each in match.players], match.race)
+        return await self._hub.race(match.race)
+
+
+def _holds(race: Race | None, player: str) -> bool:
+    """Whether the player has yet to start or to end their run."""
+    if race is None or race.over:
+        return False
+    return race.seats[race.seat_of[player]].status in ("waiting", "racing")

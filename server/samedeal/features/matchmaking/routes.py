@@ -1,0 +1,51 @@
+"""Routes for quick matches."""
+
+import asyncio
+
+from starlette.requests import Request
+
+from samedeal.features.matchmaking.matchmaker import Matchmaker
+from samedeal.protocol.api import Player
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.league import GameChoice, Pairing, QueueState
+from samedeal.web.feature import Feature
+from samedeal.web.games import game_id
+from samedeal.web.identity import id_of
+from samedeal.web.throttle import Limit, Throttle
+
+feature = Feature(__package__)
+
+
+@feature.post("/queue")
+async def join_queue(
+    matchmaker: Matchmaker, throttle: Throttle, request: Request, player: Player, body: GameChoice
+) -> Pairing | None:
+    """Wait up to 25 s for a rated opponent. After a 204, asking again keeps the place."""
+    game = game_id(body.game)
+    if player.bot:
+        raise Refusal("forbidden", "Quick matches are rated, so they are not open to bots.")
+    hung_up = asyncio.create_task(_hang_up(request))
+    try:
+        with throttle.socket(request):
+            return await matchmaker.wait(
+                game, player.id, hung_up, lambda: throttle.spend(request, Limit.RACES)
+            )
+    finally:
+        hung_up.cancel()
+
+
+@feature.route("DELETE", "/queue")
+async def leave_queue(matchmaker: Matchmaker, player: Player) -> None:
+    """Leave every game's queue. This cancels a match that has not begun its countdown."""
+    await matchmaker.leave(player.id)
+
+
+@feature.get("/queue")
+async def show_queue(matchmaker: Matchmaker, viewer: Player | None) -> QueueState:
+    """Who is waiting, by number, and the caller's own match."""
+    return await matchmaker.state(id_of(viewer))
+
+
+async def _hang_up(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,1 @@
+"""Playing a finished race's deal again, alone."""

@@ -1,0 +1,142 @@
+"""A player's record and history, as one viewer may see them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+
+from samedeal.features.ghosts.runs import ghost_url
+from samedeal.features.profiles.careers import Careers, scope_for
+from samedeal.features.ratings.boards import Boards
+from samedeal.features.ratings.model import provisional
+from samedeal.features.results.log import Against, Result, Run, Skill
+from samedeal.infra.players import Players
+from samedeal.protocol.api import Player
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.league import (
+    MOST_RACES_A_PAGE,
+    BestTime,
+    GameRecord,
+    History,
+    PastGhost,
+    PastRace,
+    PastStanding,
+    Profile,
+    RatingView,
+    Rival,
+)
+from samedeal.race.views import race_url
+from samedeal.rules.games import GAMES
+
+CURVE_POINTS = 100
+
+
+class Profiles:
+    def __init__(self, careers: Careers, boards: Boards, players: Players) -> None:
+        self._careers = careers
+        self._boards = boards
+        self._players = players
+
+    async def owner(self, player_id: str) -> Player:
+        if player := await self._players.find(player_id):
+            return player
+        raise Refusal("not_found", "There is no such player. The link may be wrong or out of date.")
+
+    async def profile(self, owner: Player, viewer: str | None, most_rivals: int) -> Profile:
+        games, rivals = await asyncio.gather(
+            self._games(owner.id, viewer), self._rivals(owner.id, viewer, most_rivals)
+        )
+        return Profile(owner.id, owner.name, owner.bot, games, rivals)
+
+    async def history(
+        self, owner: Player, viewer: str | None, before: int | None, most: int
+    ) -> History:
+        positions = await self._careers.history(owner.id, viewer, before, most + 1)
+        results = (await self._boards.results(positions[:most])).values()
+        racers = {run.player for each in results for run in each.runs}
+        names = await self._players.names(racers | {e.against.owner for e in results if e.against})
+        older = positions[most - 1] if len(positions) > most else None
+        return History([_past_race(result, names) for result in results], older)
+
+    async def whole_history(
+        self, owner: Player, viewer: str | None
+    ) -> AsyncIterator[list[PastRace]]:
+        before = None
+        while True:
+            page = await self.history(owner, viewer, before, MOST_RACES_A_PAGE)
+            yield page.races
+            if (before := page.older) is None:
+                return
+
+    async def _games(self, player: str, viewer: str | None) -> list[GameRecord]:
+        """The most raced first."""
+        totals = await self._careers.totals(scope_for(player, viewer), player, list(GAMES))
+        bests, skills = await asyncio.gather(
+            self._boards.results({each.best for each in totals.values() if each.best}),
+            self._boards.skills([(game, player) for game in totals]),
+        )
+        records = []
+        for game, total in sorted(totals.items(), key=lambda item: -item[1].races):
+            fastest, skill = bests.get(total.best or 0), skills.get((game, player))
+            best = _best_time(fastest, player) if fastest else None
+            rating = await self._rating(player, game, skill) if skill else None
+            records.append(GameRecord(game, total.races, total.wins, total.cleared, best, rating))
+        return records
+
+    async def _rating(self, player: str, game: str, skill: Skill) -> RatingView:
+        curve = await self._careers.curve(player, game, CURVE_POINTS)
+        return RatingView(skill.rating, skill.races, provisional(skill), curve)
+
+    async def _rivals(self, player: str, viewer: str | None, most: int) -> list[Rival]:
+        """The viewer first, who was in every race of that record; then the most often met."""
+        scope = scope_for(player, viewer)
+        rivals = await self._careers.rivals(scope, player, most)
+        scopes = dict.fromkeys(rivals, scope)
+        if viewer and viewer != player:
+            scopes.pop(viewer, None)
+            scopes = {viewer: "all", **scopes}
+        if not scopes:
+            return []
+        records, names, barred = await asyncio.gather(
+            self._careers.records(player, scopes),
+            self._players.names(scopes),
+            self._players.barred(scopes),
+        )
+        met = [
+            Rival(each, names[each], wins, losses, draws, has_profile=each not in barred)
+            for each, (wins, losses, draws) in records.items()
+            if wins or losses or draws
+        ]
+        return met[:most]
+
+
+def _best_time(result: Result, player: str) -> BestTime:
+    practice = result.kind == "friendly" and len(result.runs) == 1
+    return BestTime(result.run_of(player).time_ms, result.race, practice)
+
+
+def _past_race(result: Result, names: Mapping[str, str]) -> PastRace:
+    return PastRace(
+        id=result.race,
+        url=race_url(result.race),
+        game=result.game,
+        kind=result.kind,
+        at=result.at,
+        listed=result.listed,
+        rated=result.rated,
+        standings=[_standing(run, names[run.player]) for run in result.runs],
+        opening_moves=result.opening_moves or 0,
+        against=_past_ghost(result.against, names) if result.against else None,
+    )
+
+
+def _past_ghost(against: Against, names: Mapping[str, str]) -> PastGhost:
+    places = (against.place, against.ghost_place)
+    return PastGhost(ghost_url(against.ghost), names[against.owner], against.bot, *places)
+
+
+def _standing(run: Run, name: str) -> PastStanding:
+    rating = change = None
+    if run.before and run.after:
+        rating, change = run.after.rating, run.after.rating - run.before.rating
+    end = (run.status, run.home, run.score, run.time_ms)
+    more = (run.bot, rating, change, run.hurried)
+    return PastStanding(run.place, run.seat, run.player, name, *end, *more)

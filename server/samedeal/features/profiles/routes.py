@@ -1,0 +1,106 @@
+"""Routes for a player's profile and history."""
+
+from msgspec import Struct, json
+from starlette.requests import Request
+from starlette.responses import Response
+
+from samedeal.features.ghosts.challenges import ChallengeLists
+from samedeal.features.profiles.chart import chart
+from samedeal.features.profiles.profiles import Profiles
+from samedeal.features.ratings import spreadsheets
+from samedeal.infra.players import LINK_LIFE_MS
+from samedeal.protocol.api import (
+    Player,
+)
+from samedeal.protocol.league import (
+    MOST_ROWS,
+    ExportQuery,
+    History,
+    HistoryQuery,
+    Position,
+    Profile,
+    ProfileQuery,
+    Rows,
+)
+from samedeal.protocol.limits import NAME_CHARACTERS
+from samedeal.web.answers import download
+from samedeal.web.feature import Feature
+from samedeal.web.identity import id_of
+from samedeal.web.namesakes import namesakes
+from samedeal.web.rendering import render
+from samedeal.web.throttle import Limit
+
+_RACES_A_PAGE = 20
+
+feature = Feature(__package__)
+
+
+@feature.get("/players/{player_id}")
+async def show_profile(
+    profiles: Profiles, player_id: str, viewer: Player | None, query: ProfileQuery
+) -> Profile:
+    """A player's totals, best times, ratings and rivals."""
+    return await profiles.profile(await profiles.owner(player_id), id_of(viewer), query.rivals)
+
+
+@feature.get("/players/{player_id}/races")
+async def show_history(
+    profiles: Profiles, player_id: str, viewer: Player | None, query: HistoryQuery
+) -> History:
+    """A page of a player's finished races. An unlisted one shows only to those who raced in it."""
+    owner = await profiles.owner(player_id)
+    return await profiles.history(owner, id_of(viewer), query.before, query.limit)
+
+
+@feature.get("/players/{player_id}/export", limit=Limit.WORK, gives=History)
+async def export_history(
+    profiles: Profiles, player_id: str, viewer: Player | None, query: ExportQuery
+) -> Response:
+    """Every page of that history as one file, in JSON or CSV."""
+    owner = await profiles.owner(player_id)
+    pages = profiles.whole_history(owner, id_of(viewer))
+    # Written page by page, so that a long history never holds up the races in play.
+    if query.format == "csv":
+        rows = [spreadsheets.history_rows(owner.id, races) async for races in pages]
+        return download(owner.id, "csv", spreadsheets.HISTORY_HEADING + b"".join(rows))
+    items = [json.encode(race) async for races in pages for race in races]
+    return download(owner.id, "json", b'{"races":[%b],"older":null}' % b",".join(items))
+
+
+class _PageQuery(Struct):
+    before: Position | None = None
+    rivals: Rows = 8
+    challenges: Rows = 5
+
+
+@feature.page("/p/{player_id}")
+async def profile_page(
+    lists: ChallengeLists,
+    profiles: Profiles,
+    request: Request,
+    player_id: str,
+    viewer: Player | None,
+    query: _PageQuery,
+) -> Response:
+    viewer_id = id_of(viewer)
+    owner = await profiles.owner(player_id)
+    record = await profiles.profile(owner, viewer_id, query.rivals + 1)
+    rivals = record.rivals[: query.rivals]
+    received = lists.received_by
+    challenges = await received(owner.id, query.challenges + 1) if viewer_id == owner.id else []
+    return await render(
+        request,
+        "profile.html",
+        profile=record,
+        own=viewer_id == owner.id,
+        charts={each.game: chart(each.rating.curve) for each in record.games if each.rating},
+        rivals=rivals,
+        more_rivals=MOST_ROWS if len(rivals) < min(len(record.rivals), MOST_ROWS) else None,
+        namesakes=namesakes(rivals),
+        challenges=challenges[: query.challenges],
+        more_challenges=MOST_ROWS if query.challenges < min(len(challenges), MOST_ROWS) else None,
+        history=await profiles.history(owner, viewer_id, query.before, _RACES_A_PAGE),
+        paged=query.before is not None,
+        name_characters=NAME_CHARACTERS,
+        link_minutes=LINK_LIFE_MS // 60_000,
+    )

@@ -1,0 +1,1 @@
+"""Friendly races, and the pages that every race has."""

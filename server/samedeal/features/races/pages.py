@@ -1,0 +1,115 @@
+"""The home page, a race's page, its QR code and its overlay for streams."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, ValidationError, convert
+from starlette.requests import Request
+from starlette.responses import Response
+
+from samedeal.features.games.rulebook import rules_of_play
+from samedeal.features.games.views import CUSTOM_RACE_FORM, EXAMPLE_BOARDS, game_view
+from samedeal.features.ghosts.ghosts import Ghosts
+from samedeal.features.races.listing import ListingCache
+from samedeal.features.races.previews import preview
+from samedeal.features.races.reports import report
+from samedeal.live.hub import Hub
+from samedeal.protocol.api import Player
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.limits import NAME_CHARACTERS
+from samedeal.protocol.names import made_up_name
+from samedeal.protocol.settings import Seats
+from samedeal.protocol.views import RaceView
+from samedeal.rules.games import GAMES
+from samedeal.web.feature import Feature
+from samedeal.web.identity import id_of
+from samedeal.web.origins import public_origin
+from samedeal.web.qr import qr_image
+from samedeal.web.rendering import error_page, render
+
+_FEATURED = 2
+_MISSING = "Check that the link is whole. A race that never starts is removed after a while."
+
+feature = Feature(__package__)
+
+
+class _OverlayOptions(Struct):
+    """`player` stays in view, in the last of the `rows` if need be."""
+
+    rows: Seats = 5
+    player: Annotated[str, Meta(max_length=64)] | None = None
+
+
+@feature.page("/")
+async def home(listing: ListingCache, request: Request) -> Response:
+    games = list(GAMES.values())
+    return await render(
+        request,
+        "home.html",
+        featured=games[:_FEATURED],
+        relatives=games[_FEATURED:],
+        boards=EXAMPLE_BOARDS,
+        listing=await listing.read(),
+        **CUSTOM_RACE_FORM,
+    )
+
+
+@feature.page("/r/{race_id}")
+async def race_page(
+    hub: Hub, ghosts: Ghosts, request: Request, race_id: str, viewer: Player | None
+) -> Response:
+    try:
+        # A page shows only what anybody may see. Cards come by the socket.
+        race = await hub.view(race_id, None)
+    except Refusal as refusal:
+        if refusal.code != "not_found":
+            raise
+        return await error_page(request, 404, _MISSING, heading="This race is not here")
+    game = GAMES[race.game]
+    ending = await report(hub, ghosts, race_id, None) if race.status == "finished" else None
+    return await render(
+        request,
+        "race.html",
+        race=race,
+        game=game,
+        preview=preview(race, ending),
+        screens=_first_screens(race, id_of(viewer)),
+        page_data={
+            "race": race.id,
+            "game": game_view(game),
+            "rules": [(rule.title, rule.text) for rule in rules_of_play(game.rules)],
+            "name": viewer.name if viewer else made_up_name(),
+            "name_characters": NAME_CHARACTERS,
+        },
+    )
+
+
+@feature.page("/r/{race_id}/qr.svg")
+async def qr_code(hub: Hub, request: Request, race_id: str) -> Response:
+    return qr_image(request, public_origin(request) + (await hub.view(race_id, None)).url)
+
+
+@feature.page("/r/{race_id}/overlay")
+async def overlay(hub: Hub, request: Request, race_id: str) -> Response:
+    try:
+        options = convert(dict(request.query_params), _OverlayOptions, strict=False)
+    except ValidationError:
+        message = "An overlay takes rows, a number from 1 to 64, and player, a player's id."
+        raise Refusal("bad_request", message) from None
+    race = await hub.view(race_id, None)
+    page_data = {
+        "race": race.id,
+        "game": game_view(GAMES[race.game]),
+        "rows": options.rows,
+        "player": options.player,
+    }
+    return await render(request, "overlay.html", page_data=page_data)
+
+
+def _first_screens(race: RaceView, player: str | None) -> tuple[str, ...]:
+    """The modules worth fetching before the socket has said what to show."""
+    if race.status == "finished":
+        return ("race/result.js", "replay/viewer.js")
+    if race.status != "racing":
+        return ("race/lobby.js",)
+    racing = any(seat.player == player and seat.status == "racing" for seat in race.seats)
+    return ("race/play.js",) if racing else ("watch/spectate.js",)

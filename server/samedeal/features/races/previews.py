@@ -1,0 +1,96 @@
+"""What a race's link says where it is shared, and in the browser's tab."""
+
+from typing import NamedTuple
+
+from samedeal.protocol.reports import GhostVerdict, Report
+from samedeal.protocol.views import RaceView, SeatView, Standing
+from samedeal.rules.games import GAMES
+from samedeal.web.wording import name_text, ordinal, plural, race_time
+
+MOST_NAMES = 4
+
+
+class Preview(NamedTuple):
+    title: str
+    description: str
+
+
+def preview(race: RaceView, report: Report | None) -> Preview:
+    """`report` is a finished race's."""
+    game = GAMES[race.game].name
+    if race.standings:
+        return _result(game, race, race.standings, report)
+    if race.status == "cancelled":
+        return Preview(f"A cancelled race at {game}", "It never started. Make another in a click.")
+    racers = _racers(race.seats)
+    free = race.settings.seats - len(race.seats)
+    if race.status != "waiting" or not free:
+        return Preview(f"{racers} at {game}", "Watch the race as it is played.")
+    return Preview(
+        f"Race {racers} at {game}" if len(race.seats) == 1 else f"Race at {game}",
+        f"{plural(free, 'seat')} free. Everybody plays the same deal of solitaire, "
+        "and the first one home wins. No sign-up.",
+    )
+
+
+def _result(game: str, race: RaceView, standings: list[Standing], report: Report | None) -> Preview:
+    names = {seat.seat: _name(seat) for seat in race.seats}
+    hurried = {run.seat for run in report.runs if run.hurried} if report else set()
+    best = standings[0]
+    name = names[best.seat]
+    if len(standings) == 1:
+        return _result_alone(game, race, name, best, report)
+    if standings[1].place == 1:
+        title = f"A dead heat at {game}"
+    elif best.status != "won":
+        title = f"{name} won {game} on points"
+    elif best.seat in hurried:
+        title = f"{name} won {game}"
+    else:
+        title = f"{name} won {game} in {race_time(best.time_ms)}"
+    places = [
+        f"{ordinal(each.place)} {names[each.seat]}, {_outcome(each, each.seat in hurried)}. "
+        for each in standings[:MOST_NAMES]
+    ]
+    return Preview(title, f"{''.join(places)}Watch the replay.")
+
+
+def _result_alone(
+    game: str, race: RaceView, name: str, run: Standing, report: Report | None
+) -> Preview:
+    opening = report.opening_moves if report else 0
+    if race.kind == "ghost":
+        title = f"{name} {_against(report.against if report else None)} at {game}"
+    elif race.kind == "practice" and opening:
+        title = f"{name} practised {game} from a position"
+    elif run.status == "won":
+        occasion = "" if race.kind == "daily" else ", in practice"
+        title = f"{name} won {game} in {race_time(run.time_ms)}{occasion}"
+    else:
+        title = f"{name} scored {run.score} at {game}"
+    ending = "Every card home in " if run.status == "won" else ""
+    start = f", from a practice position {plural(opening, 'move')} into the deal" if opening else ""
+    return Preview(title, f"{ending}{_outcome(run)}{start}. Watch the replay.")
+
+
+def _against(verdict: GhostVerdict | None) -> str:
+    if verdict is None:
+        return "raced a ghost"
+    verb = "lost to" if verdict.place > 1 else "beat" if verdict.ghost_place > 1 else "tied with"
+    return f"{verb} the ghost of {name_text(verdict.ghost.name, verdict.ghost.bot)}"
+
+
+def _outcome(standing: Standing, hurried: bool = False) -> str:
+    if standing.status != "won":
+        return plural(standing.score, "point")
+    return race_time(standing.time_ms) + (" fast-forwarded" if hurried else "")
+
+
+def _racers(seats: list[SeatView]) -> str:
+    if len(seats) > MOST_NAMES:
+        return f"{len(seats)} racers"
+    return " v ".join(map(_name, seats))
+
+
+def _name(seat: SeatView) -> str:
+    return name_text(seat.name, seat.bot)

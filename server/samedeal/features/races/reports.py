@@ -1,0 +1,56 @@
+"""What a finished race's result says besides its standings."""
+
+from samedeal.features.ghosts.ghosts import Ghosts
+from samedeal.features.ghosts.runs import ghost_id
+from samedeal.live.hub import Hub
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.league import GhostTally
+from samedeal.protocol.reports import Report, RunReport, ScorePart, ScoreParts
+from samedeal.race.standings import UNDO_PENALTY
+from samedeal.race.state import Race, Seat
+from samedeal.records.hurrying import was_hurried
+from samedeal.rules.table import POINTS_FOR_HOME, POINTS_FOR_TURNING
+
+
+async def report(hub: Hub, ghosts: Ghosts, race_id: str, viewer: str | None) -> Report:
+    """It names no card, so a daily run has one during its embargo too."""
+    race = await hub.race(race_id)
+    if race.status != "finished":
+        raise Refusal("not_finished", "A race has a report once it has finished.")
+    barred = await hub.store.players.barred(list(race.seat_of))
+    runs = [
+        RunReport(
+            seat=number,
+            parts=score_parts(race, seat),
+            hurried=was_hurried(race, number),
+            has_profile=seat.player not in barred,
+        )
+        for number, seat in race.seats.items()
+    ]
+    return Report(
+        opening_moves=len(race.dealt.opening),
+        runs=runs,
+        against=await ghosts.verdict(race),
+        challenges=await _challenges(ghosts, race_id, race, viewer),
+    )
+
+
+def score_parts(race: Race, seat: Seat) -> ScoreParts:
+    table = seat.table
+    brought_home = (table.score - POINTS_FOR_TURNING * table.turned) // POINTS_FOR_HOME
+    left_ms = race.settings.time_limit_s * 1000 - (seat.time_ms or 0) if table.won else 0
+    return ScoreParts(
+        home=ScorePart(brought_home, POINTS_FOR_HOME),
+        turned_up=ScorePart(table.turned, POINTS_FOR_TURNING),
+        undos=ScorePart(seat.undos, -UNDO_PENALTY),
+        seconds_left=ScorePart(left_ms // 1000, 1),
+    )
+
+
+async def _challenges(
+    ghosts: Ghosts, race_id: str, race: Race, viewer: str | None
+) -> GhostTally | None:
+    if viewer is None or viewer not in race.seat_of:
+        return None
+    tally = await ghosts.challenges.tally(ghost_id(race_id, race, race.seat_of[viewer]))
+    return tally if tally.raced else None

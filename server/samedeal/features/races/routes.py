@@ -1,0 +1,84 @@
+"""Routes for creating, finding and entering races."""
+
+from starlette.requests import Request
+
+from samedeal.features.deals.dealer import Dealer
+from samedeal.features.ghosts.ghosts import Ghosts
+from samedeal.features.races import creation
+from samedeal.features.races.creation import Rematches
+from samedeal.features.races.listing import ListingCache
+from samedeal.features.races.reports import report
+from samedeal.live.hub import Hub
+from samedeal.protocol.api import Listing, Player, SeatTaken
+from samedeal.protocol.reports import Report
+from samedeal.protocol.settings import NewRace
+from samedeal.protocol.to_server import Leave
+from samedeal.protocol.views import RaceView
+from samedeal.race.commands import Join
+from samedeal.race.state import Race
+from samedeal.web.feature import Feature
+from samedeal.web.identity import id_of
+from samedeal.web.throttle import Limit, Throttle, address_of
+
+feature = Feature(__package__)
+
+
+@feature.get("/races")
+async def list_races(listing: ListingCache) -> Listing:
+    """The listed races that are open, in progress and lately finished."""
+    return await listing.read()
+
+
+@feature.post("/races", status=201, limit=Limit.RACES)
+async def create_race(
+    hub: Hub, dealer: Dealer, request: Request, player: Player, body: NewRace
+) -> RaceView:
+    """Create a race. Creating takes no seat."""
+    race_id = await creation.create_race(hub, dealer, player.id, body, address_of(request))
+    return await hub.view(race_id, player.id)
+
+
+@feature.get("/races/{race_id}")
+async def show_race(hub: Hub, race_id: str, viewer: Player | None) -> RaceView:
+    """A race, as this viewer may see it."""
+    return await hub.view(race_id, id_of(viewer))
+
+
+@feature.post("/races/{race_id}/join")
+async def join_race(hub: Hub, race_id: str, player: Player) -> SeatTaken:
+    """Take the lowest free seat. Asking again gives the same one."""
+    race = await hub.command(race_id, player.id, Join(player.bot))
+    return SeatTaken(race.seat_of[player.id])
+
+
+@feature.post("/races/{race_id}/leave")
+async def leave_race(hub: Hub, race_id: str, player: Player) -> None:
+    """Give up a seat before the countdown. This cancels a race whose seats were given out."""
+    await hub.command(race_id, player.id, Leave())
+
+
+@feature.post("/races/{race_id}/rematch")
+async def create_rematch(
+    hub: Hub,
+    throttle: Throttle,
+    rematches: Rematches,
+    request: Request,
+    race_id: str,
+    player: Player,
+) -> RaceView:
+    """The next race of a series, the same for all who ask. It takes no seat."""
+
+    def charge(race: Race) -> None:
+        bots = sum(bool(seat.level) for seat in race.seats.values())
+        throttle.spend(request, Limit.RACES)
+        throttle.spend(request, Limit.BOTS, bots)
+
+    address = address_of(request)
+    rematch = await rematches.find_or_create(race_id, player.id, address, charge)
+    return await hub.view(rematch, player.id)
+
+
+@feature.get("/races/{race_id}/report")
+async def show_report(ghosts: Ghosts, hub: Hub, race_id: str, viewer: Player | None) -> Report:
+    """How each score came about, what qualifies a time, and the verdict against a ghost."""
+    return await report(hub, ghosts, race_id, id_of(viewer))

@@ -1,0 +1,1 @@
+"""Signed records, positions and verdicts over HTTP."""

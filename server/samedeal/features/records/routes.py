@@ -1,0 +1,60 @@
+"""Routes for records, positions and verdicts."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from samedeal.features.games.views import game_view
+from samedeal.features.records.signer import RecordSigner
+from samedeal.features.records.signing_keys import SigningKeys
+from samedeal.protocol.limits import RECORD_BYTES, SEED_CHARACTERS
+from samedeal.protocol.records import Keys, MoveList, MovesVerdict, Position, PositionQuery, Verdict
+from samedeal.records.positions import position_of, rewind
+from samedeal.records.record import Record
+from samedeal.rules.games import GAMES
+from samedeal.web.feature import Feature
+from samedeal.web.rendering import render
+from samedeal.web.throttle import Limit, Throttle
+
+# Playing this many commands again costs about as much as a plain request.
+_COMMANDS_A_REQUEST = 100
+
+feature = Feature(__package__)
+
+
+@feature.get("/races/{race_id}/record", limit=Limit.WORK, gives=Record)
+async def export_record(signer: RecordSigner, race_id: str) -> Response:
+    """A finished race's whole log, signed."""
+    record = await signer.record(race_id)
+    headers = {"Content-Disposition": f'inline; filename="samedeal-{race_id}.json"'}
+    return Response(record, headers=headers, media_type="application/json")
+
+
+@feature.get("/races/{race_id}/position")
+async def show_position(
+    signer: RecordSigner, throttle: Throttle, request: Request, race_id: str, query: PositionQuery
+) -> Position:
+    """A seat's position in a finished race."""
+    race = await signer.revealed_race(race_id)
+    seat = rewind(race, query.seat, query.move, query.at_ms)
+    throttle.spend(request, Limit.REQUESTS, seat.commands / _COMMANDS_A_REQUEST)
+    return position_of(seat)
+
+
+@feature.post("/verify", limit=Limit.WORK, body_bytes=RECORD_BYTES, takes=Record | MoveList)
+async def verify(signer: RecordSigner, body: bytes) -> Verdict | MovesVerdict:
+    """Check a record, or score a list of moves. One that breaks a rule is a 200, and not valid."""
+    return await signer.verdict(body)
+
+
+@feature.get("/keys")
+async def list_keys(signing_keys: SigningKeys) -> Keys:
+    """Every key that this installation has signed records with."""
+    return Keys(await signing_keys.keys())
+
+
+@feature.page("/verify")
+async def verify_page(request: Request) -> Response:
+    page_data = {"games": [game_view(game) for game in GAMES.values()], "most_bytes": RECORD_BYTES}
+    return await render(
+        request, "verify.html", page_data=page_data, seed_characters=SEED_CHARACTERS
+    )

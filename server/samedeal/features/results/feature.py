@@ -1,0 +1,13 @@
+"""Starts the scorer, and tells it of each race that finishes on this node."""
+
+from samedeal.features.results.scorer import Scorer
+from samedeal.web.feature import Feature
+from samedeal.web.services import Services
+
+feature = Feature(__package__)
+feature.run_in_background(Scorer)
+
+
+@feature.on_start
+def follow_races(services: Services) -> None:
+    services.store.logs.on_finished = services[Scorer].note_finished

@@ -1,0 +1,1 @@
+"""The solver's review of each run of a finished race."""

@@ -1,0 +1,20 @@
+"""The route for a finished race's review."""
+
+from starlette.requests import Request
+
+from samedeal.features.reviews.reviewer import Reviewer
+from samedeal.protocol.bots import RaceReview
+from samedeal.web.feature import Feature
+from samedeal.web.throttle import Limit, Throttle
+
+feature = Feature(__package__)
+feature.run_in_background(Reviewer)
+
+
+@feature.get("/races/{race_id}/review")
+async def review_race(
+    throttle: Throttle, reviewer: Reviewer, request: Request, race_id: str
+) -> RaceReview:
+    """Where each run of a finished race went wrong. Ask again until it is `complete`."""
+    # Only the request that sets the solver going counts as work, so a crowd may wait for it.
+    return await reviewer.review(race_id, charge=lambda: throttle.spend(request, Limit.WORK))

@@ -1,0 +1,144 @@
+"""Copies an installation key by key, while its servers go on writing.
+
+Whatever refers to something is read before it: results and links, then races, then players. So
+nothing in the copy refers to what the copy lacks.
+"""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from importlib.metadata import version
+from typing import IO, Any, TypeAlias
+
+from samedeal.hosting.backup.contents import is_left_out
+from samedeal.hosting.backup.file import (
+    FORMAT,
+    BackupProblem,
+    Header,
+    Item,
+    Part,
+    Writer,
+    compressing,
+)
+from samedeal.infra.keys import RaceKeys
+from samedeal.live.store import Store
+
+# The name of a stage, how much of it is done, and how much there is.
+Progress: TypeAlias = Callable[[str, int, int], object]
+
+_PAGE = 500
+_AT_ONCE = 16
+_SCANS = {"set": ("SSCAN", 1), "hash": ("HSCAN", 2), "zset": ("ZSCAN", 2)}
+
+_is_copied_later = re.compile(r"sd:\{\d+\}:(race|head):|sd:\{players\}:").match
+
+
+async def export(store: Store, file: IO[bytes], progress: Progress) -> int:
+    """Returns the number of races. Raises `BackupProblem`, `Unavailable` or `OSError`."""
+    with compressing(file) as lines:
+        writer = Writer(lines, Header(FORMAT, store.clock.now(), version("samedeal")))
+        races = await _Export(store, writer, progress).run()
+        writer.finish()
+    return races
+
+
+class _Export:
+    def __init__(self, store: Store, writer: Writer, progress: Progress) -> None:
+        self._store = store
+        self._database = store.database
+        self._writer = writer
+        self._writing = asyncio.Lock()
+        self._progress = progress
+
+    async def run(self) -> int:
+        layout = await self._layout()
+        others = [key for key in await self._keys("sd:*") if not _is_copied_later(key)]
+        await self._stage("Results and keys", others, self._copy)
+        races = sorted({race_id async for race_id in self._store.logs.race_ids()})
+        await self._stage("Races", races, self._copy_race)
+        await self._stage("Players", await self._keys("sd:{players}:*"), self._copy)
+        if await self._layout() != layout:
+            raise BackupProblem("Keys moved between Redis nodes meanwhile. Export again.")
+        return len(races)
+
+    async def _layout(self) -> object:
+        """A scan can miss a key that moves from one primary to another."""
+        await self._database.ask_all("PING")
+        topology = self._database.topology
+        if topology.clustered and b"->-" in b"".join(
+            await self._database.ask_all("CLUSTER", "NODES")
+        ):
+            raise BackupProblem("The cluster is moving slots. Export when it has finished.")
+        return topology.layout
+
+    async def _keys(self, pattern: str) -> list[str]:
+        return sorted({key async for key in self._database.scan(pattern) if not is_left_out(key)})
+
+    async def _stage(
+        self, name: str, jobs: Collection[str], copy: Callable[[str], Awaitable[None]]
+    ) -> None:
+        waiting, done = iter(jobs), 0
+
+        async def work() -> None:
+            nonlocal done
+            for job in waiting:
+                await copy(job)
+                done += 1
+                self._progress(name, done, len(jobs))
+
+        try:
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(_AT_ONCE):
+                    workers.create_task(work())
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+
+    async def _copy_race(self, race_id: str) -> None:
+        """The head, and the log as far as that head, which later appends do not change."""
+        keys = RaceKeys(race_id)
+        head: bytes | None = await self._database.call("GET", keys.head)
+        if head:
+            await self._write(Part(keys.head, "string", [[head]], await self._expiry(keys.head)))
+        await self._copy(keys.log, last=head.partition(b":")[0] if head else b"+")
+
+    async def _copy(self, key: str, last: bytes = b"+") -> None:
+        kind, expires_at = (
+            (await self._database.call("TYPE", key)).decode(),
+            await self._expiry(key),
+        )
+        async for items in self._pages(key, kind, last):
+            if items:
+                await self._write(Part(key, kind, items, expires_at))
+
+    async def _expiry(self, key: str) -> int | None:
+        expires_at: int = await self._database.call("PEXPIRETIME", key)
+        return expires_at if expires_at > 0 else None
+
+    async def _pages(self, key: str, kind: str, last: bytes) -> AsyncIterator[list[Item]]:
+        call = self._database.call
+        if kind == "string" and (value := await call("GET", key)) is not None:
+            yield [[value]]
+        elif kind == "list":
+            # In one piece, since a push would shift the pages.
+            yield [[value] for value in await call("LRANGE", key, 0, -1)]
+        elif kind == "stream":
+            entries = await call("XRANGE", key, "-", last, "COUNT", _PAGE)
+            while entries:
+                yield [[entry_id, *fields] for entry_id, fields in entries]
+                after, more = b"(" + entries[-1][0], len(entries) == _PAGE
+                entries = more and await call("XRANGE", key, after, last, "COUNT", _PAGE)
+        elif kind in _SCANS:
+            (scan, width), cursor = _SCANS[kind], None
+            while cursor != b"0":
+                cursor, words = await call(scan, key, cursor or 0, "COUNT", _PAGE)
+                items = _grouped(words, width)
+                yield [item[::-1] for item in items] if kind == "zset" else items
+
+    async def _write(self, part: Part) -> None:
+        # In a thread, or a slow disk or pipe would run into Redis's time-out.
+        async with self._writing:
+            await asyncio.to_thread(self._writer.add, part)
+
+
+def _grouped(words: list[Any], width: int) -> list[Item]:
+    return [words[at : at + width] for at in range(0, len(words), width)]

@@ -1,0 +1,83 @@
+"""Fills an empty Redis from a backup."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator
+from contextlib import asynccontextmanager, suppress
+from itertools import islice
+
+from samedeal.hosting.backup.contents import is_left_out
+from samedeal.hosting.backup.file import BackupProblem, Part
+from samedeal.infra.keys import RaceKeys
+from samedeal.infra.redis.database import Argument, Database, Script
+from samedeal.live.effects import effects
+from samedeal.live.entries import decode
+from samedeal.live.logs import NoSuchRace
+from samedeal.live.store import Store
+from samedeal.race.events import Cancelled, Finished
+from samedeal.race.evolving import fold
+
+_UNFINISHED = "sd:{import}:unfinished"
+_AT_ONCE = 32
+_ADDS = {
+    "string": "SET",
+    "list": "RPUSH",
+    "set": "SADD",
+    "hash": "HSET",
+    "zset": "ZADD",
+    "stream": "XADD",
+}
+
+_RESTORE = Script(__package__, "restore")
+
+
+async def is_unfinished(database: Database) -> bool:
+    """No server may start on half a backup."""
+    return bool(await database.call("EXISTS", _UNFINISHED))
+
+
+@asynccontextmanager
+async def vacant(database: Database) -> AsyncIterator[None]:
+    """Claims an empty Redis. An import that fails leaves it claimed, for the next one to clear."""
+    if any(await database.ask_all("PUBSUB", "SHARDCHANNELS", "sd:*")):
+        raise BackupProblem("A Samedeal server is using this Redis. Stop it first.")
+    started_before, remains = await is_unfinished(database), set()
+    async for key in database.scan("*"):
+        if not (is_left_out(key) or (started_before and key.startswith("sd:"))):
+            raise BackupProblem("This Redis already has data, and an import needs an empty one.")
+        remains.add(key)
+    await _in_turns(database.call("UNLINK", key) for key in remains - {_UNFINISHED})
+    await database.call("SET", _UNFINISHED, 1)
+    yield
+    await database.call("DEL", _UNFINISHED)
+
+
+async def restore(store: Store, parts: Iterable[Part]) -> int:
+    """Returns the number of races. The league's tables have yet to be rebuilt."""
+    # Each primary gets its parts in the file's order, on its one connection.
+    await _in_turns(_write(store.database, part) for part in parts)
+    races = {race_id async for race_id in store.logs.race_ids()}
+    await _in_turns(_resume(store, RaceKeys(race_id)) for race_id in races)
+    return len(races)
+
+
+async def _in_turns(jobs: Iterator[Awaitable[object]]) -> None:
+    """Those of one turn share a wait for the disk."""
+    while turn := list(islice(jobs, _AT_ONCE)):
+        await asyncio.gather(*turn)
+
+
+async def _write(database: Database, part: Part) -> None:
+    items: list[Argument] = []
+    for item in part.items:
+        items += (len(item), *item)
+    await database.run(_RESTORE, [part.key], _ADDS[part.type], part.expires_at or "", *items)
+
+
+async def _resume(store: Store, keys: RaceKeys) -> None:
+    """Give a race that is not over its deadline, its bots and its place in the listing."""
+    # The rebuild names a log that cannot be read, which must not keep the others out.
+    with suppress(NoSuchRace, ValueError, LookupError, TypeError):
+        [(last_id, fields)] = await store.database.call("XREVRANGE", keys.log, "+", "-", "COUNT", 1)
+        if not isinstance(decode((last_id, fields[1])), Finished | Cancelled):
+            for effect in effects(keys, None, fold(await store.logs.read(keys.id))):
+                await store.database.call(*effect)

@@ -1,0 +1,57 @@
+"""Opens a process's services, and keeps their background work running."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager, closing
+from typing import NoReturn
+
+import structlog
+
+from samedeal.features.registry import FEATURES
+from samedeal.hosting.logs import RedisErrors
+from samedeal.hosting.memory import GarbageCollector
+from samedeal.infra.workers import Workers
+from samedeal.live.store import open_store
+from samedeal.live.upkeep import Upkeep
+from samedeal.web.config import Config
+from samedeal.web.services import BackgroundService, Services
+from samedeal.web.throttle import Throttle
+
+log = structlog.get_logger()
+
+
+@asynccontextmanager
+async def open_services(config: Config) -> AsyncIterator[Services]:
+    """Nothing runs unasked until `run_in_background`."""
+    async with open_store(config.redis_url, config.redis_replicas) as store:
+        store.database.on_error_reply = RedisErrors().note
+        with closing(Workers()) as workers:
+            services = Services(config, store, workers)
+            for feature in FEATURES:
+                for setup in feature.setups:
+                    setup(services)
+            async with aclosing(services.hub):
+                yield services
+
+
+@asynccontextmanager
+async def run_in_background(services: Services) -> AsyncIterator[None]:
+    kinds: list[type[BackgroundService]] = [Upkeep, Throttle, GarbageCollector]
+    kinds += (kind for feature in FEATURES for kind in feature.background)
+    tasks = [asyncio.create_task(_keep_running(services[kind])) for kind in kinds]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+async def _keep_running(service: BackgroundService) -> NoReturn:
+    """A fault in one service must not end it for good, nor take the races down with it."""
+    while True:
+        try:
+            await service.run()
+        except Exception:
+            log.exception("duty_failed", duty=type(service).__name__)
+        await asyncio.sleep(1)

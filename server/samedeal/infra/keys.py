@@ -1,0 +1,63 @@
+"""The names of a race's keys. The part in braces keeps a partition on one node of a cluster."""
+
+import re
+import secrets
+from hashlib import sha256
+from zlib import crc32
+
+PARTITIONS = range(64)
+
+# Without the letters that are misread when a link is typed from another screen.
+ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
+ID_LENGTH = 12
+
+_ID = re.compile(f"[{ID_ALPHABET}]{{{ID_LENGTH}}}")
+
+
+def new_id() -> str:
+    return "".join(secrets.choice(ID_ALPHABET) for _ in range(ID_LENGTH))
+
+
+def derived_id(text: str) -> str:
+    """The same for the same text, which it does not give away."""
+    digest = sha256(text.encode()).digest()
+    return "".join(ID_ALPHABET[byte % len(ID_ALPHABET)] for byte in digest[:ID_LENGTH])
+
+
+def is_id(text: str) -> bool:
+    """Text from a user goes into a key only after this check."""
+    return _ID.fullmatch(text) is not None
+
+
+def partition_of(race_id: str) -> int:
+    return crc32(race_id.encode()) % len(PARTITIONS)
+
+
+def partition_key(partition: int, name: str) -> str:
+    return f"sd:{{{partition}}}:{name}"
+
+
+def news_channel(partition: int, node: str) -> str:
+    return partition_key(partition, f"news:{node}")
+
+
+class RaceKeys:
+    __slots__ = ("channels", "head", "id", "log", "partition", "rematch", "turn", "viewers")
+
+    def __init__(self, race_id: str) -> None:
+        self.id = race_id
+        self.partition = partition_of(race_id)
+        self.log = self.own("race")
+        self.head = self.own("head")
+        self.viewers = self.own("viewers")
+        self.turn = self.own("turn")
+        self.rematch = self.own("rematch")
+        self.channels = news_channel(self.partition, "")
+
+    def own(self, name: str) -> str:
+        """A key of this race alone."""
+        return self.shared(f"{name}:{self.id}")
+
+    def shared(self, name: str) -> str:
+        """A key of this race's partition."""
+        return partition_key(self.partition, name)

@@ -1,0 +1,1 @@
+"""Connections to one Redis, a Sentinel set or a Cluster."""

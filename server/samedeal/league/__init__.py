@@ -1,1 +1,0 @@
-"""Quick matches, ratings, boards, histories, dailies and ghosts: all from verified logs."""

@@ -1,0 +1,53 @@
+"""Takes banned and erased players out of their races, and closes their sockets."""
+
+from collections.abc import Iterable
+
+from samedeal.infra.keys import RaceKeys, is_id
+from samedeal.infra.seats import clear_seat_check, schedule_seat_check
+from samedeal.live.hub import Hub
+from samedeal.live.logs import NoSuchRace
+from samedeal.protocol.to_client import Close
+from samedeal.race.commands import Evict
+
+
+async def check_seats(hub: Hub, race_id: str) -> None:
+    """Carry out a seat check that has come due. Raises `Refusal`, and the check then stays due."""
+    database, keys = hub.store.database, RaceKeys(race_id)
+    try:
+        race = await hub.race(race_id)
+    except NoSuchRace:
+        return await clear_seat_check(database, keys)
+    for player in await _barred(hub, race.seat_of):
+        race = await hub.command(race_id, player, Evict())
+    if race.status == "countdown":
+        return await schedule_seat_check(database, keys, race.starts_at)
+    return await clear_seat_check(database, keys)
+
+
+async def check_rooms(hub: Hub, race_ids: Iterable[str]) -> None:
+    """Close barred players' sockets, and catch a seat that was taken just as its player was barred.
+
+    Raises `Unavailable`.
+    """
+    replicas = [room.replica for room in map(hub.rooms.get, race_ids) if room]
+    viewers = [viewer for replica in replicas for viewer in replica.audience]
+    seats = [
+        (replica.keys, seat.player)
+        for replica in replicas
+        if replica.head.length and not replica.race.over
+        for seat in replica.race.seats.values()
+        if seat.time_ms is None
+    ]
+    players = [viewer.player for viewer in viewers] + [player for _, player in seats]
+    barred = await _barred(hub, players)
+    for viewer in viewers:
+        if viewer.player in barred:
+            viewer.link.close(Close.UNAUTHORIZED)
+    for keys in {keys for keys, player in seats if player in barred}:
+        await schedule_seat_check(hub.store.database, keys, 0)
+
+
+async def _barred(hub: Hub, players: Iterable[str | None]) -> set[str]:
+    """A log may name a player by any text, but only one with an id can have been barred here."""
+    ids = {player for player in players if player and is_id(player)}
+    return await hub.store.players.barred(ids) if ids else set()

@@ -1,0 +1,99 @@
+"""The way to any race, for sockets, routes and bots."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+
+from samedeal.infra import metrics
+from samedeal.infra.keys import new_id
+from samedeal.live.batch import PendingBatch
+from samedeal.live.connection import Connection
+from samedeal.live.entries import Head
+from samedeal.live.link import Link
+from samedeal.live.logs import race_keys
+from samedeal.live.room import Room
+from samedeal.live.store import Store
+from samedeal.live.viewer import Look, Question, Request, Viewer
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_server import Sync
+from samedeal.protocol.views import RaceView
+from samedeal.race.commands import Command
+from samedeal.race.deciding import decide
+from samedeal.race.evolving import begin
+from samedeal.race.opening import Plan, open_race
+from samedeal.race.state import Race
+from samedeal.race.views import race_view
+
+
+class Hub:
+    """Its methods raise `Refusal`: `not_found`, `unavailable`, or the race's own."""
+
+    def __init__(self, store: Store, lobby_ms: int) -> None:
+        self.store = store
+        self.rooms: dict[str, Room] = {}
+        self._lobby_ms = lobby_ms
+
+    async def create(
+        self, plan: Plan, commands: Sequence[tuple[str, Command]] = (), race_id: str | None = None
+    ) -> str:
+        """Store a new race, with players' first commands in the same step, and return its id.
+
+        If `race_id` is taken, that race stands, so a caller that names one may safely repeat.
+        """
+        keys, now = race_keys(race_id or new_id()), self.store.clock.now()
+        opening = open_race(plan, secrets.token_hex(32), now, self._lobby_ms)
+        draft = PendingBatch(begin(*opening), now)
+        for player, command in commands:
+            if event := decide(draft.race, player, command, now):
+                draft.apply(event)
+                draft.apply_due()
+        if await self.store.logs.append(keys, Head(), [*opening, *draft.events], None, draft.race):
+            metrics.RACES.labels(plan.settings.game, plan.kind).inc()
+        return keys.id
+
+    async def race(self, race_id: str) -> Race:
+        """The race as it is now, hidden cards and all. Clients get only `view`."""
+        return await _ask(self.room(race_id), None, Look())
+
+    async def view(self, race_id: str, player: str | None) -> RaceView:
+        room = self.room(race_id)
+        await _ask(room, player, Look())
+        return race_view(room.replica.race, player, room.replica.context())
+
+    async def command(self, race_id: str, player: str, command: Command) -> Race:
+        """The race after the command is stored."""
+        return await _ask(self.room(race_id), player, command)
+
+    async def connect(
+        self, race_id: str, player: str | None, link: Link, limited: bool = False
+    ) -> Connection:
+        """A connection whose snapshot has been sent. The caller closes it."""
+        room = self.room(race_id)
+        connection = Connection(room, Viewer(link, player), self.store.clock, limited)
+        try:
+            # The read that says that this node wants news must be the one behind the snapshot.
+            room.stale = True
+            await _ask(room, player, Sync(), connection.viewer)
+        except (Refusal, asyncio.CancelledError):
+            connection.close()
+            raise
+        return connection
+
+    def room(self, race_id: str) -> Room:
+        """Use it before the next `await`: an idle room may be dropped."""
+        room = self.rooms.get(race_id)
+        if room is None:
+            room = self.rooms[race_id] = Room(race_keys(race_id), self.store)
+        return room
+
+    async def aclose(self) -> None:
+        for room in tuple(self.rooms.values()):
+            await room.aclose()
+
+
+def _ask(
+    room: Room, player: str | None, question: Question, viewer: Viewer | None = None
+) -> asyncio.Future[Race]:
+    future: asyncio.Future[Race] = asyncio.get_running_loop().create_future()
+    room.submit(Request(player, question, viewer, future))
+    return future

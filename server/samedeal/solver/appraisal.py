@@ -1,0 +1,75 @@
+"""How far a position looks from a win. This steers a search, and proves nothing."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from msgspec import Struct
+
+from samedeal.rules.cards import FACE_DOWN, KING, UNKNOWN, turn_up
+from samedeal.rules.games import Rules
+from samedeal.solver.building import RANK, SUIT, building
+from samedeal.solver.memo import Memo
+from samedeal.solver.position import Position
+
+
+class Weights(Struct, frozen=True, kw_only=True):
+    """The cost of each thing that stands between a position and a win."""
+
+    column: float = 0  # that is not empty
+    card: float = 0  # in the tableau
+    face_down: float = 0  # and still covered
+    face_down_squared: float = 0  # within a column, so that the deepest is dug first
+    covers: float = 0  # any card above a lower one, or above one that is face down
+    out_of_order: float = 0  # a card that does not build on the one below it
+    buries_lower: float = 0  # such a card, above any lower one
+    buries_own_suit: float = 0  # any card above a lower one of its suit
+    reserve: float = 0  # each card there
+    talon: float = 0
+    draw: float = 0  # made so far, where passes are limited
+    lagging_home: float = 0  # the square of the cards that a foundation lacks
+
+
+class Appraisal:
+    """`whim` adds to the cost of a column. It is asked once for each, so costs stay consistent."""
+
+    def __init__(self, rules: Rules, weights: Weights, whim: Callable[[], float] = float) -> None:
+        self._weights = weights
+        self._whim = whim
+        self._kind, self._wants, _ = building(rules)
+        self._columns = Memo(self._column_cost)
+        self._homes = Memo(self._home_cost)
+
+    def cost(self, position: Position) -> float:
+        weights, talon = self._weights, len(position.talon)
+        return (
+            sum(map(self._columns.__getitem__, position.columns))
+            + self._homes[position.home]
+            + weights.reserve * len(position.reserve)
+            + weights.talon * talon
+            + weights.draw * (position.drawn + position.redeals * talon)
+        )
+
+    def _home_cost(self, home: bytes) -> float:
+        return self._weights.lagging_home * sum((KING - height) ** 2 for height in home)
+
+    def _column_cost(self, column: bytes) -> float:
+        if not column:
+            return 0
+        weights = self._weights
+        cost = weights.column + weights.card * len(column) + self._whim()
+        face_down, lowest_of_suit = 0, [KING] * 4
+        for below, card in pairwise(column):
+            face_down += below >= FACE_DOWN
+            if below != UNKNOWN:
+                face = turn_up(below)
+                lowest_of_suit[SUIT[face]] = min(lowest_of_suit[SUIT[face]], RANK[face])
+            if card == UNKNOWN:
+                cost += weights.out_of_order + weights.covers * (face_down > 0)
+                continue
+            face = turn_up(card)
+            above_lower = RANK[face] > min(lowest_of_suit)
+            cost += weights.covers * (above_lower or face_down > 0)
+            if self._kind[face] != self._wants[below]:
+                cost += weights.out_of_order + weights.buries_lower * above_lower
+            cost += weights.buries_own_suit * (RANK[face] > lowest_of_suit[SUIT[face]])
+        return cost + face_down * (weights.face_down + weights.face_down_squared * face_down)

@@ -1,0 +1,65 @@
+"""A quick proof that a position is lost, for games in which an emptied pile stays empty.
+
+Pretend that no move ever blocks another: a card that has once been uncovered stays ready for any
+number of cards to lie on it. That only makes the game easier, so if some card still cannot get
+home, the real game is lost.
+"""
+
+from samedeal.rules.cards import FACE_DOWN, KING
+from samedeal.rules.games import Rules
+from samedeal.solver.building import building
+from samedeal.solver.position import Position
+
+_FACE = ~FACE_DOWN
+_ACES = sum(1 << KING * suit for suit in range(4))
+_EVERY_CARD = (1 << 4 * KING) - 1
+
+
+def applies(rules: Rules) -> bool:
+    return rules.empty_pile == "nothing" and not rules.reserve and rules.stock_passes == 0
+
+
+def is_hopeless(rules: Rules, position: Position) -> bool:
+    """True is a proof, and False means nothing. Every card must be known."""
+    return applies(rules) and _easier_game_is_lost(rules, position.columns, position.home)
+
+
+def _easier_game_is_lost(rules: Rules, columns: list[bytes], home: bytes) -> bool:
+    """Sets of cards are bit masks."""
+    kind, wants, parents = building(rules)
+    at_home = sum(((1 << height) - 1) << KING * suit for suit, height in enumerate(home))
+    uncovered = at_home
+    # For each pile, the highest card that has not yet found a way off the card below it.
+    piles = [(column, len(column) - 1) for column in columns if column]
+    for column, top in piles:
+        uncovered |= 1 << (column[top] & _FACE)
+    # Cards that still lie on a run which was carried away: (the card, the one below it).
+    riders: list[tuple[int, int]] = []
+
+    while True:
+        before = uncovered, at_home
+        while arrivals := (at_home << 1 | _ACES) & uncovered & ~at_home:
+            at_home |= arrivals
+        if at_home == _EVERY_CARD:
+            return False
+        blocked = []
+        for column, top in piles:
+            base = top
+            while base > 0:
+                card, below = column[base] & _FACE, column[base - 1]
+                if at_home >> card & 1 or parents[card] & uncovered:
+                    if base < top:
+                        riders += zip(column[base + 1 : top + 1], column[base:top], strict=True)
+                    uncovered |= 1 << (below & _FACE)
+                    top = base - 1
+                elif not rules.runs_move or kind[card] != wants[below]:
+                    break
+                base -= 1
+            if top:
+                blocked.append((column, top))
+        piles = blocked
+        for card, below in riders:
+            if at_home >> (card & _FACE) & 1 or parents[card & _FACE] & uncovered:
+                uncovered |= 1 << (below & _FACE)
+        if (uncovered, at_home) == before:
+            return True

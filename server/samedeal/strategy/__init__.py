@@ -1,1 +1,0 @@
-"""Players and solvers: everything that chooses moves. Pure."""

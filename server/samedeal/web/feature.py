@@ -1,0 +1,48 @@
+"""What a feature adds to the server: API routes, pages, templates and background work."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from samedeal.web.routing import Endpoint, Handler, Page
+from samedeal.web.services import BackgroundService, Services
+
+H = TypeVar("H", bound=Handler)
+
+
+class Feature:
+    """Its templates are in its package's `templates/`. `routing` says how a handler is written."""
+
+    def __init__(self, package: str) -> None:
+        self.package = package
+        self.endpoints: list[Endpoint] = []
+        self.pages: list[Page] = []
+        self.setups: list[Callable[[Services], None]] = []
+        self.background: list[type[BackgroundService]] = []
+
+    def route(self, method: str, path: str, **options: Any) -> Callable[[H], H]:
+        """A route of the API. The options are the fields of `Endpoint`."""
+
+        def register(handler: H) -> H:
+            self.endpoints.append(Endpoint(path, handler, method, **options))
+            return handler
+
+        return register
+
+    def get(self, path: str, **options: Any) -> Callable[[H], H]:
+        return self.route("GET", path, **options)
+
+    def post(self, path: str, **options: Any) -> Callable[[H], H]:
+        return self.route("POST", path, **options)
+
+    def page(self, path: str) -> Callable[[H], H]:
+        def register(handler: H) -> H:
+            self.pages.append(Page(path, handler))
+            return handler
+
+        return register
+
+    def on_start(self, setup: Callable[[Services], None]) -> None:
+        self.setups.append(setup)
+
+    def run_in_background(self, service: type[BackgroundService]) -> None:
+        self.background.append(service)

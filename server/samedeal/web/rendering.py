@@ -1,0 +1,67 @@
+"""Turns a template into a page for whoever is asking."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.resources import files
+
+import msgspec
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from samedeal.protocol.errors import Refusal
+from samedeal.rules.games import GAMES
+from samedeal.web import wording
+from samedeal.web.identity import visitor
+from samedeal.web.modules import imports_of
+from samedeal.web.origins import public_origin
+
+_HEADINGS = {
+    401: "This server does not know you",
+    403: "That is not open to you",
+    404: "There is nothing here",
+    409: "Not yet",
+    429: "Too much at once",
+    503: "Back in a moment",
+}
+
+templates = Environment(
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals |= {"games": GAMES, "imports_of": imports_of}
+templates.filters |= {
+    "ago": wording.ago,
+    "builtins": msgspec.to_builtins,
+    "name_text": wording.name_text,
+    "ordinal": wording.ordinal,
+    "plural": wording.plural,
+    "race_time": wording.race_time,
+}
+
+
+def load_templates(packages: Iterable[str]) -> None:
+    """The shared templates, and those of the packages that have any."""
+    folders = (str(files(package) / "templates") for package in (__package__, *packages))
+    templates.loader = FileSystemLoader(list(folders))
+
+
+async def render(request: Request, template: str, /, **context: object) -> Response:
+    """Besides `context`, a template has `me`, `games`, `origin` and `path`."""
+    me, origin = await visitor(request), public_origin(request)
+    page = templates.get_template(template)
+    return HTMLResponse(page.render(context, me=me, origin=origin, path=request.scope["path"]))
+
+
+async def error_page(
+    request: Request, status: int, message: str, heading: str | None = None
+) -> Response:
+    # The error may be the very one that keeps the visitor from being known.
+    with suppress(Refusal):
+        await visitor(request)
+    heading = heading or _HEADINGS.get(status, "That did not work")
+    response = await render(request, "error.html", status=status, heading=heading, message=message)
+    response.status_code = status
+    return response

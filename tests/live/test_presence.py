@@ -1,0 +1,111 @@
+"""Who is in a lobby, as its viewers and the home page see it from any node."""
+
+from contextlib import aclosing
+
+from samedeal.infra.keys import RaceKeys
+from samedeal.live.hub import Hub
+from samedeal.live.listing import ATTENDED_UNTIL, LINGER_MS, read_listing
+from samedeal.live.logs import PRESENCE_LEASE_MS
+from samedeal.live.upkeep import Upkeep
+from samedeal.protocol import to_client
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.to_server import Ready
+from samedeal.race.commands import Join
+from samedeal.race.opening import Plan
+from tests.live.test_hub import Inbox, node
+from tests.support.clients import eventually
+
+
+async def lobby(hub, seats):
+    plan = Plan(settings=Settings("munger", listed=True), deal="example", creator="host")
+    return await hub.create(plan, seats)
+
+
+async def is_listed(store, race_id, after_ms=LINGER_MS + 1000):
+    listing = await read_listing(store.database, store.players, store.clock.now() + after_ms)
+    return race_id in [race.id for race in listing.open]
+
+
+async def comes_to_be(store, race_id, listed):
+    async def check():
+        return await is_listed(store, race_id) == listed
+
+    await eventually(check)
+
+
+async def hears_away(inbox, seats):
+    async def check():
+        told = [each.seats for each in inbox.messages if isinstance(each, to_client.Away)]
+        return told[-1:] == [seats]
+
+    await eventually(check)
+
+
+async def test_a_racer_is_away_while_no_node_has_their_socket(redis):
+    async with node(redis) as one, node(redis) as other:
+        race_id = await lobby(one, [("a", Join()), ("bot", Join(True, "expert")), ("bot", Ready())])
+        inbox, own = Inbox(), Inbox()
+        await one.connect(race_id, None, inbox)
+        assert [seat.away for seat in inbox.messages[0].race.seats] == [True, False]
+
+        first = await other.connect(race_id, "a", own)
+        assert not own.messages[0].race.seats[0].away
+        await hears_away(inbox, [])
+        second = await one.connect(race_id, "a", Inbox())
+        first.close()
+        assert not (await other.view(race_id, None)).seats[0].away
+        second.close()
+        await hears_away(inbox, [0])
+
+        await one.command(race_id, "a", Ready())
+        assert inbox.messages[-1] == to_client.Away([])
+        assert not (await other.view(race_id, None)).seats[0].away
+
+
+async def test_a_listed_lobby_is_hidden_while_its_racers_and_creator_are_gone(redis, store):
+    async with node(redis) as one, node(redis) as other:
+        race_id = await lobby(one, [("a", Join())])
+        await one.connect(race_id, None, Inbox())
+        assert await is_listed(store, race_id), "nobody has opened it yet"
+
+        racer = await one.connect(race_id, "a", Inbox())
+        creator = await other.connect(race_id, "host", Inbox())
+        racer.close()
+        await one.race(race_id)
+        assert await is_listed(store, race_id)
+        creator.close()
+        await other.race(race_id)
+        assert await is_listed(store, race_id, after_ms=-1000), "a reload must not hide it"
+        await comes_to_be(store, race_id, listed=False)
+
+        await other.connect(race_id, "a", Inbox())
+        await comes_to_be(store, race_id, listed=True)
+
+    # The nodes have gone without a word.
+    assert not await is_listed(store, race_id, after_ms=PRESENCE_LEASE_MS + 1)
+
+
+async def test_a_visit_between_two_ticks_is_signed_off_before_the_room_is_dropped(store):
+    async with aclosing(Hub(store, 60_000)) as hub:
+        race_id, upkeep = await lobby(hub, [("a", Join())]), Upkeep(hub)
+        await hub.race(race_id)
+        for tick in range(5):
+            await upkeep._tend_rooms(tick)
+        (await hub.connect(race_id, "a", Inbox())).close()
+
+        await upkeep._tend_rooms(5)
+
+        await comes_to_be(store, race_id, listed=False)
+
+
+async def test_a_race_that_is_over_leaves_no_entry_behind(redis):
+    async with node(redis, lobby_ms=1500) as hub:
+        race_id, inbox = await lobby(hub, [("a", Join())]), Inbox()
+        await hub.race(race_id)
+        connection = await hub.connect(race_id, "a", inbox)
+        await eventually(lambda: inbox.has(4))
+        connection.close()
+        assert (await hub.race(race_id)).status == "cancelled"
+
+    keys = RaceKeys(race_id)
+    assert redis.command("EXISTS", keys.shared(ATTENDED_UNTIL), keys.shared("seated")) == 0
