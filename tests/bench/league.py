@@ -21,8 +21,8 @@ from samedeal.features.results.counting import catch_up
 from samedeal.features.results.log import Result, Run
 from samedeal.features.results.rebuild import rebuild
 from tests.browser.contests import contest
-from tests.league.seasons import open_node, put
 from tests.support.clients import Api, bearer
+from tests.support.seasons import open_node, put
 from tests.support.servers import RedisServer, Server
 
 SIZES = (10_000, 100_000)

@@ -7,9 +7,9 @@ from playwright.async_api import expect
 
 from samedeal.hosting.private_redis import private_url
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button, my_table
-from tests.league.seasons import MATCH, finished, open_node, season
 from tests.support.clients import eventually
 from tests.support.deals import winnable
+from tests.support.seasons import MATCH, finished, open_node, season
 
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 RACE = re.compile(r"/r/(\w+)")

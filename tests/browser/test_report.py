@@ -9,10 +9,10 @@ from playwright.async_api import expect
 
 from samedeal.hosting.private_redis import private_url
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button, my_table
-from tests.league.runs import against, alone, beside_a_bot, practice
-from tests.league.seasons import MATCH, finished, open_node
 from tests.records.logs import eventful, stored
 from tests.support.deals import winnable
+from tests.support.runs import against, alone, beside_a_bot, practice
+from tests.support.seasons import MATCH, finished, open_node
 from tests.support.servers import samedeal
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from samedeal.hosting import aof
 from samedeal.hosting.private_redis import RedisProblem
-from tests.private.crashes import private_store
+from tests.hosting.crashes import private_store
 
 REDIS = shutil.which("redis-server") or shutil.which("valkey-server")
 

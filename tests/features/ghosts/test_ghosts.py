@@ -3,7 +3,7 @@ import json
 from samedeal.records.positions import rewind
 from samedeal.rules import shuffle
 from samedeal.rules.dealing import deck_text
-from tests.league.seasons import finished, put
+from tests.support.seasons import finished, put
 
 
 async def make_ghost(api, race_id, player, **body):

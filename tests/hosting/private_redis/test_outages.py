@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.test_serve import redis_of
-from tests.private.crashes import last_file
+from tests.hosting.crashes import last_file
 from tests.support.clients import Api, eventually
 from tests.support.servers import SAMEDEAL, Server
 

@@ -1,7 +1,7 @@
 import pytest
 
 from samedeal.hosting.private_redis import private_url
-from tests.league.seasons import open_node
+from tests.support.seasons import open_node
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from samedeal.cli.players import players as commands
 from samedeal.infra.players import LINK_LIFE_MS
-from tests.league.seasons import MATCH, finished
+from tests.support.seasons import MATCH, finished
 from tests.support.servers import samedeal
 
 

@@ -6,8 +6,8 @@ import pytest
 from samedeal.features.daily.days import date_of, day_at, end_of
 from samedeal.features.registry import FEATURES
 from samedeal.web.app import create_app
-from tests.league.seasons import finished
 from tests.records.logs import NOON
+from tests.support.seasons import finished
 
 DAY = day_at(NOON)
 

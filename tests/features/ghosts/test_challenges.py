@@ -14,10 +14,10 @@ from samedeal.features.results.rebuild import rebuild
 from samedeal.features.results.referee import Referee
 from samedeal.features.results.upgrade import upgrade
 from samedeal.infra.keys import RaceKeys
-from tests.backup.commands import succeed
-from tests.league.runs import against, alone, beside_a_bot, practice
-from tests.league.seasons import derived, open_node, put
 from tests.support.clients import bearer, eventually
+from tests.support.commands import succeed
+from tests.support.runs import against, alone, beside_a_bot, practice
+from tests.support.seasons import derived, open_node, put
 from tests.support.servers import RedisServer
 
 WON = None

@@ -7,8 +7,8 @@ from samedeal.features.matchmaking.matchmaker import READY_WITHIN_MS
 from samedeal.features.matchmaking.queue import PLACE_KEPT_MS, Queue
 from samedeal.infra.keys import new_id
 from samedeal.protocol.to_server import Ready, Stop
-from tests.league.seasons import open_node
 from tests.support.clients import eventually
+from tests.support.seasons import open_node
 
 MUNGER = {"game": "munger"}
 

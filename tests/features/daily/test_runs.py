@@ -10,8 +10,8 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.league import Streak
 from samedeal.protocol.to_server import Leave, Ready, Stop
 from samedeal.race.secrecy import embargoed
-from tests.league.seasons import finished, open_node
 from tests.records.logs import NOON
+from tests.support.seasons import finished, open_node
 
 ANN, BOB = Player("ann", "Ann", False), Player("bob", "Bob", False)
 DAY = day_at(NOON)

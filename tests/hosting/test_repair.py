@@ -15,10 +15,10 @@ from samedeal.features.results.tables import Tables
 from samedeal.hosting import repair as repairing
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live.entries import Head, decode, encode
-from tests.backup.commands import invoke, succeed
-from tests.league.seasons import MATCH, derived, finished, put
-from tests.private.crashes import append, cut_inside, fork, play, private_store, unguarded_store
+from tests.hosting.crashes import append, cut_inside, fork, play, private_store, unguarded_store
 from tests.race.playing import Driven
+from tests.support.commands import invoke, succeed
+from tests.support.seasons import MATCH, derived, finished, put
 
 
 async def apply_torn_write(folder):

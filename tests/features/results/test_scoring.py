@@ -15,9 +15,9 @@ from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
 from samedeal.race.commands import Interrupt
-from tests.league.seasons import MATCH, derived, finished, open_node, put, season
 from tests.records.logs import Log, crowd
 from tests.support.clients import eventually
+from tests.support.seasons import MATCH, derived, finished, open_node, put, season
 
 skills = st.builds(Skill, st.floats(900, 2100), st.floats(60, 300), st.integers(0, 500))
 DUEL = result_of("race", finished("ann", "bob", **MATCH).race)

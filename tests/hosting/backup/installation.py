@@ -8,8 +8,8 @@ from samedeal.cli.keys import keys
 from samedeal.cli.players import players as moderation
 from samedeal.players.players import make_player
 from samedeal.rules import GAMES, Table
-from tests.backup.commands import succeed
 from tests.support.clients import eventually
+from tests.support.commands import succeed
 from tests.support.deals import winnable
 
 

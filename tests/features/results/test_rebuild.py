@@ -8,8 +8,8 @@ from samedeal.features.results.rebuild import rebuild
 from samedeal.features.results.referee import result_of
 from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
-from tests.league.seasons import MATCH, derived, finished, open_node, put, season
 from tests.records.logs import NOON, Log
+from tests.support.seasons import MATCH, derived, finished, open_node, put, season
 from tests.support.servers import samedeal
 
 

@@ -11,8 +11,8 @@ from samedeal.features.results.referee import result_of
 from samedeal.protocol.api import Player
 from samedeal.protocol.settings import Settings
 from samedeal.web.namesakes import namesakes
-from tests.league.seasons import MATCH, finished
 from tests.records.logs import Log
+from tests.support.seasons import MATCH, finished
 
 NAMES = ["=1+1", "<b>x</b>", "Zoë", "李雷", "مريم", "🂡", "@SUM(A1)", "-5", '"a",b', "\uff1d2"]
 

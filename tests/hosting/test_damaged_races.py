@@ -2,10 +2,10 @@
 
 from samedeal.cli.repair import repair
 from samedeal.infra.keys import RaceKeys
-from tests.backup.commands import succeed
-from tests.league.seasons import finished, put
-from tests.private.test_outages import logged
+from tests.hosting.private_redis.test_outages import logged
 from tests.support.clients import Api
+from tests.support.commands import succeed
+from tests.support.seasons import finished, put
 from tests.support.servers import Server
 
 

@@ -9,7 +9,7 @@ import pytest
 from samedeal.hosting import aof
 from samedeal.hosting.private_redis import RedisProblem
 from samedeal.infra.keys import RaceKeys, new_id
-from tests.private.crashes import (
+from tests.hosting.crashes import (
     append,
     cut,
     cut_inside,

@@ -11,8 +11,8 @@ from samedeal.features.daily.storage import Dailies
 from samedeal.hosting.backup.export import export
 from samedeal.protocol.api import Player
 from samedeal.rules.games import GAMES
-from tests.league.seasons import open_node
 from tests.records.logs import NOON
+from tests.support.seasons import open_node
 
 ANN = Player("ann", "Ann", False)
 DAY = day_at(NOON)

@@ -19,7 +19,7 @@ from tests.support.clients import Api, eventually
 from tests.support.deals import winnable
 from tests.support.servers import SAMEDEAL, clean_environment, free_port
 
-DOC = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
+DOC = (Path(__file__).parents[3] / "docs" / "bots.md").read_text()
 
 
 @asynccontextmanager

@@ -16,10 +16,10 @@ from samedeal.hosting.backup.restore import restore
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.store import open_store
 from samedeal.records.judging import judge
-from tests.backup.commands import succeed
-from tests.backup.installation import observe, populate
 from tests.faults.crowd import Crowd
+from tests.hosting.backup.installation import observe, populate
 from tests.support.clients import Api, eventually
+from tests.support.commands import succeed
 from tests.support.servers import RedisServer, Server, samedeal
 
 FORMAT_1 = Path(__file__).parent / "format-1.samedeal"

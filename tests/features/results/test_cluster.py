@@ -3,7 +3,7 @@ import asyncio
 from samedeal.features.ratings.boards import by_rating
 from samedeal.features.results.rebuild import rebuild
 from samedeal.protocol.api import Player
-from tests.league.seasons import derived, open_node, season
+from tests.support.seasons import derived, open_node, season
 from tests.support.servers import RedisServer, free_port, wait_for
 
 

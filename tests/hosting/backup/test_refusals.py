@@ -16,7 +16,7 @@ from samedeal.hosting.backup.file import BackupProblem, read_parts
 from samedeal.hosting.backup.restore import vacant
 from samedeal.infra.redis.subscriber import Listener
 from samedeal.live.store import open_store
-from tests.backup.commands import invoke
+from tests.support.commands import invoke
 from tests.support.servers import SAMEDEAL, clean_environment, samedeal
 
 FORMAT_1 = Path(__file__).parent / "format-1.samedeal"

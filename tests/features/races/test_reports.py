@@ -10,11 +10,11 @@ from samedeal.protocol.to_server import Stop, Undo
 from samedeal.records.hurrying import was_hurried
 from samedeal.rules.games import GAMES
 from tests.browser.contests import contest
-from tests.league.runs import against, alone, beside_a_bot, practice
-from tests.league.seasons import MATCH, finished
 from tests.records.logs import Log, eventful
 from tests.support.clients import bearer
 from tests.support.deals import winnable
+from tests.support.runs import against, alone, beside_a_bot, practice
+from tests.support.seasons import MATCH, finished
 
 
 def total(parts):
