@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from samedeal.rules import Game, Table, legal_moves
 from samedeal.rules.cards import FACE_DOWN, KING
 from samedeal.rules.games import FOUNDATIONS
-from samedeal.rules.legality import builds_on
 from samedeal.rules.playing import apply
 
 
@@ -55,19 +54,19 @@ def small_position(game, rng):
         piles["w"] = bytes(take(3))
         piles["s"] = bytes(card | FACE_DOWN for card in take(3))
     hiding = 0.3 if game.dealt_face_down else 0
-    for name, column in zip(small.tableau, _strew(rules, cards, width, rng), strict=True):
+    for name, column in zip(small.tableau, _strew(small, cards, width, rng), strict=True):
         piles[name] = _lay(column, rng, hiding)
     return Table.of(small, piles, redeals=rng.randrange(rules.stock_passes or 1))
 
 
-def _strew(rules, cards, width, rng):
+def _strew(game, cards, width, rng):
     """Chance alone would give few runs, and Kings that lose at once where they cannot move."""
-    if rules.empty_pile == "nothing" or rng.random() < 0.5:
+    if game.rules.empty_pile == "nothing" or rng.random() < 0.5:
         cards.sort(key=lambda card: card % KING != KING - 1)
     columns = [[] for _ in range(width)]
     while cards:
         column = min(rng.sample(columns, 2), key=len)
-        guests = [card for card in cards if column and builds_on(rules, card, column[-1])]
+        guests = [card for card in cards if column and card in game.pile["t1"].takes[column[-1]]]
         column.append(guests[0] if guests and rng.random() < 0.4 else cards[0])
         cards.remove(column[-1])
     return columns

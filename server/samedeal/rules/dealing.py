@@ -1,47 +1,45 @@
 """From a seed to a deck, and from a deck to a table."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import TypeAlias
 
-from samedeal.rules.cards import (
-    ACE,
-    FACE_DOWN,
-    KING,
-    PACK,
-    Card,
-    card_text,
-    parse_card,
-    rank,
-    suit,
-)
+from samedeal.rules.cards import FACE_DOWN, KING, PACK, Card, card_text, parse_card, rank
 from samedeal.rules.errors import NotationError
-from samedeal.rules.games import FOUNDATIONS, RESERVE, STOCK, Game
+from samedeal.rules.games import Game
+from samedeal.rules.piles import Pile
 from samedeal.rules.table import Table
 
 Deck: TypeAlias = bytes
 
+_CARD_OF_NUMBER = bytes(number % len(PACK) for number in range(256))
 
-def shuffle(seed: str) -> Deck:
+
+def shuffle(seed: str, packs: int = 1) -> Deck:
     """The seed's deck. It rests on SHA-256 alone, so it is the same on every Python."""
     try:
         prefix = f"{seed}:".encode()
     except UnicodeEncodeError:
         raise NotationError("The seed is not valid Unicode text.") from None
-    return bytes(sorted(PACK, key=lambda card: sha256(b"%b%d" % (prefix, card)).digest()))
+    numbers = range(packs * len(PACK))
+    order = sorted(numbers, key=lambda number: sha256(b"%b%d" % (prefix, number)).digest())
+    return bytes(order).translate(_CARD_OF_NUMBER)
 
 
-def parse_deck(cards: str | Iterable[str]) -> Deck:
-    """Read a whole pack: a list of cards, or text with white space or commas between them."""
+def parse_deck(cards: str | Iterable[str], packs: int = 1) -> Deck:
+    """Read a whole deck: a list of cards, or text with white space or commas between them."""
     texts = cards.replace(",", " ").split() if isinstance(cards, str) else cards
     deck = bytes(map(parse_card, texts))
-    if len(deck) != len(PACK):
-        raise NotationError(f"A deck has {len(PACK)} cards, and this one has {len(deck)}.")
-    if missing := [card for card in PACK if card not in deck]:
-        ((repeated, _),) = Counter(deck).most_common(1)
+    if len(deck) != packs * len(PACK):
+        raise NotationError(f"A deck has {packs * len(PACK)} cards, and this one has {len(deck)}.")
+    if sorted(deck) != sorted([*PACK] * packs):
+        counts = Counter(deck)
+        ((repeated, _),) = counts.most_common(1)
+        missing = min(PACK, key=counts.__getitem__)
+        often, few = "once" if packs == 1 else f"{packs} times", counts[missing] or "no"
         raise NotationError(
-            f"The deck has {card_text(repeated)} more than once, and no {card_text(missing[0])}."
+            f"The deck has {card_text(repeated)} more than {often}, and {few} {card_text(missing)}."
         )
     return deck
 
@@ -51,26 +49,32 @@ def deck_text(deck: Deck) -> tuple[str, ...]:
 
 
 def deal(game: Game, deck: Deck) -> Table:
-    rules = game.rules
-    aces = [card for card in deck if rules.aces_home and rank(card) == ACE]
-    undealt = (card for card in deck if card not in aces)
-
-    columns: list[list[Card]] = [[] for _ in rules.tableau]
-    for row in range(max(map(len, rules.tableau))):
-        for column, faces in zip(columns, rules.tableau, strict=True):
-            if row < len(faces):
-                column.append(next(undealt))
-    if rules.kings_sink:
-        for column in columns:
-            column.sort(key=lambda card: rank(card) != KING)
-
-    piles = dict(zip(game.tableau, map(_lay, columns, rules.tableau), strict=True))
-    piles |= {FOUNDATIONS[suit(ace)]: bytes([ace]) for ace in aces}
-    piles[RESERVE] = _lay([next(undealt) for _ in rules.reserve], rules.reserve)
-    piles[STOCK] = bytes(card | FACE_DOWN for card in undealt)[::-1]
-    return Table.of(game, piles)
+    """Any Aces go home first. Then each spec's piles are dealt in turn, row by row."""
+    undealt = list(deck)
+    dealt = {name: game.pile[name].empty_takes for name in game.aces_home}
+    for (ace,) in dealt.values():
+        undealt.remove(ace)
+    cards = iter(undealt)
+    for spec in game.spec.piles:
+        piles = [pile for pile in game.pile.values() if pile.spec is spec]
+        if spec.deal == "rest":
+            dealt[piles[0].name] = bytes(card | FACE_DOWN for card in cards)[::-1]
+        elif spec.deal != "aces":
+            dealt |= _deal_rows(piles, cards)
+    return Table.of(game, dealt)
 
 
-def _lay(cards: list[Card], faces: str) -> bytes:
-    pairs = zip(cards, faces, strict=True)
+def _deal_rows(piles: list[Pile], cards: Iterator[Card]) -> dict[str, bytes]:
+    columns: list[list[Card]] = [[] for _ in piles]
+    for row in range(max(len(pile.faces) for pile in piles)):
+        for pile, column in zip(piles, columns, strict=True):
+            if row < len(pile.faces):
+                column.append(next(cards))
+    return {pile.name: _lay(pile, column) for pile, column in zip(piles, columns, strict=True)}
+
+
+def _lay(pile: Pile, cards: list[Card]) -> bytes:
+    if pile.spec.kings_sink:
+        cards.sort(key=lambda card: rank(card) != KING)
+    pairs = zip(cards, pile.faces, strict=True)
     return bytes(card | FACE_DOWN if face == "d" else card for card, face in pairs)

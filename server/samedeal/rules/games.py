@@ -1,142 +1,149 @@
-"""Every game, as data for the one engine. The browser plays from the same data."""
+"""Every game, as a spec for the one engine."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
 
-from msgspec import Struct
+from msgspec.structs import replace
 
+from samedeal.rules.cards import PACK, SUITS
 from samedeal.rules.errors import NotationError, quoted
+from samedeal.rules.flat import Rules, rules_of, spec_of
+from samedeal.rules.piles import STOCK, WASTE, piles_of
+from samedeal.rules.specs import GameSpec, PileSpec, Role
+
+__all__ = ["GAMES", "STOCK", "WASTE", "Game", "Rules", "find_game"]
 
 FOUNDATIONS = ("f1", "f2", "f3", "f4")
-RESERVE, STOCK, WASTE = "r", "s", "w"
+RESERVE = "r"
+__all__ += ["FOUNDATIONS", "RESERVE"]
 
 
-class Rules(Struct, frozen=True, kw_only=True):
-    """How a game is dealt and played.
+@dataclass(init=False, eq=False)
+class Game:
+    """A game's names, its `spec`, and what follows from the spec.
 
-    `tableau` and `reserve` spell each pile from the bottom: `d` is a card dealt face down, `u` one
-    dealt face up. `stock_passes` is 0 for a game with no stock, and null for any number.
+    `piles` names every pile in the order in which boards list them, and `pile[name]` describes one.
     """
 
-    tableau: tuple[str, ...]
-    builds: Literal["alternating", "any_suit"] = "alternating"
-    runs_move: bool = True
-    empty_pile: Literal["nothing", "king", "single_card"]
-    aces_home: bool = False
-    kings_sink: bool = False
-    reserve: str = ""
-    stock_passes: int | None = 0
-    take_back: bool = True
-
-
-@dataclass(frozen=True, eq=False)
-class Game:
     id: str
     name: str
     summary: str
     rules: Rules
 
-    @cached_property
-    def tableau(self) -> tuple[str, ...]:
-        return tuple(f"t{number + 1}" for number in range(len(self.rules.tableau)))
+    def __init__(self, id: str, name: str, summary: str, rules: GameSpec | Rules) -> None:
+        self.id, self.name, self.summary = id, name, summary
+        self.spec = rules if isinstance(rules, GameSpec) else spec_of(rules)
+        self.rules = rules_of(self.spec)
+        self.pile = {pile.name: pile for spec in self.spec.piles for pile in piles_of(spec)}
+        self.piles = tuple(self.pile)
+        self.tableau = self.names_of("tableau")
+        self.foundations = self.names_of("foundation")
+        self.foundations_of_suit = [
+            [pile for pile in self.pile.values() if pile.suit == suit] for suit in range(len(SUITS))
+        ]
+        self.has_stock = STOCK in self.pile
+        self.packs = len(self.foundations) // len(SUITS)
+        self.cards = self.packs * len(PACK)
+        self.aces_home = tuple(name for name in self.piles if self.pile[name].spec.deal == "aces")
+        self.dealt_face_down = sum(self.pile[name].faces.count("d") for name in self.tableau)
 
-    @cached_property
-    def has_stock(self) -> bool:
-        return self.rules.stock_passes != 0
+    def names_of(self, role: Role) -> tuple[str, ...]:
+        return tuple(name for name, pile in self.pile.items() if pile.role == role)
 
-    @cached_property
-    def piles(self) -> tuple[str, ...]:
-        """The name of every pile, in the order in which boards list them."""
-        reserve = (RESERVE,) if self.rules.reserve else ()
-        stock = (STOCK, WASTE) if self.has_stock else ()
-        return (*self.tableau, *FOUNDATIONS, *reserve, *stock)
-
-    @cached_property
-    def dealt_face_down(self) -> int:
-        """How many tableau cards start face down."""
-        return "".join(self.rules.tableau).count("d")
+    def __reduce__(self) -> tuple[object, ...]:
+        """Tables go to worker processes, which need not build a known game again each time."""
+        if GAMES.get(self.id) is self:
+            return find_game, (self.id,)
+        return Game, (self.id, self.name, self.summary, self.spec)
 
 
-_CHECKERED = ("dudu",)
+_FOUNDATIONS = PileSpec(role="foundation", count=4, takes="up_in_suit", empty_takes="ace")
+_ACES_HOME = replace(_FOUNDATIONS, deal="aces")
+_STOCK = PileSpec(role="stock", deal="rest", gives="nothing")
+_WASTE = PileSpec(role="waste")
+_MARTHA = PileSpec(role="tableau", count=12, deal=("dudu",), takes="down_alternating", gives="run")
+_MUNGER = replace(_MARTHA, count=7, empty_takes="king")
+_OPEN = PileSpec(role="tableau", takes="down_any_suit")
+
+
+def _game(game_id: str, name: str, summary: str, *piles: PileSpec) -> Game:
+    return Game(game_id, name, summary, GameSpec(piles))
+
 
 GAMES = {
     game.id: game
     for game in (
-        Game(
+        _game(
             "martha",
             "Martha",
             "Twelve piles and no stock. An emptied pile stays empty, so every move counts.",
-            Rules(tableau=_CHECKERED * 12, empty_pile="nothing", aces_home=True),
+            _MARTHA,
+            _ACES_HOME,
         ),
-        Game(
+        _game(
             "munger",
             "Munger",
             "Seven piles, an open reserve, and a single pass through the stock.",
-            Rules(tableau=_CHECKERED * 7, empty_pile="king", reserve="u" * 7, stock_passes=1),
+            _MUNGER,
+            _FOUNDATIONS,
+            PileSpec(role="reserve", deal=("u" * 7,)),
+            replace(_STOCK, passes=1),
+            _WASTE,
         ),
-        Game(
+        _game(
             "martha-classic",
             "Martha classic",
             "Martha at her kindest: any single card may fill an empty pile.",
-            Rules(tableau=_CHECKERED * 12, empty_pile="single_card", aces_home=True),
+            replace(_MARTHA, empty_takes="single_card"),
+            _ACES_HOME,
         ),
-        Game(
+        _game(
             "stewart",
             "Stewart",
             "Martha classic, one card at a time.",
-            Rules(
-                tableau=_CHECKERED * 12, runs_move=False, empty_pile="single_card", aces_home=True
-            ),
+            replace(_MARTHA, empty_takes="single_card", gives="top"),
+            _ACES_HOME,
         ),
-        Game(
+        _game(
             "minerva",
             "Minerva",
             "Munger with a deep, closed reserve and two passes through the stock.",
-            Rules(
-                tableau=_CHECKERED * 7, empty_pile="king", reserve="d" * 10 + "u", stock_passes=2
-            ),
+            _MUNGER,
+            _FOUNDATIONS,
+            PileSpec(role="reserve", deal=("d" * 10 + "u",)),
+            replace(_STOCK, passes=2),
+            _WASTE,
         ),
-        Game(
+        _game(
             "athena",
             "Athena",
             "Klondike on a checkered deal, where half of the tableau shows from the start.",
-            Rules(tableau=_CHECKERED * 7, empty_pile="king", stock_passes=None),
+            _MUNGER,
+            _FOUNDATIONS,
+            _STOCK,
+            _WASTE,
         ),
-        Game(
+        _game(
             "klondike",
             "Klondike",
             "The one that everybody knows, drawing one card at a time.",
-            Rules(
-                tableau=tuple("d" * depth + "u" for depth in range(7)),
-                empty_pile="king",
-                stock_passes=None,
-            ),
+            replace(_MUNGER, deal=tuple("d" * depth + "u" for depth in range(7))),
+            _FOUNDATIONS,
+            _STOCK,
+            _WASTE,
         ),
-        Game(
+        _game(
             "bakers-dozen",
             "Baker's Dozen",
             "Thirteen open piles, built down in any suit. Nothing is hidden.",
-            Rules(
-                tableau=("uuuu",) * 13,
-                builds="any_suit",
-                runs_move=False,
-                empty_pile="nothing",
-                kings_sink=True,
-            ),
+            replace(_OPEN, count=13, deal=("uuuu",), kings_sink=True),
+            _FOUNDATIONS,
         ),
-        Game(
+        _game(
             "beleaguered-castle",
             "Beleaguered Castle",
             "Eight open piles, and no way back from the foundations. A game of pure planning.",
-            Rules(
-                tableau=("uuuuuu",) * 8,
-                builds="any_suit",
-                runs_move=False,
-                empty_pile="single_card",
-                aces_home=True,
-                take_back=False,
-            ),
+            replace(_OPEN, count=8, deal=("uuuuuu",), empty_takes="single_card"),
+            replace(_ACES_HOME, gives="nothing"),
         ),
     )
 }

@@ -2,11 +2,8 @@
 
 from samedeal.rules.cards import (
     ACE,
-    KING,
-    PACK,
     RANK_NAMES,
     SUIT_NAMES,
-    UNKNOWN,
     Card,
     card_name,
     is_face_down,
@@ -15,140 +12,100 @@ from samedeal.rules.cards import (
     suit,
 )
 from samedeal.rules.errors import IllegalMove
-from samedeal.rules.games import FOUNDATIONS, RESERVE, STOCK, WASTE, Game, Rules
 from samedeal.rules.moves import ANY_FOUNDATION, DRAW, Move
+from samedeal.rules.piles import STOCK, WASTE, Pile
 from samedeal.rules.table import Table
 
-_SINGLE_SOURCES = {"f": "a foundation", RESERVE: "the reserve", WASTE: "the waste"}
-_CLOSED_TARGETS = {RESERVE: "reserve", STOCK: "stock", WASTE: "waste"}
 
-# Looked up rather than worked out, since every move asks several times.
-_MAY_LIE_ON = {
-    builds: [
-        bytes(
-            below
-            for below in PACK
-            if rank(below) == rank(card) + 1
-            and (builds == "any_suit" or is_red(card) != is_red(below))
-        )
-        for card in range(UNKNOWN + 1)
-    ]
-    for builds in ("alternating", "any_suit")
-}
+def wanted(table: Table, pile: Pile) -> bytes:
+    """The cards that a pile would take next."""
+    cards = table.piles[pile.name]
+    return pile.takes[cards[-1]] if cards else pile.empty_takes
 
 
-def builds_on(rules: Rules, card: Card, below: Card) -> bool:
-    """Whether `card` may lie on `below` in the tableau."""
-    return below in _MAY_LIE_ON[rules.builds][card]
-
-
-def goes_home(table: Table, card: Card) -> bool:
-    return len(table.piles[FOUNDATIONS[suit(card)]]) == rank(card) - 1
+def foundation_for(table: Table, card: Card) -> str | None:
+    """The first foundation that takes the card."""
+    for pile in table.game.foundations_of_suit[suit(card)]:
+        if card in wanted(table, pile):
+            return pile.name
+    return None
 
 
 def can_draw(table: Table) -> bool:
     if not table.game.has_stock:
         return False
-    passes = table.game.rules.stock_passes
+    passes = table.game.pile[STOCK].spec.passes
     pass_left = passes is None or table.redeals + 1 < passes
     return bool(table.piles[STOCK] or (table.piles[WASTE] and pass_left))
 
 
 def movable(table: Table, source: str) -> int:
     """How many cards may be lifted together from a pile."""
-    pile, rules = table.piles[source], table.game.rules
-    if not pile or is_face_down(pile[-1]) or (source[0] == "f" and not rules.take_back):
+    cards, pile = table.piles[source], table.game.pile[source]
+    gives = pile.spec.gives
+    if not cards or gives == "nothing" or is_face_down(cards[-1]):
         return 0
     count = 1
-    if source[0] == "t" and rules.runs_move:
-        may_lie_on = _MAY_LIE_ON[rules.builds]
-        while count < len(pile) and pile[-count - 1] in may_lie_on[pile[-count]]:
+    if gives == "run":
+        while count < len(cards) and cards[-count] in pile.takes[cards[-count - 1]]:
             count += 1
     return count
 
 
 def legal_moves(table: Table) -> list[Move]:
+    """The draw, then each pile's moves: fewer cards before more, and home before elsewhere."""
+    piles = table.game.pile
+    targets: dict[Card, list[Pile]] = {}
+    for target in sorted(piles.values(), key=lambda pile: pile.role != "foundation"):
+        for card in wanted(table, target):
+            targets.setdefault(card, []).append(target)
     moves = [DRAW] if can_draw(table) else []
-    for source, pile in table.piles.items():
+    for source, cards in table.piles.items():
         for count in range(1, movable(table, source) + 1):
-            card = pile[-count]
-            if count == 1 and source[0] != "f" and goes_home(table, card):
-                moves.append(Move(source, FOUNDATIONS[suit(card)]))
-            moves += [
-                Move(source, target, count)
-                for target in table.game.tableau
-                if target != source and _accepts(table, target, card, count)
-            ]
+            for target in targets.get(cards[-count], ()):
+                if _connects(piles[source], target) and _has_room(table, target, count):
+                    moves.append(Move(source, target.name, count))
     return moves
 
 
 def resolve(table: Table, move: Move) -> Move:
     """The move with its foundation and count filled in. Raises `IllegalMove` with the reason."""
-    source, target = move.source, move.target
-    if source == STOCK and move == DRAW:
+    if move.source == STOCK and move == DRAW:
         if not can_draw(table):
             raise IllegalMove(_why_no_draw(table))
         return DRAW
-    liftable = _lift(table, move)
-    if target[0] == "f":
-        return _resolve_home(table, move)
-    if target in _CLOSED_TARGETS:
-        raise IllegalMove(f"No card may be put on the {_CLOSED_TARGETS[target]}.")
-    if target not in table.piles:
-        raise IllegalMove(f"{table.game.name} has no pile {target}.")
-    if target == source:
-        raise IllegalMove("A move must go to another pile.")
-    pile = table.piles[source]
-    for count in (move.count,) if move.count else range(1, liftable + 1):
-        if _accepts(table, target, pile[-count], count):
-            return Move(source, target, count)
-    raise IllegalMove(_why_not_accepted(table.game, table.piles[target], pile[-(move.count or 1)]))
+    piles = table.game.pile
+    source = piles.get(move.source)
+    liftable = movable(table, move.source) if source else 0
+    if source is None or not liftable or move.count > liftable:
+        raise IllegalMove(_why_not_lifted(table, move.source))
+    cards, name = table.piles[move.source], move.target
+    if name == ANY_FOUNDATION:
+        card = cards[-1]
+        name = foundation_for(table, card) or table.game.foundations_of_suit[suit(card)][0].name
+    target = piles.get(name)
+    if target is None:
+        raise IllegalMove(f"{table.game.name} has no pile {name}.")
+    if _connects(source, target):
+        takes = wanted(table, target)
+        for count in (move.count,) if move.count else range(1, liftable + 1):
+            if cards[-count] in takes and (count == 1 or _has_room(table, target, count)):
+                return Move(move.source, name, count)
+    raise IllegalMove(_why_not_taken(table, source, target, move.count or 1))
 
 
-def _accepts(table: Table, target: str, card: Card, count: int) -> bool:
-    pile, rules = table.piles[target], table.game.rules
-    if pile:
-        return builds_on(rules, card, pile[-1])
-    if rules.empty_pile == "king":
-        return rank(card) == KING
-    return rules.empty_pile == "single_card" and count == 1
+def _connects(source: Pile, target: Pile) -> bool:
+    """Only in the tableau do cards move between piles of one role."""
+    return source.role != target.role or (target.role == "tableau" and source is not target)
 
 
-def _lift(table: Table, move: Move) -> int:
-    """Check the source's side of a move, and count the cards that could leave it."""
-    game, source = table.game, move.source
-    if source not in table.piles:
-        raise IllegalMove(f"{game.name} has no pile {source}.")
-    liftable = movable(table, source)
-    if liftable and move.count <= liftable:
-        return liftable
-    if source == STOCK:
-        raise IllegalMove("A card leaves the stock only by a draw.")
-    if not table.piles[source]:
-        raise IllegalMove(f"There is no card on {source}.")
-    if source[0] == "f" and not game.rules.take_back:
-        raise IllegalMove(f"In {game.name} a card stays on its foundation.")
-    if source[0] in _SINGLE_SOURCES:
-        raise IllegalMove(f"Only the top card of {_SINGLE_SOURCES[source[0]]} plays.")
-    if not game.rules.runs_move:
-        raise IllegalMove(f"In {game.name} cards move one at a time.")
-    raise IllegalMove(f"Cards move together only as a face-up run, {_order(game.rules)}.")
-
-
-def _resolve_home(table: Table, move: Move) -> Move:
-    card = table.piles[move.source][-1]
-    foundation = FOUNDATIONS[suit(card)]
-    if move.source[0] == "f":
-        raise IllegalMove("That card is home already.")
-    if move.count > 1:
-        raise IllegalMove("Cards go to a foundation one at a time.")
-    if move.target not in (foundation, ANY_FOUNDATION):
-        wanted = SUIT_NAMES[FOUNDATIONS.index(move.target)]
-        raise IllegalMove(f"That foundation takes {wanted}, not {card_name(card)}.")
-    if not goes_home(table, card):
-        needed = card - rank(card) + ACE + len(table.piles[foundation])
-        raise IllegalMove(f"That foundation needs {card_name(needed)} next.")
-    return Move(move.source, foundation)
+def _has_room(table: Table, target: Pile, count: int) -> bool:
+    """A run goes only to a pile that runs can leave, and not into a space for a single card."""
+    spec = target.spec
+    return count == 1 or (
+        spec.gives == "run"
+        and (spec.empty_takes != "single_card" or bool(table.piles[target.name]))
+    )
 
 
 def _why_no_draw(table: Table) -> str:
@@ -157,27 +114,65 @@ def _why_no_draw(table: Table) -> str:
         return f"{game.name} has no stock."
     if not table.piles[WASTE]:
         return "The stock and the waste are both empty."
-    passes = "one pass" if game.rules.stock_passes == 1 else f"{game.rules.stock_passes} passes"
-    return f"The stock is used up: {game.name} allows {passes}."
+    passes = game.pile[STOCK].spec.passes
+    allowed = "one pass" if passes == 1 else f"{passes} passes"
+    return f"The stock is used up: {game.name} allows {allowed}."
 
 
-def _why_not_accepted(game: Game, pile: bytes, card: Card) -> str:
-    if not pile:
-        return {
-            "nothing": f"In {game.name} an empty pile stays empty.",
-            "king": f"In {game.name} an empty pile takes only a King.",
-            "single_card": f"In {game.name} an empty pile takes a single card, not a run.",
-        }[game.rules.empty_pile]
-    top = pile[-1]
+def _why_not_lifted(table: Table, name: str) -> str:
+    game = table.game
+    source = game.pile.get(name)
+    if source is None:
+        return f"{game.name} has no pile {name}."
+    if source.role == "stock":
+        return "A card leaves the stock only by a draw."
+    if not table.piles[name]:
+        return f"There is no card on {name}."
+    if source.spec.gives == "nothing":
+        return f"In {game.name} a card stays on its {source.role}."
+    if source.role != "tableau":
+        article = "a" if source.spec.count > 1 else "the"
+        return f"Only the top card of {article} {source.role} plays."
+    if source.spec.gives == "top":
+        return f"In {game.name} cards move one at a time."
+    order = "any suit" if source.spec.takes == "down_any_suit" else "alternating colours"
+    return f"Cards move together only as a face-up run, down in {order}."
+
+
+def _why_not_taken(table: Table, source: Pile, target: Pile, count: int) -> str:
+    card = table.piles[source.name][-count]
+    if target.role == "foundation":
+        return _why_not_home(table, source, target, count)
+    if target.role != "tableau":
+        return f"No card may be put on the {target.role}."
+    if target is source:
+        return "A move must go to another pile."
+    if not table.piles[target.name]:
+        rule = {
+            "nothing": "stays empty",
+            "king": "takes only a King",
+            "single_card": "takes a single card, not a run",
+        }[target.spec.empty_takes]
+        return f"In {table.game.name} an empty pile {rule}."
+    top = table.piles[target.name][-1]
     if is_face_down(top):
         return "Nothing goes on a face-down card."
     if rank(top) == ACE:
         return "Nothing goes on an Ace."
-    colour = "" if game.rules.builds == "any_suit" else "black " if is_red(top) else "red "
-    wanted = colour + RANK_NAMES[rank(top) - 2]
-    article = "an" if wanted in ("Ace", "8") else "a"
-    return f"Only {article} {wanted} goes on {card_name(top)}, not {card_name(card)}."
+    colour = "" if target.spec.takes == "down_any_suit" else "black " if is_red(top) else "red "
+    needed = colour + RANK_NAMES[rank(top) - 2]
+    article = "an" if needed in ("Ace", "8") else "a"
+    return f"Only {article} {needed} goes on {card_name(top)}, not {card_name(card)}."
 
 
-def _order(rules: Rules) -> str:
-    return "down in any suit" if rules.builds == "any_suit" else "down in alternating colours"
+def _why_not_home(table: Table, source: Pile, target: Pile, count: int) -> str:
+    card = table.piles[source.name][-1]
+    if source.role == "foundation":
+        return "That card is home already."
+    if count > 1:
+        return "Cards go to a foundation one at a time."
+    if target.suit is not None and target.suit != suit(card):
+        return f"That foundation takes {SUIT_NAMES[target.suit]}, not {card_name(card)}."
+    if needed := wanted(table, target):
+        return f"That foundation needs {card_name(needed[0])} next."
+    return "That foundation is complete."

@@ -2,18 +2,20 @@
 
 import re
 from functools import lru_cache
+from string import digits
 
 from msgspec import Struct
 
 from samedeal.rules.errors import NotationError, quoted
-from samedeal.rules.games import STOCK, WASTE
+from samedeal.rules.games import GAMES
+from samedeal.rules.piles import LETTERS, STOCK, WASTE
 
-ANY_FOUNDATION = "f"
+ANY_FOUNDATION = LETTERS["foundation"]
 ANY_COUNT = 0
 
 _LONGEST_TEXT = 32
-_PILE = r"t(?:1[0-3]|[1-9])|f[1-4]|[rsw]"
-_MOVE = re.compile(rf"({_PILE})-({_PILE}|f)(?::([1-9][0-9]?))?")
+_PILE = "|".join(sorted({name for game in GAMES.values() for name in game.piles}))
+_MOVE = re.compile(rf"({_PILE})-({_PILE}|{ANY_FOUNDATION})(?::([1-9][0-9]?))?")
 
 
 class Move(Struct, frozen=True, gc=False):
@@ -38,7 +40,7 @@ class Move(Struct, frozen=True, gc=False):
             return self == played
         return (
             self.source == played.source
-            and self.target in (played.target, played.target[0])
+            and self.target in (played.target, played.target.rstrip(digits))
             and self.count in (played.count, ANY_COUNT)
         )
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from samedeal.rules.cards import FACE_DOWN, Card, is_face_down, suit, turn_up
+from samedeal.rules.cards import FACE_DOWN, Card, is_face_down, turn_up
 from samedeal.rules.errors import IllegalMove
-from samedeal.rules.games import FOUNDATIONS, STOCK, WASTE
-from samedeal.rules.legality import goes_home, resolve
+from samedeal.rules.legality import foundation_for, resolve
 from samedeal.rules.moves import Move, parse_move
+from samedeal.rules.piles import STOCK, WASTE
 from samedeal.rules.table import Table
 
 
@@ -23,15 +23,15 @@ def apply(table: Table, move: Move, shown: Sequence[Card] = ()) -> Table:
     source, target, count = move.source, move.target, move.count
     if source == STOCK:
         return _draw(table, shown)
-    pile = table.piles[source]
-    left, turned = pile[:-count], table.turned
-    if left and is_face_down(left[-1]):
+    game, piles = table.game, dict(table.piles)
+    cards, role = piles[source], game.pile[source].role
+    left, turned = cards[:-count], table.turned
+    if left and left[-1] >= FACE_DOWN:
         left = left[:-1] + bytes(shown or [turn_up(left[-1])])
-        turned += source[0] == "t"
-    piles = dict(table.piles)
-    piles[source], piles[target] = left, piles[target] + pile[-count:]
-    home = table.home + (target[0] == "f") - (source[0] == "f")
-    return Table(table.game, piles, table.redeals, home, turned)
+        turned += role == "tableau"
+    piles[source], piles[target] = left, piles[target] + cards[-count:]
+    home = table.home + (game.pile[target].role == "foundation") - (role == "foundation")
+    return Table(game, piles, table.redeals, home, turned)
 
 
 def reverse(table: Table, move: Move, turned_up: bool) -> Table:
@@ -39,14 +39,14 @@ def reverse(table: Table, move: Move, turned_up: bool) -> Table:
     source, target = move.source, move.target
     if source == STOCK:
         return _undraw(table)
-    piles = dict(table.piles)
+    game, piles = table.game, dict(table.piles)
     left, landed = piles[source], piles[target]
     if turned_up:
         left = left[:-1] + bytes([left[-1] | FACE_DOWN])
     piles[source], piles[target] = left + landed[-move.count :], landed[: -move.count]
-    home = table.home - (target[0] == "f") + (source[0] == "f")
-    turned = table.turned - (turned_up and source[0] == "t")
-    return Table(table.game, piles, table.redeals, home, turned)
+    home = table.home - (target in game.foundations) + (source in game.foundations)
+    turned = table.turned - (turned_up and source in game.tableau)
+    return Table(game, piles, table.redeals, home, turned)
 
 
 def revealed(table: Table, move: Move) -> list[Card]:
@@ -63,7 +63,7 @@ def finish(table: Table) -> Table:
     if any(is_face_down(card) for pile in table.piles.values() for card in pile):
         raise IllegalMove("You can finish once no card is face down.")
     while not table.won:
-        move = next(iter(home_moves(table)), None)
+        move = _move_home(table)
         if move is None:
             raise IllegalMove("Some cards still block the way home, so play on.")
         table = apply(table, move)
@@ -78,13 +78,14 @@ def can_finish(table: Table) -> bool:
     return True
 
 
-def home_moves(table: Table) -> list[Move]:
-    """The legal moves to a foundation."""
-    return [
-        Move(name, FOUNDATIONS[suit(pile[-1])])
-        for name, pile in table.piles.items()
-        if pile and name[0] != "f" and not is_face_down(pile[-1]) and goes_home(table, pile[-1])
-    ]
+def _move_home(table: Table) -> Move | None:
+    """A legal move to a foundation, on a table where every card is face up."""
+    for name, cards in table.piles.items():
+        if not cards or name in table.game.foundations:
+            continue
+        if foundation := foundation_for(table, cards[-1]):
+            return Move(name, foundation)
+    return None
 
 
 def _draw(table: Table, shown: Sequence[Card]) -> Table:

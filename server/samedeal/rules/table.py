@@ -1,4 +1,4 @@
-"""A position, what it scores, and how it looks to a player."""
+"""The cards on the table, what they score, and how they look to a player."""
 
 from collections.abc import Mapping, Sequence
 from typing import Self, TypeAlias
@@ -8,14 +8,13 @@ from msgspec.structs import replace
 
 from samedeal.rules.cards import (
     HIDDEN_TEXT,
-    PACK,
     UNKNOWN,
     card_text,
     is_face_down,
     parse_card,
     turn_up,
 )
-from samedeal.rules.games import FOUNDATIONS, Game
+from samedeal.rules.games import Game
 
 Board: TypeAlias = dict[str, list[str]]
 
@@ -26,9 +25,10 @@ _CONCEAL = bytes(UNKNOWN if is_face_down(card) else card for card in range(256))
 
 
 class Table(Struct, frozen=True):
-    """Each pile's cards, bottom first, and how often the waste has been turned over.
+    """Each pile's cards, bottom first, and how often the waste has gone back to the stock.
 
-    `home` and `turned` follow from the piles; they are carried along since every move needs them.
+    `home` counts the cards on the foundations, and `turned` the tableau cards that have been turned
+    face up. Both follow from the piles, and are kept because every move needs them.
     """
 
     game: Game
@@ -41,7 +41,7 @@ class Table(Struct, frozen=True):
     def of(cls, game: Game, piles: Mapping[str, bytes], redeals: int = 0) -> Self:
         """A table with these piles, and the game's other piles empty."""
         every_pile = {name: piles.get(name, b"") for name in game.piles}
-        home = sum(len(every_pile[name]) for name in FOUNDATIONS)
+        home = sum(len(every_pile[name]) for name in game.foundations)
         face_down = sum(is_face_down(card) for name in game.tableau for card in every_pile[name])
         return cls(game, every_pile, redeals, home, game.dealt_face_down - face_down)
 
@@ -56,15 +56,14 @@ class Table(Struct, frozen=True):
 
     @property
     def won(self) -> bool:
-        return self.home == len(PACK)
+        return self.home == self.game.cards
 
     @property
     def score(self) -> int:
         earned = self.home
-        if self.game.rules.aces_home:
-            for name in FOUNDATIONS:
-                if self.piles[name]:
-                    earned -= 1
+        for name in self.game.aces_home:
+            if self.piles[name]:
+                earned -= 1
         return POINTS_FOR_HOME * earned + POINTS_FOR_TURNING * self.turned
 
     def visible(self) -> Self:

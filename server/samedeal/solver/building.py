@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from samedeal.rules.cards import PACK, Card, is_red, rank, suit
 from samedeal.rules.games import Rules
-from samedeal.rules.legality import builds_on
+from samedeal.rules.piles import followers
 
 _BYTES = range(256)
 
@@ -33,11 +33,12 @@ class Building(NamedTuple):
 @cache
 def building(rules: Rules) -> Building:
     alternating = rules.builds == "alternating"
+    takes = followers("down_alternating" if alternating else "down_any_suit")
     kind, wants, parents = [-1] * 256, [-2] * 256, [0] * 256
     for card in PACK:
         kind[card] = 2 * rank(card) + (alternating and is_red(card))
         wants[card] = 2 * (rank(card) - 1) + (alternating and not is_red(card))
-        parents[card] = sum(1 << below for below in PACK if builds_on(rules, card, below))
+        parents[card] = sum(1 << below for below in PACK if card in takes[below])
     return Building(tuple(kind), tuple(wants), tuple(parents))
 
 
