@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from samedeal.protocol.views import RaceStatus, SeatStatus
-from samedeal.rules.games import Rules
+from samedeal.rules.flat import Rules
+from samedeal.rules.specs import GameSpec
 
 
 class NewPlayer(Struct):
@@ -26,10 +27,13 @@ class Credentials(Player, frozen=True):
 
 
 class GameView(Struct):
+    """The game is played by its `spec`, which `rules` sums up."""
+
     id: str
     name: str
     summary: str
     rules: Rules
+    spec: GameSpec
 
 
 class Games(Struct):

@@ -29,7 +29,7 @@ class Game:
     summary: str
     rules: Rules
 
-    def __init__(self, id: str, name: str, summary: str, rules: GameSpec | Rules) -> None:
+    def __init__(self, id: str, name: str, summary: str, rules: GameSpec | Rules) -> None:  # noqa: A002
         self.id, self.name, self.summary = id, name, summary
         self.spec = rules if isinstance(rules, GameSpec) else spec_of(rules)
         self.rules = rules_of(self.spec)

@@ -2,6 +2,7 @@
 
 from samedeal.rules.cards import (
     ACE,
+    FACE_DOWN,
     RANK_NAMES,
     SUIT_NAMES,
     Card,
@@ -43,7 +44,7 @@ def movable(table: Table, source: str) -> int:
     """How many cards may be lifted together from a pile."""
     cards, pile = table.piles[source], table.game.pile[source]
     gives = pile.spec.gives
-    if not cards or gives == "nothing" or is_face_down(cards[-1]):
+    if not cards or gives == "nothing" or cards[-1] >= FACE_DOWN:
         return 0
     count = 1
     if gives == "run":

@@ -59,12 +59,17 @@ class Table(Struct, frozen=True):
         return self.home == self.game.cards
 
     @property
-    def score(self) -> int:
+    def earned_home(self) -> int:
+        """How many cards are home that were not dealt there."""
         earned = self.home
         for name in self.game.aces_home:
             if self.piles[name]:
                 earned -= 1
-        return POINTS_FOR_HOME * earned + POINTS_FOR_TURNING * self.turned
+        return earned
+
+    @property
+    def score(self) -> int:
+        return POINTS_FOR_HOME * self.earned_home + POINTS_FOR_TURNING * self.turned
 
     def visible(self) -> Self:
         """This table as its player knows it: every face-down card is unknown."""

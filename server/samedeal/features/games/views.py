@@ -11,4 +11,4 @@ CUSTOM_RACE_FORM = {"defaults": Settings(game=""), "seed_characters": SEED_CHARA
 
 
 def game_view(game: Game) -> GameView:
-    return GameView(game.id, game.name, game.summary, game.rules)
+    return GameView(game.id, game.name, game.summary, game.rules, game.spec)
