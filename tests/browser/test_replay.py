@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
+from samedeal.race.policies import DAILY
 from samedeal.records.positions import rewind
 from tests.browser.contests import lanes, shows, tile
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button
@@ -184,7 +185,7 @@ async def test_the_real_solvers_line_wins_on_screen(visit, api):
 
 
 async def test_an_embargoed_replay_says_when_it_opens(visit, server):
-    daily = Log(Settings("munger", seats=1), kind="daily", embargo_until=2**42)
+    daily = Log(Settings("munger", seats=1), policy=DAILY, embargo_until=2**42)
     daily.start("ann")
     daily.play("ann", "draw", Stop)
     page = await visit(f"/r/{await stored(server, daily)}#seat=0&move=1", timezone_id="UTC")

@@ -13,6 +13,7 @@ from samedeal.protocol.to_server import Play, Ready, Stop
 from samedeal.race.commands import Join
 from samedeal.race.events import Cancelled, Finished, Left, Stopped
 from samedeal.race.opening import Plan
+from samedeal.race.policies import MATCH
 from samedeal.records.record import export
 from samedeal.records.verifying import verify
 from tests.live.test_hub import Inbox, logged, node, racing
@@ -34,7 +35,7 @@ async def test_every_unfinished_race_lets_the_player_go_with_nobody_connected(re
         await hub.command(running, ann, Stop(1))
         plan = {"settings": Settings("munger", countdown_s=2), "deal": "example"}
         lobby = await hub.create(Plan(**plan), joins)
-        match = await hub.create(Plan(**plan, kind="match"), joins)
+        match = await hub.create(Plan(**plan, policy=MATCH), joins)
         starting = await hub.create(Plan(**plan), [*joins, (ann, Ready()), (bob, Ready())])
 
         await store.players.erase(bob)
@@ -76,7 +77,7 @@ async def test_a_watched_race_notices_a_ban_that_nothing_announced(redis, store)
 async def test_a_rated_match_ends_when_the_host_bars_the_last_racer(redis, store, how):
     ann, bob = await players(store)
     async with node(redis) as hub:
-        race_id = await racing(hub, [ann, bob], plan={"kind": "match", "rated": True})
+        race_id = await racing(hub, [ann, bob], plan={"policy": MATCH})
         await hub.command(race_id, ann, Stop(1))
 
         flags = ["--redis-url", redis.url, *["--yes"] * (how == "erase")]

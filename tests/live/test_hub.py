@@ -14,6 +14,7 @@ from samedeal.protocol.to_server import Play, Ready, Stop, Undo
 from samedeal.race.commands import Join
 from samedeal.race.events import Cancelled, Finished, Interrupted
 from samedeal.race.opening import Plan
+from samedeal.race.policies import MATCH
 from tests.support.clients import eventually
 
 
@@ -103,7 +104,7 @@ async def test_with_nobody_connected_a_race_ends_and_a_lobby_is_cancelled(redis,
 async def test_a_rated_race_says_whether_an_outage_ran_into_it(redis, store, outage):
     async with node(redis) as first:
         await first.store.deadlines.overdue(0)
-        race_id = await racing(first, plan={"kind": "match", "rated": True})
+        race_id = await racing(first, plan={"policy": MATCH})
         await first.command(race_id, "a", Stop(1))
         if not outage:
             await first.command(race_id, "b", Stop(1))

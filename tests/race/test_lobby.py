@@ -1,5 +1,6 @@
 from samedeal.protocol.to_server import Leave, Ready, Start
 from samedeal.race.commands import Join
+from samedeal.race.policies import MATCH
 from tests.race.playing import LOBBY_MS, START, Driven
 
 
@@ -62,7 +63,7 @@ def test_a_lobby_that_nobody_starts_is_cancelled():
 
 
 def test_a_match_has_no_early_start_and_is_cancelled_by_leaving():
-    match = Driven(plan={"kind": "match"}).play("b", Join()).started("a").wait(60_000)
+    match = Driven(plan={"policy": MATCH}).play("b", Join()).started("a").wait(60_000)
 
     assert match.refusal("a", Start()) == "not_racing"
     assert match.play("b", Leave()).race.status == "cancelled"

@@ -8,6 +8,7 @@ from samedeal.live.entries import decode, encode
 from samedeal.protocol.to_server import Play, Stop, Undo
 from samedeal.race.commands import Hint, Interrupt
 from samedeal.race.evolving import fold
+from samedeal.race.policies import MATCH
 from samedeal.rules import GAMES, can_finish, legal_moves
 from tests.race.playing import START, Driven
 from tests.support.deals import winnable
@@ -131,7 +132,7 @@ def test_hints_are_for_solo_practice_and_are_logged_once():
 
 
 def test_an_outage_unrates_a_race():
-    race = Driven(plan={"kind": "match", "rated": True}).started("a", "b")
+    race = Driven(plan={"policy": MATCH}).started("a", "b")
 
     assert race.race.rated
     assert not race.play(None, Interrupt()).race.rated

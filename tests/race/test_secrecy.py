@@ -9,6 +9,7 @@ from samedeal.live.audience import Audience
 from samedeal.live.viewer import Viewer
 from samedeal.protocol.errors import Refusal
 from samedeal.race.news import report
+from samedeal.race.policies import DAILY
 from samedeal.race.secrecy import require_revealed
 from samedeal.race.views import Context, race_view
 from samedeal.rules import GAMES, legal_moves, shuffle
@@ -88,7 +89,7 @@ async def test_rearranging_unseen_cards_changes_nothing_that_a_viewer_is_sent(ga
 
 
 def test_an_embargo_holds_until_the_last_possible_run_has_ended():
-    race = Driven(seats=1, time_limit_s=10, plan={"kind": "daily", "embargo_until": START + 50})
+    race = Driven(seats=1, time_limit_s=10, plan={"policy": DAILY, "embargo_until": START + 50})
     race.started("a").play("a", "stop")
     lifts_at = START + 50 + 10_000
 

@@ -18,9 +18,11 @@ REMOVED = object()
 
 # What an unsigned record is free to say: another value gives another race that could have been.
 UNCHECKED = {
-    "created": {"start_by", "creator", "known_deal", "rated", "embargo_until", "tally", "source"},
+    "created": {"start_by", "creator", "known_deal", "tally", "source"},
     "joined": {"bot", "level"},
 }
+# Without a policy it is an older record of the same race.
+UNCHECKED_POLICY = {(), ("title",), ("bots",)}
 UNCHECKED_SETTINGS = {"seats", "undo", "watch", "listed", "deal"}
 
 
@@ -133,6 +135,8 @@ def test_an_unsigned_record_can_be_nudged_only_where_the_race_stays_possible():
         kind, field = events[path[1]]["type"], path[2]
         if field == "settings":
             assert path[3] in UNCHECKED_SETTINGS, path
+        elif field == "policy":
+            assert path[3:] in UNCHECKED_POLICY, path
         elif field == "at":
             assert kind not in ("sent_home", "stopped", "countdown"), path
         else:

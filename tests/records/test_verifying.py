@@ -11,6 +11,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Leave, Ready, Stop, Undo
 from samedeal.race.commands import Hint, Interrupt, Join
 from samedeal.race.events import Joined, Moved
+from samedeal.race.policies import MATCH, PRACTICE
 from samedeal.records.reading import MOST_VALUES
 from samedeal.records.signatures import public_key, sign
 from samedeal.records.verifying import examine, verify
@@ -274,7 +275,7 @@ def test_an_undo_is_judged_by_the_settings_of_its_race(undo):
 
 
 def test_a_cancelled_race_makes_no_record():
-    log = Log(Settings("munger"), kind="match")
+    log = Log(Settings("munger"), policy=MATCH)
     log.do("ann", Join(), Ready(), Leave())
     assert fault_of(log.unsigned()).code == "incomplete"
 
@@ -290,7 +291,7 @@ def test_every_game_verifies_on_a_given_deck(game):
 def test_practice_from_a_position_with_a_hint_verifies():
     seed, line = winnable("munger")
     log = Log(
-        Settings("munger", seats=1), seed, kind="practice", known_deal=True, opening=(*line[:-3],)
+        Settings("munger", seats=1), seed, policy=PRACTICE, known_deal=True, opening=(*line[:-3],)
     )
     log.start("ann")
     log.do("ann", Hint())
@@ -300,7 +301,7 @@ def test_practice_from_a_position_with_a_hint_verifies():
 
 @pytest.mark.parametrize("outage_ms", [30_000, 3_600_000], ids=["short", "past the end"])
 def test_a_rated_race_that_was_interrupted_verifies(outage_ms):
-    log = Log(Settings("martha"), kind="match", rated=True)
+    log = Log(Settings("martha"), policy=MATCH)
     log.start("ann", "bob")
     log.now += outage_ms
     log.do(None, Interrupt())

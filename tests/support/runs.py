@@ -4,6 +4,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready, Stop
 from samedeal.protocol.views import Source
 from samedeal.race.commands import Join
+from samedeal.race.policies import GHOST, PRACTICE
 from tests.records.logs import Log
 from tests.support.deals import winnable
 
@@ -23,12 +24,12 @@ def alone(player, moves=None, after_ms=0, later_ms=0, opening=0, **plan):
 
 def against(source, player, *run, **how):
     """A race against the ghost of the first seat of `source`, which began half an hour earlier."""
-    terms = {"kind": "ghost", "known_deal": True, "source": Source(source, 0)}
+    terms = {"policy": GHOST, "known_deal": True, "source": Source(source, 0)}
     return alone(player, *run, later_ms=1_800_000, **terms, **how)
 
 
 def practice(source, player, opening, **how):
-    terms = {"kind": "practice", "known_deal": True, "source": Source(source, 0)}
+    terms = {"policy": PRACTICE, "known_deal": True, "source": Source(source, 0)}
     return alone(player, opening=opening, **terms, **how)
 
 

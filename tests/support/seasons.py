@@ -19,12 +19,13 @@ from samedeal.live.entries import Head
 from samedeal.players.grading import winning_line
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
+from samedeal.race import policies
 from samedeal.rules import play
 from samedeal.web.config import Config
 from tests.records.logs import Log
 from tests.support.deals import winnable
 
-MATCH = {"kind": "match", "rated": True, "listed": True}
+MATCH = {"policy": policies.MATCH, "listed": True}
 
 
 def finished(*players, won_in_ms=None, listed=False, tied=False, later_ms=0, **plan):

@@ -48,7 +48,7 @@ class Hub:
                 draft.apply(event)
                 draft.apply_due()
         if await self.store.logs.append(keys, Head(), [*opening, *draft.events], None, draft.race):
-            metrics.RACES.labels(plan.settings.game, plan.kind).inc()
+            metrics.RACES.labels(plan.settings.game, draft.race.created.kind).inc()
         return keys.id
 
     async def race(self, race_id: str) -> Race:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from samedeal.protocol.policy import Policy
 from samedeal.protocol.views import Kind, SeatStatus, Standing
 
 MOST_ROWS = 1000
@@ -173,6 +174,7 @@ class PastRace(Struct):
     standings: list[PastStanding]
     opening_moves: int
     against: PastGhost | None
+    policy: Policy | None = None
 
 
 class HistoryQuery(Struct):

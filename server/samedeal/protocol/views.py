@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.rules.table import Board
 
@@ -73,11 +74,11 @@ class Source(Struct, frozen=True):
 class RaceView(Struct, kw_only=True):
     """A race. What is not known yet is null.
 
-    Only a `friendly` race is open to all; the other kinds come with their seats taken. A lobby is
-    cancelled at `start_by`. `tally` counts each player's wins in the earlier races of a series of
-    rematches, `final_tally` counts this race too, and `rematch` is the id of the next one.
-    `final_tally` and `source` are null until the end. `cancelled_by` is the seat that cancelled the
-    race by leaving.
+    `policy` says how the race is run; only an older server leaves it out. `kind` is the nearest of
+    the five kinds that older clients know. A lobby is cancelled at `start_by`. `tally` counts each
+    player's wins in the earlier races of a series of rematches, `final_tally` counts this race too,
+    and `rematch` is the id of the next one. `final_tally` and `source` are null until the end.
+    `cancelled_by` is the seat that cancelled the race by leaving.
     """
 
     id: str
@@ -105,3 +106,4 @@ class RaceView(Struct, kw_only=True):
     source: Source | None
     final_tally: dict[str, int] | None = None
     cancelled_by: int | None = None
+    policy: Policy | None = None

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Kind, SeatStatus, Source
 
@@ -20,8 +21,11 @@ class _Event(Struct, frozen=True, gc=False, tag=str.lower):
     at: int
 
 
-class Created(_Event, frozen=True):
-    """Always first. The lobby is cancelled at `start_by`. `tally` counts earlier races' wins."""
+class Created(_Event, frozen=True, omit_defaults=True):
+    """Always first. The lobby is cancelled at `start_by`. `tally` counts earlier races' wins.
+
+    An older log has no `policy`, and is read with the policy of its `kind`.
+    """
 
     format_version: int
     rules_version: int
@@ -36,6 +40,7 @@ class Created(_Event, frozen=True):
     embargo_until: int | None
     tally: dict[str, int]
     source: Source | None
+    policy: Policy | None = None
 
 
 class Dealt(_Event, frozen=True):

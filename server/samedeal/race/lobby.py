@@ -12,6 +12,8 @@ def join(race: Race, player: str, command: Join, now: int) -> Joined | None:
     if player in race.seat_of:
         return None
     _require_open(race)
+    if command.level and not race.policy.bots:
+        raise Refusal("forbidden", "The server's bots play only in friendly races.")
     free = (number for number in range(race.settings.seats) if number not in race.seats)
     number = next(free, None)
     if number is None:
@@ -23,7 +25,7 @@ def leave(race: Race, player: str, now: int) -> Left | Cancelled | None:
     if player not in race.seat_of or race.status == "cancelled":
         return None
     _require_open(race)
-    if race.created.kind == "friendly":
+    if race.policy.seating == "open":
         return Left(race.seq + 1, now, race.seat_of[player])
     return Cancelled(race.seq + 1, now, race.seat_of[player])
 
@@ -45,7 +47,7 @@ def start_early(race: Race, player: str, now: int) -> Countdown | None:
     if race.starts_at:
         return None
     _require_open(race)
-    if race.created.kind != "friendly":
+    if race.policy.start != "early":
         raise Refusal("not_racing", "This race starts when everybody is ready.")
     if player != race.created.creator:
         ready_at = race.seats[race.seat_of[player]].ready_at

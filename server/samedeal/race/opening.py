@@ -4,9 +4,11 @@ from hashlib import sha256
 
 from msgspec import Struct
 
+from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
-from samedeal.protocol.views import Kind, Source
+from samedeal.protocol.views import Source
 from samedeal.race.events import FORMAT_VERSION, RULES_VERSION, Created, Dealt
+from samedeal.race.policies import FRIENDLY, kind_of
 from samedeal.rules.dealing import Deck, deck_text, shuffle
 
 
@@ -18,10 +20,9 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     settings: Settings
     deal: str | Deck
-    kind: Kind = "friendly"
+    policy: Policy = FRIENDLY
     creator: str | None = None
     known_deal: bool = False
-    rated: bool = False
     lobby_ms: int | None = None
     embargo_until: int | None = None
     opening: tuple[str, ...] = ()
@@ -47,12 +48,13 @@ def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, 
         commitment=commit_to(salt, plan.settings.game, deck),
         # No run may start once its deal's embargo is running out.
         start_by=min(start_by, plan.embargo_until or start_by),
-        kind=plan.kind,
+        kind=kind_of(plan.policy),
         creator=plan.creator,
         known_deal=plan.known_deal,
-        rated=plan.rated,
+        rated=plan.policy.rated,
         embargo_until=plan.embargo_until,
         tally=plan.tally,
         source=plan.source,
+        policy=plan.policy,
     )
     return created, Dealt(2, now, seed, salt, deck, plan.opening)

@@ -39,7 +39,7 @@ def numbered(race: Race, number: int, command: Numbered, now: int) -> SeatComman
 
 def hint(race: Race, number: int, now: int) -> Hinted | None:
     seat = race.seats[number]
-    if race.settings.seats > 1 or race.created.kind not in ("friendly", "practice"):
+    if race.settings.seats > 1 or not race.policy.hints:
         raise Refusal("hint_not_allowed", "Hints are for solo practice.")
     if seat.status != "racing":
         raise _not_racing(race, seat)

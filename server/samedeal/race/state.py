@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import RaceStatus, SeatStatus
 from samedeal.race.events import Created, Dealt, Placing, SeatCommand
+from samedeal.race.policies import policy_of
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 
@@ -78,6 +80,10 @@ class Race(Struct, frozen=True):
     @property
     def settings(self) -> Settings:
         return self.created.settings
+
+    @property
+    def policy(self) -> Policy:
+        return policy_of(self.created)
 
     @property
     def rated(self) -> bool:

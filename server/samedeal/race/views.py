@@ -40,6 +40,7 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         url=race_url(context.race_id),
         game=created.game,
         kind=created.kind,
+        policy=race.policy,
         status=race.status,
         settings=created.settings,
         creator=created.creator,

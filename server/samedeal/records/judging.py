@@ -7,6 +7,7 @@ that command again, and the outcome must be the very same event.
 from collections.abc import Iterable, Mapping
 
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.policy import Policy
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
 from samedeal.race import events
 from samedeal.race.commands import Command, Hint, Interrupt, Join
@@ -14,6 +15,7 @@ from samedeal.race.deciding import decide, due
 from samedeal.race.events import Created, Dealt, Event
 from samedeal.race.evolving import begin, evolve
 from samedeal.race.opening import Plan, open_race
+from samedeal.race.policies import kind_of
 from samedeal.race.state import Race
 from samedeal.records.faults import Faults, Impossible, out_of_order
 from samedeal.rules.dealing import parse_deck
@@ -56,6 +58,22 @@ def _check_created(created: Created) -> None:
         raise Impossible("wrong_event", "The race and its settings name different games.", 1)
     if created.rated and created.known_deal:
         raise Impossible("wrong_event", "A race on a known deal is never rated.", 1)
+    if created.embargo_until and created.start_by > created.embargo_until:
+        raise Impossible("wrong_event", "No race may start after its embargo.", 1)
+    if created.policy:
+        _check_policy(created, created.policy)
+
+
+def _check_policy(created: Created, policy: Policy) -> None:
+    """Older verifiers read `kind`, `rated` and `embargo_until`, so those must say the same."""
+    try:
+        kind = kind_of(policy)
+    except ValueError as error:
+        raise Impossible("wrong_event", str(error), 1) from None
+    implied = (kind, policy.rated, policy.reveal == "after_embargo")
+    if implied != (created.kind, created.rated, created.embargo_until is not None):
+        message = "The race's kind, rating or embargo contradicts its policy."
+        raise Impossible("wrong_event", message, 1)
 
 
 def _check_deal(created: Created, dealt: Dealt) -> Race:
@@ -65,14 +83,11 @@ def _check_deal(created: Created, dealt: Dealt) -> Race:
         plan = Plan(
             settings=created.settings,
             deal=parse_deck(dealt.deck) if dealt.seed is None else dealt.seed,
-            embargo_until=created.embargo_until,
         )
         opened, shuffled = open_race(plan, dealt.salt, created.at, created.start_by - created.at)
         race = begin(created, dealt)
     except (NotationError, IllegalMove) as error:
         raise Impossible("wrong_deal", f"The deal is impossible. {error}", 2) from None
-    if opened.start_by != created.start_by:
-        raise Impossible("wrong_event", "No race may start after its embargo.", 1)
     if shuffled.deck != dealt.deck:
         how = "written as the product writes cards" if dealt.seed is None else "the seed's"
         raise Impossible("wrong_deal", f"The deck is not {how}.", 2)

@@ -6,6 +6,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Source
 from samedeal.race.events import Moved, Undone
 from samedeal.race.opening import Plan
+from samedeal.race.policies import PRACTICE
 from samedeal.race.state import Race, Seat
 from samedeal.records.positions import rewind
 from samedeal.rules.dealing import parse_deck
@@ -38,17 +39,12 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
     return Plan(
         settings=settings,
         deal=parse_deck(race.dealt.deck) if race.dealt.seed is None else race.dealt.seed,
-        kind="practice",
+        policy=PRACTICE,
         creator=player,
         known_deal=True,
         opening=opening,
         source=source,
     )
-
-
-def is_practice(race: Race) -> bool:
-    """Whether it was played alone and for nothing: not a daily run, and not against a ghost."""
-    return race.created.kind in ("friendly", "practice") and len(race.seats) == 1
 
 
 def _moves_that_stand(seat: Seat) -> list[str]:

@@ -21,6 +21,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Play, Ready, Stop, Undo
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
+from samedeal.race.policies import MATCH
 from samedeal.records.judging import judge
 from samedeal.rules.cards import UNKNOWN, is_face_down
 from samedeal.rules.dealing import deck_text, parse_deck, shuffle
@@ -203,7 +204,7 @@ async def test_a_bot_hurries_only_once_it_can_pass_no_more_people(node, beat):
 
 async def test_only_a_friendly_race_takes_bots(node):
     hub = (await node()).hub
-    match = Plan(settings=Settings("munger"), deal="x", kind="match")
+    match = Plan(settings=Settings("munger"), deal="x", policy=MATCH)
     race_id = await hub.create(match, [("ann", Join())])
     with pytest.raises(Refusal, match="friendly"):
         await seating.add_bot(hub, race_id, "ann", "casual")

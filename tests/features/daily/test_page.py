@@ -5,6 +5,7 @@ import pytest
 
 from samedeal.features.daily.days import date_of, day_at, end_of
 from samedeal.features.registry import FEATURES
+from samedeal.race.policies import DAILY
 from samedeal.web.app import create_app
 from tests.records.logs import NOON
 from tests.support.seasons import finished
@@ -23,7 +24,7 @@ DAY = day_at(NOON)
 )
 async def test_the_page_offers_replays_just_when_they_open(node, after_midnight_ms, words, linked):
     [ann] = await node.players("Ann")
-    [run] = await node.play(finished(ann, kind="daily", embargo_until=end_of(DAY)))
+    [run] = await node.play(finished(ann, policy=DAILY, embargo_until=end_of(DAY)))
     node.store.clock.now = lambda: end_of(DAY) + after_midnight_ms
     app = create_app(node.services, FEATURES)
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as client:

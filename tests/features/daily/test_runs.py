@@ -9,6 +9,7 @@ from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.league import Streak
 from samedeal.protocol.to_server import Leave, Ready, Stop
+from samedeal.race.policies import DAILY
 from samedeal.race.secrecy import embargoed
 from tests.records.logs import NOON
 from tests.support.seasons import finished, open_node
@@ -72,7 +73,7 @@ async def test_midnight_brings_a_new_deal_and_ends_the_old_lobbies(node, dailies
 
 async def test_the_board_links_to_others_runs_just_when_their_embargo_lifts(node, dailies):
     ann, bob, cy, dee = await node.players("Ann Bob Cy Dee")
-    daily = {"kind": "daily", "embargo_until": end_of(DAY)}
+    daily = {"policy": DAILY, "embargo_until": end_of(DAY)}
     race_ids = await node.play(
         finished(dee, tied=True, **daily),
         finished(cy, **daily),
@@ -94,7 +95,7 @@ async def test_the_line_to_share_has_the_result_and_the_streak(node, dailies):
     [ann] = await node.players("Ann")
     for ahead, won_in_ms in ((0, None), (1, 187_400)):
         until = end_of(DAY + ahead)
-        await node.play(finished(ann, won_in_ms=won_in_ms, kind="daily", embargo_until=until))
+        await node.play(finished(ann, won_in_ms=won_in_ms, policy=DAILY, embargo_until=until))
     node.skip(DAY_MS)
     today, yesterday = [await dailies.board("munger", DAY + n, ann, 1, "http://x") for n in (1, 0)]
     assert today.streak == Streak(2, 2)

@@ -6,6 +6,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
 from samedeal.protocol.views import Source
+from samedeal.race.policies import DAILY
 from samedeal.records.practice import LONGEST_OPENING, plan_practice
 from samedeal.rules.dealing import deck_text, shuffle
 from tests.records.logs import Log, eventful, stored
@@ -90,7 +91,7 @@ async def test_the_last_position_before_a_win_can_be_played_but_not_the_win(api)
 
 
 async def test_no_practice_shows_a_deal_that_is_still_secret(api, server):
-    daily = Log(Settings("munger", seats=1), kind="daily", embargo_until=2**42)
+    daily = Log(Settings("munger", seats=1), policy=DAILY, embargo_until=2**42)
     daily.start("ann")
     daily.play("ann", Stop)
     assert await refusal(api, await stored(server, daily)) == (409, "embargoed")

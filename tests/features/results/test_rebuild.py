@@ -8,6 +8,7 @@ from samedeal.features.results.rebuild import rebuild
 from samedeal.features.results.referee import result_of
 from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
+from samedeal.race.policies import DAILY
 from tests.records.logs import NOON, Log
 from tests.support.seasons import MATCH, derived, finished, open_node, put, season
 from tests.support.servers import samedeal
@@ -16,7 +17,7 @@ from tests.support.servers import samedeal
 @pytest.fixture
 async def players(node):
     players = await node.players("Ann Bob Cy Dee")
-    daily = finished(players[0], kind="daily", embargo_until=NOON + 43_200_000, later_ms=3_000_000)
+    daily = finished(players[0], policy=DAILY, embargo_until=NOON + 43_200_000, later_ms=3_000_000)
     await node.play(*season(players, 30), daily)
     return players
 

@@ -14,6 +14,7 @@ from samedeal.features.results.referee import result_of
 from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
+from samedeal.race import policies
 from samedeal.race.commands import Interrupt
 from tests.records.logs import Log, crowd
 from tests.support.clients import eventually
@@ -44,7 +45,7 @@ def test_a_tie_draws_two_ratings_together():
 
 
 async def test_only_quick_matches_without_an_outage_are_rated(node):
-    cut_off = Log(Settings("munger", listed=True), kind="match", rated=True)
+    cut_off = Log(Settings("munger", listed=True), policy=policies.MATCH)
     cut_off.start("ann", "bob")
     cut_off.do(None, Interrupt())
     cut_off.wait(600_000)
@@ -55,7 +56,7 @@ async def test_only_quick_matches_without_an_outage_are_rated(node):
 
 
 async def test_walking_away_does_not_escape_a_loss(node):
-    log = Log(Settings("munger", listed=True), kind="match", rated=True)
+    log = Log(Settings("munger", listed=True), policy=policies.MATCH)
     log.start("walker", "stayer")
     log.play("stayer", "t2-t1", Stop)
     log.wait(600_000)

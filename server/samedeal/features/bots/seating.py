@@ -56,7 +56,7 @@ def _name(level: LevelName, taken: Iterable[str]) -> str:
 
 
 def _require_say(race: Race, player: str) -> None:
-    if race.created.kind != "friendly":
+    if not race.policy.bots:
         raise Refusal("forbidden", "The server's bots play only in friendly races.")
     if player != race.created.creator and player not in race.seat_of:
         raise Refusal("forbidden", "Only a race's creator and its racers choose its bots.")

@@ -26,6 +26,7 @@ from samedeal.protocol.league import Daily, DailyRun
 from samedeal.protocol.settings import Settings
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
+from samedeal.race.policies import DAILY
 from samedeal.race.state import Race
 
 
@@ -69,7 +70,7 @@ class DailyDeals:
                 game, 1, DAILY_TIME_LIMIT_S, DAILY_COUNTDOWN_S, undo="safe", watch="sealed"
             ),
             deal=seed,
-            kind="daily",
+            policy=DAILY,
             embargo_until=end_of(day),
         )
         return await self._hub.create(plan, [(player.id, Join())], race_id)

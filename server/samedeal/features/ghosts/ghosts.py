@@ -14,10 +14,10 @@ from samedeal.protocol.reports import GhostVerdict
 from samedeal.protocol.views import Source
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
+from samedeal.race.policies import GHOST, is_practice
 from samedeal.race.secrecy import require_revealed
 from samedeal.race.state import Race
 from samedeal.records.hurrying import was_hurried
-from samedeal.records.practice import is_practice
 from samedeal.rules.dealing import parse_deck
 
 _COUNTDOWN_S = 3
@@ -54,7 +54,7 @@ class Ghosts:
         plan = Plan(
             settings=replace(race.settings, **alone),
             deal=parse_deck(dealt.deck) if dealt.seed is None else dealt.seed,
-            kind="ghost",
+            policy=GHOST,
             known_deal=True,
             opening=dealt.opening,
             source=source,
@@ -63,8 +63,9 @@ class Ghosts:
 
     async def pace(self, race_id: str) -> Pace:
         """Of the ghost that a race is against."""
-        created = (await self._hub.race(race_id)).created
-        if created.kind != "ghost" or created.source is None:
+        race = await self._hub.race(race_id)
+        created = race.created
+        if race.policy.leaderboard != "ghost" or created.source is None:
             raise Refusal("not_found", "This race is not against a ghost.")
         source, seat = created.source.race, created.source.seat or 0
         _, points = follow(await self._hub.store.logs.read(source), seat)
@@ -73,7 +74,7 @@ class Ghosts:
 
     async def verdict(self, race: Race) -> GhostVerdict | None:
         """Of a finished race. None if it was not against a ghost, or that one's log is lost."""
-        if race.created.kind != "ghost" or (source := race.created.source) is None:
+        if race.policy.leaderboard != "ghost" or (source := race.created.source) is None:
             return None
         try:
             run = (source.race, await self._hub.race(source.race), source.seat or 0)
@@ -110,7 +111,7 @@ class Ghosts:
             home=seat.table.home,
             score=seat.score,
             time_ms=seat.time_ms or 0,
-            practice=is_practice(race),
+            practice=is_practice(race.policy, len(race.seats)),
             opening_moves=len(race.dealt.opening),
             hurried=was_hurried(race, number),
         )

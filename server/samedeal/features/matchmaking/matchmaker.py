@@ -19,6 +19,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Leave
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
+from samedeal.race.policies import MATCH
 from samedeal.race.state import Race
 from samedeal.rules.games import GAMES
 from samedeal.web.services import Stopping
@@ -118,8 +119,7 @@ class Matchmaker:
         plan = Plan(
             settings=Settings(match.game, watch="sealed", undo="safe", listed=True),
             deal=match.seed,
-            kind="match",
-            rated=True,
+            policy=MATCH,
             lobby_ms=READY_WITHIN_MS,
         )
         await self._hub.create(plan, [(each, Join()) for each in match.players], match.race)

@@ -23,6 +23,7 @@ from samedeal.protocol.league import (
     RatingView,
     Rival,
 )
+from samedeal.race.policies import is_practice
 from samedeal.race.views import race_url
 from samedeal.rules.games import GAMES
 
@@ -109,7 +110,7 @@ class Profiles:
 
 
 def _best_time(result: Result, player: str) -> BestTime:
-    practice = result.kind == "friendly" and len(result.runs) == 1
+    practice = is_practice(result.policy, len(result.runs))
     return BestTime(result.run_of(player).time_ms, result.race, practice)
 
 
@@ -119,6 +120,7 @@ def _past_race(result: Result, names: Mapping[str, str]) -> PastRace:
         url=race_url(result.race),
         game=result.game,
         kind=result.kind,
+        policy=result.policy,
         at=result.at,
         listed=result.listed,
         rated=result.rated,

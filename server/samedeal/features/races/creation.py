@@ -74,7 +74,7 @@ class Rematches:
             race.settings,
             deal="fair" if race.created.known_deal else race.settings.deal,
             # A quick match is listed to be watched. Its rematch would be listed for strangers.
-            listed=race.settings.listed and race.created.kind == "friendly",
+            listed=race.settings.listed and race.policy.seating == "open",
         )
         deal = await self._dealer.seed(settings.game, settings.deal, address)
         plan = Plan(settings=settings, deal=deal, creator=creator, tally=next_tally(race))

@@ -59,12 +59,13 @@ def _result_alone(
     game: str, race: RaceView, name: str, run: Standing, report: Report | None
 ) -> Preview:
     opening = report.opening_moves if report else 0
-    if race.kind == "ghost":
+    leaderboard = race.policy.leaderboard if race.policy else "none"
+    if leaderboard == "ghost":
         title = f"{name} {_against(report.against if report else None)} at {game}"
-    elif race.kind == "practice" and opening:
+    elif opening:
         title = f"{name} practised {game} from a position"
     elif run.status == "won":
-        occasion = "" if race.kind == "daily" else ", in practice"
+        occasion = ", in practice" if leaderboard == "none" else ""
         title = f"{name} won {game} in {race_time(run.time_ms)}{occasion}"
     else:
         title = f"{name} scored {run.score} at {game}"

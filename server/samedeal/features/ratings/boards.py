@@ -47,9 +47,9 @@ def board_changes(position: int, result: Result) -> Iterator[Command]:
         if run.after:
             yield "HSET", _skills(game), run.player, msgpack.encode(run.after)
             yield "ZADD", by_rating(game), mark(-run.after.rating, position), run.player
-        if result.kind == "match" and run.status == "won":
+        if result.policy.leaderboard == "times" and run.status == "won":
             yield "ZADD", by_time(game), "LT", mark(run.time_ms, position), run.player
-        if result.kind == "daily" and result.embargo_until:
+        if result.policy.leaderboard == "daily" and result.embargo_until:
             day = result.embargo_until // DAY_MS - 1
             yield "ZADD", by_daily_run(day, game), "NX", mark(_merit(run), position), run.player
             yield "ZADD", _days(run.player), day, day

@@ -8,7 +8,9 @@ from msgspec import Struct, msgpack
 
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
 from samedeal.infra.redis.database import Argument, Database, Script
+from samedeal.protocol.policy import Policy
 from samedeal.protocol.views import Kind, SeatStatus
+from samedeal.race.policies import POLICY_OF_KIND
 
 RESULTS, POSITIONS = "sd:{league}:results", "sd:{league}:positions"
 
@@ -59,6 +61,7 @@ class Result(Struct, frozen=True, array_like=True):
     """All that the league needs of a log. Stored, so a field is only ever added last.
 
     `opening_moves` is None in a result from before that field, `against` and `hurried` were kept.
+    `own_policy` is None where the policy is that of the `kind`, which keeps most results short.
     """
 
     race: str
@@ -72,6 +75,11 @@ class Result(Struct, frozen=True, array_like=True):
     runs: tuple[Run, ...]
     opening_moves: int | None = None
     against: Against | None = None
+    own_policy: Policy | None = None
+
+    @property
+    def policy(self) -> Policy:
+        return self.own_policy or POLICY_OF_KIND[self.kind]
 
     def run_of(self, player: str) -> Run:
         return next(run for run in self.runs if run.player == player)

@@ -13,6 +13,7 @@ from samedeal.infra.workers import Workers
 from samedeal.live.entries import Entry, decode
 from samedeal.live.logs import Logs, NoSuchRace
 from samedeal.race.events import Created
+from samedeal.race.policies import POLICY_OF_KIND, policy_of
 from samedeal.race.state import Race
 from samedeal.records.faults import Impossible
 from samedeal.records.hurrying import was_hurried
@@ -43,7 +44,7 @@ class Referee:
         `live` is the race as this process has just stored it, each event decided as it came.
         A race that can reach a board or a ghost's page is judged from its log all the same.
         """
-        if live and live.created.kind in ("friendly", "practice"):
+        if live and live.policy.leaderboard == "none" and not live.rated:
             return result_of(race_id, live)
         entries = await self._read(race_id)
         source_entries = await self._source_log(entries)
@@ -66,8 +67,8 @@ class Referee:
         """That of a ghost race's ghost. Empty for any other race, and if it has been lost."""
         with suppress(Unsound, *_UNREADABLE):
             created = decode(entries[0])
-            if isinstance(created, Created) and created.kind == "ghost" and created.source:
-                return await self._read(created.source.race)
+            if isinstance(created, Created) and policy_of(created).leaderboard == "ghost":
+                return await self._read(created.source.race) if created.source else []
         return []
 
 
@@ -90,6 +91,7 @@ def result_of(race_id: str, race: Race, against: Against | None = None) -> Resul
         runs=tuple(runs),
         opening_moves=len(race.dealt.opening),
         against=against,
+        own_policy=None if race.policy == POLICY_OF_KIND[created.kind] else race.policy,
     )
 
 

@@ -15,6 +15,7 @@ from samedeal.features.results.counting import RESULTS_A_STEP
 from samedeal.features.results.log import Result, Results
 from samedeal.features.results.referee import Referee, Unsound
 from samedeal.features.results.tables import UPGRADED, Command, Tables
+from samedeal.race.policies import GHOST, PRACTICE
 
 
 async def upgrade(tables: Tables, results: Results, referee: Referee) -> None:
@@ -36,7 +37,7 @@ async def upgrade(tables: Tables, results: Results, referee: Referee) -> None:
 
 def _is_outdated(result: Result) -> bool:
     """None of these is rated, so judging it again loses no rating."""
-    has_more = result.kind in ("ghost", "practice") or any(run.level for run in result.runs)
+    has_more = result.policy in (GHOST, PRACTICE) or any(run.level for run in result.runs)
     return result.opening_moves is None and has_more
 
 

@@ -1,0 +1,55 @@
+"""The policies of the five kinds of race that logs had before they carried a policy.
+
+Those logs are read with these values, so the values never change. Older releases know a race only
+by its `kind`, which is therefore still stored and sent.
+"""
+
+from collections.abc import Mapping
+
+from samedeal.protocol.policy import Policy
+from samedeal.protocol.views import Kind
+from samedeal.race.events import Created
+
+FRIENDLY = Policy(
+    title="Friendly race", seating="open", start="early", bots=True, hints=True, follows="rematch"
+)
+MATCH = Policy(title="Quick match", rated=True, leaderboard="times", follows="new_opponent")
+DAILY = Policy(title="Daily deal", reveal="after_embargo", leaderboard="daily", follows="daily")
+PRACTICE = Policy(title="Practice", hints=True, follows="new_deal")
+GHOST = Policy(title="Ghost race", leaderboard="ghost", follows="ghost")
+
+POLICY_OF_KIND: Mapping[Kind, Policy] = {
+    "friendly": FRIENDLY,
+    "match": MATCH,
+    "daily": DAILY,
+    "practice": PRACTICE,
+    "ghost": GHOST,
+}
+
+
+def policy_of(created: Created) -> Policy:
+    return created.policy or POLICY_OF_KIND[created.kind]
+
+
+def kind_of(policy: Policy) -> Kind:
+    """The kind under which an older release allows the same commands as the policy does.
+
+    Raises `ValueError` if there is none: such a policy needs a new format version.
+    """
+    alike = [kind for kind, old in POLICY_OF_KIND.items() if _commands(old) == _commands(policy)]
+    if not alike:
+        raise ValueError("No kind of race has these rules for seats, the start and hints.")
+    ranked_alike = (
+        kind for kind in alike if POLICY_OF_KIND[kind].leaderboard == policy.leaderboard
+    )
+    return next(ranked_alike, alike[0])
+
+
+def is_practice(policy: Policy, racers: int) -> bool:
+    """Whether a race was played alone and for no leaderboard."""
+    return racers == 1 and policy.leaderboard == "none"
+
+
+def _commands(policy: Policy) -> tuple[object, ...]:
+    """The fields that decide which commands a race allows, in every release."""
+    return policy.seating, policy.start, policy.hints

@@ -1,0 +1,19 @@
+"""How a node tells that something stored is the work of a newer release."""
+
+from samedeal.protocol.errors import Refusal
+
+RETRY_AFTER_MS = 5000
+
+
+class NeedsNewerVersion(Refusal):
+    """A newer release wrote this race or result. It is not damaged, and must be left as it is.
+
+    `unknown` names what this release does not know, such as "ruleset 2". A visitor is told to try
+    again, because during an upgrade the next request may reach a newer node.
+    """
+
+    def __init__(self, unknown: str) -> None:
+        message = f"This race needs a newer Samedeal: this one does not know {unknown}."
+        super().__init__("unavailable", message, RETRY_AFTER_MS)
+        self.unknown = unknown
+        self.args = (unknown,)  # What pickle passes to `__init__`, on the way back from a worker.
