@@ -18,7 +18,7 @@ async def deliver(channel: Channel, message: ClientMessage, done: Callable[[], o
     """Send until `done`. Raises `Refused` with the server's last word."""
     patience = Backoff(channel.patience_s)
     while rejected := await _answer(channel, message, done):
-        refusal = Refused(rejected.code, rejected.message)
+        refusal = Refused(rejected.code, rejected.message, rejected.reason, rejected.values)
         if rejected.retry_after_ms is None and rejected.code != "unavailable":
             raise refusal
         await patience.wait(refusal, (rejected.retry_after_ms or 0) / 1000)
@@ -42,7 +42,7 @@ async def deliver_command(channel: Channel, command: Numbered) -> None:
         if refusal.code not in ("conflict", "out_of_order"):
             raise
         await channel.until(lambda: channel.line)
-        raise Refused("conflict", _CONFLICT[refusal.code]) from None
+        raise Refused("conflict", _CONFLICT[refusal.code], refusal.reason, refusal.values) from None
 
 
 async def _answer(

@@ -1,17 +1,27 @@
 """What can go wrong, besides a move that the rules forbid."""
 
+from typing import Any
+
 
 class ClientError(Exception):
     """The base of this package's errors. Its text names the cause."""
 
 
 class Refused(ClientError):
-    """The server said no. `code` is for programs, as in `race_full` or `conflict`."""
+    """The server said no. `code` is for programs, as in `race_full` or `conflict`.
 
-    def __init__(self, code: str, message: str) -> None:
+    `reason` is more exact, as in `nothing_to_undo`, and `values` are those in `message`. Where the
+    server gives no reason, it is the same as `code`.
+    """
+
+    def __init__(
+        self, code: str, message: str, reason: str = "", values: dict[str, Any] | None = None
+    ) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.reason = reason or code
+        self.values = values or {}
 
     def __str__(self) -> str:
         return self.message

@@ -87,7 +87,7 @@ class Http:
             if status >= 500:
                 return Unreachable(f"Cannot reach {server}: it answers with status {status}.")
             return ClientError(f"{server} does not answer as Samedeal does: status {status}.")
-        return Refused(error.code, error.message)
+        return Refused(error.code, error.message, error.reason, error.values)
 
     async def aclose(self) -> None:
         await self._session.aclose()

@@ -11,9 +11,9 @@ import msgspec
 import typer
 
 from samedeal.cli.console import fail, print_json, printable
-from samedeal.protocol.errors import Error, ErrorAnswer, Refusal
+from samedeal.protocol.errors import ErrorAnswer, Refusal
 from samedeal.protocol.limits import RECORD_BYTES
-from samedeal.records.reading import brief, unreadable
+from samedeal.records.reading import brief
 
 FileArgument: TypeAlias = Annotated[
     str, typer.Argument(metavar="FILE", help="A file, - for standard input, or a race's link.")
@@ -30,8 +30,7 @@ def refusals_reported(as_json: bool) -> Iterator[None]:
         yield
     except Refusal as refusal:
         if as_json:
-            # A file's name need not be UTF-8, and JSON must be.
-            print_json(ErrorAnswer(Error(refusal.code, printable(refusal.message))))
+            print_json(refusal.answer())
         fail(refusal.message)
 
 
@@ -46,14 +45,16 @@ def read_file(source: str) -> bytes:
         with Path(source).open("rb") as file:
             return file.read(RECORD_BYTES + 1)
     except OSError as error:
-        raise unreadable(f"Cannot read {source}: {error.strerror}.") from None
+        raise Refusal.of(
+            "cannot_read_file", file=printable(source), problem=str(error.strerror)
+        ) from None
 
 
 def require_linked_race(source: str, race_id: str) -> None:
     """A server must not answer a race's link with some other race, however valid."""
     link = _RACE_LINK.fullmatch(source)
     if link and link[2] != race_id:
-        raise unreadable(f"The server sent race {brief(race_id)} in place of {link[2]}.")
+        raise Refusal.of("wrong_race_sent", sent=brief(race_id), wanted=printable(link[2]))
 
 
 def _download(url: str) -> bytes:
@@ -67,11 +68,13 @@ def _download(url: str) -> bytes:
                 if len(body) > RECORD_BYTES:
                     break
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise unreadable(f"Cannot fetch {url}: {error}") from None
+        raise Refusal.of(
+            "cannot_fetch", url=printable(url), problem=printable(str(error))
+        ) from None
     if response.is_success:
         return bytes(body)
     try:
         refused = msgspec.json.decode(body, type=ErrorAnswer).error
     except (ValueError, RecursionError):
-        raise unreadable(f"Cannot fetch {url}: the server says {response.status_code}.") from None
-    raise Refusal(brief(refused.code), brief(refused.message))
+        raise Refusal.of("fetch_refused", url=printable(url), status=response.status_code) from None
+    raise Refusal(brief(refused.code), brief(refused.message), reason=brief(refused.reason))

@@ -133,7 +133,7 @@ def _change(
     async def job(store: Store) -> str:
         found = await store.players.find(player_id, even_banned=True)
         if found is None:
-            raise Refusal("not_found", "No player has that id. Try: samedeal players find NAME")
+            raise Refusal.of("no_such_player_id")
         return f"{found.name} ({found.id}) {await change(store, found)}."
 
     print(printable(with_store(data_dir, redis_url, job)))

@@ -12,7 +12,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import MoveList, MovesVerdict, Verdict
 from samedeal.records.move_lists import score_moves
 from samedeal.records.move_text import moves_in
-from samedeal.records.reading import read_as, read_json, read_text, unreadable
+from samedeal.records.reading import read_as, read_json, read_text
 from samedeal.records.verifying import examine, is_move_list
 
 _JSON_START = re.compile(r"\s*[\[{]")
@@ -34,7 +34,7 @@ def verify(
     with refusals_reported(as_json):
         keys = [_public_key(each) for each in key or ()]
         if game is None and (seed, deck) != (None, None):
-            raise _misuse("--seed and --deck go with --game.")
+            raise Refusal.of("deal_without_game")
         data = read_file(file)
         document = _document(data) if game is None else _move_list(data, game, seed, deck)
         if not is_move_list(document):
@@ -42,7 +42,7 @@ def verify(
             require_linked_race(file, finding.race_id)
             verdict, report = finding.verdict, record_report(finding, key_demanded=bool(keys))
         elif keys:
-            raise _misuse("--key is for records. A list of moves is never signed.")
+            raise Refusal.of("key_with_moves")
         else:
             verdict = score_moves(read_as(document, MoveList, "a list of moves"))
             report = moves_report(verdict)
@@ -61,7 +61,7 @@ def _document(data: bytes) -> object:
     except Refusal as refusal:
         if text.lstrip().startswith(("{", "<")) or not _MOVE_WORD.search(text):
             raise
-        raise unreadable(f"{refusal} For a list of moves, give --game.") from None
+        raise Refusal.of("moves_without_game", problem=refusal.message) from None
 
 
 def _move_list(data: bytes, game: str, seed: str | None, deck: str | None) -> object:
@@ -70,19 +70,15 @@ def _move_list(data: bytes, game: str, seed: str | None, deck: str | None) -> ob
     text = read_text(data, errors="replace")
     moves = read_json(text) if _JSON_START.match(text) else text
     if isinstance(moves, str) and not any(moves_in(moves)):
-        raise unreadable("The file holds no moves." if text.strip() else "The file is empty.")
+        raise Refusal.of("no_moves") if text.strip() else Refusal.of("file_empty")
     if isinstance(moves, dict):
         if "format" in moves:
-            raise _misuse("A record names its own game and deal, so leave out --game.")
+            raise Refusal.of("game_with_record")
         moves = moves.get("moves")
     return {"game": game, "seed": seed, "deck": deck, "moves": moves}
 
 
 def _public_key(text: str) -> str:
     if not re.fullmatch("[0-9a-f]{64}", key := text.strip().lower()):
-        raise _misuse("--key takes 64 hex digits, as a host lists them at /api/v1/keys.")
+        raise Refusal.of("invalid_key")
     return key
-
-
-def _misuse(message: str) -> Refusal:
-    return Refusal("bad_request", message)

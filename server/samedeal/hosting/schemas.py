@@ -14,7 +14,7 @@ import msgspec
 from starlette.responses import Response
 
 from samedeal.features.registry import FEATURES
-from samedeal.protocol.errors import ErrorAnswer
+from samedeal.protocol.errors import ErrorAnswer, reasons
 from samedeal.protocol.to_client import ServerMessage
 from samedeal.protocol.to_server import ClientMessage
 from samedeal.records.record import Record
@@ -31,6 +31,10 @@ def documents() -> dict[str, str]:
         "server-message.json": _json_schema("What the server sends on a socket", ServerMessage),
         "record.json": _json_schema("The record of a finished race", Record),
         "openapi.json": _OpenApi().document(),
+        "reasons.json": {
+            reason: {"code": code, "message": template}
+            for reason, (code, template) in reasons().items()
+        },
     }
     return {
         name: json.dumps(schema, indent=2, ensure_ascii=False) + "\n"

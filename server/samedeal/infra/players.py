@@ -36,12 +36,7 @@ def token_hash(token: str) -> str:
 
 class UnknownToken(Refusal):
     def __init__(self) -> None:
-        super().__init__("unauthorized", "This server does not know that token.")
-
-
-class DeadLink(Refusal):
-    def __init__(self) -> None:
-        super().__init__("not_found", "This link has been used, replaced or has run out of time.")
+        super().__init__(*Refusal.of("unknown_token").args)
 
 
 class Players:
@@ -61,7 +56,7 @@ class Players:
             raise UnknownToken
         player_id, name, bot, banned = found
         if banned:
-            raise Refusal("banned", "The host has banned this player.")
+            raise Refusal.of("banned")
         return Player(player_id.decode(), name.decode(), bool(bot))
 
     async def knows(self, token: str) -> bool:
@@ -94,11 +89,11 @@ class Players:
         return code
 
     async def linked(self, code: str) -> Player:
-        """Whose code it is. Asking does not use it up. Raises `DeadLink`."""
+        """Whose code it is. Asking does not use it up."""
         player = await self.find(code[:ID_LENGTH])
         stored = player and await self._database.call("GET", _link_of(player.id))
         if player is None or stored != token_hash(code).encode():
-            raise DeadLink
+            raise Refusal.of("link_expired")
         return player
 
     async def redeem_link(self, code: str) -> Credentials:
@@ -106,7 +101,7 @@ class Players:
         keys = (_link_of(player.id), TOKENS, tokens_of(player.id))
         hashes = (token_hash(code), token_hash(token))
         if not await self._database.run(_REDEEM, keys, player.id, *hashes):
-            raise DeadLink
+            raise Refusal.of("link_expired")
         return Credentials(player.id, player.name, player.bot, token)
 
     async def find(self, player_id: str, even_banned: bool = False) -> Player | None:

@@ -32,7 +32,7 @@ _APPEND, _READ, _REMATCH = (
 
 class NoSuchRace(Refusal):
     def __init__(self) -> None:
-        super().__init__("not_found", "There is no such race. The link may be wrong or expired.")
+        super().__init__(*Refusal.of("no_such_race").args)
 
 
 class DamagedLog(ValueError):

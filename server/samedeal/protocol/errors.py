@@ -1,6 +1,9 @@
 """How the server says no."""
 
-from typing import Literal, TypeAlias
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -18,28 +21,58 @@ RejectionCode: TypeAlias = Literal[
 ]
 
 
-class Refusal(Exception):
-    """A request that is not granted: a code for programs, and the reason in a player's words.
-
-    `retry_after_ms` is set where asking again later can succeed.
-    """
-
-    def __init__(self, code: str, message: str, retry_after_ms: int | None = None) -> None:
-        super().__init__(code, message, retry_after_ms)
-        self.code = code
-        self.message = message
-        self.retry_after_ms = retry_after_ms
-
-    def __str__(self) -> str:
-        return self.message
-
-
 class Error(Struct):
+    """`reason` says more exactly than `code` what is wrong, and `values` are those in `message`."""
+
     code: str
     message: str
+    reason: str = ""
+    values: dict[str, Any] = {}
 
 
 class ErrorAnswer(Struct):
     """The body of every 4xx and 503."""
 
     error: Error
+
+
+class Refusal(Exception):
+    """A request that is not granted. `retry_after_ms` is set where asking again can succeed."""
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        retry_after_ms: int | None = None,
+        reason: str = "",
+        values: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(code, message, retry_after_ms, reason, values)
+        self.code = code
+        self.message = message
+        self.retry_after_ms = retry_after_ms
+        self.reason = reason or code
+        self.values = values or {}
+
+    @staticmethod
+    def of(reason: str, *, retry_after_ms: int | None = None, **values: str | int) -> "Refusal":
+        """A refusal from `reasons.toml`. Write the reason as a literal, so that a test sees it."""
+        code, template = reasons()[reason]
+        return Refusal(code, template.format_map(values), retry_after_ms, reason, values)
+
+    def answer(self) -> ErrorAnswer:
+        return ErrorAnswer(Error(self.code, self.message, self.reason, self.values))
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@cache
+def reasons() -> dict[str, tuple[str, str]]:
+    """Each reason's code, and the template of its message."""
+    text = files(__package__).joinpath("reasons.toml").read_text(encoding="utf-8")
+    return {
+        reason: (code, template)
+        for code, entry in tomllib.loads(text).items()
+        for reason, template in ({code: entry} if isinstance(entry, str) else entry).items()
+    }

@@ -25,14 +25,14 @@ def checked_name(text: str) -> str:
     """The name without white space at its ends. Raises `Refusal`."""
     name = text.strip()
     if len(name) > NAME_CHARACTERS:
-        raise Refusal("bad_request", f"A name has at most {NAME_CHARACTERS} characters.")
+        raise Refusal.of("name_too_long", limit=NAME_CHARACTERS)
     categories = {unicodedata.category(character) for character in name}
     if categories & {"Cc", "Cs", "Zl", "Zp"} or _OVERRIDES.intersection(name):
-        raise Refusal("bad_request", "A name cannot hold line breaks or control characters.")
+        raise Refusal.of("name_has_controls")
     if categories <= _UNSEEN:
-        raise Refusal("bad_request", "A name needs at least one visible character.")
+        raise Refusal.of("name_invisible")
     if _skeleton(name) == _skeleton(ERASED_NAME):
-        raise Refusal("bad_request", f"“{ERASED_NAME}” is kept for those who have left.")
+        raise Refusal.of("name_reserved", name=ERASED_NAME)
     return name
 
 

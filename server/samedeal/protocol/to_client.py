@@ -4,7 +4,7 @@ A command's messages have `scored_ms`, its time since the start, only if it chan
 """
 
 from enum import IntEnum
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -210,16 +210,20 @@ class Rejected(_Message):
     board: Board | None
     redeals: int | None
     retry_after_ms: int | None
+    reason: str = ""
+    values: dict[str, Any] = {}
 
 
 class Refused(_Message):
     """In place of a refused handshake, if the socket's query has `player`. The socket then closes.
 
-    `code` is that of the HTTP error.
+    Its fields are those of the HTTP error.
     """
 
     code: str
     message: str
+    reason: str = ""
+    values: dict[str, Any] = {}
 
 
 class Pong(_Message):

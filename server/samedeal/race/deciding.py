@@ -71,4 +71,4 @@ def _seat(race: Race, player: str | None) -> int:
 
 
 def _not_seated() -> Refusal:
-    return Refusal("not_seated", "You have no seat in this race.")
+    return Refusal.of("not_seated")

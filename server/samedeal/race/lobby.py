@@ -13,11 +13,11 @@ def join(race: Race, player: str, command: Join, now: int) -> Joined | None:
         return None
     _require_open(race)
     if command.level and not race.policy.bots:
-        raise Refusal("forbidden", "The server's bots play only in friendly races.")
+        raise Refusal.of("bots_not_allowed")
     free = (number for number in range(race.settings.seats) if number not in race.seats)
     number = next(free, None)
     if number is None:
-        raise Refusal("race_full", "Every seat in this race is taken. You can still watch it.")
+        raise Refusal.of("race_full")
     return Joined(race.seq + 1, now, number, player, command.bot, command.level)
 
 
@@ -48,13 +48,13 @@ def start_early(race: Race, player: str, now: int) -> Countdown | None:
         return None
     _require_open(race)
     if race.policy.start != "early":
-        raise Refusal("not_racing", "This race starts when everybody is ready.")
+        raise Refusal.of("starts_when_all_ready")
     if player != race.created.creator:
         ready_at = race.seats[race.seat_of[player]].ready_at
         if ready_at is None or now - ready_at < EARLY_START_AFTER_MS:
-            raise Refusal("not_racing", "You can start once you have been ready for a minute.")
+            raise Refusal.of("start_too_early")
     if len(_unready(race)) == len(race.seats):
-        raise Refusal("not_racing", "Nobody is ready yet.")
+        raise Refusal.of("nobody_ready")
     return _countdown(race, now, by=player)
 
 
@@ -69,6 +69,6 @@ def _unready(race: Race) -> tuple[int, ...]:
 
 def _require_open(race: Race) -> None:
     if race.status == "cancelled":
-        raise Refusal("race_cancelled", "This race was cancelled before it started.")
+        raise Refusal.of("race_cancelled")
     if race.status != "waiting":
-        raise Refusal("race_started", "This race has already started.")
+        raise Refusal.of("race_started")

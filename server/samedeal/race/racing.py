@@ -32,15 +32,15 @@ def numbered(race: Race, number: int, command: Numbered, now: int) -> SeatComman
             case Stop():
                 return Stopped(race.seq + 1, now, number, command.n)
     except NotationError as error:
-        raise Refusal("bad_message", str(error)) from None
+        raise Refusal.of("invalid_move", problem=str(error)) from None
     except IllegalMove as error:
-        raise Refusal("illegal_move", str(error)) from None
+        raise Refusal.of("illegal_move", problem=str(error)) from None
 
 
 def hint(race: Race, number: int, now: int) -> Hinted | None:
     seat = race.seats[number]
     if race.settings.seats > 1 or not race.policy.hints:
-        raise Refusal("hint_not_allowed", "Hints are for solo practice.")
+        raise Refusal.of("hint_not_allowed")
     if seat.status != "racing":
         raise _not_racing(race, seat)
     return None if seat.hinted else Hinted(race.seq + 1, now, number)
@@ -48,10 +48,8 @@ def hint(race: Race, number: int, now: int) -> Hinted | None:
 
 def _used_number(seat: Seat, command: Numbered) -> Refusal:
     if _is_stored_as(command, seat.command(command.n)):
-        return Refusal("duplicate", f"Command {command.n} has been played already.")
-    return Refusal(
-        "conflict", f"Another command was played as number {command.n}, perhaps in another tab."
-    )
+        return Refusal.of("duplicate", n=command.n)
+    return Refusal.of("number_used", n=command.n)
 
 
 def _is_stored_as(command: Numbered, stored: SeatCommand | None) -> bool:
@@ -68,23 +66,23 @@ def _require_turn(race: Race, seat: Seat, n: int) -> None:
     if seat.status != "racing":
         raise _not_racing(race, seat)
     if n > seat.commands + 1:
-        raise Refusal("out_of_order", f"The next command is number {seat.commands + 1}, not {n}.")
+        raise Refusal.of("out_of_order", expected=seat.commands + 1, n=n)
 
 
 def _not_racing(race: Race, seat: Seat) -> Refusal:
     if race.over:
-        return Refusal("not_racing", "This race is over.")
+        return Refusal.of("race_over")
     if seat.status == "waiting":
-        return Refusal("not_racing", "The race has not started yet.")
-    return Refusal("not_racing", "Your run has ended.")
+        return Refusal.of("race_not_started")
+    return Refusal.of("run_ended")
 
 
 def _require_undoable(race: Race, seat: Seat) -> None:
     if seat.undo_stack:
         return
     if race.settings.undo == "off":
-        raise Refusal("undo_not_allowed", "Undo is off in this race.")
+        raise Refusal.of("undo_off")
     # Each undo uses up one move and is a command itself.
     if seat.commands == 2 * seat.undos:
-        raise Refusal("undo_not_allowed", "There is no move to undo.")
-    raise Refusal("undo_not_allowed", "A move that showed a hidden card cannot be undone.")
+        raise Refusal.of("nothing_to_undo")
+    raise Refusal.of("undo_after_reveal")

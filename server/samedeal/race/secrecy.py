@@ -27,6 +27,6 @@ def embargoed(race: Race, now: int) -> bool:
 def require_revealed(race: Race, now: int) -> None:
     """Guards whatever shows the deal: records, positions, reviews, ghosts and practice."""
     if race.status != "finished":
-        raise Refusal("not_finished", "This race has not finished, so its deal is still secret.")
+        raise Refusal.of("deal_secret")
     if embargoed(race, now):
-        raise Refusal("embargoed", "Others may still play this deal, so it is secret for now.")
+        raise Refusal.of("embargoed")

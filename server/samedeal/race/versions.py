@@ -13,7 +13,7 @@ class NeedsNewerVersion(Refusal):
     """
 
     def __init__(self, unknown: str) -> None:
-        message = f"This race needs a newer Samedeal: this one does not know {unknown}."
-        super().__init__("unavailable", message, RETRY_AFTER_MS)
+        refusal = Refusal.of("needs_newer_version", unknown=unknown, retry_after_ms=RETRY_AFTER_MS)
+        super().__init__(*refusal.args)
         self.unknown = unknown
         self.args = (unknown,)  # What pickle passes to `__init__`, on the way back from a worker.

@@ -136,5 +136,5 @@ def _cause(race: Race, event: Event) -> tuple[str | None, Command] | None:
 
 def _player(race: Race, number: int) -> str:
     if number not in race.seats:
-        raise Refusal("not_seated", "Nobody has that seat.")
+        raise Refusal.of("no_such_seat")
     return race.seats[number].player

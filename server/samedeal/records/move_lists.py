@@ -5,7 +5,6 @@ from itertools import islice
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault, MoveList, MovesVerdict
 from samedeal.records.move_text import WrittenMove, moves_in
-from samedeal.records.reading import unreadable
 from samedeal.rules.dealing import deal, parse_deck, shuffle
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
 from samedeal.rules.games import find_game
@@ -43,8 +42,8 @@ def _dealt(listed: MoveList) -> Table:
         if listed.deck is not None and listed.seed is None:
             return deal(game, parse_deck(listed.deck))
     except NotationError as error:
-        raise unreadable(str(error)) from None
-    raise unreadable("A list of moves needs either a seed or a deck.")
+        raise Refusal.of("invalid_deal", problem=str(error)) from None
+    raise Refusal.of("moves_without_deal")
 
 
 def _read_moves(written: list[str] | str) -> list[WrittenMove]:
@@ -55,13 +54,19 @@ def _read_moves(written: list[str] | str) -> list[WrittenMove]:
     )
     moves = list(islice(entries, MOST_MOVES + 1))
     if len(moves) > MOST_MOVES:
-        raise Refusal("too_large", f"The list has more than {MOST_MOVES:,} moves.")
+        raise Refusal.of("too_many_listed_moves", limit=MOST_MOVES)
     for seq, move in enumerate(moves, 1):
         try:
             parse_move(move.text)
         except NotationError as error:
             advice = f" {_ABOUT_TABLES}" if move.line else ""
-            raise unreadable(f"Move {seq}{_where(move)}: {error}{advice}") from None
+            raise Refusal.of(
+                "invalid_listed_move",
+                number=seq,
+                where=_where(move),
+                problem=str(error),
+                advice=advice,
+            ) from None
     return moves
 
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from samedeal.protocol.errors import Refusal
-from samedeal.records.reading import refuse_markup, unreadable
+from samedeal.records.reading import refuse_markup
 from samedeal.rules.errors import NotationError, quoted
 from samedeal.rules.moves import parse_move
 
@@ -59,7 +59,7 @@ def moves_in(text: str) -> Iterator[WrittenMove]:
     else:
         moves = _move_column(body, header)
     if (first := next(moves, None)) is None:
-        raise unreadable(f"The table holds no moves under its header on line {header.line}.")
+        raise Refusal.of("no_moves_in_table", line=header.line)
     return chain([first], moves)
 
 
@@ -98,10 +98,10 @@ def _starts_with_a_move(line: str) -> bool:
 
 def _move_column(body: str, header: _Header) -> Iterator[WrittenMove]:
     if body.count(header.delimiter) + body.count("\n") > MOST_CELLS:
-        raise Refusal("too_large", f"The table has more than {MOST_CELLS:,} cells.")
+        raise Refusal.of("too_many_cells", limit=MOST_CELLS)
     column, *rivals = _columns(header, _MOVE_HEADING)
     if rivals:
-        raise unreadable(f"Line {header.line} has more than one column headed 'move'. Keep one.")
+        raise Refusal.of("repeated_move_column", line=header.line)
     numbers = _columns(header, _NUMBER_HEADING)[:1]
     # Beside numbered moves, a column with a heading of its own may hold moves too, such as hints.
     named = {i for i, heading in enumerate(header.headings) if heading and header.delimiter != " "}
@@ -114,9 +114,8 @@ def _move_column(body: str, header: _Header) -> Iterator[WrittenMove]:
                 (index not in expected and _is_move(cell)) if move else _starts_with_a_move(cell)
             )
             if is_stray:
-                raise unreadable(
-                    f"Line {line} has the move {quoted(cell)} outside the column "
-                    f"that line {header.line} heads 'move'."
+                raise Refusal.of(
+                    "move_outside_column", line=line, move=quoted(cell), header=header.line
                 )
         if numbers:
             numbering.check(line, row.get(numbers[0], ""), move)
@@ -139,13 +138,10 @@ class _Numbering:
             if number.isdecimal():
                 self._line_without_move = self._line_without_move or line
         elif self._line_without_move:
-            raise unreadable(f"Line {self._line_without_move} has a number but no move.")
+            raise Refusal.of("line_without_move", line=self._line_without_move)
         elif digits := re.sub("[^0-9]", "", number)[:18]:
             if int(digits) <= self._last:
-                raise unreadable(
-                    f"Line {line} is numbered {quoted(number)}, which is out of order. "
-                    "List one racer's moves, sorted as they were played."
-                )
+                raise Refusal.of("line_out_of_order", line=line, number=quoted(number))
             self._last = int(digits)
 
 
@@ -163,8 +159,7 @@ def _filled_rows(body: str, header: _Header) -> Iterator[tuple[int, dict[int, st
                 yield line, cells
             line = header.line + rows.line_num + 1
     except csv.Error:
-        message = f"Line {line} has a misplaced quotation mark, or a cell that is far too long."
-        raise unreadable(message) from None
+        raise Refusal.of("malformed_table", line=line) from None
 
 
 def _cells(row: list[str]) -> list[str]:

@@ -21,14 +21,14 @@ def rewind(
         number = min(race.seats)
     if number not in race.seats:
         taken = ", ".join(map(str, race.seats))
-        raise _no_position(f"Nobody raced in seat {number}. Choose from {taken}.")
+        raise Refusal.of("empty_seat", seat=number, seats=taken)
     last = race.seats[number]
     if move is not None and at_ms is not None:
-        raise _no_position("Ask for a move or for a time, not both.")
+        raise Refusal.of("move_and_time")
     if move is not None and not 0 <= move <= last.commands:
-        raise _no_position(f"Seat {number} has moves 0 to {last.commands}, and no move {move}.")
+        raise Refusal.of("no_such_move", seat=number, last=last.commands, move=move)
     if at_ms is not None and at_ms < 0:
-        raise _no_position("A time counts from the start, so it is never negative.")
+        raise Refusal.of("negative_time")
 
     first = Seat(last.player, last.bot, last.level, race.opening, race.opening.score, "racing")
     alone = replace(race, seats={number: first})
@@ -49,7 +49,3 @@ def commands_of(seat: Seat) -> list[SeatCommand]:
         commands.append(history.latest)
         history = history.earlier
     return commands[::-1]
-
-
-def _no_position(reason: str) -> Refusal:
-    return Refusal("bad_request", reason)

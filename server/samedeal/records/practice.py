@@ -23,11 +23,10 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
     if source.seat is not None:
         seat = rewind(race, source.seat, move)
         if seat.table.won:
-            raise Refusal("already_won", "Every card is home here. Choose an earlier move.")
+            raise Refusal.of("already_won")
         opening = (*race.dealt.opening, *_moves_that_stand(seat))
     if len(opening) > LONGEST_OPENING:
-        message = f"Practice can start at most {LONGEST_OPENING:,} moves into a deal."
-        raise Refusal("too_far", message)
+        raise Refusal.of("too_far", limit=LONGEST_OPENING)
     settings = Settings(
         race.created.game,
         seats=1,

@@ -27,43 +27,34 @@ _DOCUMENT_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
 _CONTAINERS = frozenset((dict, list, tuple))
 
 
-def unreadable(reason: str) -> Refusal:
-    return Refusal("unreadable", reason)
-
-
 def read_text(data: bytes, errors: str = "strict") -> str:
     """UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
     if len(data) > RECORD_BYTES:
-        raise Refusal("too_large", f"The file is larger than {RECORD_BYTES >> 20} MiB.")
+        raise Refusal.of("file_too_large", mib=RECORD_BYTES >> 20)
     if data.startswith(_DOCUMENT_STARTS):
-        raise unreadable(
-            "This is a workbook, a document or an archive. Save moves as CSV or plain text."
-        )
+        raise Refusal.of("file_is_document")
     try:
         return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         if error.end == len(error.object) and error.reason.startswith(("unexpected", "truncated")):
             raise _cut_short() from None
-        raise unreadable(
-            f"The file is not {error.encoding.upper()} text: see byte {error.start + 1}."
+        raise Refusal.of(
+            "file_not_text", encoding=error.encoding.upper(), byte=error.start + 1
         ) from None
 
 
 def refuse_markup(text: str) -> None:
     if _MARKUP.match(text):
-        raise unreadable(
-            "This is a web page, not a record or a list of moves. "
-            "On a race's page, choose “Download the record”."
-        )
+        raise Refusal.of("file_is_web_page")
 
 
 def read_json(text: str) -> Any:
     """Refuses what parsers disagree on, since two readers of a signed file must see one race."""
     if not text or text.isspace():
-        raise unreadable("The file is empty.")
+        raise Refusal.of("file_empty")
     refuse_markup(text)
     if sum(map(text.count, ",[{")) > MOST_VALUES:
-        raise Refusal("too_large", f"The file holds more than {MOST_VALUES:,} values.")
+        raise Refusal.of("too_many_values", limit=MOST_VALUES)
     try:
         value = json.loads(
             text, object_pairs_hook=_object, parse_float=_number, parse_constant=_number
@@ -73,13 +64,13 @@ def read_json(text: str) -> Any:
     except RecursionError:
         raise _too_deep() from None
     except ValueError:
-        raise unreadable("The file holds a number that is too long.") from None
+        raise Refusal.of("number_too_long") from None
     if next(islice(levels(value), NESTING + 1, None), None) is not None:
         raise _too_deep()
     try:
         msgspec.json.encode(value)
     except UnicodeEncodeError:
-        raise unreadable("The file holds half of a surrogate pair, which is no text.") from None
+        raise Refusal.of("lone_surrogate") from None
     return value
 
 
@@ -87,7 +78,7 @@ def read_as(value: object, shape: type[T], what: str) -> T:
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
-        raise unreadable(f"This is not {what}: {brief(str(error))}.") from None
+        raise Refusal.of("wrong_shape", expected=what, problem=brief(str(error))) from None
 
 
 def levels(value: object) -> Iterator[list[Any]]:
@@ -113,7 +104,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
-        raise unreadable(f"The key {quoted(repeated)} is repeated in one object.")
+        raise Refusal.of("repeated_key", key=quoted(repeated))
     return fields
 
 
@@ -121,7 +112,7 @@ def _number(text: str) -> int | float:
     """To a signature `1.0` and `1e0` are `1`, and some tools save whole numbers so."""
     number = float(text)
     if not math.isfinite(number):
-        raise unreadable(f"{quoted(text)} is not a number that JSON can hold.")
+        raise Refusal.of("number_not_finite", text=quoted(text))
     return int(number) if number.is_integer() and abs(number) <= SAFE_INTEGER else number
 
 
@@ -132,15 +123,18 @@ def _not_json(text: str, error: json.JSONDecodeError) -> Refusal:
     ended = not set(rest) & set(",}]") or error.msg.startswith("Unterminated")
     if started and ended and error.msg != "Extra data":
         return _cut_short()
-    return unreadable(
-        f"The file is not JSON: {error.msg.removesuffix(' at')} "
-        f"at line {error.lineno}, column {error.colno}, where it reads {quoted(rest)}."
+    return Refusal.of(
+        "file_not_json",
+        problem=error.msg.removesuffix(" at"),
+        line=error.lineno,
+        column=error.colno,
+        text=quoted(rest),
     )
 
 
 def _cut_short() -> Refusal:
-    return unreadable("The file is truncated: it ends too early. Download or save it again.")
+    return Refusal.of("file_truncated")
 
 
 def _too_deep() -> Refusal:
-    return unreadable(f"The file is nested more than {NESTING} levels deep.")
+    return Refusal.of("file_too_deep", limit=NESTING)

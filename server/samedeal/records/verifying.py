@@ -18,13 +18,12 @@ from samedeal.records.faults import Impossible
 from samedeal.records.hurrying import was_hurried
 from samedeal.records.judging import judge
 from samedeal.records.move_lists import score_moves
-from samedeal.records.reading import brief, read_as, read_json, read_text, unreadable
+from samedeal.records.reading import brief, read_as, read_json, read_text
 from samedeal.records.record import FORMAT
 from samedeal.records.signatures import matches
 from samedeal.rules.errors import quoted
 
 _KNOWN_VERSIONS = {"format_version": FORMAT_VERSION, "rules_version": RULES_VERSION}
-_UPGRADE = "A newer Samedeal may be able to check it."
 _decode_event = msgspec.json.Decoder(Event).decode
 
 
@@ -61,10 +60,10 @@ def is_move_list(document: object) -> bool:
 def examine(document: object, keys: Collection[str] = ()) -> Finding:
     """Check a parsed record. With `keys`, in lower case, it must be signed by one of them."""
     if not isinstance(document, dict) or not isinstance(document.get("format"), str):
-        raise unreadable(f'This is not a record: a JSON object with "format": "{FORMAT}".')
+        raise Refusal.of("not_a_record", format=FORMAT)
     if document["format"] != FORMAT:
         found = quoted(document["format"])
-        raise Refusal("unknown_version", f"The format is {found}, not {FORMAT}. {_UPGRADE}")
+        raise Refusal.of("unknown_format", found=found, known=FORMAT)
     record = read_as(document, _Envelope, "a record")
     signer, fault = _check_signature(document, keys)
     try:
@@ -118,8 +117,8 @@ def require_known_versions(created: dict[str, Any]) -> None:
     for field, known in _KNOWN_VERSIONS.items():
         version = created.get(field)
         if type(version) is int and version != known:
-            message = f"The record has {field} {brief(str(version))}, and this program has {known}."
-            raise Refusal("unknown_version", f"{message} {_UPGRADE}")
+            found = brief(str(version))
+            raise Refusal.of("unknown_version", field=field, found=found, known=known)
 
 
 def _events(entries: list[Any]) -> Iterable[Event]:

@@ -6,7 +6,7 @@ from msgspec import json
 from starlette.responses import Response
 
 from samedeal.infra import metrics
-from samedeal.protocol.errors import Error, ErrorAnswer, Refusal
+from samedeal.protocol.errors import Refusal
 
 _CONFLICT = 409
 _STATUSES = {
@@ -40,7 +40,7 @@ def status_of(refusal: Refusal) -> int:
 
 def refusal_answer(refusal: Refusal) -> Response:
     metrics.REFUSALS.labels(refusal.code).inc()
-    response = json_answer(ErrorAnswer(Error(refusal.code, refusal.message)), status_of(refusal))
+    response = json_answer(refusal.answer(), status_of(refusal))
     if refusal.retry_after_ms:
         response.headers["Retry-After"] = str(ceil(refusal.retry_after_ms / 1000))
     if response.status_code == 401:

@@ -25,10 +25,7 @@ from samedeal.web.services import Services, services_of
 from samedeal.web.stopping import RefuseWhenCutShort
 from samedeal.web.throttle import Limit
 
-_HTTP_ERRORS = {
-    404: ("not_found", "There is nothing at this address."),
-    405: ("method_not_allowed", "This address does not take that method."),
-}
+_HTTP_ERRORS = {404: Refusal.of("no_such_address"), 405: Refusal.of("method_not_allowed")}
 _UNCOUNTED = ("/static/", "/healthz", "/readyz")
 
 
@@ -81,7 +78,7 @@ async def _refused(request: Request, refusal: Exception) -> Response:
 
 async def _http_error(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    refusal = Refusal(*_HTTP_ERRORS.get(error.status_code, ("bad_request", error.detail)))
+    refusal = _HTTP_ERRORS.get(error.status_code) or Refusal.of("http_error", problem=error.detail)
     response = await _refused(request, refusal)
     response.headers.update(error.headers or {})
     return response

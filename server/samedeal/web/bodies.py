@@ -47,11 +47,13 @@ class Budget:
 
     def _take(self, address: str, size: int) -> None:
         if self._share and self._held_for[address] + size > self._share:
-            reason = f"Your address may send {self._share // MB} MB of {self._what} at a time."
-            raise Refusal("rate_limited", reason, _RETRY_MS)
+            raise Refusal.of(
+                "too_many_uploads", mb=self._share // MB, what=self._what, retry_after_ms=_RETRY_MS
+            )
         if self._held + size > self._total:
-            reason = f"The server is busy with {self._total // MB} MB of {self._what}. Try again."
-            raise Refusal("unavailable", reason, _RETRY_MS)
+            raise Refusal.of(
+                "uploads_busy", mb=self._total // MB, what=self._what, retry_after_ms=_RETRY_MS
+            )
         self._held += size
         self._held_for[address] += size
 
@@ -75,8 +77,7 @@ class Bodies:
 
             def make_room(size: int) -> None:
                 if size > limit:
-                    reason = f"The body is over this route's limit of {limit:,} bytes."
-                    raise Refusal("too_large", reason)
+                    raise Refusal.of("body_too_large", limit=limit)
                 grow_to(size)
 
             make_room(declared)
@@ -92,5 +93,5 @@ async def _receive(request: Request, make_room: Callable[[int], None]) -> bytes:
                     make_room(body.tell() + len(chunk))
                     body.write(chunk)
         except (TimeoutError, ClientDisconnect):
-            raise Refusal("too_slow", f"The body did not arrive within {BODY_S} seconds.") from None
+            raise Refusal.of("body_too_slow", seconds=BODY_S) from None
         return body.getvalue()

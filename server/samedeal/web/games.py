@@ -9,4 +9,4 @@ def game_id(text: str) -> str:
     try:
         return find_game(text).id
     except NotationError as error:
-        raise Refusal("bad_request", f"game: {error}") from None
+        raise Refusal.of("invalid_field", field="game", problem=str(error)) from None

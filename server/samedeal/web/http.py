@@ -16,20 +16,13 @@ from samedeal.web.answers import refusal_answer
 _LINGER_S = 5
 _HEADER_PUNCTUATION = len(b": \r\n")
 
-_MALFORMED = "This is not a well-formed HTTP/1.1 request."
-_TOO_SLOW = f"The address and headers did not arrive within {HEAD_S} seconds."
-_LONG_URL = f"The address is over the limit of {URL_BYTES:,} bytes."
-_MANY_HEADERS = f"The request has more than {HEADERS} headers."
-_LARGE_HEADERS = (
-    f"The headers are over the limit of {HEADER_BYTES:,} bytes. "
-    "In a browser, clear this site's cookies."
-)
+_LARGE_HEADERS = Refusal.of("headers_too_large", limit=HEADER_BYTES)
 
 
 class _BadRequest(Exception):
-    def __init__(self, status: int, code: str, message: str) -> None:
+    def __init__(self, status: int, refusal: Refusal) -> None:
         self.status = status
-        self.refusal = Refusal(code, message)
+        self.refusal = refusal
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -62,35 +55,35 @@ class HttpProtocol(HttpToolsProtocol):
                 self._refuse(error.__context__)
             else:
                 self.logger.warning("Invalid HTTP request received.")
-                self._refuse(_BadRequest(400, "bad_request", _MALFORMED))
+                self._refuse(_BadRequest(400, Refusal.of("malformed_request")))
         else:
             if self._pending_bytes > URL_BYTES + HEADER_BYTES:
-                self._refuse(_BadRequest(431, "too_large", _LARGE_HEADERS))
+                self._refuse(_BadRequest(431, _LARGE_HEADERS))
 
     def on_message_begin(self) -> None:
         if len(self.pipeline) >= PIPELINED_REQUESTS:
-            raise _BadRequest(429, "rate_limited", "Too many requests are waiting for an answer.")
+            raise _BadRequest(429, Refusal.of("too_many_pipelined"))
         self._in_head, self._header_bytes = True, 0
         super().on_message_begin()
 
     def on_url(self, url: bytes) -> None:
         super().on_url(url)
         if len(self.url) > URL_BYTES:
-            raise _BadRequest(414, "too_large", _LONG_URL)
+            raise _BadRequest(414, Refusal.of("address_too_long", limit=URL_BYTES))
 
     def on_header(self, name: bytes, value: bytes) -> None:
         self._header_bytes += len(name) + len(value) + _HEADER_PUNCTUATION
         if self._header_bytes > HEADER_BYTES:
-            raise _BadRequest(431, "too_large", _LARGE_HEADERS)
+            raise _BadRequest(431, _LARGE_HEADERS)
         # A chunked body's trailers come here too, and must not pass for headers.
         if self._in_head:
             super().on_header(name, value)
         if len(self.headers) > HEADERS:
-            raise _BadRequest(431, "too_large", _MANY_HEADERS)
+            raise _BadRequest(431, Refusal.of("too_many_headers", limit=HEADERS))
 
     def on_headers_complete(self) -> None:
         if self.parser.get_method() == b"CONNECT":
-            raise _BadRequest(400, "bad_request", "This server is not a proxy.")
+            raise _BadRequest(400, Refusal.of("not_a_proxy"))
         self._in_head, self._pending_bytes = False, 0
         self._cancel_timer()
         if not self._declines_upgrade():
@@ -160,7 +153,7 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _time_out(self) -> None:
         if self._in_head and not self.transport.is_closing():
-            self._refuse(_BadRequest(408, "too_slow", _TOO_SLOW))
+            self._refuse(_BadRequest(408, Refusal.of("head_too_slow", seconds=HEAD_S)))
         else:
             self.transport.close()
 

@@ -17,7 +17,7 @@ PLAYER_HEADER, PLAYER_PARAMETER, VISITOR = "samedeal-player", "player", "visitor
 
 class StaleCookie(Refusal):
     def __init__(self) -> None:
-        super().__init__("unauthorized", "This server no longer knows you. Reload to start afresh.")
+        super().__init__(*Refusal.of("stale_cookie").args)
 
 
 async def player_of(connection: HTTPConnection, page: bool = False) -> Player | None:
@@ -66,7 +66,7 @@ def _bearer_token(connection: HTTPConnection) -> str | None:
         return token.strip()
     # A browser sends Basic by itself when the host has put a password in front of the site.
     if header is not None and scheme.lower() != "basic":
-        raise Refusal("unauthorized", "Send the token as Authorization: Bearer <token>.")
+        raise Refusal.of("not_a_bearer_token")
     return None
 
 
@@ -106,8 +106,7 @@ def _named_player(connection: HTTPConnection) -> str | None:
 
 async def _not_the_named(connection: HTTPConnection, named: str, player: Player | None) -> Refusal:
     if player:
-        message = "Another tab has made this browser a different player. Reload to go on as them."
-        return Refusal("other_player", message)
+        return Refusal.of("other_player")
     if not from_own_origin(connection):
         return setup_faults.wrong_host(connection)
     if await services_of(connection).store.players.find(named):

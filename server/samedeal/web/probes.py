@@ -23,9 +23,9 @@ async def alive(request: Request) -> Response:
 async def ready(request: Request) -> Response:
     services = services_of(request)
     if services.stopping.is_set():
-        return refusal_answer(Refusal("unavailable", "This server is stopping."))
+        return refusal_answer(Refusal.of("stopping"))
     if cause := await why_not_ready(services.store.database):
-        return refusal_answer(Refusal("unavailable", cause, retry_after_ms=500))
+        return refusal_answer(Refusal.of("not_ready", problem=cause, retry_after_ms=500))
     return json_answer({"status": "ready"})
 
 

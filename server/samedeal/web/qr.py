@@ -18,7 +18,7 @@ _COST_IN_REQUESTS = 10
 def qr_image(request: Request, link: str) -> Response:
     services_of(request).throttle.spend(request, Limit.REQUESTS, _COST_IN_REQUESTS)
     if len(link) > _LONGEST_LINK:
-        raise Refusal("bad_request", "This server's address is too long for a QR code.")
+        raise Refusal.of("address_too_long_for_qr")
     image = BytesIO()
     segno.make_qr(link).save(image, kind="svg", light="#fff", border=3, omitsize=True)
     return Response(image.getvalue(), media_type="image/svg+xml")

@@ -24,8 +24,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.limits import BODY_BYTES
-from samedeal.protocol.nesting import TOO_DEEP, is_too_deep
+from samedeal.protocol.limits import BODY_BYTES, NESTING
+from samedeal.protocol.nesting import is_too_deep
 from samedeal.web.answers import json_answer
 from samedeal.web.identity import player_of, visitor
 from samedeal.web.services import services_of
@@ -91,7 +91,7 @@ class Endpoint(_Route):
         if "player" in hints or "viewer" in hints or "authorization" in request.headers:
             known["player"] = known["viewer"] = await player_of(request)
             if "player" in hints and known["player"] is None:
-                raise Refusal("unauthorized", "This needs a token. Get one from POST /players.")
+                raise Refusal.of("token_needed")
         if "query" in hints:
             known["query"] = _read_query(request, hints["query"])
         if self.limit:
@@ -124,13 +124,13 @@ def _decode(body: bytes, kind: Any) -> Any:
     if kind is bytes:
         return body
     if is_too_deep(body):
-        raise Refusal("bad_request", f"The body is {TOO_DEEP}.")
+        raise Refusal.of("body_too_deep", limit=NESTING)
     try:
         return json.decode(body.removeprefix(BOM_UTF8).strip() or b"{}", type=kind)
     except ValidationError as error:
         raise _invalid(error) from None
     except (DecodeError, UnicodeDecodeError):
-        raise Refusal("bad_request", "The body is not JSON in UTF-8.") from None
+        raise Refusal.of("body_not_json") from None
 
 
 def _read_query(request: Request, kind: Any) -> Any:
@@ -142,6 +142,8 @@ def _read_query(request: Request, kind: Any) -> Any:
 
 def _invalid(error: ValidationError) -> Refusal:
     """Puts the field first, since a long value would push it out of the message."""
-    reason, _, field = str(error).partition(" - at `$.")
-    where = f"{field.rstrip('`')[:_LONGEST_REASON]}: " if field else ""
-    return Refusal("bad_request", f"{where}{reason[:_LONGEST_REASON]}.")
+    problem, _, field = str(error).partition(" - at `$.")
+    problem, field = f"{problem[:_LONGEST_REASON]}.", field.rstrip("`")[:_LONGEST_REASON]
+    if field:
+        return Refusal.of("invalid_field", field=field, problem=problem)
+    return Refusal.of("invalid_input", problem=problem)

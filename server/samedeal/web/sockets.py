@@ -44,7 +44,7 @@ async def not_upgraded(request: Request) -> Response:
 
 async def no_such_socket(websocket: WebSocket) -> None:
     with suppress(OSError):
-        await _refuse(websocket, Refusal("not_found", "There is no socket at this address."))
+        await _refuse(websocket, Refusal.of("no_such_socket"))
 
 
 async def _refuse(websocket: WebSocket, refusal: Refusal) -> None:
@@ -54,7 +54,8 @@ async def _refuse(websocket: WebSocket, refusal: Refusal) -> None:
         return await websocket.send_denial_response(answer)
     await websocket.accept()
     link = link_of(websocket)
-    link.send(EncodedMessage([Refused(refusal.code, refusal.message)]))
+    refused = Refused(refusal.code, refusal.message, refusal.reason, refusal.values)
+    link.send(EncodedMessage([refused]))
     return link.close(Close.TRY_AGAIN_LATER)
 
 

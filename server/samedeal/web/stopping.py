@@ -29,5 +29,5 @@ class RefuseWhenCutShort:
             if not self._stopping.is_set():
                 raise
             if unanswered:
-                refusal = Refusal("unavailable", "This server is stopping. Try again.", 500)
+                refusal = Refusal.of("stopped_mid_request", retry_after_ms=500)
                 await refusal_answer(refusal)(scope, receive, send)

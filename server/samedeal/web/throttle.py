@@ -47,7 +47,7 @@ class Throttle:
         if allowance is None:
             allowance = self._allowances[key] = TokenBucket(limit.rate)
         if wait_ms := allowance.spend(cost):
-            raise Refusal("rate_limited", f"Too many {limit.what} from your address.", wait_ms)
+            raise Refusal.of("too_many_requests", what=limit.what, retry_after_ms=wait_ms)
 
     def turn(
         self, connection: HTTPConnection, route: str, limit: Limit | None
@@ -62,7 +62,7 @@ class Throttle:
     def socket(self, connection: HTTPConnection) -> Iterator[None]:
         address = address_of(connection)
         if self.enabled and self._sockets[address] >= SOCKETS:
-            raise Refusal("rate_limited", f"Your address has {SOCKETS} sockets open already.", 5000)
+            raise Refusal.of("too_many_sockets", limit=SOCKETS, retry_after_ms=5000)
         self._sockets[address] += 1
         try:
             yield

@@ -44,7 +44,7 @@ async def remove_bot(hub: Hub, race_id: str, asker: str, bot: str) -> None:
     if bot not in race.seat_of:
         return
     if not race.seats[race.seat_of[bot]].level:
-        raise Refusal("forbidden", "Only a bot that this server runs can be removed.")
+        raise Refusal.of("not_a_server_bot")
     await hub.command(race_id, bot, Leave())
 
 
@@ -57,6 +57,6 @@ def _name(level: LevelName, taken: Iterable[str]) -> str:
 
 def _require_say(race: Race, player: str) -> None:
     if not race.policy.bots:
-        raise Refusal("forbidden", "The server's bots play only in friendly races.")
+        raise Refusal.of("bots_not_allowed")
     if player != race.created.creator and player not in race.seat_of:
-        raise Refusal("forbidden", "Only a race's creator and its racers choose its bots.")
+        raise Refusal.of("bots_chosen_by_racers")

@@ -35,9 +35,9 @@ def read_day(text: str | None, today: int) -> int:
     try:
         day = today if text is None else (date.fromisoformat(text) - _FIRST).days
     except ValueError:
-        raise Refusal("bad_request", f"day: Write a date such as {date_of(today)}.") from None
+        raise Refusal.of("invalid_day", today=str(date_of(today))) from None
     if not 0 < day <= today:
-        raise Refusal("not_found", f"That day has no deal. In UTC, today is {date_of(today)}.")
+        raise Refusal.of("no_such_day", today=str(date_of(today)))
     return day
 
 

@@ -52,7 +52,7 @@ class DailyDeals:
         `charge` is called before a run is created, and may refuse.
         """
         if player.bot:
-            raise Refusal("forbidden", "The daily deal is for people, not bots.")
+            raise Refusal.of("bot_in_daily")
         day = self.today
         race_id = await self._dailies.run(day, game, player.id)
         race = await self._race(race_id)

@@ -30,7 +30,7 @@ async def rules_page(request: Request, name: str) -> Response:
     try:
         game = find_game(name)
     except NotationError as error:
-        raise Refusal("not_found", str(error)) from None
+        raise Refusal.of("no_such_game", problem=str(error)) from None
     return await render(
         request,
         "rules.html",

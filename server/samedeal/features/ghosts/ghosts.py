@@ -36,7 +36,7 @@ class Ghosts:
             seat = race.seat_of.get(player, race.standings[0].seat)
         if seat not in race.seats:
             taken = ", ".join(map(str, race.seats))
-            raise Refusal("bad_request", f"seat: Nobody raced there. Choose from {taken}.")
+            raise Refusal.of("no_run_in_seat", seats=taken)
         ghost = await self._ghost(race_id, race, seat)
         await self._links.add(ghost.id, Source(race_id, seat))
         return ghost
@@ -66,7 +66,7 @@ class Ghosts:
         race = await self._hub.race(race_id)
         created = race.created
         if race.policy.leaderboard != "ghost" or created.source is None:
-            raise Refusal("not_found", "This race is not against a ghost.")
+            raise Refusal.of("not_a_ghost_race")
         source, seat = created.source.race, created.source.seat or 0
         _, points = follow(await self._hub.store.logs.read(source), seat)
         ghost = await self._ghost(source, await self._hub.race(source), seat)
@@ -91,7 +91,7 @@ class Ghosts:
     async def _source(self, link: str) -> Source:
         if source := await self._links.source(link):
             return source
-        raise Refusal("not_found", "There is no such ghost. Check that the link is whole.")
+        raise Refusal.of("no_such_ghost")
 
     async def _revealed(self, race_id: str) -> Race:
         race = await self._hub.race(race_id)

@@ -23,7 +23,7 @@ async def join_queue(
     """Wait up to 25 s for a rated opponent. After a 204, asking again keeps the place."""
     game = game_id(body.game)
     if player.bot:
-        raise Refusal("forbidden", "Quick matches are rated, so they are not open to bots.")
+        raise Refusal.of("bot_in_queue")
     hung_up = asyncio.create_task(_hang_up(request))
     try:
         with throttle.socket(request):

@@ -39,7 +39,7 @@ class Profiles:
     async def owner(self, player_id: str) -> Player:
         if player := await self._players.find(player_id):
             return player
-        raise Refusal("not_found", "There is no such player. The link may be wrong or out of date.")
+        raise Refusal.of("no_such_player")
 
     async def profile(self, owner: Player, viewer: str | None, most_rivals: int) -> Profile:
         games, rivals = await asyncio.gather(

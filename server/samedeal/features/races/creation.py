@@ -29,7 +29,7 @@ async def create_race(
     try:
         game = find_game(wanted.game).id
     except NotationError as error:
-        raise Refusal("bad_request", f"game: {error}") from None
+        raise Refusal.of("invalid_field", field="game", problem=str(error)) from None
     given = _given_deal(wanted)
     grade = "any" if given is not None else "fair" if wanted.deal is UNSET else wanted.deal
     chosen = {name: value for name, value in asdict(wanted).items() if name not in ("seed", "deck")}
@@ -53,9 +53,9 @@ class Rematches:
         """Only the request that creates it calls `charge`, which may refuse."""
         race = await self._hub.race(race_id)
         if race.status != "finished":
-            raise Refusal("not_finished", "A rematch has to wait until this race has finished.")
+            raise Refusal.of("rematch_too_early")
         if player not in race.seat_of and player != race.created.creator:
-            raise Refusal("forbidden", "Only those who raced can ask for a rematch.")
+            raise Refusal.of("rematch_for_racers")
         async with self._creating[race_id]:
             latest = (await self._hub.view(race_id, player)).rematch
             if latest:
@@ -89,10 +89,10 @@ class Rematches:
 
 def _given_deal(wanted: NewRace) -> str | Deck | None:
     if wanted.seed is not None and wanted.deck is not None:
-        raise Refusal("bad_request", "Give a seed or a deck, not both.")
+        raise Refusal.of("seed_and_deck")
     if (wanted.seed, wanted.deck) != (None, None) and wanted.deal not in (UNSET, "any"):
-        raise Refusal("bad_request", "A seed or a deck takes the place of deal. Give only one.")
+        raise Refusal.of("deal_given_twice")
     try:
         return wanted.seed if wanted.deck is None else parse_deck(wanted.deck)
     except NotationError as error:
-        raise Refusal("bad_request", f"deck: {error}") from None
+        raise Refusal.of("invalid_field", field="deck", problem=str(error)) from None

@@ -16,7 +16,7 @@ async def report(hub: Hub, ghosts: Ghosts, race_id: str, viewer: str | None) -> 
     """It names no card, so a daily run has one during its embargo too."""
     race = await hub.race(race_id)
     if race.status != "finished":
-        raise Refusal("not_finished", "A race has a report once it has finished.")
+        raise Refusal.of("report_too_early")
     barred = await hub.store.players.barred(list(race.seat_of))
     runs = [
         RunReport(

@@ -63,7 +63,7 @@ class Leaderboards:
                 if result.race == race_id:
                     return result
             await asyncio.sleep(_LOOK_EVERY_S)
-        raise Refusal("unavailable", "This race has not been counted yet.", 5000)
+        raise Refusal.of("not_counted_yet", retry_after_ms=5000)
 
 
 def rated_player(row: Row) -> RatedPlayer:

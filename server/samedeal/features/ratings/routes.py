@@ -64,7 +64,7 @@ async def show_ratings(leaderboards: Leaderboards, hub: Hub, race_id: str) -> Ra
     """What a finished race did to its players' ratings."""
     race = await hub.race(race_id)
     if race.status != "finished":
-        raise Refusal("not_finished", "Ratings change when the race has finished.")
+        raise Refusal.of("ratings_too_early")
     if not race.rated:
         return RatingChanges([])
     return RatingChanges(rating_changes(await leaderboards.counted(race_id)))

@@ -17,6 +17,7 @@ from redis.exceptions import (
 )
 
 from samedeal.infra.redis.connection import BatchingConnection
+from samedeal.infra.redis.errors import raise_if_script_bug
 from samedeal.infra.redis.topology import FAILURES, Topology
 from samedeal.infra.redis.url import Address, RedisUrl
 from samedeal.protocol.errors import Refusal
@@ -31,7 +32,7 @@ class Unavailable(Refusal):
     """Redis did not do it, or did not say that it had. `cause` is for the host's eyes."""
 
     def __init__(self, cause: BaseException) -> None:
-        super().__init__("unavailable", "The server cannot reach its storage just now.", 500)
+        super().__init__(*Refusal.of("storage_unavailable", retry_after_ms=500).args)
         self.error = cause
         self.cause = str(cause) or "It did not answer in time."
 
@@ -40,12 +41,13 @@ class Script:
     """A file in a package's `lua/` folder."""
 
     def __init__(self, package: str, name: str) -> None:
+        self.name = f"{name}.lua of {package}"
         self.source = files(package).joinpath("lua", f"{name}.lua").read_bytes()
         self.sha = sha1(self.source, usedforsecurity=False).hexdigest()
 
 
 class Database:
-    """Every method raises `Unavailable`, and none repeats a command that may have run."""
+    """Its methods raise `Unavailable` or `ScriptError`, and repeat nothing that may have run."""
 
     def __init__(self, url: RedisUrl, replicas: int = 0) -> None:
         self.topology = Topology(url)
@@ -118,6 +120,8 @@ class Database:
                 elif isinstance(reply, AskError):
                     importer = (reply.host or address[0], reply.port)
                 else:
+                    if script:
+                        raise_if_script_bug(reply, script.name)
                     break
             raise reply
         except FAILURES as error:
