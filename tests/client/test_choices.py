@@ -3,8 +3,8 @@
 from tests.client.node import call_each, position
 
 MODULES = {
-    "obvious": "table/obvious.js",
-    "autoplay": "table/autoplay.js",
+    "obvious": "rules/default-moves.js",
+    "autoplay": "rules/safe-moves.js",
     "moves": "rules/moves.js",
 }
 

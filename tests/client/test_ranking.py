@@ -19,10 +19,10 @@ from tests.records.logs import Log
 from tests.support.deals import winnable
 
 MODULES = {
-    "view": "race/view.js",
-    "pace": "race/pace.js",
-    "timeline": "replay/timeline.js",
-    "ranking": "watch/ranking.js",
+    "view": "net/view.js",
+    "pace": "features/ghosts/pace.js",
+    "timeline": "screens/replay/timeline.js",
+    "ranking": "components/racers.js",
 }
 LIVE = """(game, you, race, steps) => {
   const order = ({ seats }) =>

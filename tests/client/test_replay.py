@@ -17,10 +17,10 @@ from tests.records.logs import Log, eventful, stored
 from tests.support.deals import winnable
 
 MODULES = {
-    "timeline": "replay/timeline.js",
-    "dealing": "replay/dealing.js",
-    "moments": "replay/moments.js",
-    "ranking": "watch/ranking.js",
+    "timeline": "screens/replay/timeline.js",
+    "dealing": "rules/dealing.js",
+    "moments": "screens/replay/turning-points.js",
+    "ranking": "components/racers.js",
 }
 POSITIONS = """(game, record, queries) => {
   const { runs } = timeline.timelineOf(game, record);

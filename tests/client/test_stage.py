@@ -13,7 +13,7 @@ def test_a_duel_is_always_shown_whole_and_a_crowd_never():
     games = [msgspec.to_builtins(game_view(game)) for game in GAMES.values()]
     cases = [(game, box) for game in games for box in ({"width": 9, "height": 9}, PHONE, DESKTOP)]
     counts = "(game, box) => [1, 2, 5, 64].map((racers) => grid.capacity(game, box, racers))"
-    found = call_each(counts, cases, grid="watch/grid.js")
+    found = call_each(counts, cases, grid="board/render/grid.js")
     for (game, box), (one, two, five, crowd) in zip(cases, found, strict=True):
         assert (one, two) == (1, 2)
         assert 2 <= crowd <= 6
@@ -22,5 +22,5 @@ def test_a_duel_is_always_shown_whole_and_a_crowd_never():
 
 def test_a_new_leader_takes_the_place_of_the_one_who_left_and_nobody_else_moves():
     cases = [([4, 7, 2], [9, 2, 4]), ([4, 7], [7, 4]), ([4], [7, 4])]
-    found = call_each("grid.reseat", cases, grid="watch/grid.js")
+    found = call_each("grid.reseat", cases, grid="board/render/grid.js")
     assert found == [[4, 9, 2], [4, 7], [7, 4]]

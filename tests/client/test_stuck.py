@@ -17,7 +17,7 @@ PROVE = """(table, drawn) => {
 
 
 def is_stuck(table, drawn=""):
-    return call_each(PROVE, [(table, drawn.split())], stuck="table/stuck.js")[0]
+    return call_each(PROVE, [(table, drawn.split())], stuck="rules/stuck.js")[0]
 
 
 def test_moves_that_only_go_to_and_fro_do_not_help():
@@ -61,7 +61,7 @@ def test_the_verdict_agrees_with_trying_every_line():
             drawn |= set(table.board().get("w", []))
             if step in (5, 25, 120) and (helps := something_helps(table, drawn)) is not None:
                 cases.append((table, sorted(drawn), helps))
-    verdicts = call_each(PROVE, [case[:2] for case in cases], stuck="table/stuck.js")
+    verdicts = call_each(PROVE, [case[:2] for case in cases], stuck="rules/stuck.js")
     for (table, _, helps), stuck in zip(cases, verdicts, strict=True):
         assert not (stuck and helps), table.board()
         # Within a limited number of passes, the table does not work out the order of the draws.

@@ -1,0 +1,80 @@
+/** What a player can do to the table, whether by finger, mouse or key. */
+
+import { cardName, HIDDEN } from "../../rules/cards.js";
+import { movable, movesOf } from "../../rules/legality.js";
+import { DRAW } from "../../rules/moves.js";
+import { whyNot, whyNotLifted } from "../../rules/refusals.js";
+import { foundationOf, isFoundation, isTableau, STOCK } from "../../rules/table.js";
+import { shake } from "../render/animation.js";
+import { obviousMove } from "../../rules/default-moves.js";
+
+/** @import { Move } from "../../rules/moves.js" */
+/** @import { Table } from "../../rules/table.js" */
+/** @import { Renderer } from "../render/renderer.js" */
+
+/**
+ * @typedef {object} Player Whoever the table is played for.
+ * @property {() => Table} table The position now.
+ * @property {(move: Move) => void} play
+ * @property {(reason: string) => void} refuse
+ * @property {(text: string) => void} announce
+ */
+
+export class Hand {
+  /** @param {Renderer} renderer @param {Player} player */
+  constructor(renderer, player) {
+    this.renderer = renderer;
+    this.player = player;
+  }
+
+  get table() {
+    return this.player.table();
+  }
+
+  /** Play the obvious move of a pile's top `count` cards. @param {string} source @param {number} count */
+  tap(source, count) {
+    const move = obviousMove(this.table, source, count);
+    if (move) return this.player.play(move);
+    const pile = this.table.piles[source];
+    // An empty place has nothing to say, and nor has a card that is still being turned up.
+    if (source !== STOCK && (pile.at(-1) ?? HIDDEN) === HIDDEN) return;
+    shake(this.renderer.top(source, count));
+    this.player.refuse(this.#whyNoMove(source, count));
+  }
+
+  /** Put cards on a pile. Any foundation stands for the card's own.
+   * @param {string} source @param {number} count @param {string} pile */
+  put(source, count, pile) {
+    const card = this.table.piles[source].at(-count) ?? HIDDEN;
+    const move = { source, target: isFoundation(pile) ? foundationOf(card) : pile, count };
+    const reason = whyNot(this.table, move);
+    if (reason) this.player.refuse(reason);
+    else this.player.play(move);
+  }
+
+  /** The piles that take these cards. @param {string} source @param {number} count */
+  targets(source, count) {
+    return movesOf(this.table, source, count).map(({ target }) => target);
+  }
+
+  /** Light up the top of each pile, and some more cards.
+   * @param {string} look @param {string[]} piles @param {HTMLElement[]} [cards] */
+  light(look, piles, cards = []) {
+    const { renderer } = this;
+    const tops = piles.map((pile) => renderer.top(pile, 1)[0] ?? renderer.piles[pile].firstChild);
+    renderer.highlight(look, [...tops, ...cards]);
+  }
+
+  /** @param {string} source @param {number} count */
+  #whyNoMove(source, count) {
+    const { table } = this;
+    const pile = table.piles[source];
+    if (source === STOCK) return whyNot(table, DRAW) ?? "";
+    if (pile.at(-count) === HIDDEN) return "That card turns up when it is uncovered.";
+    if (count > movable(table, source)) return whyNotLifted(table, source);
+    const empty = Object.keys(table.piles).find((p) => isTableau(p) && !table.piles[p].length);
+    const rule = empty ? ` ${whyNot(table, { source, target: empty, count })}` : "";
+    const head = cardName(pile[pile.length - count]);
+    return `There is no place for the ${count > 1 ? "run from the " : ""}${head}.${rule}`;
+  }
+}

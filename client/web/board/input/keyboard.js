@@ -1,0 +1,138 @@
+/** The table by keyboard: a key for each pile, for speed, and a cursor that reaches everything. */
+
+import { movable } from "../../rules/legality.js";
+import { FOUNDATIONS, isFoundation, isTableau, STOCK } from "../../rules/table.js";
+import { describeRun, pileName } from "../descriptions.js";
+import { keyOf, pileKeys } from "./keys.js";
+import { obviousMoveOfPile } from "../../rules/default-moves.js";
+import { preferences } from "../../lib/preferences.js";
+
+/** @import { Hand } from "./actions.js" */
+
+/** A `count` of 0 leaves the length of the run to the rules. @typedef {{pile: string, count: number}} Choice */
+
+export class Keyboard {
+  #hand;
+  #keys;
+  /** @type {Choice} */
+  #cursor = { pile: "t1", count: 0 };
+  /** @type {Choice | null} */
+  #held = null;
+
+  /** @param {Hand} hand */
+  constructor(hand) {
+    this.#hand = hand;
+    this.#keys = pileKeys(hand.table.game);
+    for (const [pile, element] of Object.entries(hand.renderer.piles)) {
+      element.tabIndex = pile === this.#cursor.pile ? 0 : -1;
+      if (pile in this.#keys) element.dataset.key = this.#keys[pile];
+      element.addEventListener("focus", () => this.#focused(pile));
+    }
+  }
+
+  /** Act on a key, and say whether it was one of the table's. @param {KeyboardEvent} event */
+  press(event) {
+    const key = keyOf(event);
+    const pile = Object.keys(this.#keys).find((name) => this.#keys[name] === key);
+    const { element, piles } = this.#hand.renderer;
+    const shortcuts = preferences.get("shortcuts");
+    const arrow = key.startsWith("Arrow");
+    const atCursor = element.contains(document.activeElement);
+    if (arrow && atCursor) this.#arrow(key);
+    else if (arrow) piles[this.#cursor.pile].focus();
+    else if (key === "Escape" && this.#held) this.#hold(null);
+    else if (event.repeat) return false;
+    else if (shortcuts && pile) this.#choose({ pile, count: 0 }, event.shiftKey);
+    else if (shortcuts && key === "F" && this.#held) this.#put(this.#held, FOUNDATIONS[0]);
+    else if (atCursor && key === "Enter") this.#choose(this.#cursor, false);
+    else if (atCursor && key === " ") this.#choose(this.#cursor, true);
+    else return false;
+    return true;
+  }
+
+  /** Let go of what a change on the table has moved. @param {(pile: string) => boolean} changed */
+  forget(changed) {
+    if (this.#held && changed(this.#held.pile)) this.#held = null;
+    if (changed(this.#cursor.pile)) this.#cursor.count = 0;
+    this.#show();
+  }
+
+  /** @param {Choice} choice @param {boolean} pickUp */
+  #choose({ pile, count }, pickUp) {
+    const { table } = this.#hand;
+    if (this.#held) this.#put(this.#held, pile);
+    else if (pickUp && movable(table, pile)) this.#hold({ pile, count });
+    else this.#hand.tap(pile, count || (obviousMoveOfPile(table, pile)?.count ?? 1));
+  }
+
+  /** @param {Choice} held @param {string} target */
+  #put(held, target) {
+    const { pile } = held;
+    this.#hold(null);
+    if (target === pile) return;
+    if (target === STOCK) return this.#hand.tap(STOCK, 1);
+    const counts = this.#counts(held);
+    const fitting = counts.find((count) => this.#hand.targets(pile, count).includes(target));
+    this.#hand.put(pile, fitting ?? (isFoundation(target) ? held.count || 1 : counts[0]), target);
+  }
+
+  /** @param {Choice | null} held */
+  #hold(held) {
+    this.#held = held;
+    this.#show();
+    if (!held) return;
+    const run = describeRun(this.#hand.table.piles, {
+      source: held.pile,
+      count: this.#counts(held)[0],
+    });
+    const places = this.#targets(held).map(pileName).join(", ") || "nowhere";
+    this.#hand.player.announce(`Holding ${run}. It can go to: ${places}.`);
+  }
+
+  /** @param {string} key */
+  #arrow(key) {
+    const { renderer, table, player } = this.#hand;
+    const { pile, count } = this.#cursor;
+    const step = key === "ArrowRight" || key === "ArrowUp" ? 1 : -1;
+    if (key === "ArrowLeft" || key === "ArrowRight") {
+      const order = Object.keys(renderer.piles);
+      renderer.piles[order[(order.indexOf(pile) + step + order.length) % order.length]].focus();
+      return;
+    }
+    if (this.#held || !isTableau(pile) || !movable(table, pile)) return;
+    this.#cursor.count = Math.max(1, Math.min(count + step, movable(table, pile)));
+    this.#show();
+    player.announce(describeRun(table.piles, { source: pile, count: this.#cursor.count }));
+  }
+
+  /** @param {string} pile */
+  #focused(pile) {
+    const { piles } = this.#hand.renderer;
+    if (pile === this.#cursor.pile) return;
+    piles[this.#cursor.pile].tabIndex = -1;
+    piles[pile].tabIndex = 0;
+    this.#cursor = { pile, count: 0 };
+    this.#show();
+  }
+
+  /** The lengths of run that a choice may stand for, longest first. @param {Choice} choice */
+  #counts({ pile, count }) {
+    const most = movable(this.#hand.table, pile);
+    return count ? [count] : Array.from({ length: most }, (_, index) => most - index);
+  }
+
+  /** @param {Choice} choice */
+  #targets(choice) {
+    return [...new Set(this.#counts(choice).flatMap((n) => this.#hand.targets(choice.pile, n)))];
+  }
+
+  #show() {
+    const { renderer } = this.#hand;
+    const { pile, count } = this.#held ?? this.#cursor;
+    renderer.highlight(
+      "chosen",
+      renderer.top(pile, this.#held ? this.#counts(this.#held)[0] : count),
+    );
+    this.#hand.light("offered", this.#held ? this.#targets(this.#held) : []);
+  }
+}

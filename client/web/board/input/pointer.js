@@ -1,0 +1,135 @@
+/** Tells taps from drags. Each finger is heard by itself, so two thumbs can play. */
+
+import { movable } from "../../rules/legality.js";
+import { isTableau, RESERVE, STOCK } from "../../rules/table.js";
+import { cardsAt } from "./hit-testing.js";
+import { Drag } from "./drag.js";
+import { obviousMove, obviousMoveOfPile } from "../../rules/default-moves.js";
+
+/** @import { Hand } from "./actions.js" */
+/** @import { Point } from "../render/layout.js" */
+
+/**
+ * @typedef {object} Press
+ * @property {string} pile
+ * @property {number} count
+ * @property {string | undefined} card
+ * @property {Point} from
+ * @property {number} at
+ * @property {number} travel The furthest that the pointer has been.
+ * @property {Drag} [drag]
+ */
+
+const LIFT_AFTER_PX = 3;
+const TAP_TRAVEL_PX = 12;
+/** A hurried tap slides further. It still counts if it is this short and ends on its own pile. */
+const HURRIED_TAP = { ms: 180, px: 32 };
+const REACH_PX = 8;
+/** A press this soon and this near after a tap is the rest of a double click. */
+const DOUBLE_CLICK = { ms: 400, px: 16 };
+
+/** @param {Hand} hand @param {AbortSignal} signal */
+export function listenToPointers(hand, signal) {
+  const board = hand.renderer.element;
+  /** @type {Map<number, Press>} */
+  const presses = new Map();
+  let clickIsOurs = false;
+  /** The last tap that played a card. */
+  let played = { x: 0, y: 0, at: -Infinity };
+
+  /** @param {PointerEvent} event */
+  function down(event) {
+    // VoiceOver's pointer has no size, and its click follows. On Android a real finger may have none.
+    clickIsOurs = event.width > 0 || navigator.userAgent.includes("Android");
+    const hit = event.button === 0 && clickIsOurs && aim(hand, event);
+    if (!hit) return;
+    if (hit.pile === STOCK) return hand.tap(STOCK, 1);
+    const card = hand.table.piles[hit.pile].at(-hit.count);
+    const from = { x: event.clientX, y: event.clientY };
+    presses.set(event.pointerId, { ...hit, card, from, at: event.timeStamp, travel: 0 });
+    if (event.isTrusted) board.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  function move(event) {
+    const press = presses.get(event.pointerId);
+    if (!press) return;
+    const by = { x: event.clientX - press.from.x, y: event.clientY - press.from.y };
+    press.travel = Math.max(press.travel, Math.hypot(by.x, by.y));
+    const free = ![...presses.values()].some(({ drag }) => drag);
+    if (free && press.travel > LIFT_AFTER_PX && stillThere(press)) {
+      const liftable = press.count > 0 && press.count <= movable(hand.table, press.pile);
+      if (liftable) press.drag = new Drag(hand, press.pile, press.count);
+    }
+    press.drag?.moveBy(by);
+  }
+
+  /** @param {PointerEvent} event */
+  function up(event) {
+    move(event);
+    const press = presses.get(event.pointerId);
+    presses.delete(event.pointerId);
+    if (!press) return;
+    const { drag, travel } = press;
+    const hurried = event.timeStamp - press.at < HURRIED_TAP.ms && travel < HURRIED_TAP.px;
+    const tapped = travel <= TAP_TRAVEL_PX || (hurried && drag?.goesNowhere);
+    if (drag && !tapped) return drag.drop();
+    // Cards that would not lift were tried all the same, and a tap on them says why.
+    const stuckFast = !drag && press.count > movable(hand.table, press.pile);
+    if ((tapped || stuckFast) && stillThere(press)) tap(press, event.timeStamp);
+    drag?.cancel();
+  }
+
+  /** A double click plays one card, and not also the one under it. @param {Press} press @param {number} at */
+  function tap(press, at) {
+    const { from } = press;
+    const soon = press.at - played.at < DOUBLE_CLICK.ms;
+    if (soon && Math.hypot(from.x - played.x, from.y - played.y) < DOUBLE_CLICK.px) return;
+    hand.tap(press.pile, press.count);
+    if (!stillThere(press)) played = { ...from, at };
+  }
+
+  /** @param {PointerEvent} event */
+  function cancel({ pointerId }) {
+    presses.get(pointerId)?.drag?.cancel();
+    presses.delete(pointerId);
+  }
+
+  /** A click that no pointer made, as from a screen reader or voice control. @param {MouseEvent} event */
+  function click({ target, detail }) {
+    if ((clickIsOurs && detail > 0) || !(target instanceof HTMLElement)) return;
+    const pile = /** @type {HTMLElement | null} */ (target.closest("[data-pile]"))?.dataset.pile;
+    if (!pile || (detail > 1 && pile !== STOCK)) return;
+    const fromTop = hand.renderer.top(pile, Infinity).reverse().indexOf(target) + 1;
+    hand.tap(pile, fromTop || (obviousMoveOfPile(hand.table, pile)?.count ?? 1));
+  }
+
+  /** @param {Press} press */
+  const stillThere = ({ pile, count, card }) => hand.table.piles[pile].at(-count) === card;
+
+  board.addEventListener("pointerdown", down, { signal });
+  board.addEventListener("pointermove", move, { signal });
+  board.addEventListener("pointerup", up, { signal });
+  board.addEventListener("pointercancel", cancel, { signal });
+  board.addEventListener("lostpointercapture", (e) => e.target === board && cancel(e), { signal });
+  board.addEventListener("click", click, { signal });
+  board.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+}
+
+/**
+ * The cards that a press means. A finger that lands on a card with no move, just beside one that
+ * has a move, meant that one.
+ * @param {Hand} hand @param {PointerEvent} event
+ */
+function aim({ renderer: { layout, element }, table }, { clientX, clientY, pointerType }) {
+  if (!layout) return null;
+  const { left, top } = element.getBoundingClientRect();
+  /** @param {number} miss */
+  const near = (miss) => cardsAt(layout, { x: clientX - left, y: clientY - top + miss }, REACH_PX);
+  const hit = near(0);
+  if (!hit) return null;
+  const fanned = isTableau(hit.pile) || hit.pile === RESERVE;
+  if (!fanned) return { ...hit, count: Math.min(hit.count, 1) };
+  const tries = pointerType === "touch" ? [hit, near(REACH_PX / 2), near(-REACH_PX / 2)] : [];
+  return tries.find((t) => t?.pile === hit.pile && obviousMove(table, t.pile, t.count)) ?? hit;
+}

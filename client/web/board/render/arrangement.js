@@ -1,0 +1,92 @@
+/**
+ * Which pile goes where, for a game and the shape of its box. Lengths are in card widths.
+ * It does not depend on the position, so the piles stay where the player's hand expects them.
+ */
+
+import { FOUNDATIONS, hasStock, RESERVE, STOCK, WASTE } from "../../rules/table.js";
+
+/** @import { Game } from "../../rules/table.js" */
+
+/**
+ * @typedef {object} Place Where a pile outside the tableau lies.
+ * @property {number} column
+ * @property {number} y
+ * @property {"across" | "down"} [fan]
+ *
+ * @typedef {object} Arrangement
+ * @property {number} columns Across the whole table.
+ * @property {number} height What the tallest pile needs; in two rows, what two tall ones do.
+ * @property {{column: number, y: number, perRow: number, rows: number}} tableau
+ * @property {Record<string, Place>} places
+ */
+
+export const CARD_HEIGHT = 1.4;
+/** The least of a covered card that shows. Face up, that is the strip with its rank and suit. */
+export const TIGHT = { up: 0.33, down: 0.05 };
+const LEAST_GAP = 0.07;
+export const ROW_GAP = 0.2;
+
+const ROW = CARD_HEIGHT + ROW_GAP;
+const AISLE = 0.2;
+/** The familiar arrangement gives way only to one with clearly larger cards. */
+const CLEARLY_LARGER = 1.08;
+
+/** @param {Game} game @param {{width: number, height: number}} box */
+export function arrange(game, box) {
+  const candidates = [above(game, 1), beside(game)];
+  if (game.rules.tableau.length > 8) candidates.push(above(game, 2));
+  return candidates.reduce((best, next) =>
+    widestCard(next, box) > widestCard(best, box) * CLEARLY_LARGER ? next : best,
+  );
+}
+
+/** @param {{columns: number, height: number}} needs @param {{width: number, height: number}} box */
+export const widestCard = ({ columns, height }, box) =>
+  Math.min(box.width / (columns * (1 + LEAST_GAP) + LEAST_GAP), box.height / height);
+
+/** Foundations and stock above the tableau. @param {Game} game @param {number} rows @returns {Arrangement} */
+function above(game, rows) {
+  const columns = Math.ceil(game.rules.tableau.length / rows);
+  const first = hasStock(game) ? 0 : (columns - FOUNDATIONS.length) / 2;
+  /** @type {Record<string, Place>} */
+  const places = Object.fromEntries(FOUNDATIONS.map((f, i) => [f, { column: first + i, y: 0 }]));
+  if (hasStock(game)) Object.assign(places, talon(columns));
+  if (game.rules.reserve)
+    places[RESERVE] = { column: columns - 1, y: ROW + ROW_GAP / 2, fan: "across" };
+  const y = game.rules.reserve ? 2 * ROW + ROW_GAP : ROW;
+  const pile = rows === 1 ? tallestPile(game) : CARD_HEIGHT + 6 * TIGHT.up;
+  const height = y + rows * (pile + ROW_GAP);
+  return { columns, height, places, tableau: { column: 0, y, perRow: columns, rows } };
+}
+
+/** Foundations on one side of the tableau, stock on the other. @param {Game} game @returns {Arrangement} */
+function beside(game) {
+  const perRow = game.rules.tableau.length;
+  const columns = 1 + AISLE + perRow + (hasStock(game) ? AISLE + (game.rules.reserve ? 2 : 1) : 0);
+  const step = CARD_HEIGHT + LEAST_GAP;
+  /** @type {Record<string, Place>} */
+  const places = Object.fromEntries(FOUNDATIONS.map((f, i) => [f, { column: 0, y: i * step }]));
+  if (hasStock(game)) Object.assign(places, talon(columns));
+  if (game.rules.reserve) {
+    places[RESERVE] = { column: columns - 1.5, y: ROW + ROW_GAP, fan: "down" };
+  } else if (hasStock(game)) {
+    // In line with the tableau, the waste would pass for one of its piles.
+    places[WASTE] = { column: columns - 1, y: step };
+  }
+  const height = Math.max(FOUNDATIONS.length * step, tallestPile(game)) + ROW_GAP;
+  return { columns, height, places, tableau: { column: 1 + AISLE, y: 0, perRow, rows: 1 } };
+}
+
+/** @param {number} columns */
+const talon = (columns) => ({
+  [WASTE]: { column: columns - 2, y: 0 },
+  [STOCK]: { column: columns - 1, y: 0 },
+});
+
+/** The deepest deal, with a run from King to Ace on its last card. @param {Game} game */
+function tallestPile({ rules }) {
+  /** @param {string} faces */
+  const depth = (faces) =>
+    [...faces.slice(0, -1)].reduce((sum, face) => sum + (face === "d" ? TIGHT.down : TIGHT.up), 0);
+  return Math.max(...rules.tableau.map(depth)) + 12 * TIGHT.up + CARD_HEIGHT;
+}

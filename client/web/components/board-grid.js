@@ -1,0 +1,88 @@
+/** As many boards as fit, side by side: everybody's, or else the favourites' and the picked one. */
+
+import { el } from "../lib/dom.js";
+import { bestGrid, capacity, reseat } from "../board/render/grid.js";
+import { createTile } from "./board-tile.js";
+
+/** @import { Game } from "../rules/table.js" */
+/** @import { Ranked, Roster } from "./racers.js" */
+
+/**
+ * @typedef {object} Scene
+ * @property {Ranked[]} racers
+ * @property {Roster} roster
+ * @property {number[]} favourites The seats that are worth watching, best first.
+ * @property {number | null} picked
+ * @property {boolean} enlarged Whether the picked racer has the stage alone.
+ * @property {boolean} animate
+ */
+
+/** @param {Game} game @param {Parameters<typeof createTile>[1]} actions */
+export function createStage(game, actions) {
+  const element = el("div", { class: "stage" });
+  /** @type {Map<number, ReturnType<typeof createTile>>} */
+  let tiles = new Map();
+  /** @type {Scene | null} */
+  let scene = null;
+  let box = { width: 0, height: 0 };
+  let room = 0;
+
+  const resizes = new ResizeObserver(([{ contentRect }]) => {
+    box = contentRect;
+    draw();
+  });
+  resizes.observe(element);
+
+  /** @param {Scene} scene */
+  function cast({ roster, favourites, picked, enlarged }) {
+    if (enlarged && picked !== null) return [picked];
+    if (room >= roster.length) return roster.map(({ seat }) => seat);
+    const wanted = favourites.slice(0, room);
+    if (picked !== null && !wanted.includes(picked)) wanted.splice(room - 1, 1, picked);
+    return reseat([...tiles.keys()], wanted);
+  }
+
+  /** A racer keeps a tile, and with it the focus, for as long as it stays. @param {number[]} seats */
+  function fillWith(seats) {
+    if (seats.join() === [...tiles.keys()].join()) return;
+    const spare = [...tiles].filter(([seat]) => !seats.includes(seat)).map(([, tile]) => tile);
+    tiles = new Map(
+      seats.map((seat) => [seat, tiles.get(seat) ?? spare.shift() ?? createTile(game, actions)]),
+    );
+    for (const tile of spare) tile.destroy();
+    [...tiles.values()].forEach((tile, index) => {
+      const there = element.children[index] ?? null;
+      if (there !== tile.element) element.insertBefore(tile.element, there);
+    });
+  }
+
+  function draw() {
+    if (!scene || !box.width || !box.height) return;
+    const { racers, roster, picked, enlarged, animate } = scene;
+    room = capacity(game, box, roster.length);
+    fillWith(cast(scene));
+    const { columns, rows } = bestGrid(game, box, tiles.size);
+    element.style.gridTemplate = `repeat(${rows}, minmax(0, 1fr)) / repeat(${columns}, minmax(0, 1fr))`;
+    element.classList.toggle("alone", roster.length === 1);
+    for (const racer of racers) {
+      tiles
+        .get(racer.seat)
+        ?.show(racer, roster, { picked: racer.seat === picked, enlarged, animate });
+    }
+  }
+
+  return {
+    element,
+    /** Whether there is no room for every board. */
+    crowded: () => room > 0 && room < (scene?.roster.length ?? 0),
+    /** @param {Scene} next */
+    show(next) {
+      scene = next;
+      draw();
+    },
+    destroy() {
+      resizes.disconnect();
+      for (const tile of tiles.values()) tile.destroy();
+    },
+  };
+}

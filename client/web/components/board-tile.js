@@ -1,0 +1,56 @@
+/** One racer's board, under its caption. */
+
+import { el, setText } from "../lib/dom.js";
+import { lane, nameText } from "../lib/names.js";
+import { createBoard } from "../board/read-only.js";
+import { createCaption } from "./racer-row.js";
+import { iconButton, setIcon } from "./icons.js";
+import { ending, entrant, finishLine } from "./racers.js";
+
+/** @import { Game } from "../rules/table.js" */
+/** @import { Ranked, Roster } from "./racers.js" */
+
+/** @typedef {{picked: boolean, enlarged: boolean, animate: boolean}} Manner */
+
+/** @param {Game} game @param {{onPick(seat: number): void, onEnlarge(seat: number): void}} actions */
+export function createTile(game, { onPick, onEnlarge }) {
+  /** @type {Ranked | null} */
+  let shown = null;
+  const caption = createCaption(finishLine(game), { onPick });
+  const enlarge = iconButton("enlarge", "Enlarge", () => shown && onEnlarge(shown.seat));
+  const box = el("div", { class: "tile-board" });
+  const stamp = el("p", { class: "tile-stamp", "aria-hidden": "true" });
+  const element = el("div", { class: "tile", role: "group" }, caption.element, enlarge, box, stamp);
+  const board = createBoard(box, game);
+  /** @type {Roster | null} */
+  let namedFrom = null;
+
+  return {
+    element,
+    /** @param {Ranked} racer @param {Roster} roster @param {Manner} manner */
+    show(racer, roster, { picked, enlarged, animate }) {
+      const { seat, status, faces, mark } = racer;
+      const sameRacer = shown?.seat === seat;
+      if (!sameRacer || namedFrom !== roster) {
+        namedFrom = roster;
+        element.setAttribute("aria-label", nameText(entrant(roster, seat), roster));
+        Object.assign(element.dataset, { seat, lane: lane(seat) });
+      }
+      if (element.dataset.status !== status) element.dataset.status = status;
+      element.classList.toggle("picked", picked);
+      caption.show(racer, roster, picked);
+      setIcon(enlarge, enlarged ? "shrink" : "enlarge", enlarged ? "Show the others" : "Enlarge");
+      setText(stamp, ending(racer));
+
+      box.hidden = !racer.board;
+      const same = shown?.board === racer.board && shown.faces === faces && shown.mark === mark;
+      if (racer.board && !same)
+        board.show(racer.board, { faces, mark, animate: animate && sameRacer });
+      shown = racer;
+    },
+    destroy() {
+      board.destroy();
+      element.remove();
+    },
+  };
+}

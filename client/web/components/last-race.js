@@ -1,0 +1,30 @@
+/** The way back to a race that the player has left in the middle, or lost the tab of. */
+
+import { playerId, request } from "../lib/api.js";
+import { el } from "../lib/dom.js";
+import { remember, remembered } from "../lib/storage.js";
+
+/** @import { Race } from "../net/messages.js" */
+
+const KEY = "last-seat";
+
+/** @param {Race} race */
+export function noteSeat({ id, ends_at, start_by, settings }) {
+  remember(KEY, { id, overBy: ends_at ?? start_by + settings.time_limit_s * 1000 });
+}
+
+/** A link to the player's last race, if it still needs them. */
+export async function wayBack() {
+  const { id, overBy } = remembered(KEY, { id: "", overBy: 0 });
+  if (!playerId() || Date.now() > overBy) return null;
+  /** @type {Race | null} */
+  const race = await request("GET", `/races/${id}`).catch(() => null);
+  const seat = race?.seats.find(({ player }) => player === playerId());
+  if (!race || !seat || race.status === "cancelled" || seat.time_ms !== null) {
+    remember(KEY, null);
+    return null;
+  }
+  const label =
+    race.status === "waiting" ? "Back to your lobby" : "Back to your race: the clock is running";
+  return el("a", { class: "button primary small", href: race.url }, label);
+}

@@ -1,0 +1,50 @@
+/** Hands a streamer the address of a race's overlay. */
+
+import { el } from "../lib/dom.js";
+import { actionButton, copy } from "../lib/feedback.js";
+
+/** @import { Session } from "../net/session.js" */
+
+const SIZE = "480 wide and 480 high";
+
+/** A racer's overlay keeps that racer in view. @param {Session} session */
+export function offerOverlay({ race, seat }) {
+  const url = new URL(`${race?.url}/overlay`, location.href);
+  if (seat) url.searchParams.set("player", seat.player);
+  const address = el("input", { readonly: true, value: url.href });
+  address.addEventListener("focus", () => address.select());
+  const dialog = el(
+    "dialog",
+    { "aria-label": "Stream overlay" },
+    el(
+      "div",
+      { class: "stack" },
+      el("h2", {}, "Stream overlay"),
+      el(
+        "p",
+        {},
+        "The names, the clock and the progress, on a clear background. It shows no cards, ",
+        "and needs no login. It follows rematches and new deals by itself",
+        seat ? ", and your quick matches at this game. " : ". ",
+        "Any other race has an address of its own.",
+      ),
+      el(
+        "label",
+        { class: "field" },
+        el("span", {}, "Address"),
+        address,
+        el("small", {}, `Add it as a browser source, ${SIZE}. It scales with its width.`),
+      ),
+      el(
+        "form",
+        { method: "dialog", class: "row" },
+        actionButton("Copy address", () => copy(url.href, "Address copied."), "primary"),
+        el("a", { class: "button", href: url.href, target: "_blank" }, "Preview"),
+        el("button", { class: "button quiet" }, "Close"),
+      ),
+    ),
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+}

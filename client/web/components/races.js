@@ -1,0 +1,72 @@
+/** Makes races, and takes the player to them. */
+
+import { requestAsPlayer } from "../lib/api.js";
+
+/** @import { Race, Settings } from "../net/messages.js" */
+/** @typedef {Partial<Settings> & {game: string, seed?: string}} NewRace */
+
+/** With this at the end of its address, a race's page presses Ready for its seated player. */
+export const READY_AT_ONCE = "#ready";
+
+/** Alone there is no hurry, and nobody to gain on by an undo. @type {Partial<Settings>} */
+const PRACTICE = { seats: 1, countdown_s: 0, time_limit_s: 3600, undo: "free" };
+
+/** @param {NewRace} settings @returns {Promise<Race>} */
+export const createRace = (settings) => requestAsPlayer("POST", "/races", { body: settings });
+
+/** @param {NewRace} settings */
+export async function startRace(settings) {
+  await takeSeat(await createRace(settings), { ready: settings.seats === 1 });
+}
+
+/** The same terms on a fresh deal. @param {Race} race */
+export async function startAnother(race) {
+  const { settings, known_deal, status } = race;
+  const next = status === "finished" && (await nextOfSeries(race));
+  if (next) return takeSeat(next, { ready: settings.seats === 1 });
+  // A known deal's settings call it a plain shuffle.
+  return startRace({ ...settings, deal: known_deal ? "fair" : settings.deal });
+}
+
+/**
+ * A rematch, which spectators and the overlay can follow. From an old result it goes past those
+ * that have been played. Null if the series' last race is still under way.
+ * @param {Race} race @returns {Promise<Race | null>}
+ */
+async function nextOfSeries({ id }) {
+  /** @type {Race} */
+  const next = await requestAsPlayer("POST", `/races/${id}/rematch`);
+  if (next.status === "finished") return nextOfSeries(next);
+  return next.status === "waiting" ? next : null;
+}
+
+/** @param {string} game */
+export const startPractice = (game) => startRace({ game, ...PRACTICE });
+
+/** @param {string} game @param {string} level */
+export async function raceBot(game, level) {
+  const race = await createRace({ game });
+  await requestAsPlayer("POST", `/races/${race.id}/join`);
+  await addBot(race, level);
+  await visit(race, { ready: true });
+}
+
+/** @param {{id: string}} race @param {string} level */
+export const addBot = ({ id }, level) =>
+  requestAsPlayer("POST", `/races/${id}/bots`, { body: { level } });
+
+/** @param {{id: string}} race @param {{ready?: boolean}} [options] */
+export async function takeSeat(race, options) {
+  await requestAsPlayer("POST", `/races/${race.id}/join`);
+  await visit(race, options);
+}
+
+/**
+ * Go to a race's page. It settles only if Back restores this page, so the button that led there
+ * stays busy and a second click makes no second race.
+ * @param {{id: string}} race @param {{ready?: boolean}} [options]
+ */
+export function visit({ id }, { ready = false } = {}) {
+  location.assign(`/r/${id}${ready ? READY_AT_ONCE : ""}`);
+  return new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
+}

@@ -1,0 +1,45 @@
+/** What kind of race this is, and on what terms, in words. */
+
+import { duration } from "../lib/format.js";
+
+/** @import { Race } from "../net/messages.js" */
+
+const DEALS = { fair: "Fair deal", easy: "Easy deal", hard: "Hard deal", any: "Plain shuffle" };
+const UNDO = { off: "No undo", safe: "Safe undo", free: "Free undo" };
+const KINDS = {
+  match: "Quick match",
+  daily: "Daily deal",
+  ghost: "Ghost race",
+  practice: "Practice",
+};
+
+/** @param {Race} race */
+export function kindOf({ kind, settings, tally }) {
+  if (kind !== "friendly") return KINDS[kind];
+  if (settings.seats === 1) return KINDS.practice;
+  return Object.keys(tally).length ? "Rematch" : "Friendly race";
+}
+
+/** @param {Race} race */
+export function termsOf({ settings, known_deal, rated }) {
+  return [
+    ...(rated ? ["Rated"] : []),
+    known_deal ? "Known deal" : DEALS[settings.deal],
+    duration(settings.time_limit_s),
+    UNDO[settings.undo],
+    ...(settings.listed ? ["Public"] : []),
+  ];
+}
+
+/** What a racer should know before trusting the result. @param {Race} race */
+export function caveatsOf({ settings, known_deal }) {
+  if (settings.seats === 1) return [];
+  return [
+    settings.watch === "live"
+      ? "Spectators see the boards live, so a racer could watch from another window."
+      : "Boards are sealed: until the end, everybody else sees only your progress.",
+    ...(known_deal
+      ? ["Whoever made this race chose its deal, and may have played it before."]
+      : []),
+  ];
+}

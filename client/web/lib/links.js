@@ -1,0 +1,24 @@
+/** Addresses to hand to other people and devices. */
+
+import { el } from "./dom.js";
+
+const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
+/**
+ * The address in use is known to work, unless it is that of a host who sits at the server.
+ * @param {string} path
+ */
+export const shareable = (path) =>
+  (THIS_MACHINE.test(location.hostname) ? document.body.dataset.origin : location.origin) + path;
+
+/** Says so if no other device can open the address, and is null otherwise. @param {string} url */
+export const localWarning = (url) =>
+  THIS_MACHINE.test(new URL(url).hostname)
+    ? el(
+        "p",
+        { class: "muted small" },
+        "This address works only on this computer. To let phones in, serve with ",
+        el("code", {}, "--host 0.0.0.0"),
+        " and open the network address that it prints.",
+      )
+    : null;

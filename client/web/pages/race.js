@@ -1,0 +1,116 @@
+/** A race's page: one session, and on it whichever screen suits the race's state. */
+
+import { el, find, pageData } from "../lib/dom.js";
+import { toast } from "../lib/feedback.js";
+import { noteCommitment } from "../components/commitment.js";
+import { missing, unloaded } from "../components/message-screen.js";
+import { READY_AT_ONCE } from "../components/races.js";
+import { noteSeat } from "../components/last-race.js";
+import { showLostLink } from "../components/connection-banner.js";
+import { Session } from "../net/session.js";
+
+/** @import { Change } from "../net/session.js" */
+/** @typedef {{update(change?: Change): void, unmount(): void}} Mounted */
+/** @typedef {{mount(root: HTMLElement, session: Session): Mounted}} Screen */
+
+const WIN_ANIMATION_MS = 1400;
+
+/** @satisfies {Record<string, () => Promise<Screen>>} */
+const SCREENS = {
+  lobby: () => import("../screens/lobby/index.js"),
+  play: () => import("../screens/play/index.js"),
+  spectate: () => import("../screens/spectate/index.js"),
+  result: () => import("../screens/result/index.js"),
+  cancelled: () => import("../screens/cancelled/index.js"),
+  missing: async () => missing,
+};
+
+const { race: raceId, game } = pageData();
+const session = new Session(raceId, game);
+
+/** @type {keyof typeof SCREENS | null} */
+let current = null;
+/** @type {Mounted | null} */
+let mounted = null;
+let celebrating = false;
+/** The player came with Ready already pressed, and is the last one that the race waits for. */
+let readying = false;
+let seated = false;
+
+function dueScreen() {
+  const { race, seat, link } = session;
+  if (link === "gone") return "missing";
+  if (!race || celebrating) return current;
+  if (race.status === "cancelled") return "cancelled";
+  if (race.status === "finished") return "result";
+  if (race.status === "countdown") return "lobby";
+  // A lobby that the player is about to pass straight through would only flash by.
+  if (race.status === "waiting") return readying ? current : "lobby";
+  return seat?.status === "racing" ? "play" : "spectate";
+}
+
+/** @param {Change} [change] */
+async function showScreen(change) {
+  const due = dueScreen();
+  if (due === current || !due) return mounted?.update(change);
+  current = due;
+  const screen = await SCREENS[due]().catch((error) => {
+    console.error(error);
+    return unloaded;
+  });
+  if (dueScreen() !== due) return;
+  mounted?.unmount();
+  const old = find("#screen");
+  const after = old.dataset.screen;
+  const root = el("div", { id: "screen", "data-screen": due, "data-after": after, tabindex: -1 });
+  old.replaceWith(root);
+  if (after) {
+    root.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  mounted = /** @type {Screen} */ (screen).mount(root, session);
+  mounted.update();
+  // Fetched now, the next screen is there on time, and even if the server is not.
+  if (due === "lobby") SCREENS.play().catch(() => {});
+  if (due === "play" || due === "spectate") SCREENS.result().catch(() => {});
+}
+
+function celebrate() {
+  if (current !== "play" || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  celebrating = true;
+  setTimeout(() => {
+    celebrating = false;
+    showScreen();
+  }, WIN_ANIMATION_MS);
+}
+
+function readyIfAsked() {
+  if (location.hash !== READY_AT_ONCE) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  const { race, seat } = session;
+  if (race?.status !== "waiting" || !seat || seat.ready) return;
+  session.send({ type: "ready" });
+  readying = race.seats.filter(({ ready }) => ready).length === race.settings.seats - 1;
+}
+
+session.subscribe((change) => {
+  if (["snapshot", "rejected", "left"].includes(change.type)) readying = false;
+  if (change.type === "snapshot") {
+    noteCommitment(change.race);
+    readyIfAsked();
+    if (seated && !session.seat && change.race.starts_at) toast("The race started without you.");
+    seated = Boolean(session.seat);
+    if (session.seat?.time_ms === null) noteSeat(change.race);
+  }
+  if (change.type === "rejected") toast(change.message);
+  // The table says this itself, unless it has yet to come or is about to go.
+  const atTable = mounted && current === "play" && session.seat?.status === "racing";
+  if (change.type === "rolled_back" && !atTable) toast(change.reason);
+  if (change.type === "seat_ended" && change.seat === session.you && change.status === "won") {
+    celebrate();
+  }
+  showScreen(change);
+});
+
+showLostLink(find("#link"), session);
+document.addEventListener("player", () => session.reconnect());

@@ -1,0 +1,153 @@
+/** The page that takes a record or a list of moves, and shows the server's verdict on it. */
+
+import { ApiError, request } from "../lib/api.js";
+import { el, fill, find, pageData } from "../lib/dom.js";
+import { Playback } from "../screens/replay/playback.js";
+import { createTheatre } from "../screens/replay/viewer.js";
+import { timelineOf } from "../screens/replay/timeline.js";
+import { seedField } from "../components/seed-field.js";
+import { contentsOf } from "../screens/verify/files.js";
+import { movesVerdict, noVerdict, recordVerdict, resultTable } from "../screens/verify/verdicts.js";
+
+/** @import { RaceRecord } from "../screens/replay/timeline.js" */
+/** @import { Game } from "../rules/table.js" */
+/** @import { Key, MovesVerdict, Verdict } from "../screens/verify/verdicts.js" */
+
+/** @type {{games: Game[], most_bytes: number}} */
+const { games, most_bytes } = pageData();
+/** @type {HTMLInputElement} */
+const chooser = find("#file");
+/** @type {HTMLFormElement} */
+const form = find("#moves form");
+const outcome = find("#outcome");
+const readDeal = seedField(form.deal);
+
+/** Only the latest check may speak, however the answers overtake each other. */
+let latest = new AbortController();
+
+/** @param {string} subject @param {(signal: AbortSignal) => Promise<Element | null>} judge */
+async function check(subject, judge) {
+  latest.abort();
+  latest = new AbortController();
+  const { signal } = latest;
+  fill(outcome, el("p", { class: "muted" }, "Checking ", el("bdi", {}, subject), "…"));
+  const verdict = await judge(signal).catch((error) => {
+    if (error instanceof ApiError) return noVerdict(error.message);
+    if (error instanceof DOMException)
+      return noVerdict("The browser could not read it. Is it a folder?");
+    throw error;
+  });
+  if (signal.aborted) return;
+  verdict?.prepend(el("p", { class: "muted small" }, el("bdi", {}, subject)));
+  fill(outcome, verdict);
+  verdict?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {File} file @param {AbortSignal} signal */
+async function judgeFile(file, signal) {
+  if (file.size > most_bytes) return noVerdict(`The file is larger than ${most_bytes >> 20} MiB.`);
+  const contents = await contentsOf(file);
+  signal.throwIfAborted();
+  if (contents.kind === "other") {
+    return noVerdict(
+      "It is neither a record nor a list of moves: both are plain text. Save a spreadsheet as CSV.",
+    );
+  }
+  if (contents.kind === "moves") return askForDeal(contents.text);
+  /** @type {Verdict | MovesVerdict} */
+  const verdict = await request("POST", "/verify", { body: file, signal });
+  return "won" in verdict
+    ? movesVerdict(verdict)
+    : describeRecord(verdict, contents.record, signal);
+}
+
+/** @param {Verdict} verdict @param {RaceRecord | null} record @param {AbortSignal} signal */
+async function describeRecord(verdict, record, signal) {
+  /** @type {Key[]} */
+  const keys = verdict.signed_by ? (await request("GET", "/keys", { signal })).keys : [];
+  signal.throwIfAborted();
+  const ownKey = keys.find(({ key }) => key === verdict.signed_by);
+  const card = recordVerdict(verdict, ownKey);
+  if (!verdict.standings) return card;
+  const game = games.find(({ id }) => id === record?.events[0].game);
+  if (!record || !game) {
+    card.append(
+      resultTable(
+        verdict,
+        verdict.standings.map((each) => ({ ...each, bot: false, level: null })),
+      ),
+    );
+    return card;
+  }
+  const timeline = timelineOf(game, record);
+  for (const run of timeline.runs) run.hurried = verdict.hurried?.includes(run.seat);
+  const page = el("a", { href: `/r/${encodeURIComponent(record.race)}` }, "Open this race's page");
+  card.append(el("h3", {}, factsOf(game, record)), resultTable(verdict, timeline.roster));
+  if (ownKey) card.append(el("p", {}, page));
+  const theatre = createTheatre(new Playback(timeline));
+  theatre.openIn(find("#replay"));
+  signal.addEventListener("abort", theatre.close);
+  return card;
+}
+
+/** What bears on the worth of a result. @param {Game} game @param {RaceRecord} record */
+function factsOf(game, { events }) {
+  const [{ at, known_deal }, { opening }] = events;
+  return [
+    game.name,
+    new Date(at).toLocaleDateString("en", { dateStyle: "long" }),
+    known_deal && (opening.length ? "from a chosen position" : "on a deal known beforehand"),
+    events.some(({ type }) => type === "hinted") && "with a hint",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Moves alone do not say which deal they were played on. @param {string} moves */
+function askForDeal(moves) {
+  /** @type {HTMLDetailsElement} */ (find("#moves")).open = true;
+  form.moves.value = moves;
+  form.deal.focus();
+  return el(
+    "div",
+    { class: "notice" },
+    "This looks like a list of moves. Say below which game and deal they were played on.",
+  );
+}
+
+/** @param {File[]} files */
+function take(files) {
+  if (files.length > 1)
+    check(`${files.length} files`, async () => noVerdict("Check one file at a time."));
+  else if (files.length) check(files[0].name, (signal) => judgeFile(files[0], signal));
+}
+
+chooser.addEventListener("change", () => {
+  take([...(chooser.files ?? [])]);
+  // So that the same file, once mended, can be chosen again.
+  chooser.value = "";
+});
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const body = {
+    game: form.game.value,
+    [form.given.value]: readDeal(),
+    moves: form.moves.value,
+  };
+  check("Your list of moves", async (signal) =>
+    body.moves.trim()
+      ? movesVerdict(await request("POST", "/verify", { body, signal }))
+      : noVerdict("It holds no moves."),
+  );
+});
+
+// The whole page takes a drop: one that missed the box would have the browser open the file.
+for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+  document.addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    find(".drop").classList.toggle("awaiting", type === "dragover");
+    if (type === "drop") take([...event.dataTransfer.files]);
+  });
+}

@@ -1,0 +1,39 @@
+/** The move that one tap or one key plays. It looks no further than the cards, so it can be learnt. */
+
+import { canDraw, movable, movesOf } from "./legality.js";
+import { DRAW } from "./moves.js";
+import { isFoundation, isTableau, STOCK } from "./table.js";
+
+/** @import { Move } from "./moves.js" */
+/** @import { Table } from "./table.js" */
+
+/**
+ * Home; else onto the next card to the right that takes it, so that another tap tries the next one;
+ * else into an empty pile.
+ * @param {Table} table @param {string} source @param {number} count @returns {Move | undefined}
+ */
+export function obviousMove(table, source, count) {
+  if (source === STOCK) return canDraw(table) ? DRAW : undefined;
+  const piles = table.game.rules.tableau.length;
+  const from = isTableau(source) ? Number(source.slice(1)) : 0;
+  /** @param {Move} move */
+  const distance = ({ target }) => {
+    if (isFoundation(target)) return 0;
+    const steps = 1 + ((Number(target.slice(1)) - from - 1 + piles) % piles);
+    return table.piles[target].length ? steps : piles + steps;
+  };
+  return movesOf(table, source, count).sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/** For a whole pile: its top card home, or else the longest run that gets anywhere.
+ * @param {Table} table @param {string} source */
+export function obviousMoveOfPile(table, source) {
+  const top = obviousMove(table, source, 1);
+  if (source === STOCK || (top && isFoundation(top.target))) return top;
+  for (let count = movable(table, source); count > 1; count -= 1) {
+    const move = obviousMove(table, source, count);
+    const wholePile = count === table.piles[source].length;
+    if (move && !(wholePile && !table.piles[move.target].length)) return move;
+  }
+  return top;
+}

@@ -1,0 +1,72 @@
+/**
+ * Whether any play can still help, judged by the cards that the player has seen. To help is to
+ * turn up a card or to get more cards home than now, by however long a way round.
+ */
+
+import { HIDDEN } from "./cards.js";
+import { canDraw, legalMoves } from "./legality.js";
+import { apply, reveals } from "./playing.js";
+import { cardsHome, isTableau, isWon, STOCK, WASTE } from "./table.js";
+import { hasHope } from "./reachability.js";
+
+/** @import { Card } from "./cards.js" */
+/** @import { Table } from "./table.js" */
+
+const MOST_POSITIONS = 30_000;
+
+/**
+ * Tries every line of play, and yields after each position so that the caller can pause.
+ * True is a proof. A search that grows too large ends with false.
+ * @param {Table} table @param {ReadonlySet<Card>} drawn Every card seen on the waste so far.
+ * @returns {Generator<void, boolean>}
+ */
+export function* proveStuck(table, drawn) {
+  const start = withTalonLaidOut(table, drawn);
+  if (!start || isWon(table) || awaitsCard(table)) return false;
+  if (!hasHope(start)) return true;
+  const home = cardsHome(table);
+  const queue = [start];
+  const seen = new Set([keyOf(start)]);
+  for (const position of queue) {
+    for (const move of legalMoves(position)) {
+      const next = apply(position, move);
+      if (reveals(position, move) || cardsHome(next) > home) return false;
+      const key = keyOf(next);
+      if (!seen.has(key)) queue.push(next);
+      seen.add(key);
+    }
+    if (seen.size > MOST_POSITIONS) return false;
+    yield;
+  }
+  return true;
+}
+
+/**
+ * While a draw is left, any card of the stock or the waste may come up: give each its own pile.
+ * Null if the stock holds a card that has not been seen.
+ * @param {Table} table @param {ReadonlySet<Card>} drawn @returns {Table | null}
+ */
+function withTalonLaidOut(table, drawn) {
+  if (!canDraw(table)) return table;
+  const showing = new Set(Object.values(table.piles).flat());
+  const stock = [...drawn].filter((card) => !showing.has(card));
+  if (stock.length !== table.piles[STOCK].length) return null;
+  const singles = [...stock, ...table.piles[WASTE]].map((card) => [WASTE + card, [card]]);
+  const piles = { ...table.piles, [STOCK]: [], [WASTE]: [], ...Object.fromEntries(singles) };
+  return { ...table, piles };
+}
+
+/** @param {Table} table */
+const awaitsCard = ({ piles }) =>
+  Object.entries(piles).some(([name, pile]) => name !== STOCK && pile.at(-1) === HIDDEN);
+
+/** The order of the tableau's piles does not matter. @param {Table} table */
+function keyOf({ piles }) {
+  const tableau = [];
+  let others = "";
+  for (const name in piles) {
+    if (isTableau(name)) tableau.push(piles[name].join(""));
+    else others += `${piles[name].length},`;
+  }
+  return others + tableau.sort().join();
+}

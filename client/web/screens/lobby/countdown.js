@@ -1,0 +1,37 @@
+/** The seconds before the start, by the server's clock. It lies on the felt that the cards will. */
+
+import { el, setText } from "../../lib/dom.js";
+import { sound } from "../../lib/sound.js";
+
+/** @import { Session } from "../../net/session.js" */
+
+const SOUNDED_SECONDS = 3;
+
+/** @param {Session} session */
+export function countdown(session) {
+  const number = el("p", { class: "countdown-number number", "aria-live": "assertive" });
+  const element = el(
+    "section",
+    { class: "countdown felt", hidden: true, "aria-label": "Countdown" },
+    el("h1", {}, session.game.name),
+    number,
+    el("p", { class: "muted" }, "Same deal. First one home wins."),
+  );
+  let timer = 0;
+
+  function update() {
+    clearTimeout(timer);
+    const startsAt = session.race?.starts_at;
+    element.hidden = !startsAt;
+    if (!startsAt) return;
+    const left = startsAt - session.now();
+    const seconds = Math.min(Math.ceil(left / 1000), session.race?.settings.countdown_s ?? 0);
+    const text = seconds > 0 ? `${seconds}` : "Go";
+    if (text !== number.textContent && seconds > 0 && seconds <= SOUNDED_SECONDS) sound("home");
+    setText(number, text);
+    document.title = `${text}… ${session.game.name} · Samedeal`;
+    if (left > 0) timer = setTimeout(update, left % 1000 || 1000);
+  }
+
+  return { element, update, stop: () => clearTimeout(timer) };
+}

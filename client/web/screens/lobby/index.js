@@ -1,0 +1,177 @@
+/** Before the start: take a seat, invite the others, get ready, count down. */
+
+import { lobbyNote } from "../../features/quick-match/lobby.js";
+import { playerId, request, requestAsPlayer } from "../../lib/api.js";
+import { el, fill, setText } from "../../lib/dom.js";
+import { actionButton, attempt } from "../../lib/feedback.js";
+import { chooseBot } from "../../components/bot-dialog.js";
+import { countdown } from "./countdown.js";
+import { invitation } from "./invitation.js";
+import { nameField } from "./name-field.js";
+import { primer } from "../../components/rules-summary.js";
+import { addBot } from "../../components/races.js";
+import { roster, situation } from "./seats.js";
+import { caveatsOf, kindOf, termsOf } from "../../components/terms.js";
+import { sound } from "../../lib/sound.js";
+
+/** @import { Race } from "../../net/messages.js" */
+/** @import { Change, Session } from "../../net/session.js" */
+
+const EARLY_START_AFTER_MS = 60_000;
+
+/** @param {HTMLElement} root @param {Session} session */
+export function mount(root, session) {
+  const { game } = session;
+  const current = () => /** @type {Race} */ (session.race);
+  const path = `/races/${current().id}`;
+  const involved = () => Boolean(session.seat) || madeByMe(current());
+  /** @param {{player: string}} bot */
+  const removeBot = ({ player }) => request("DELETE", `${path}/bots/${player}`);
+  let renaming = false;
+
+  const name = nameField();
+  const submit = el("button", { class: "button primary large" });
+  const form = el(
+    "form",
+    { class: "entry", onsubmit: enter, onkeydown: cancelByEscape },
+    name.element,
+    submit,
+  );
+  const ready = actionButton("Ready", async () => session.send({ type: "ready" }), "primary large");
+  const start = actionButton("Start now", async () => session.send({ type: "start" }));
+  const bot = actionButton("Add a bot", askForBot, "quiet small");
+  const rename = actionButton("Change name", startRenaming, "quiet small");
+  const leave = actionButton("Leave", giveUpSeat, "quiet small");
+  const status = el("p", { class: "lobby-status", role: "status", tabindex: -1 });
+  const seats = el("ol", { class: "roster", "aria-label": "Racers", tabindex: 0 });
+  const invite = invitation(current(), game.name);
+  const counter = countdown(session);
+  const lobby = el(
+    "div",
+    { class: "lobby" },
+    heading(current(), game),
+    el(
+      "section",
+      { class: "grid felt", "aria-label": "Starting grid" },
+      [seats, status, current().kind !== "friendly" && lobbyNote(session), form, ready, start],
+      el("div", { class: "more-starters" }, bot, rename, leave),
+    ),
+    invite,
+    primer(game),
+    el(
+      "footer",
+      { class: "row spread" },
+      el("p", { class: "muted small" }, caveatsOf(current()).join(" ")),
+      actionButton("Stream overlay", offerOverlay, "quiet small"),
+    ),
+  );
+  fill(root, lobby, counter.element);
+
+  /** @param {SubmitEvent} event */
+  function enter(event) {
+    event.preventDefault();
+    attempt(submit, async () => {
+      await name.save();
+      await requestAsPlayer("POST", `${path}/join`);
+      if (renaming) session.send({ type: "sync" });
+      renaming = false;
+      refresh();
+    });
+  }
+
+  async function askForBot() {
+    chooseBot("Add a bot", (level) => addBot(current(), level));
+  }
+
+  async function offerOverlay() {
+    (await import("../../components/overlay-dialog.js")).offerOverlay(session);
+  }
+
+  async function startRenaming() {
+    renaming = true;
+    name.reset();
+    refresh();
+    name.input.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  function cancelByEscape({ key }) {
+    if (key !== "Escape") return;
+    renaming = false;
+    refresh();
+  }
+
+  async function giveUpSeat() {
+    await request("POST", `${path}/leave`);
+    location.assign("/");
+  }
+
+  /** Shows what applies now. It also runs by the clock, which alone allows an early start. */
+  function refresh() {
+    const [race, seat] = [current(), session.seat];
+    const focused = document.activeElement;
+    const open = race.kind === "friendly" && race.seats.length < race.settings.seats;
+    form.hidden = seat ? !renaming : !open;
+    setText(submit, seat ? "Save" : "Join");
+    // Once pressed it stays in its place, or a double click would land on what moved up.
+    ready.hidden = !seat || renaming;
+    if (seat?.ready) ready.setAttribute("aria-disabled", "true");
+    else ready.removeAttribute("aria-disabled");
+    start.hidden = !mayStartEarly(session, race);
+    bot.hidden = invite.hidden = !open || !involved();
+    rename.hidden = !seat || renaming;
+    leave.hidden = !seat;
+    lobby.hidden = race.status !== "waiting";
+    setText(status, situation(race, session.you));
+    if (lobby.contains(focused) && focused?.closest("[hidden]")) {
+      (ready.hidden ? status : ready).focus();
+    }
+  }
+
+  const ticker = setInterval(refresh, 1000);
+  return {
+    /** @param {Change} [change] */
+    update(change) {
+      const race = current();
+      if (change?.type === "joined" && session.seat && document.hidden) sound("lead");
+      fill(seats, roster(race, session.you, involved() ? removeBot : null));
+      refresh();
+      const readied = race.seats.filter((seat) => seat.ready).length;
+      const here = race.seats.filter((seat) => !seat.away).length;
+      document.title = `${game.name}: ${here} here, ${readied} ready · Samedeal`;
+      counter.update();
+    },
+    unmount() {
+      clearInterval(ticker);
+      counter.stop();
+      document.querySelector("dialog[open]")?.remove();
+      document.title = `${game.name} · Samedeal`;
+    },
+  };
+}
+
+/** @param {Race} race @param {Session["game"]} game */
+function heading(race, game) {
+  return el(
+    "header",
+    {},
+    el("p", { class: "eyebrow" }, kindOf(race)),
+    el("h1", {}, game.name),
+    el("p", { class: "muted small" }, termsOf(race).join(" · ")),
+  );
+}
+
+/** @param {Race} race */
+const madeByMe = ({ creator }) => creator !== null && creator === playerId();
+
+/**
+ * Not offered to a racer who would be left out by it, or who has nobody to race yet.
+ * @param {Session} session @param {Race} race
+ */
+function mayStartEarly(session, race) {
+  const { seat } = session;
+  const readied = race.seats.filter((each) => each.ready).length;
+  if (race.kind !== "friendly" || race.seats.length < 2 || (seat && !seat.ready)) return false;
+  if (madeByMe(race)) return readied > 0;
+  return session.now() - (seat?.ready_at ?? Infinity) >= EARLY_START_AFTER_MS;
+}

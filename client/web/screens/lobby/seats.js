@@ -1,0 +1,70 @@
+/** A lobby's seats, and what they are waiting for. */
+
+import { el } from "../../lib/dom.js";
+import { actionButton } from "../../lib/feedback.js";
+import { plural } from "../../lib/format.js";
+import { lane, nameElement, nameText } from "../../lib/names.js";
+
+/** @import { Race, Seat } from "../../net/messages.js" */
+
+/**
+ * @param {Race} race @param {number | null} you
+ * @param {((bot: Seat) => Promise<unknown>) | null} removeBot Null for a viewer who may not.
+ */
+export function roster(race, you, removeBot) {
+  const free = race.settings.seats - race.seats.length;
+  const vacancy = el(
+    "li",
+    { class: "vacant muted" },
+    el("span", { class: "lane-dot" }),
+    free === 1 ? "A free seat" : `${free} free seats`,
+  );
+  return [...race.seats.map((seat) => taken(race, seat, you, removeBot)), free > 0 && vacancy];
+}
+
+/**
+ * @param {Race} race @param {Seat} seat @param {number | null} you
+ * @param {((bot: Seat) => Promise<unknown>) | null} removeBot
+ */
+function taken(race, seat, you, removeBot) {
+  const remove =
+    seat.level && removeBot ? actionButton("✕", () => removeBot(seat), "quiet small") : null;
+  remove?.setAttribute("aria-label", `Remove ${nameText(seat, race.seats)}`);
+  const series = Object.keys(race.tally).length > 0;
+  return el(
+    "li",
+    { "data-lane": lane(seat.seat) },
+    el("span", { class: "lane-dot" }),
+    nameElement(seat, race.seats),
+    seat.seat === you && el("span", { class: "badge" }, "you"),
+    series && el("span", { class: "badge gold" }, plural(race.tally[seat.player] ?? 0, "win")),
+    el(
+      "span",
+      { class: "readiness small", "data-ready": seat.ready && !seat.away },
+      readiness(seat),
+    ),
+    remove,
+  );
+}
+
+/** @param {Seat} seat */
+function readiness({ ready, away }) {
+  if (away) return ready ? "ready, but away" : "away";
+  return ready ? "ready" : "not ready";
+}
+
+/** @param {Race} race @param {number | null} you */
+export function situation({ seats, settings, kind }, you) {
+  const own = seats.find(({ seat }) => seat === you);
+  const free = settings.seats - seats.length;
+  const late = seats.filter((seat) => !seat.ready);
+  if (!own && (!free || kind !== "friendly")) {
+    return "This race is full. Stay here, and you will watch it when it starts.";
+  }
+  if (!own) return "Same cards for all. First one home wins.";
+  if (!own.ready && settings.seats === 1) return "It starts when you are ready.";
+  if (!own.ready) return "It starts once all are here and ready.";
+  if (free) return `Waiting for ${free === 1 ? "one more racer" : `${free} more racers`}.`;
+  if (late.length !== 1) return `Waiting for ${late.length} racers.`;
+  return `Waiting for ${nameText(late[0], seats)}${late[0].away ? ", who is away" : ""}.`;
+}

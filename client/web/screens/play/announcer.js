@@ -1,0 +1,17 @@
+/** Speaks to screen readers. Each sentence is a new line, so none cuts another short. */
+
+import { el } from "../../lib/dom.js";
+
+const LINES_KEPT = 6;
+
+export function createAnnouncer() {
+  const element = el("div", { class: "visually-hidden", role: "log", "aria-label": "Play so far" });
+  return {
+    element,
+    /** @param {string} text */
+    say(text) {
+      if (text) element.append(el("p", {}, text));
+      if (element.children.length > LINES_KEPT) element.firstElementChild?.remove();
+    },
+  };
+}

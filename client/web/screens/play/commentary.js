@@ -1,0 +1,37 @@
+/** Tells the racer what the server has said. */
+
+import { duration, raceTime } from "../../lib/format.js";
+import { nameText } from "../../lib/names.js";
+import { cardName } from "../../rules/cards.js";
+import { sound } from "../../lib/sound.js";
+import { END_WAITS } from "./offline.js";
+
+/** @import { Play } from "./index.js" */
+/** @import { Change } from "../../net/session.js" */
+
+/** @param {Play} play @param {Change} change */
+export function comment({ session, notify, announce, refuse }, change) {
+  if (change.type === "rolled_back") refuse(change.reason);
+  const pending = change.type === "predicted" || change.type === "link";
+  if (pending && session.stalled && session.position.ended && session.seat.status === "racing") {
+    notify(END_WAITS);
+  }
+  if (change.type === "moved" && change.seat === session.you) {
+    const verb = change.move === "draw" ? "Drew" : "Turned up";
+    for (const card of change.revealed) announce(`${verb} ${cardName(card)}.`);
+  }
+  if (change.type !== "seat_ended") return;
+  const { seats } = session.race;
+  const racer = seats.find(({ seat }) => seat === change.seat);
+  const time = raceTime(change.time_ms);
+  if (racer === session.seat) {
+    if (change.status !== "won") return;
+    notify(`All cards home, in ${time}.`);
+    sound("won");
+  } else if (racer && change.status === "won") {
+    const left = duration(Math.max(0, Math.round((change.ends_at - session.now()) / 1000)));
+    notify(`${nameText(racer, seats)} has finished in ${time}. You have ${left} left.`);
+  } else if (racer && change.status === "stopped") {
+    notify(`${nameText(racer, seats)} has stopped on ${change.score} points.`);
+  }
+}

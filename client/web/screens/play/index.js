@@ -1,0 +1,153 @@
+/** The play screen: the racer's table, with the clock, the rivals and the controls about it. */
+
+import { el } from "../../lib/dom.js";
+import { isFoundation, STOCK } from "../../rules/table.js";
+import { createAnnouncer } from "./announcer.js";
+import { describeMove } from "../../board/descriptions.js";
+import { keyOf } from "../../board/input/keys.js";
+import { createTable } from "../../board/playable.js";
+import { preferences } from "../../lib/preferences.js";
+import { sound } from "../../lib/sound.js";
+import { whyNotOffline } from "./offline.js";
+import { Autoplay } from "./autoplay.js";
+import { keepAwake } from "./wake-lock.js";
+import { comment } from "./commentary.js";
+import { createControls } from "./controls.js";
+import { createMenus } from "./menus.js";
+import { createNotices } from "./notices.js";
+import { createScoreboard } from "./scoreboard.js";
+import { createTrack } from "./rivals.js";
+
+/** @import { Move } from "../../rules/moves.js" */
+/** @import { Race, Seat } from "../../net/messages.js" */
+/** @import { Position } from "../../net/prediction.js" */
+/** @import { Change, Session } from "../../net/session.js" */
+
+/**
+ * What the parts of the screen share.
+ * @typedef {object} Play
+ * @property {Session & {race: Race, seat: Seat, position: Position}} session
+ * @property {(text: string) => void} notify Show a passing message, and say it.
+ * @property {(text: string) => void} announce Say it to screen readers alone.
+ * @property {(reason: string) => void} refuse
+ * @property {AbortSignal} signal Aborted when the screen goes.
+ */
+
+const TICK_MS = 200;
+const DEALT_WITHIN_MS = 2000;
+
+/** @param {HTMLElement} root @param {Session} racing A session whose seat is racing. */
+export function mount(root, racing) {
+  const session = /** @type {Play["session"]} */ (racing);
+  const life = new AbortController();
+  const { signal } = life;
+  const announcer = createAnnouncer();
+  const notices = createNotices();
+  /** @type {Play} */
+  const play = {
+    session,
+    signal,
+    announce: announcer.say,
+    notify(text) {
+      notices.show(text);
+      announcer.say(text);
+    },
+    refuse(reason) {
+      play.notify(reason);
+      sound("refused");
+    },
+  };
+
+  /** @param {Move} move @param {boolean} [automatic] */
+  function playMove(move, automatic = false) {
+    const { piles } = session.position.table;
+    const command = /** @type {const} */ ({ type: "move", move, automatic });
+    const obstacle = session.stalled && whyNotOffline(session.position, command);
+    if (obstacle) return play.refuse(obstacle);
+    if (!session.command(command)) return;
+    if (!automatic) notices.hide();
+    announcer.say(describeMove(piles, move));
+    if (isFoundation(move.target)) sound("home", piles[move.target].length);
+    else sound(move.source === STOCK ? "draw" : "move");
+    autoplay.follow();
+  }
+
+  const box = el("div", { class: "play-table" });
+  const deal = session.now() - (session.race.starts_at ?? 0) < DEALT_WITHIN_MS;
+  const player = { ...play, table: () => session.position.table, play: playMove };
+  const table = createTable(box, player, { deal, signal });
+  const autoplay = new Autoplay(play, (move) => playMove(move, true));
+  const track = createTrack(play);
+  const scoreboard = createScoreboard(play, track.place);
+  const menus = createMenus(play);
+  const controls = createControls(play, { menus, suggest: table.suggest });
+
+  /** @type {Record<string, () => void>} */
+  const shortcuts = {
+    Z: controls.undo,
+    U: controls.undo,
+    F: controls.finish,
+    H: controls.hint,
+    S: () => play.notify(`${scoreboard.describe()} ${track.describe()}`),
+    M: menus.openOptions,
+  };
+
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    if (event.altKey || document.querySelector("dialog[open]") || !session.position) return;
+    const key = keyOf(event);
+    const chord = event.ctrlKey || event.metaKey;
+    if (chord && key === "Z" && !event.shiftKey) controls.undo();
+    else if (chord) return;
+    else if (event.key === "?") menus.openHelp();
+    else if (!table.press(event)) {
+      if (event.repeat || !preferences.get("shortcuts") || !(key in shortcuts)) return;
+      shortcuts[key]();
+    }
+    event.preventDefault();
+  }
+
+  function tick() {
+    if (!session.position) return;
+    track.update();
+    scoreboard.update();
+  }
+
+  /** @param {Change} [change] */
+  function update(change) {
+    if (!session.position) return;
+    felt.classList.toggle("left-handed", preferences.get("leftHanded"));
+    table.update();
+    controls.update();
+    autoplay.update();
+    tick();
+    if (change) comment(play, change);
+  }
+
+  const felt = el(
+    "div",
+    { class: "play felt" },
+    el("h1", { class: "visually-hidden" }, session.game.name),
+    scoreboard.element,
+    track.element,
+    box,
+    el("div", { class: "play-overlay" }, notices.element, controls.offers),
+    controls.element,
+    announcer.element,
+  );
+  root.append(felt, ...menus.dialogs);
+  document.addEventListener("keydown", press, { signal });
+  signal.addEventListener("abort", preferences.subscribe(update));
+  const ticker = setInterval(tick, TICK_MS);
+  keepAwake(signal);
+  update();
+  announcer.say(deal ? `Go! ${session.game.name} is dealt.` : "You are back at your table.");
+
+  return {
+    update,
+    unmount() {
+      clearInterval(ticker);
+      life.abort();
+    },
+  };
+}

@@ -1,0 +1,154 @@
+/** The dialogs of the play screen: options, help, and the question before stopping. */
+
+import { el, setText } from "../../lib/dom.js";
+import { hasStock, POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../../rules/table.js";
+import { rulesOf } from "../../components/rules-summary.js";
+import { pileKeys } from "../../board/input/keys.js";
+import { preferences } from "../../lib/preferences.js";
+
+/** @import { Game } from "../../rules/table.js" */
+/** @import { Preference } from "../../lib/preferences.js" */
+/** @import { Play } from "./index.js" */
+
+/** @type {[Preference, string][]} */
+const OPTIONS = [
+  ["autoplay", "Autoplay safe cards"],
+  ["sound", "Sounds"],
+  ["fourColours", "Four colours"],
+  ["leftHanded", "Left-handed layout"],
+  ["shortcuts", "Letter and number keys"],
+];
+
+/** @param {Play} play */
+export function createMenus({ session }) {
+  const { game } = session;
+  const help = dialog("help", "How to play", [helpText(game)], [closer("Back to the table")]);
+  const boxes = OPTIONS.map(([name]) =>
+    el("input", {
+      type: "checkbox",
+      onchange: (event) => preferences.set(name, event.target.checked),
+    }),
+  );
+  const options = dialog(
+    "options",
+    "Options",
+    [
+      el(
+        "div",
+        {},
+        OPTIONS.map(([, label], i) => el("label", { class: "check" }, boxes[i], label)),
+      ),
+      el(
+        "div",
+        { class: "row" },
+        el("a", { class: "button", href: `/rules/${game.id}`, target: "_blank" }, "Rules"),
+        el("button", { class: "button", onclick: () => help.showModal() }, "Help"),
+        el("a", { class: "button", href: "/" }, "Home"),
+      ),
+    ],
+    [closer("Back to the table"), el("span", { class: "muted small" }, "The clock keeps running.")],
+  );
+  const consequence = el("p");
+  const stop = dialog(
+    "stop",
+    "Stop here?",
+    [consequence],
+    [
+      closer("Play on"),
+      el(
+        "button",
+        { class: "button danger", onclick: () => session.command({ type: "stop" }) },
+        "Stop",
+      ),
+    ],
+  );
+
+  return {
+    dialogs: [options, help, stop],
+    openHelp: () => help.showModal(),
+    openOptions() {
+      for (const [index, [name]] of OPTIONS.entries()) boxes[index].checked = preferences.get(name);
+      options.showModal();
+    },
+    askToStop() {
+      setText(consequence, `Your race ends, and you keep your ${session.position.score} points.`);
+      stop.showModal();
+    },
+  };
+}
+
+/** @param {Game} game */
+function helpText(game) {
+  const piles = Object.values(pileKeys(game)).slice(0, game.rules.tableau.length);
+  /** @type {[keys: string[], meaning: string, applies?: boolean][]} */
+  const keys = [
+    [piles, "Play from that pile"],
+    [["D", "W"], "Draw; play from the waste", hasStock(game)],
+    [["R"], "Play from the reserve", game.rules.reserve !== ""],
+    [
+      ["Shift"],
+      "With a pile's key: pick up. Then press the key of the pile to put it on, or F for its foundation",
+    ],
+    [["←", "→", "↑", "↓"], "Choose a pile, and a card in it"],
+    [["Enter"], "Play the chosen card"],
+    [["Space", "Esc"], "Pick up or put down; let go"],
+    [["Z", "F", "H"], "Undo; finish; hint"],
+    [["S", "M", "?"], "Time, score and rivals; options; this help"],
+  ];
+  const rows = keys
+    .filter(([, , applies = true]) => applies)
+    .flatMap(([names, meaning]) => [
+      el(
+        "dt",
+        {},
+        names.map((name) => el("kbd", {}, name)),
+      ),
+      el("dd", {}, meaning),
+    ]);
+  return el(
+    "div",
+    { class: "stack play-help" },
+    el("h3", {}, `The rules of ${game.name}`),
+    rulesOf(game.id, true),
+    el("h3", {}, "The score"),
+    el("p", {}, scoring(game)),
+    el("h3", {}, "Moving cards"),
+    el(
+      "p",
+      {},
+      "Tap a card to play it: home if it can go there, or else to the next pile on the right " +
+        "that takes it. Drag it to choose for yourself.",
+    ),
+    el("dl", { class: "play-keys" }, rows),
+  );
+}
+
+/** @param {Game} game */
+function scoring({ rules }) {
+  const hidesCards = rules.tableau.join("").includes("d");
+  const turning = hidesCards ? `, and ${POINTS_FOR_TURNING} for each turned up on the piles` : "";
+  return (
+    `${POINTS_FOR_HOME} for each card brought home${turning}. An undo costs ${UNDO_COST}, and a ` +
+    "win adds 1 for each second left. Winners are placed by time, and the rest by score."
+  );
+}
+
+/** Every button in it closes it, and so does a tap outside.
+ * @param {string} name @param {string} title @param {Node[]} content @param {Node[]} actions */
+function dialog(name, title, content, actions) {
+  const id = `play-${name}`;
+  return el(
+    "dialog",
+    { class: "play-dialog", "aria-labelledby": id, closedby: "any" },
+    el(
+      "form",
+      { method: "dialog", class: "stack" },
+      el("h2", { id, tabindex: -1, autofocus: true }, title),
+      content,
+      el("div", { class: "row" }, actions),
+    ),
+  );
+}
+
+/** @param {string} label */
+const closer = (label) => el("button", { class: "button primary" }, label);

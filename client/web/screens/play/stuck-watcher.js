@@ -1,0 +1,43 @@
+/** Looks for a way on after each move, in slices too short to hold up a frame. */
+
+import { HIDDEN } from "../../rules/cards.js";
+import { WASTE } from "../../rules/table.js";
+import { proveStuck } from "../../rules/stuck.js";
+
+/** @import { Card } from "../../rules/cards.js" */
+/** @import { Table } from "../../rules/table.js" */
+
+const START_AFTER_MS = 250;
+const SLICE_MS = 4;
+
+/**
+ * @param {(stuck: boolean) => void} report @param {AbortSignal} signal
+ * @returns {(table: Table) => void} Call it with each position.
+ */
+export function watchForStuck(report, signal) {
+  /** @type {Set<Card>} */
+  const drawn = new Set();
+  let judged = "";
+  let timer = 0;
+  signal.addEventListener("abort", () => clearTimeout(timer));
+
+  /** @param {Generator<void, boolean>} search */
+  function slice(search) {
+    const until = performance.now() + SLICE_MS;
+    let step = search.next();
+    while (!step.done && performance.now() < until) step = search.next();
+    if (step.done) report(step.value);
+    else timer = setTimeout(slice, 0, search);
+  }
+
+  return (table) => {
+    const position = JSON.stringify([table.piles, table.redeals]);
+    if (position === judged) return;
+    judged = position;
+    for (const card of table.piles[WASTE] ?? []) drawn.add(card);
+    drawn.delete(HIDDEN);
+    clearTimeout(timer);
+    report(false);
+    timer = setTimeout(slice, START_AFTER_MS, proveStuck(table, drawn));
+  };
+}

@@ -1,0 +1,160 @@
+/** Each racer's score over time, with the turning points marked. Pressing it seeks. */
+
+import { el, fill, svg } from "../../lib/dom.js";
+import { clock, plural } from "../../lib/format.js";
+import { lane, nameText } from "../../lib/names.js";
+import { entrant } from "../../components/racers.js";
+import { leadChanges, parting } from "./turning-points.js";
+
+/** @import { Turn } from "./turning-points.js" */
+/** @import { Playback } from "./playback.js" */
+/** @import { Run } from "./timeline.js" */
+
+/** So many racers have a colour. The rest of the field is grey. */
+const FEATURED = 6;
+/** A long run is thinned to this many steps across, which no screen tells apart. */
+const WIDTH = 1000;
+const HEIGHT = 100;
+
+/** @param {Playback} playback */
+export function createChart(playback) {
+  const { runs, roster, duration } = playback.timeline;
+  const [least, most] = rangeOf(runs);
+  /** @param {number} at */
+  const x = (at) => Math.round((at / duration) * WIDTH);
+  /** @param {number} points */
+  const y = (points) => Number((((most - points) / (most - least)) * HEIGHT).toFixed(1));
+  /** @param {number} seat */
+  const called = (seat) => nameText(entrant(roster, seat), roster);
+  const changes = leadChanges(runs);
+
+  const lines = new Map(
+    runs.map((run, index) => {
+      const attributes = { d: pathOf(run, x, y, duration), "data-lane": lane(run.seat) };
+      return [run, svg("path", { ...attributes, class: index < FEATURED && "featured" })];
+    }),
+  );
+  const picture = svg(
+    "svg",
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": `Scores over time, from ${least} to ${most} points, without the time bonus`,
+    },
+    [...lines.values()].reverse(),
+  );
+  const marks = el("div", { "aria-hidden": "true" });
+  const playhead = el("div", { class: "chart-playhead" });
+  const scale = el("span", { class: "chart-scale", "aria-hidden": "true" }, `${most} points`);
+  const plot = el("div", { class: "score-chart" }, picture, scale, playhead, marks);
+  const legend = el("div", { class: "chart-legend", "data-seeks": true });
+
+  /** @param {PointerEvent} event */
+  function scrub({ clientX }) {
+    const { left, width } = plot.getBoundingClientRect();
+    playback.seek(((clientX - left) / width) * duration);
+  }
+  plot.addEventListener("pointerdown", (event) => {
+    if (event.button || marks.contains(/** @type {Node} */ (event.target))) return;
+    plot.setPointerCapture(event.pointerId);
+    if (event.pointerType !== "touch") scrub(event);
+  });
+  // A finger may be about to scroll the page, so it seeks only once it slides sideways or lifts.
+  for (const type of /** @type {const} */ (["pointermove", "pointerup"])) {
+    plot.addEventListener(type, (event) => plot.hasPointerCapture(event.pointerId) && scrub(event));
+  }
+
+  /** @param {Turn} turn */
+  function visit({ seat, move }) {
+    playback.pick(seat);
+    playback.goTo(move);
+  }
+
+  /** @type {(kind: string, turn: Turn, text: string, seat?: number) => HTMLElement} */
+  function mark(kind, turn, text, seat = turn.seat) {
+    const { at, points } = turn.frame;
+    const title = `${clock(at)}: ${text}`;
+    const onclick = () => visit(turn);
+    const element = el("span", { "data-mark": kind, "data-lane": lane(seat), title, onclick });
+    element.style.left = `${(x(at) / WIDTH) * 100}%`;
+    element.style.top = `${y(points)}%`;
+    return element;
+  }
+
+  function nextLeadChange() {
+    const { at, seq } = playback.moment;
+    const next = changes.find(({ frame }) => frame.at > at || (frame.at === at && frame.seq > seq));
+    visit(next ?? changes[0]);
+  }
+
+  /** @type {Turn | null} */
+  let parted = null;
+  const leads = legendButton("lead", nextLeadChange, plural(changes.length, "lead change"));
+  const parts = legendButton("parting", () => parted && visit(parted));
+  leads.title = "Go to the next one";
+  fill(legend, changes.length > 0 && leads, parts);
+
+  function annotate() {
+    const { run, reviews } = playback;
+    const rival = runs.find((other) => other !== run);
+    parted = rival ? parting(run, rival) : null;
+    const partedFrom = `Parted from ${rival && called(rival.seat)} at move ${parted?.move}`;
+    parts.hidden = !parted;
+    fill(
+      parts,
+      el("span", {}, runs.length > 2 ? partedFrom : `Play parted at move ${parted?.move}`),
+    );
+
+    const losses = runs.flatMap(({ seat, frames }, index) => {
+      const { outcome, lost_after: move } = reviews.get(seat) ?? {};
+      if (outcome !== "thrown_away" || !move || (index >= FEATURED && seat !== run.seat)) return [];
+      return mark("loss", { seat, move, frame: frames[move] }, `${called(seat)} loses the deal`);
+    });
+    const passes = changes.map((each) =>
+      mark("lead", each, `${called(each.leader)} takes the lead`, each.leader),
+    );
+    fill(marks, passes, parted && mark("parting", parted, partedFrom), losses);
+
+    for (const [other, line] of lines) line.classList.toggle("picked", other === run);
+    picture.append(lines.get(run) ?? "");
+  }
+
+  /** @type {Pick<Playback, "run" | "reviews"> | null} */
+  let annotated = null;
+  return {
+    plot,
+    legend,
+    update() {
+      const { run, reviews, moment } = playback;
+      if (annotated?.run !== run || annotated.reviews !== reviews) annotate();
+      annotated = { run, reviews };
+      playhead.style.transform = `translateX(${(moment.at / duration) * 100}%)`;
+    },
+  };
+}
+
+/** @param {string} kind @param {() => unknown} onclick @param {string} [label] */
+const legendButton = (kind, onclick, label) =>
+  el("button", { type: "button", class: "button quiet small", "data-mark": kind, onclick }, label);
+
+/** @param {Run[]} runs */
+function rangeOf(runs) {
+  let [least, most] = [Infinity, -Infinity];
+  for (const { frames } of runs) {
+    for (const { points } of frames)
+      [least, most] = [Math.min(least, points), Math.max(most, points)];
+  }
+  return [least, Math.max(most, least + 10)];
+}
+
+/** @type {(run: Run, x: (at: number) => number, y: (points: number) => number, duration: number) => string} */
+function pathOf({ frames, time_ms }, x, y, duration) {
+  const steps = new Map(
+    frames
+      .filter((frame, i) => i && frame.points !== frames[i - 1].points)
+      .map(({ at, points }) => [x(at), y(points)]),
+  );
+  const corners = [...steps].map(([across, down]) => `H${across}V${down}`).join("");
+  return `M0 ${y(frames[0].points)}${corners}H${x(time_ms ?? duration)}`;
+}

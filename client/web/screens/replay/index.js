@@ -1,0 +1,194 @@
+/** The replay under a race's result, with what the server adds: links, practice and the review. */
+
+import { ApiError, request, requestAsPlayer } from "../../lib/api.js";
+import { el, fill, setText } from "../../lib/dom.js";
+import { actionButton, copy } from "../../lib/feedback.js";
+import { nameText } from "../../lib/names.js";
+import { runOf } from "../../components/report.js";
+import { isWon } from "../../rules/table.js";
+import { linkTo } from "../lobby/invitation.js";
+import { visit } from "../../components/races.js";
+import { iconButton } from "../../components/icons.js";
+import { entrant } from "../../components/racers.js";
+import { followFragment, fragmentOf, namesPosition } from "./links.js";
+import { Playback } from "./playback.js";
+import { createReview } from "./review.js";
+import { createTheatre } from "./viewer.js";
+import { lineOf, timelineOf } from "./timeline.js";
+
+/** @import { Race } from "../../net/messages.js" */
+/** @import { Report } from "../../components/report.js" */
+/** @import { Session } from "../../net/session.js" */
+/** @import { Review } from "./review.js" */
+/** @import { RaceRecord } from "./timeline.js" */
+
+/** Browsers limit how often a page may change its address. */
+const ADDRESS_SETTLES_MS = 400;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** @param {HTMLElement} root @param {Session} session @param {Report | null} report @param {AbortSignal} signal */
+export function mount(root, session, report, signal) {
+  const race = /** @type {Race} */ (session.race);
+  let timer = 0;
+
+  async function load() {
+    fill(
+      root,
+      el("p", { class: "replay-absent replay-loading empty muted" }, "Loading the replay…"),
+    );
+    try {
+      const record = await request("GET", `/races/${race.id}/record`);
+      if (!signal.aborted) present(root, session, record, report, signal);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      fill(root, absent("The replay did not load", error.message, actionButton("Try again", load)));
+    }
+  }
+
+  function awaitEmbargo() {
+    const { embargo_until, settings } = race;
+    // A run that starts at the last moment still has its full time.
+    const opensAt = (embargo_until ?? 0) + (settings.countdown_s + settings.time_limit_s) * 1000;
+    const when = new Date(opensAt).toLocaleString("en", {
+      weekday: "long",
+      hour: "numeric",
+      minute: "2-digit",
+    });
+    const reason = `Others may still play this deal, and a replay would show them every card. It opens here on ${when}, your time.`;
+    fill(root, absent("The replay is sealed for now", reason));
+    const wait = Math.min(Math.max(opensAt - session.now(), 0) + 1000, LONGEST_TIMER_MS);
+    timer = setTimeout(load, wait);
+  }
+
+  if (race.reveal) load();
+  else awaitEmbargo();
+  signal.addEventListener("abort", () => clearTimeout(timer));
+}
+
+/** @param {string} heading @param {string} reason @param {Element} [action] */
+const absent = (heading, reason, action) =>
+  el(
+    "section",
+    { class: "replay-absent empty" },
+    el("h2", {}, heading),
+    el("p", { class: "muted" }, reason),
+    action,
+  );
+
+/**
+ * @param {HTMLElement} root @param {Session} session @param {RaceRecord} record
+ * @param {Report | null} report @param {AbortSignal} signal
+ */
+function present(root, session, record, report, signal) {
+  const { game, you } = session;
+  const race = /** @type {Race} */ (session.race);
+  const timeline = timelineOf(game, record);
+  for (const run of timeline.runs) run.hurried = runOf(report, run.seat)?.hurried;
+  const playback = new Playback(timeline, you);
+
+  /** @param {{seat?: number, move?: number}} body */
+  const practise = async (body) =>
+    visit(await requestAsPlayer("POST", `/races/${race.id}/practice`, { body }), { ready: true });
+  const fromHere = actionButton(
+    "Play from here",
+    () => practise({ seat: playback.run.seat, move: startingMove(playback) }),
+    "small",
+  );
+  const stepBack = el("p", { class: "muted small", role: "status" });
+  const hurried = el("p", { class: "muted small" }, "This bot's last moves were fast-forwarded.");
+  const notice = el("p", { class: "notice small", role: "alert", hidden: true });
+  const practice = el(
+    "div",
+    { class: "replay-practice" },
+    fromHere,
+    actionButton("Try this deal", () => practise({}), "small"),
+    stepBack,
+  );
+  const link = iconButton("link", "Copy a link to this position", () =>
+    copy(linkTo(race) + fragmentOf(playback), "Link to this position copied."),
+  );
+  const extras = {
+    tools: [link],
+    notice,
+    aside: [hurried, createReview(race.id, playback, signal, showLine), practice],
+  };
+
+  let theatre = createTheatre(playback, extras);
+  theatre.openIn(root);
+  signal.addEventListener("abort", () => theatre.close());
+
+  /** @param {typeof theatre} next */
+  function switchTo(next) {
+    const before = theatre;
+    theatre = next;
+    theatre.openIn(root);
+    before.close();
+    theatre.element.focus({ preventScroll: true });
+    theatre.element.scrollIntoView();
+  }
+
+  /** @param {Review} review */
+  function showLine({ seat, winnable_after, line }) {
+    const from = winnable_after ?? 0;
+    const { roster } = playback.timeline;
+    playback.goTo(from);
+    const solver = new Playback(lineOf(game, seat, playback.run.frames[from], line));
+    solver.set({ faceUp: true });
+    const back = actionButton(
+      "Back",
+      async () => switchTo(createTheatre(playback, extras)),
+      "small primary",
+    );
+    back.setAttribute("aria-label", "Back to the race");
+    const whence = `${nameText(entrant(roster, seat), roster)} stood ${from ? `after move ${from}` : "at the start"}`;
+    const note = el(
+      "div",
+      { class: "review small" },
+      el(
+        "p",
+        {},
+        `A win from where ${whence}. The solver knows the face-down cards, as no racer did.`,
+      ),
+      actionButton("Try it yourself", () => practise({ seat, move: from }), "small"),
+    );
+    switchTo(createTheatre(solver, { title: "Winning line", tools: [back], aside: [note] }));
+    solver.play();
+  }
+
+  function followAddress() {
+    if (!namesPosition(location.hash)) return;
+    const missing = followFragment(playback, location.hash);
+    notice.hidden = !missing;
+    setText(notice, missing);
+    theatre.element.focus({ preventScroll: true });
+    theatre.element.scrollIntoView();
+  }
+  let settling = 0;
+  function describePosition() {
+    const { run, move } = playback;
+    fromHere.disabled = isWon(run.frames[move].table);
+    const early = startingMove(playback) < move;
+    setText(stepBack, early ? `“Play from here” starts just before move ${move}.` : "");
+    hurried.hidden = !run.hurried;
+  }
+  describePosition();
+  playback.subscribe((cause) => {
+    describePosition();
+    if (cause !== "set") notice.hidden = true;
+    const untouched = playback.moment.seq === 0 && !location.hash;
+    if (cause === "played" || untouched) return;
+    clearTimeout(settling);
+    settling = setTimeout(
+      () => history.replaceState(null, "", fragmentOf(playback)),
+      ADDRESS_SETTLES_MS,
+    );
+  }, signal);
+  addEventListener("hashchange", followAddress, { signal });
+  followAddress();
+}
+
+/** Practice from the move that lost the deal starts before it, where it can be won. @param {Playback} playback */
+function startingMove({ run, move, reviews }) {
+  const review = reviews.get(run.seat);
+  return review?.outcome === "thrown_away" && review.lost_after === move ? move - 1 : move;
+}

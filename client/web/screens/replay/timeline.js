@@ -1,0 +1,143 @@
+/** Every position of a finished race, worked out once so that a seek only looks one up. Pure. */
+
+import { parseMove } from "../../rules/moves.js";
+import { wonBoard } from "../../rules/playing.js";
+import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
+import { scoredAt } from "../../components/racers.js";
+import { deal, play } from "../../rules/dealing.js";
+
+/** @import { SeatStatus, Standing } from "../../net/messages.js" */
+/** @import { Game } from "../../rules/table.js" */
+/** @import { Racer, Roster } from "../../components/racers.js" */
+/** @import { Known } from "../../rules/dealing.js" */
+
+/**
+ * @typedef {{race: string, players?: Record<string, string>, events: any[]}} RaceRecord
+ *
+ * @typedef {{at: number, seq: number}} Moment
+ *   Milliseconds since the start. `seq` tells apart the commands of one millisecond.
+ * @typedef {Moment & {type: string, move?: string}} Command
+ * @typedef {Command & Known & {points: number, score: number, scoredAt: number}} Frame
+ *   A seat after a command. `points` is its score without the bonus for a win.
+ * @typedef {{seat: number, frames: Frame[], status: SeatStatus, time_ms: number | null,
+ *   hurried?: boolean, noWin?: boolean}} Run
+ *   `frames[k]` follows the first k commands.
+ * @typedef {{game: Game, roster: Roster, runs: Run[], duration: number}} Timeline
+ *   The runs are in the order of the result.
+ */
+
+const COMMANDS = new Set(["moved", "undone", "sent_home", "stopped"]);
+const LINE_STEP_MS = 800;
+
+/** @param {Game} game @param {RaceRecord} record A valid one. @returns {Timeline} */
+export function timelineOf(game, { events, players = {} }) {
+  const [{ settings, kind }, { deck, opening }] = events;
+  const { starts_at } = events.find(({ type }) => type === "countdown");
+  /** @type {Omit<Standing, "name">[]} */
+  const standings = events[events.length - 1].standings;
+  const start = opening.map(parseMove).reduce(play, deal(game, deck));
+
+  /** @type {Map<number, Command[]>} */
+  const commands = new Map(standings.map(({ seat }) => [seat, []]));
+  for (const { type, seat, seq, at, move } of events) {
+    const command = { type, seq, at: at - starts_at, move: type === "moved" ? move : undefined };
+    if (COMMANDS.has(type)) commands.get(seat)?.push(command);
+  }
+  /** @param {number} at */
+  const bonus = (at) => Math.floor((settings.time_limit_s * 1000 - at) / 1000);
+  const runs = standings.map(({ seat, status, time_ms }) => {
+    const frames = framesOf(start, commands.get(seat) ?? [], bonus);
+    return { seat, status, time_ms, frames, noWin: opening.length > 0 || kind === "ghost" };
+  });
+  const joins = new Map(events.filter(({ type }) => type === "joined").map((e) => [e.seat, e]));
+  const roster = standings.map(({ seat, player }) => {
+    const { bot, level } = joins.get(seat);
+    const name = (Object.hasOwn(players, player) && players[player]) || `Seat ${seat + 1}`;
+    return { seat, name, bot, level };
+  });
+  const duration = Math.max(1, ...standings.map(({ time_ms }) => time_ms));
+  return { game, roster: roster.sort((a, b) => a.seat - b.seat), runs, duration };
+}
+
+/**
+ * The solver's moves from a position, as a race of one.
+ * @param {Game} game @param {number} seat @param {Known} start @param {string[]} line
+ * @returns {Timeline}
+ */
+export function lineOf(game, seat, start, line) {
+  const commands = line.map((move, index) => {
+    return { type: "moved", seq: index + 1, at: (index + 1) * LINE_STEP_MS, move };
+  });
+  return {
+    game,
+    roster: [{ seat, name: "The solver", bot: false, level: null }],
+    runs: [{ seat, frames: framesOf(start, commands, () => 0), status: "won", time_ms: null }],
+    duration: Math.max(1, line.length * LINE_STEP_MS),
+  };
+}
+
+/** How many of a run's commands have been made by a moment. @param {Run} run @param {Moment} moment */
+export function movesBy({ frames }, { at, seq }) {
+  let [made, notMade] = [0, frames.length];
+  while (notMade - made > 1) {
+    const middle = (made + notMade) >> 1;
+    const frame = frames[middle];
+    if (frame.at < at || (frame.at === at && frame.seq <= seq)) made = middle;
+    else notMade = middle;
+  }
+  return made;
+}
+
+/** @param {Run} run @param {Moment} moment @returns {Racer} */
+export function racerAt(run, moment) {
+  const moves = movesBy(run, moment);
+  const { table, score, scoredAt, move = null } = run.frames[moves];
+  const lastMove = moves === run.frames.length - 1;
+  const ended = lastMove && moment.at >= (run.time_ms ?? 0);
+  return {
+    seat: run.seat,
+    status: ended ? run.status : "racing",
+    time_ms: ended ? run.time_ms : null,
+    hurried: run.hurried,
+    noWin: run.noWin,
+    home: cardsHome(table),
+    board: table.piles,
+    mark: move,
+    moves,
+    score,
+    scoredAt,
+  };
+}
+
+/** @param {Known} start @param {Command[]} commands @param {(at: number) => number} bonus */
+function framesOf(start, commands, bonus) {
+  const points = score(start.table);
+  const { table, dealt } = start;
+  /** @type {Frame[]} */
+  const frames = [
+    { type: "started", at: 0, seq: 0, table, dealt, points, score: points, scoredAt: 0 },
+  ];
+  /** @type {Known[]} */
+  const undoStack = [];
+  let undos = 0;
+  for (const { type, at, seq, move } of commands) {
+    const before = frames[frames.length - 1];
+    /** @type {Known} */
+    let after = before;
+    if (move) {
+      undoStack.push(before);
+      after = play(before, parseMove(move));
+    } else if (type === "undone") {
+      after = undoStack.pop() ?? before;
+      undos += 1;
+    } else if (type === "sent_home") {
+      after = { dealt, table: { ...before.table, piles: wonBoard(before.table.piles) } };
+    }
+    const points = score(after.table) - UNDO_COST * undos;
+    const total = points + (isWon(after.table) ? bonus(at) : 0);
+    const changed = total === before.score ? before.scoredAt : scoredAt(at);
+    const known = { table: after.table, dealt: after.dealt };
+    frames.push({ type, at, seq, move, ...known, points, score: total, scoredAt: changed });
+  }
+  return frames;
+}

@@ -1,0 +1,137 @@
+/** A replay on screen: the boards, the chart, the controls and the moves. It needs no server. */
+
+import { el, fill, setText } from "../../lib/dom.js";
+import { nameElement } from "../../lib/names.js";
+import { createLanes } from "../../components/live-standings.js";
+import { entrant, rank } from "../../components/racers.js";
+import { createStage } from "../../components/board-grid.js";
+import { createChart } from "./chart.js";
+import { openBoard } from "../../rules/dealing.js";
+import { createMoveList, spoken } from "./move-list.js";
+import { racerAt } from "./timeline.js";
+import { createTransport, keyHelp, listenForKeys } from "./controls.js";
+
+/** @import { Board } from "../../rules/table.js" */
+/** @import { Cause, Playback } from "./playback.js" */
+/** @import { Frame } from "./timeline.js" */
+
+/** @typedef {{title?: string, tools?: Element[], notice?: Element, aside?: Element[]}} Extras */
+
+/** Beyond this speed a card would not land before the next one left. */
+const FASTEST_ANIMATED = 4;
+
+/** @type {WeakMap<Frame, Board>} The same object each time, so that a tile sees no change. */
+const openBoards = new WeakMap();
+
+/** @param {Playback} playback @param {Extras} [extras] */
+export function createTheatre(playback, { title = "Replay", tools = [], notice, aside = [] } = {}) {
+  const { game, roster, runs } = playback.timeline;
+  const life = new AbortController();
+  const favourites = runs.map(({ seat }) => seat);
+  /** @param {number} seat */
+  const pick = (seat) => playback.pick(seat);
+  /** @param {number} seat */
+  function enlarge(seat) {
+    playback.pick(seat);
+    playback.set({ enlarged: !playback.enlarged });
+  }
+
+  const stage = createStage(game, { onPick: pick, onEnlarge: enlarge });
+  const lanes = runs.length > 1 ? createLanes(game, { onPick: pick }) : null;
+  const chart = createChart(playback);
+  const transport = createTransport(playback);
+  const moves = createMoveList(playback);
+  /** @type {HTMLInputElement} */
+  const faceUp = el("input", {
+    type: "checkbox",
+    role: "switch",
+    onchange: () => playback.set({ faceUp: faceUp.checked }),
+  });
+  const hidesCards = game.rules.tableau.join("").includes("d");
+  const whose = el("h3", { class: "replay-whose" });
+  const said = el("p", { class: "visually-hidden", role: "status" });
+  const element = el(
+    "section",
+    { class: "replay felt", "aria-label": title, tabindex: -1, "data-racers": runs.length },
+    el(
+      "div",
+      { class: "replay-view" },
+      el(
+        "header",
+        {},
+        el("h2", {}, title),
+        hidesCards && el("label", { class: "check small" }, faceUp, "Face-down cards"),
+        tools,
+      ),
+      notice,
+      stage.element,
+      el("div", { class: "replay-controls" }, chart.plot, transport.elements),
+    ),
+    el(
+      "div",
+      { class: "replay-side" },
+      lanes?.element,
+      chart.legend,
+      whose,
+      aside,
+      moves.element,
+      keyHelp(),
+    ),
+    said,
+  );
+
+  /** @param {Cause} cause */
+  function draw(cause) {
+    const { moment, run, enlarged, speed } = playback;
+    const racers = rank(
+      runs.map((each) => {
+        const racer = racerAt(each, moment);
+        const frame = each.frames[racer.moves];
+        return { ...racer, faces: playback.faceUp ? facesOf(frame) : null };
+      }),
+    );
+    const animate = cause === "stepped" || (cause === "played" && speed <= FASTEST_ANIMATED);
+    moves.update();
+    lanes?.show(racers, roster, { picked: run.seat, animate });
+    stage.show({ racers, roster, favourites, picked: run.seat, enlarged, animate });
+    chart.update();
+    transport.update();
+    faceUp.checked = playback.faceUp;
+    if (whose.dataset.seat !== `${run.seat}`) {
+      whose.dataset.seat = `${run.seat}`;
+      fill(whose, lanes ? ["Moves of ", nameElement(entrant(roster, run.seat), roster)] : "Moves");
+    }
+    if (cause === "stepped" && !moves.element.contains(document.activeElement)) {
+      setText(said, `${playback.move}. ${spoken(run.frames, playback.move)}`);
+    }
+  }
+
+  // On a phone the boards lie above whatever chose their position.
+  element.addEventListener("click", ({ target }) => {
+    const seeks = target instanceof Element && target.closest("[data-seeks]");
+    if (seeks) stage.element.scrollIntoView({ block: "nearest" });
+  });
+  playback.subscribe(draw, life.signal);
+  listenForKeys(playback, element, life.signal);
+  return {
+    element,
+    /** @param {Element} parent */
+    openIn(parent) {
+      fill(parent, element);
+      draw("jumped");
+    },
+    close() {
+      life.abort();
+      playback.pause();
+      stage.destroy();
+      element.remove();
+    },
+  };
+}
+
+/** @param {Frame} frame */
+function facesOf(frame) {
+  const faces = openBoards.get(frame) ?? openBoard(frame);
+  openBoards.set(frame, faces);
+  return faces;
+}

@@ -1,0 +1,185 @@
+/** A race in progress, for spectators and for racers whose run has ended. */
+
+import { newOpponent } from "../../features/ratings.js";
+import { el, fill, setText } from "../../lib/dom.js";
+import { copy } from "../../lib/feedback.js";
+import { plural, raceTime } from "../../lib/format.js";
+import { nameText } from "../../lib/names.js";
+import { linkTo } from "../lobby/invitation.js";
+import { kindOf } from "../../components/terms.js";
+import { createCommentary } from "./commentary.js";
+import { Field } from "../../components/roster.js";
+import { iconButton } from "../../components/icons.js";
+import { createLanes } from "../../components/live-standings.js";
+import { racerOf, rank } from "../../components/racers.js";
+import { createStage } from "../../components/board-grid.js";
+import { offerOverlay } from "../../components/overlay-dialog.js";
+import { timing } from "../../components/race-clock.js";
+
+/** @import { Race } from "../../net/messages.js" */
+/** @import { Change, Session } from "../../net/session.js" */
+
+const TICK_MS = 250;
+/** The boards on show change no more often than this, however the lead does. */
+const CUT_EVERY_MS = 4000;
+/** So few racers in a sealed race leave room to draw the cards that each has home. */
+const MOST_PACKS = 3;
+const FOLLOWING = "Following the leaders who are still playing. Pick anybody to watch.";
+
+/** @param {HTMLElement} root @param {Session} session */
+export function mount(root, session) {
+  const { game } = session;
+  const current = () => /** @type {Race} */ (session.race);
+  const sealed = whySealed(current());
+  const field = new Field();
+  /** @type {Map<number, string | null>} Each seat's last move. */
+  const marks = new Map();
+  /** @type {number | null} */
+  let picked = null;
+  let enlarged = false;
+  /** @type {{order: number[], at: number}} */
+  let cut = { order: [], at: -Infinity };
+  let frame = 0;
+
+  const stage = sealed ? null : createStage(game, { onPick: pick, onEnlarge: enlarge });
+  const withPack = current().seats.length <= MOST_PACKS;
+  const lanes = createLanes(game, sealed ? { withPack } : { onPick: pick });
+  const commentary = createCommentary();
+  const bar = createBar(session);
+  const greeting = el("p", { class: "greeting", role: "status", tabindex: -1 });
+  const hint = el("p", { class: "arena-hint muted small" });
+  const onward = current().kind === "match" && newOpponent(current(), session.you);
+  if (sealed) lanes.element.tabIndex = 0;
+  fill(
+    root,
+    el(
+      "div",
+      { class: `arena felt ${sealed ? "sealed" : ""}` },
+      el("div", { class: "arena-view" }, bar.element, greeting, onward, stage?.element),
+      el("div", { class: "arena-side" }, hint, lanes.element, commentary.element),
+    ),
+  );
+  document.title = `${game.name}, live · Samedeal`;
+  // A status that comes with its screen is not read out, so it takes the focus instead.
+  setText(greeting, greet(current(), session.you));
+  if (root.dataset.after === "play") greeting.focus({ preventScroll: true });
+
+  /** Where every board is on show already, picking one can only mean a closer look. @param {number} seat */
+  function pick(seat) {
+    picked = picked === seat ? null : seat;
+    enlarged = picked !== null && (enlarged || !stage?.crowded());
+    draw();
+    stage?.element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {number} seat */
+  function enlarge(seat) {
+    enlarged = !enlarged;
+    picked = enlarged || stage?.crowded() ? seat : null;
+    draw();
+  }
+
+  function draw() {
+    const [race, now] = [current(), session.now()];
+    const racers = field.ranked(race).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
+    const { roster } = field;
+    if (now - cut.at >= CUT_EVERY_MS) cut = { order: racers.map(({ seat }) => seat), at: now };
+    const favourites = stillPlaying(cut.order, race);
+    stage?.show({ racers, roster, favourites, picked, enlarged, animate: true });
+    lanes.show(racers, roster, { picked, you: session.you });
+    commentary.follow(racers, roster, now - (race.starts_at ?? now));
+    bar.update();
+    setText(greeting, greet(race, session.you));
+    const following = stage?.crowded() ? FOLLOWING : "";
+    setText(hint, sealed ?? following);
+  }
+
+  function drawSoon() {
+    frame ||= requestAnimationFrame(() => {
+      frame = 0;
+      draw();
+    });
+  }
+
+  const ticker = setInterval(drawSoon, TICK_MS);
+  return {
+    /** @param {Change} [change] */
+    update(change) {
+      if (change?.type === "snapshot") marks.clear();
+      if (change?.type === "moved") marks.set(change.seat, change.move);
+      if (change?.type === "undone" || change?.type === "seat_ended") marks.delete(change.seat);
+      drawSoon();
+    },
+    unmount() {
+      clearInterval(ticker);
+      cancelAnimationFrame(frame);
+      stage?.destroy();
+    },
+  };
+}
+
+/** The title, the clock, the number watching and the tools. @param {Session} session */
+function createBar(session) {
+  const current = () => /** @type {Race} */ (session.race);
+  const [time, note] = [el("strong", { role: "timer" }), el("span")];
+  const clock = el("p", { class: "arena-clock number" }, time, " ", note);
+  const watching = el("span");
+  const fullScreen = () =>
+    document.fullscreenElement
+      ? document.exitFullscreen()
+      : element.closest(".arena")?.requestFullscreen();
+  /** @type {HTMLElement} */
+  const element = el(
+    "header",
+    { class: "arena-bar" },
+    el(
+      "div",
+      {},
+      el("h1", {}, session.game.name),
+      el("p", { class: "muted small" }, el("span", {}, `${kindOf(current())} · `), watching),
+    ),
+    clock,
+    el(
+      "div",
+      { class: "arena-tools" },
+      iconButton("link", "Copy link", () => copy(linkTo(current()))),
+      iconButton("stream", "Stream overlay", () => offerOverlay(session)),
+      document.fullscreenEnabled && iconButton("screen", "Full screen", fullScreen),
+    ),
+  );
+  return {
+    element,
+    update() {
+      const reading = timing(current(), session.now());
+      setText(time, reading.time);
+      setText(note, reading.note);
+      clock.classList.toggle("hurry", Boolean(reading.hurry));
+      setText(watching, `${current().watching} watching`);
+    },
+  };
+}
+
+/** @param {Race} race */
+function whySealed({ settings, embargo_until }) {
+  if (embargo_until !== null) return "Others may still play this deal, so its cards stay hidden.";
+  return settings.watch === "sealed" ? "The boards are sealed until the race ends." : null;
+}
+
+/** A board that has stopped gives way at once, unless all have. @param {number[]} order @param {Race} race */
+function stillPlaying(order, { seats }) {
+  const racing = new Set(seats.filter(({ status }) => status === "racing").map(({ seat }) => seat));
+  return racing.size ? order.filter((seat) => racing.has(seat)) : order;
+}
+
+/** @param {Race} race @param {number | null} you */
+function greet({ seats }, you) {
+  const own = rank(seats.map(racerOf)).find(({ seat }) => seat === you);
+  const racing = seats.filter(({ status }) => status === "racing");
+  if (!own || !racing.length) return "";
+  const outcome =
+    own.status === "won"
+      ? `You ${own.place > 1 ? "got home" : "won"} in ${raceTime(own.time_ms ?? 0)}.`
+      : `You stopped on ${plural(own.score, "point")}.`;
+  const awaited = racing.length > 1 ? `${racing.length} racers` : nameText(racing[0], seats);
+  return `${outcome} Waiting for ${awaited}.`;
+}

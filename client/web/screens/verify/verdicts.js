@@ -1,0 +1,111 @@
+/** Verdicts, told plainly: what each proves, and what it does not. */
+
+import { el } from "../../lib/dom.js";
+import { plural, raceTime } from "../../lib/format.js";
+import { nameElement } from "../../lib/names.js";
+import { PACK_SIZE } from "../../rules/cards.js";
+
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Standing } from "../../net/messages.js" */
+/** @import { Roster } from "../../components/racers.js" */
+
+/**
+ * @typedef {{code: string, message: string, seq: number | null}} Fault
+ * @typedef {{valid: boolean, signed_by: string | null, standings: Standing[] | null, error: Fault | null,
+ *   hurried?: number[]}} Verdict
+ * @typedef {{valid: boolean, won: boolean, home: number, score: number, error: Fault | null}} MovesVerdict
+ * @typedef {{key: string, retired: boolean}} Key
+ */
+
+const LEGAL =
+  "The deal matches its commitment, every move is legal, and the result follows from the play.";
+const SIGNS = { good: "✓", doubtful: "!", bad: "✕", none: "?" };
+
+/** @param {Verdict} verdict @param {Key | undefined} ownKey This server's key, if it is the signer. */
+export function recordVerdict({ valid, signed_by, error }, ownKey) {
+  if (!valid) {
+    const where = error?.seq ? `Event ${error.seq}: ` : "";
+    return card(
+      "bad",
+      "Not valid",
+      `${where}${error?.message}`,
+      "Do not rely on the result that it states.",
+    );
+  }
+  if (!signed_by) {
+    const doubt =
+      "But nobody has signed it, and anybody can make up a legal race. Nothing shows that it took place.";
+    return card("doubtful", "Legal, but not signed", LEGAL, doubt);
+  }
+  const key = ["Signed with the key ", el("code", {}, signed_by)];
+  if (!ownKey) {
+    const doubt =
+      "This server does not know the key, and anybody can make one. Look for it at /api/v1/keys on the server where the race is said to have run.";
+    return card("doubtful", "Legal, and signed by another server", LEGAL, doubt, key);
+  }
+  const retired =
+    "The key has since been retired. If that was because it leaked, others could sign with it: compare with the race's own page.";
+  return card(
+    "good",
+    "Valid, and signed by this server",
+    `${LEGAL} Nothing has been changed since this server signed it.`,
+    ownKey.retired && retired,
+    key,
+  );
+}
+
+/** @param {MovesVerdict} verdict */
+export function movesVerdict({ valid, won, home, score, error }) {
+  const reached = `${home} of ${PACK_SIZE} cards home, for ${plural(score, "point")}`;
+  if (!valid) {
+    return card(
+      "bad",
+      `Move ${error?.seq} is not legal`,
+      error?.message,
+      `Before it there were ${reached}.`,
+    );
+  }
+  return card(
+    "good",
+    won ? "Legal, and it wins" : "Legal, but not a win",
+    `The moves bring ${reached}, with no time bonus.`,
+    "A list of moves does not show who played it, how fast, or whether they knew the cards.",
+  );
+}
+
+/** @param {string} reason */
+export const noVerdict = (reason) =>
+  card("none", "This could not be checked", reason, "That says nothing about the race itself.");
+
+/** @param {Verdict} verdict @param {Roster} roster */
+export function resultTable({ standings, hurried = [] }, roster) {
+  /** @type {(tag: "th" | "td", cells: Child[]) => HTMLElement} */
+  const row = (tag, cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((cell, index) => el(tag, { class: index > 1 && "number" }, cell)),
+    );
+  const rows = (standings ?? []).map((standing) => {
+    const { seat, place, status, time_ms, home, score } = standing;
+    const outcome = status === "won" ? raceTime(time_ms) : `${home} home`;
+    const remark = hurried.includes(seat) ? ", fast-forwarded" : "";
+    return row("td", [place, nameElement(standing, roster), outcome + remark, score]);
+  });
+  return el(
+    "table",
+    { class: "data", "aria-label": "Standings" },
+    el("thead", {}, row("th", ["Place", "Racer", "Result", "Score"])),
+    el("tbody", {}, rows),
+  );
+}
+
+/** @param {keyof typeof SIGNS} tone @param {string} heading @param {(Child | Child[])[]} paragraphs */
+function card(tone, heading, ...paragraphs) {
+  return el(
+    "div",
+    { class: "verdict panel", "data-tone": tone },
+    el("h2", {}, el("span", { "aria-hidden": "true" }, SIGNS[tone]), heading),
+    paragraphs.filter(Boolean).map((paragraph) => el("p", {}, paragraph)),
+  );
+}
