@@ -1,7 +1,8 @@
-/** Holds the browser client to the oldest browsers that it supports. Biome does all other linting. */
+/** Holds the browser client to its oldest browsers and to its layers. Biome lints the rest. */
 
 import css from "@eslint/css";
 import compat from "@mdn/browser-compat-data/forLegacyNode";
+import { layerSettings } from "./layers.js";
 
 const words = (text) => text.split(/\s+/);
 
@@ -62,12 +63,9 @@ export default [
     rules: {
       "no-restricted-globals": ["error", ...newGlobals.map((name) => ({ name, message }))],
       "no-restricted-properties": ["error", ...newMembers, ...newStatics],
-      "no-restricted-syntax": [
-        "error",
-        { selector: "StaticBlock, Literal[regex.pattern=/\\(\\?<[=!]/]", message },
-      ],
     },
   },
+  ...layerSettings({ selector: "StaticBlock, Literal[regex.pattern=/\\(\\?<[=!]/]", message }),
   {
     // It tells the browsers that cannot read the rest.
     files: ["web/lib/support.js"],

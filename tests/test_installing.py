@@ -57,6 +57,6 @@ async def test_an_installed_copy_serves_a_race(tmp_path, source):
 
             assert (await race.sockets[0].command("draw"))["type"] == "moved"
             assert (await api.http.get("/static/installed.txt")).text == "this copy"
-            assert (await api.http.get("/static/race/page.js")).is_success
+            assert (await api.http.get("/static/pages/race.js")).is_success
             assert (await api.http.get(f"/r/{race.id}")).is_success
     assert (site / "samedeal_client/py.typed").exists()

@@ -3,7 +3,7 @@
 from tests.client.node import call_each, position
 
 MODULES = {
-    "obvious": "rules/default-moves.js",
+    "defaults": "rules/default-moves.js",
     "autoplay": "rules/safe-moves.js",
     "moves": "rules/moves.js",
 }
@@ -16,7 +16,7 @@ def chosen(function, *cases):
 
 def test_a_tap_prefers_home_then_the_next_card_to_the_right_then_an_empty_pile():
     assert chosen(
-        "obvious.obviousMove",
+        "defaults.defaultMove",
         (position("martha-classic", t1="8S", t2="7H", f3=6), "t2", 1),
         (position("martha-classic", t1="8S", t2="7H", t9="8C"), "t2", 1),
         (position("martha-classic", t1="8S", t9="8C 7H"), "t9", 1),
@@ -29,7 +29,7 @@ def test_a_tap_prefers_home_then_the_next_card_to_the_right_then_an_empty_pile()
 def test_a_piles_key_prefers_home_then_the_longest_run_that_gets_anywhere():
     piles = {"t1": "## 9H 8S 7H", "t2": "TS", "t3": "8C"}
     assert chosen(
-        "obvious.obviousMoveOfPile",
+        "defaults.defaultMoveOfPile",
         (position("munger", **piles, f3=6), "t1"),
         (position("munger", **piles), "t1"),
         (position("munger", t1="KS QH", t2="KC"), "t1"),

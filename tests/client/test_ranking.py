@@ -5,7 +5,6 @@ from random import Random
 import msgspec
 
 from samedeal.features.games.routes import game_view
-from samedeal.features.ghosts.runs import compare, follow
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
 from samedeal.race.evolving import evolve, fold
@@ -20,7 +19,6 @@ from tests.support.deals import winnable
 
 MODULES = {
     "view": "net/view.js",
-    "pace": "features/ghosts/pace.js",
     "timeline": "screens/replay/timeline.js",
     "ranking": "components/racers.js",
 }
@@ -37,10 +35,6 @@ REPLAY = """(game, record, moments) => {
   return moments.map((moment) =>
     ranking.rank(runs.map((run) => timeline.racerAt(run, moment))).map((r) => [r.seat, r.place]));
 }"""
-GHOST = """(racer, ghost) => ranking
-  .rank([ranking.racerOf(racer), { seat: 1, ...pace.runAt(ghost, Infinity) }])
-  .sort((a, b) => a.seat - b.seat)
-  .map(({ place }) => place)"""
 
 GAME = msgspec.to_builtins(game_view(GAMES["munger"]))
 PLAYERS = ["ann", "bob", "cy", "dee"]
@@ -112,19 +106,6 @@ def test_a_replay_has_the_servers_order():
         cases.append((GAME, log.unsigned(), moments))
         expected.append(list(map(order, races)))
     assert call_each(REPLAY, cases, **MODULES) == expected
-
-
-def test_the_track_places_a_ghost_as_the_verdict_does():
-    cases, expected = [], []
-    logs = [close_race(seed, ["ann"]) for seed in range(16)]
-    for ghost in logs:
-        seat, (_, pace) = ghost.seat("ann"), follow(ghost.events, 0)
-        run = {"status": seat.status, "time_ms": seat.time_ms, "pace": pace}
-        for racer in logs:
-            cases.append((snapshot(racer.race, None, CONTEXT).race.seats[0], run))
-            verdict = compare(racer.race, "source", ghost.race, 0)
-            expected.append([verdict.place, verdict.ghost_place])
-    assert call_each(GHOST, msgspec.to_builtins(cases), **MODULES) == expected
 
 
 def test_the_python_client_keeps_what_decides_the_order():

@@ -46,7 +46,7 @@ def test_an_empty_list_of_races_offers_to_open_one():
     load_templates(["samedeal.features.races"])
     section = templates.get_template("listing.html").render(empty)
     assert "No public races just now." in section
-    assert 'data-start="listed" data-game="martha"' in section
+    assert 'data-action="listed" data-game="martha"' in section
 
 
 async def test_a_link_unfurls_as_an_invitation_and_later_as_the_result(api):

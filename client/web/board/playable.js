@@ -3,7 +3,7 @@
 import { canDraw } from "../rules/legality.js";
 import { isWon, STOCK } from "../rules/table.js";
 import { describePile } from "./descriptions.js";
-import { Hand } from "./input/actions.js";
+import { BoardActions } from "./input/actions.js";
 import { Keyboard } from "./input/keyboard.js";
 import { listenToPointers } from "./input/pointer.js";
 import { Renderer } from "./render/renderer.js";
@@ -13,10 +13,10 @@ import { Renderer } from "./render/renderer.js";
 /** @import { Player } from "./input/actions.js" */
 
 /** @param {HTMLElement} box @param {Player} player @param {{deal: boolean, signal: AbortSignal}} options */
-export function createTable(box, player, { deal, signal }) {
+export function createPlayableBoard(box, player, { deal, signal }) {
   const renderer = new Renderer(box, player.table().game);
-  const hand = new Hand(renderer, player);
-  const keyboard = new Keyboard(hand);
+  const actions = new BoardActions(renderer, player);
+  const keyboard = new Keyboard(actions);
   const { element, piles } = renderer;
   /** @type {Table | null} */
   let shown = null;
@@ -26,7 +26,7 @@ export function createTable(box, player, { deal, signal }) {
   element.setAttribute("role", "application");
   element.setAttribute("aria-label", "Your table. Press the question mark for its keys.");
   for (const pile of Object.values(piles)) pile.setAttribute("role", "button");
-  listenToPointers(hand, signal);
+  listenToPointers(actions, signal);
   element.addEventListener("pointerdown", () => element.classList.remove("by-keys"), { signal });
   signal.addEventListener("abort", () => renderer.destroy());
 
@@ -58,7 +58,7 @@ export function createTable(box, player, { deal, signal }) {
 
     /** Point out a move, until the next one is played. @param {Move} move */
     suggest({ source, target, count }) {
-      hand.light("hinted", source === STOCK ? [STOCK] : [target], renderer.top(source, count));
+      actions.light("hinted", source === STOCK ? [STOCK] : [target], renderer.top(source, count));
     },
   };
 }

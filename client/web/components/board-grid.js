@@ -1,8 +1,8 @@
 /** As many boards as fit, side by side: everybody's, or else the favourites' and the picked one. */
 
+import { bestGrid, capacity, reseat } from "../board/index.js";
 import { el } from "../lib/dom.js";
-import { bestGrid, capacity, reseat } from "../board/render/grid.js";
-import { createTile } from "./board-tile.js";
+import { createBoardTile } from "./board-tile.js";
 
 /** @import { Game } from "../rules/table.js" */
 /** @import { Ranked, Roster } from "./racers.js" */
@@ -17,10 +17,10 @@ import { createTile } from "./board-tile.js";
  * @property {boolean} animate
  */
 
-/** @param {Game} game @param {Parameters<typeof createTile>[1]} actions */
-export function createStage(game, actions) {
+/** @param {Game} game @param {Parameters<typeof createBoardTile>[1]} actions */
+export function createBoardGrid(game, actions) {
   const element = el("div", { class: "stage" });
-  /** @type {Map<number, ReturnType<typeof createTile>>} */
+  /** @type {Map<number, ReturnType<typeof createBoardTile>>} */
   let tiles = new Map();
   /** @type {Scene | null} */
   let scene = null;
@@ -47,7 +47,10 @@ export function createStage(game, actions) {
     if (seats.join() === [...tiles.keys()].join()) return;
     const spare = [...tiles].filter(([seat]) => !seats.includes(seat)).map(([, tile]) => tile);
     tiles = new Map(
-      seats.map((seat) => [seat, tiles.get(seat) ?? spare.shift() ?? createTile(game, actions)]),
+      seats.map((seat) => [
+        seat,
+        tiles.get(seat) ?? spare.shift() ?? createBoardTile(game, actions),
+      ]),
     );
     for (const tile of spare) tile.destroy();
     [...tiles.values()].forEach((tile, index) => {

@@ -1,22 +1,22 @@
 /** One racer's board, under its caption. */
 
+import { createBoard } from "../board/index.js";
 import { el, setText } from "../lib/dom.js";
-import { lane, nameText } from "../lib/names.js";
-import { createBoard } from "../board/read-only.js";
-import { createCaption } from "./racer-row.js";
+import { colourOf, nameText } from "../lib/names.js";
 import { iconButton, setIcon } from "./icons.js";
+import { createRacerRow } from "./racer-row.js";
 import { ending, entrant, finishLine } from "./racers.js";
 
 /** @import { Game } from "../rules/table.js" */
 /** @import { Ranked, Roster } from "./racers.js" */
 
-/** @typedef {{picked: boolean, enlarged: boolean, animate: boolean}} Manner */
+/** @typedef {{picked: boolean, enlarged: boolean, animate: boolean}} ShowOptions */
 
 /** @param {Game} game @param {{onPick(seat: number): void, onEnlarge(seat: number): void}} actions */
-export function createTile(game, { onPick, onEnlarge }) {
+export function createBoardTile(game, { onPick, onEnlarge }) {
   /** @type {Ranked | null} */
   let shown = null;
-  const caption = createCaption(finishLine(game), { onPick });
+  const caption = createRacerRow(finishLine(game), { onPick });
   const enlarge = iconButton("enlarge", "Enlarge", () => shown && onEnlarge(shown.seat));
   const box = el("div", { class: "tile-board" });
   const stamp = el("p", { class: "tile-stamp", "aria-hidden": "true" });
@@ -27,14 +27,14 @@ export function createTile(game, { onPick, onEnlarge }) {
 
   return {
     element,
-    /** @param {Ranked} racer @param {Roster} roster @param {Manner} manner */
+    /** @param {Ranked} racer @param {Roster} roster @param {ShowOptions} manner */
     show(racer, roster, { picked, enlarged, animate }) {
       const { seat, status, faces, mark } = racer;
       const sameRacer = shown?.seat === seat;
       if (!sameRacer || namedFrom !== roster) {
         namedFrom = roster;
         element.setAttribute("aria-label", nameText(entrant(roster, seat), roster));
-        Object.assign(element.dataset, { seat, lane: lane(seat) });
+        Object.assign(element.dataset, { seat, colourOf: colourOf(seat) });
       }
       if (element.dataset.status !== status) element.dataset.status = status;
       element.classList.toggle("picked", picked);

@@ -1,6 +1,6 @@
 /** Draws the cards that a page has left room for. */
 
-import { cardElement } from "../board/render/cards.js";
+import { cardElement } from "../board/index.js";
 
 export function drawPictures() {
   for (const room of document.querySelectorAll("[data-lone-card]")) {

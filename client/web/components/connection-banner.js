@@ -4,26 +4,26 @@ import { el, fill } from "../lib/dom.js";
 
 /** @import { Session } from "../net/session.js" */
 
-/** Most drops heal within a moment, and those are not worth a racer's glance. */
-const BLIP_MS = 1000;
+/** Most drops end within a second, and a banner would only distract the racer. */
+const SHOW_AFTER_MS = 1000;
 
 /** @param {HTMLElement} banner @param {Session} session */
-export function showLostLink(banner, session) {
+export function showConnectionState(banner, session) {
   let timer = 0;
 
   function show() {
     const { cause, seat } = session;
-    const comfort = seat?.status === "racing" ? " Your moves are kept." : "";
+    const kept = seat?.status === "racing" ? " Your moves are kept." : "";
     const [heading, text] = cause
       ? ["Cannot connect.", ` ${cause}`]
-      : ["Connection lost.", ` Reconnecting…${comfort}`];
+      : ["Connection lost.", ` Reconnecting…${kept}`];
     fill(banner, el("p", {}, el("strong", {}, heading), text));
   }
 
   session.subscribe(({ type }) => {
-    if (type !== "link" || session.link === "connecting") return;
+    if (type !== "connection" || session.connectionState === "connecting") return;
     clearTimeout(timer);
-    if (session.link !== "lost") fill(banner);
-    else timer = setTimeout(show, banner.firstChild ? 0 : BLIP_MS);
+    if (session.connectionState !== "lost") fill(banner);
+    else timer = setTimeout(show, banner.firstChild ? 0 : SHOW_AFTER_MS);
   });
 }

@@ -14,7 +14,7 @@ export function noteSeat({ id, ends_at, start_by, settings }) {
 }
 
 /** A link to the player's last race, if it still needs them. */
-export async function wayBack() {
+export async function lastRaceLink() {
   const { id, overBy } = remembered(KEY, { id: "", overBy: 0 });
   if (!playerId() || Date.now() > overBy) return null;
   /** @type {Race | null} */

@@ -1,14 +1,14 @@
 /** The standings, as lanes of a track that change places with their racers. */
 
 import { el } from "../lib/dom.js";
-import { createCaption } from "./racer-row.js";
+import { createRacerRow } from "./racer-row.js";
 import { finishLine } from "./racers.js";
 
 /** @import { Game } from "../rules/table.js" */
-/** @import { CaptionOptions } from "./racer-row.js" */
+/** @import { RowOptions } from "./racer-row.js" */
 /** @import { Ranked, Roster } from "./racers.js" */
 
-/** @typedef {{picked?: number | null, you?: number | null, animate?: boolean}} Manner */
+/** @typedef {{picked?: number | null, you?: number | null, animate?: boolean}} ShowOptions */
 
 const OVERTAKE_MS = 250;
 /** Lanes hold still for this long after the pointer has moved, so that the right one is picked. */
@@ -19,11 +19,11 @@ const CROWD_EVERY_MS = 200;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @param {Game} game @param {CaptionOptions} [options] */
-export function createLanes(game, options = {}) {
+/** @param {Game} game @param {RowOptions} [options] */
+export function createLiveStandings(game, options = {}) {
   const element = el("ol", { class: "lanes", "aria-label": "Standings" });
   const line = finishLine(game);
-  /** @type {Map<number, {item: HTMLElement, caption: ReturnType<typeof createCaption>}>} */
+  /** @type {Map<number, {item: HTMLElement, caption: ReturnType<typeof createRacerRow>}>} */
   const rows = new Map();
   /** @type {HTMLElement[]} */
   let order = [];
@@ -33,7 +33,7 @@ export function createLanes(game, options = {}) {
   function rowOf(seat) {
     let row = rows.get(seat);
     if (!row) {
-      const caption = createCaption(line, options);
+      const caption = createRacerRow(line, options);
       row = { item: el("li", {}, caption.element), caption };
       rows.set(seat, row);
     }
@@ -49,7 +49,7 @@ export function createLanes(game, options = {}) {
   }
   if (options.onPick) element.addEventListener("pointermove", aim);
 
-  /** @param {Ranked[]} racers @param {Roster} roster @param {Manner} manner */
+  /** @param {Ranked[]} racers @param {Roster} roster @param {ShowOptions} manner */
   function draw(racers, roster, { picked = null, you = null, animate = true }) {
     order = racers.map((racer) => {
       const { item, caption } = rowOf(racer.seat);
@@ -69,7 +69,7 @@ export function createLanes(game, options = {}) {
 
   return {
     element,
-    /** @param {Ranked[]} racers @param {Roster} roster @param {Manner} [manner] */
+    /** @param {Ranked[]} racers @param {Roster} roster @param {ShowOptions} [manner] */
     show(racers, roster, manner = {}) {
       const atOnce = racers.length <= CROWD || !rows.size;
       if (!atOnce && !waiting) setTimeout(drawWaiting, CROWD_EVERY_MS);

@@ -1,30 +1,30 @@
-/** The screens of a race that leads nowhere. */
+/** A screen with only a message and a button, for a race that cannot be shown. */
 
 import { el, fill, find } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
 import { startRace } from "./races.js";
 
-/** @import { Screen } from "../pages/race.js" */
-/** @import { Session } from "../net/session.js" */
+/** @import { LoadedSession } from "../net/session.js" */
+/** @import { RaceScreen } from "./hooks.js" */
 
-export const missing = deadEnd("This race is not here", ({ game }) => [
+export const missing = messageScreen("This race is not here", ({ game }) => [
   "A race that never starts is removed after a while.",
   actionButton("Make a new race", () => startRace({ game: game.id }), "primary"),
 ]);
 
-export const unloaded = deadEnd("This page did not load fully", () => [
+export const unloaded = messageScreen("This page did not load fully", () => [
   "The connection may have dropped. Your place in the race is kept.",
   actionButton("Reload", async () => location.reload(), "primary"),
 ]);
 
 /**
- * @param {string} heading @param {(session: Session) => [reason: string, wayOn: Element]} explain
- * @returns {Screen}
+ * @param {string} heading @param {(session: LoadedSession) => [reason: string, action: Element]} explain
+ * @returns {RaceScreen}
  */
-export function deadEnd(heading, explain) {
+export function messageScreen(heading, explain) {
   return {
     mount(root, session) {
-      const [reason, wayOn] = explain(session);
+      const [reason, action] = explain(session);
       const home = el("a", { class: "button", href: "/" }, "Go to the games");
       document.title = `${heading} · Samedeal`;
       fill(
@@ -35,7 +35,7 @@ export function deadEnd(heading, explain) {
           find(".logo").cloneNode(true),
           el("h1", {}, heading),
           el("p", { class: "muted" }, reason),
-          el("p", { class: "row" }, wayOn, home),
+          el("p", { class: "row" }, action, home),
         ),
       );
       return { update() {}, unmount() {} };

@@ -2,20 +2,20 @@
 
 import { el, fill, setText } from "../lib/dom.js";
 import { raceTime } from "../lib/format.js";
-import { lane, nameElement } from "../lib/names.js";
+import { colourOf, nameElement } from "../lib/names.js";
 import { PACK_SIZE } from "../rules/cards.js";
 import { ending, entrant, gotHome, progress } from "./racers.js";
 
 /** @import { Ranked, Roster } from "./racers.js" */
 
 /**
- * @typedef {object} CaptionOptions
+ * @typedef {object} RowOptions
  * @property {(seat: number) => void} [onPick] It makes the caption a button.
  * @property {boolean} [withPack] Whether to draw a card for each of the pack, lit once it is home.
  */
 
-/** @param {number} finishLine @param {CaptionOptions} options */
-export function createCaption(finishLine, { onPick, withPack }) {
+/** @param {number} finishLine @param {RowOptions} options */
+export function createRacerRow(finishLine, { onPick, withPack }) {
   const place = el("span", { class: "caption-place" });
   const who = el("span", { class: "caption-who" });
   const figure = el("strong");
@@ -44,7 +44,7 @@ export function createCaption(finishLine, { onPick, withPack }) {
       const { seat, status, score, home, time_ms } = racer;
       if (namedFrom !== roster || element.dataset.seat !== `${seat}`) {
         namedFrom = roster;
-        Object.assign(element.dataset, { seat, lane: lane(seat) });
+        Object.assign(element.dataset, { seat, colourOf: colourOf(seat) });
         fill(who, nameElement(entrant(roster, seat), roster));
       }
       const state = status === "waiting" ? readiness(racer) : ending(racer) || `${home} home`;

@@ -1,8 +1,10 @@
 /** Makes races, and takes the player to them. */
 
 import { requestAsPlayer } from "../lib/api.js";
+import { actionButton } from "../lib/feedback.js";
 
 /** @import { Race, Settings } from "../net/messages.js" */
+
 /** @typedef {Partial<Settings> & {game: string, seed?: string}} NewRace */
 
 /** With this at the end of its address, a race's page presses Ready for its seated player. */
@@ -69,4 +71,15 @@ export async function takeSeat(race, options) {
 export function visit({ id }, { ready = false } = {}) {
   location.assign(`/r/${id}${ready ? READY_AT_ONCE : ""}`);
   return new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
+}
+
+/** @param {Race} race */
+export const rematchButton = (race) => actionButton("Rematch", () => playRematch(race), "primary");
+
+/** @param {Race} race */
+async function playRematch(race) {
+  /** @type {Race} */
+  const next = await requestAsPlayer("POST", `/races/${race.id}/rematch`);
+  const onlyBots = race.seats.filter(({ level }) => !level).length === 1;
+  await (next.status === "waiting" ? takeSeat(next, { ready: onlyBots }) : visit(next));
 }

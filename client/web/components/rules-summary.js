@@ -3,7 +3,7 @@
 import { el, pageData } from "../lib/dom.js";
 
 /** @param {{id: string, name: string}} game */
-export function primer({ id, name }) {
+export function rulesSummary({ id, name }) {
   return el(
     "section",
     { class: "primer panel" },

@@ -1,4 +1,4 @@
-/** What kind of race this is, and on what terms, in words. */
+/** A race's settings, in words. */
 
 import { duration } from "../lib/format.js";
 
@@ -6,19 +6,6 @@ import { duration } from "../lib/format.js";
 
 const DEALS = { fair: "Fair deal", easy: "Easy deal", hard: "Hard deal", any: "Plain shuffle" };
 const UNDO = { off: "No undo", safe: "Safe undo", free: "Free undo" };
-const KINDS = {
-  match: "Quick match",
-  daily: "Daily deal",
-  ghost: "Ghost race",
-  practice: "Practice",
-};
-
-/** @param {Race} race */
-export function kindOf({ kind, settings, tally }) {
-  if (kind !== "friendly") return KINDS[kind];
-  if (settings.seats === 1) return KINDS.practice;
-  return Object.keys(tally).length ? "Rematch" : "Friendly race";
-}
 
 /** @param {Race} race */
 export function termsOf({ settings, known_deal, rated }) {

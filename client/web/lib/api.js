@@ -2,6 +2,8 @@
 
 /** @typedef {{body?: unknown, signal?: AbortSignal, keepalive?: boolean}} Options */
 
+const RETRY_MS = 3000;
+
 /** A refusal, or no answer at all (status 0). `message` is fit to show. */
 export class ApiError extends Error {
   /** @param {number} status @param {string} code @param {string} message */
@@ -93,4 +95,18 @@ async function becomeGuest(name) {
   const detail = { id: player.id, name: player.name };
   document.dispatchEvent(new CustomEvent("player", { detail }));
   return player.id;
+}
+
+/**
+ * Run `load` until the server answers it, it says 404, or `signal` aborts.
+ * @param {() => Promise<unknown>} load @param {AbortSignal} signal
+ */
+export async function keepTrying(load, signal) {
+  if (signal.aborted) return;
+  try {
+    await load();
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    if (error.status !== 404) setTimeout(keepTrying, RETRY_MS, load, signal);
+  }
 }

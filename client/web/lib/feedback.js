@@ -64,3 +64,15 @@ function copyBySelection(text) {
   if (focused instanceof HTMLElement) focused.focus();
   return copied;
 }
+
+/** @typedef {Record<string, (data: Record<string, string>) => unknown>} Actions */
+
+/** Handle every `<button data-action="name">`. An action gets its button's data. @param {Actions} actions */
+export function handleActions(actions) {
+  document.addEventListener("click", ({ target }) => {
+    const button = target instanceof Element ? target.closest("[data-action]") : null;
+    if (!(button instanceof HTMLElement)) return;
+    const data = /** @type {Record<string, string>} */ (button.dataset);
+    attempt(button, async () => actions[data.action](data));
+  });
+}

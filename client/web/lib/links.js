@@ -22,3 +22,12 @@ export const localWarning = (url) =>
         " and open the network address that it prints.",
       )
     : null;
+
+/** A read-only field that selects its address on focus. @param {string} url @param {string} [label] */
+export const linkField = (url, label) =>
+  el("input", {
+    readonly: true,
+    value: url,
+    "aria-label": label,
+    onfocus: (event) => event.target.select(),
+  });

@@ -37,8 +37,8 @@ export function nameText(racer, seats = []) {
   return [`\u2068${name}\u2069`, tag, label && `(${label})`].filter(Boolean).join(" ");
 }
 
-/** The value for `data-lane`, which gives an element the racer's colour as `--lane`. @param {number} seat */
-export const lane = (seat) => seat % 6;
+/** The value for `data-colourOf`, which gives an element the racer's colour as `--colourOf`. @param {number} seat */
+export const colourOf = (seat) => seat % 6;
 
 /** @param {Racer} racer @param {Racer[]} seats */
 function describe(racer, seats) {

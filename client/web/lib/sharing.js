@@ -12,6 +12,3 @@ export async function share(text, copied) {
     if (error.name !== "AbortError") await copy(text, copied);
   });
 }
-
-/** @param {string} line */
-export const shareDaily = (line) => share(line, "Result copied. It gives away no cards.");

@@ -18,7 +18,7 @@
  *   ready: boolean, ready_at: number | null, status: SeatStatus, home: number, score: number,
  *   moves: number, hinted: boolean, time_ms: number | null,
  *   board: Board | null, redeals: number | null, undoable: number | null,
- *   scored_ms: number | null, away: boolean,
+ *   place: number, scored_ms: number | null, away: boolean,
  * }} Seat
  *
  * @typedef {{
@@ -26,11 +26,15 @@
  *   home: number, score: number, time_ms: number,
  * }} Standing
  *
+ * @typedef {{
+ *   title: string, seating: string, start: string, bots: boolean, hints: boolean, follows: string,
+ * }} Policy
+ *
  * @typedef {{seed: string | null, salt: string, deck: Card[]}} Reveal
  *
  * @typedef {{
  *   id: string, url: string, game: string,
- *   kind: "friendly" | "match" | "daily" | "practice" | "ghost",
+ *   policy: Policy,
  *   status: RaceStatus, settings: Settings, creator: string | null, known_deal: boolean,
  *   rated: boolean, interrupted: boolean, commitment: string, created_at: number,
  *   start_by: number, starts_at: number | null, ends_at: number | null,

@@ -11,7 +11,7 @@ import { isWon, score, tableOf, UNDO_COST } from "../rules/table.js";
 import { undoableAfter } from "./view.js";
 
 /** @import { Move } from "../rules/moves.js" */
-/** @import { Board, Game, Table } from "../rules/table.js" */
+/** @import { Game, Table } from "../rules/table.js" */
 /** @import { Moved, Seat, Settings, Undone } from "./messages.js" */
 
 /**

@@ -6,15 +6,18 @@ import { keepUnsent, takeUnsent } from "./unsent.js";
 import { evolve } from "./view.js";
 
 /** @import { Game } from "../rules/table.js" */
+/** @import { Host } from "./connection.js" */
 /** @import { Race, Rejected, Seat, ServerMessage } from "./messages.js" */
 /** @import { Command, Dropped } from "./prediction.js" */
 
 /**
- * The server's message, or: the link has changed; a command was played ahead of the server;
+ * The server's message, or: the connection's state has changed; a command was played ahead of the server;
  * commands that were played ahead have been taken back.
- * @typedef {ServerMessage | {type: "link"} | {type: "predicted", command: Command}
+ * @typedef {ServerMessage | {type: "connection"} | {type: "predicted", command: Command}
  *   | {type: "rolled_back", reason: string}} Change
  */
+
+/** A session that has had its first snapshot. @typedef {Session & {race: Race}} LoadedSession */
 
 const RESEND_AFTER_MS = 500;
 const OTHER_TAB = "This seat has moved in another tab.";
@@ -33,27 +36,27 @@ export class Session {
   /** @type {Set<(change: Change) => void>} */
   #listeners = new Set();
   /** @type {{type: string}[]} */
-  #held = [];
+  #queued = [];
   #awaitingSnapshot = false;
   #resendTimer = 0;
   /** The socket is open, but the server cannot reach its storage. */
-  #unstored = false;
+  #storageDown = false;
 
-  /** @param {string} raceId @param {Game} game */
-  constructor(raceId, game) {
+  /** @param {Host} host @param {string} raceId @param {Game} game */
+  constructor(host, raceId, game) {
     this.game = game;
-    this.#connection = new Connection(raceId, {
+    this.#connection = new Connection(host, raceId, {
       onMessage: (message) => this.#receive(message),
-      onLink: () => this.#tell({ type: "link" }),
+      onState: () => this.#emit({ type: "connection" }),
     });
   }
 
-  get link() {
-    const { link } = this.#connection;
-    return link === "open" && this.#unstored ? "lost" : link;
+  get connectionState() {
+    const { state } = this.#connection;
+    return state === "open" && this.#storageDown ? "lost" : state;
   }
 
-  /** Why the link is lost, if waiting will not mend it. */
+  /** Why the connection is lost, if waiting will not help. */
   get cause() {
     return this.#connection.cause;
   }
@@ -80,22 +83,22 @@ export class Session {
 
   /** Send a message that has no number, now or once connected. @param {{type: string}} message */
   send(message) {
-    if (!this.#connection.send(message)) this.#held.push(message);
+    if (!this.#connection.send(message)) this.#queued.push(message);
   }
 
   /** Play at once, and see that the server gets it. False if it is not allowed. @param {Command} command */
   command(command) {
     if (!this.#prediction?.add(command)) return false;
-    this.#keep();
+    this.#saveUnsent();
     const [message] = this.#prediction.unacknowledged.slice(-1);
     if (!this.#resendTimer && !this.#awaitingSnapshot) this.#connection.send(message);
-    this.#tell({ type: "predicted", command });
+    this.#emit({ type: "predicted", command });
     return true;
   }
 
   /** Whether commands are waiting for the connection, or for the server's storage. */
   get stalled() {
-    return this.#connection.stalled || this.#unstored;
+    return this.#connection.stalled || this.#storageDown;
   }
 
   /** A socket's player is fixed at the handshake, so a new cookie needs a new socket. */
@@ -119,15 +122,15 @@ export class Session {
     }
     const waiting = this.#prediction?.unacknowledged.length;
     const dropped = this.#predictFrom(message);
-    if (waiting || message.type === "snapshot") this.#keep();
+    if (waiting || message.type === "snapshot") this.#saveUnsent();
     this.#noteStorage(message);
     if (message.type === "snapshot") this.#resend();
-    if (message.type !== "rejected") this.#tell(message);
+    if (message.type !== "rejected") this.#emit(message);
     else if (message.n !== null) this.#rejected(message);
     // A new socket brings the snapshot that a refused `sync` did not.
     else if (this.#awaitingSnapshot) this.reconnect();
-    else this.#tell(message);
-    this.#tellDropped(dropped, whyDropped(this.seat));
+    else this.#emit(message);
+    this.#emitDropped(dropped, whyDropped(this.seat));
   }
 
   /** @param {ServerMessage} message @returns {Dropped | undefined} */
@@ -136,7 +139,7 @@ export class Session {
     const own = "seat" in message && message.seat === this.you;
     if (!race || !seat?.board) {
       const commands = this.#prediction?.rollBack() ?? [];
-      this.#keep();
+      this.#saveUnsent();
       this.#prediction = null;
       return { commands, certain: true };
     }
@@ -159,28 +162,28 @@ export class Session {
     return { commands: [...commands, ...others], certain: certain && !others.length };
   }
 
-  #keep() {
+  #saveUnsent() {
     const unconfirmed = this.#prediction?.unconfirmed;
     if (this.race && unconfirmed) keepUnsent(this.race.id, unconfirmed.seat.player, unconfirmed);
   }
 
   /** @param {Dropped | undefined} dropped @param {string} why */
-  #tellDropped(dropped, why) {
+  #emitDropped(dropped, why) {
     const moves = dropped?.commands.filter(({ type }) => type !== "stop").length ?? 0;
     // A stop that found the run over has lost nothing.
     if (!dropped?.commands.length || (!moves && this.seat?.status !== "racing")) return;
     const what = ["Your stop", "Your last move"][moves] ?? `Your last ${moves} moves`;
     const fate = dropped.certain ? "did not count" : "may not have counted";
-    this.#tell({ type: "rolled_back", reason: `${why} ${what} here ${fate}.` });
+    this.#emit({ type: "rolled_back", reason: `${why} ${what} here ${fate}.` });
   }
 
   /** @param {ServerMessage} message */
   #noteStorage(message) {
-    const was = this.#unstored;
+    const was = this.#storageDown;
     const code = message.type === "rejected" && message.n !== null ? message.code : null;
-    if (code === "unavailable") this.#unstored = true;
-    else if (code === "duplicate" || "seq" in message) this.#unstored = false;
-    if (was !== this.#unstored) this.#tell({ type: "link" });
+    if (code === "unavailable") this.#storageDown = true;
+    else if (code === "duplicate" || "seq" in message) this.#storageDown = false;
+    if (was !== this.#storageDown) this.#emit({ type: "connection" });
   }
 
   /** @param {Rejected} rejection */
@@ -195,26 +198,26 @@ export class Session {
     }
     // The snapshot comes after the answers to all that was sent on the strength of this command.
     const commands = this.#prediction?.rollBack() ?? [];
-    this.#keep();
+    this.#saveUnsent();
     this.#awaitingSnapshot = true;
     this.#connection.send({ type: "sync" });
     // With none left, the player has been told already.
     if (!commands.length) return;
     const why = code === "conflict" ? OTHER_TAB : message;
-    if (commands.length > 1) this.#tellDropped({ commands, certain: true }, why);
-    else this.#tell({ type: "rolled_back", reason: why });
+    if (commands.length > 1) this.#emitDropped({ commands, certain: true }, why);
+    else this.#emit({ type: "rolled_back", reason: why });
   }
 
   #resend() {
     clearTimeout(this.#resendTimer);
     this.#resendTimer = 0;
     if (this.#awaitingSnapshot) return;
-    for (const message of this.#held.splice(0)) this.send(message);
+    for (const message of this.#queued.splice(0)) this.send(message);
     for (const message of this.#prediction?.unacknowledged ?? []) this.#connection.send(message);
   }
 
   /** @param {Change} change */
-  #tell(change) {
+  #emit(change) {
     for (const listener of [...this.#listeners]) listener(change);
   }
 }

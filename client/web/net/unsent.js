@@ -3,6 +3,7 @@
 import { remember, remembered } from "../lib/storage.js";
 
 /** @import { Unconfirmed } from "./prediction.js" */
+
 /** @typedef {Unconfirmed & {page: number, race: string, player: string}} Entry */
 
 const KEY = "unsent";

@@ -20,6 +20,7 @@ const NEW_SEAT = /** @type {const} */ ({
   board: null,
   redeals: null,
   undoable: null,
+  place: 1,
   scored_ms: null,
   away: false,
 });

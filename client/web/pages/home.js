@@ -1,9 +1,10 @@
 /** The home page, which keeps its list of public races current. */
 
-import { find } from "../lib/dom.js";
 import { drawPictures } from "../components/card-pictures.js";
+import { lastRaceLink } from "../components/last-race.js";
+import { find } from "../lib/dom.js";
+
 import "../screens/start/index.js";
-import { wayBack } from "../components/last-race.js";
 
 const REFRESH_EVERY_MS = 10_000;
 
@@ -20,6 +21,6 @@ async function refreshListing() {
 }
 
 drawPictures();
-wayBack().then((link) => link && find(".hero p").replaceChildren(link));
+lastRaceLink().then((link) => link && find(".hero p").replaceChildren(link));
 setInterval(refreshListing, REFRESH_EVERY_MS);
 document.addEventListener("visibilitychange", refreshListing);

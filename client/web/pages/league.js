@@ -1,27 +1,16 @@
-/** Works every `<button data-league="action">` on the league's pages. */
+/** The leaderboards and the other pages that the server renders whole. Only their buttons need code. */
 
+import { FEATURE_ACTIONS } from "../features/registry.js";
 import { request } from "../lib/api.js";
-import { attempt } from "../lib/feedback.js";
-import { quickMatch } from "../features/quick-match/queue.js";
-import { shareDaily } from "../lib/sharing.js";
-import { playDaily, raceGhost } from "../features/daily.js";
+import { handleActions } from "../lib/feedback.js";
 
-/** @type {Record<string, (data: DOMStringMap) => Promise<unknown>>} */
-const ACTIONS = {
-  match: ({ game = "" }) => quickMatch(game),
-  daily: ({ game = "" }) => playDaily(game),
-  ghost: ({ ghost = "" }) => raceGhost(ghost),
-  share: ({ text = "" }) => shareDaily(text),
+handleActions({
+  ...FEATURE_ACTIONS,
   async redeem({ code }) {
     const player = await request("POST", "/links/redeem", { body: { code } });
     location.replace(`/p/${player.id}`);
   },
-};
-
-for (const button of document.querySelectorAll("button")) {
-  const action = ACTIONS[button.dataset.league ?? ""];
-  if (action) button.addEventListener("click", () => attempt(button, () => action(button.dataset)));
-}
+});
 
 const currentTab = document.querySelector(".game-tabs [aria-current]");
 if (currentTab instanceof HTMLElement) {

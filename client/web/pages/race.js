@@ -1,21 +1,20 @@
 /** A race's page: one session, and on it whichever screen suits the race's state. */
 
+import { noteCommitment } from "../components/commitment.js";
+import { showConnectionState } from "../components/connection-banner.js";
+import { noteSeat } from "../components/last-race.js";
+import { missing, unloaded } from "../components/message-screen.js";
+import { openSession } from "../components/page-session.js";
+import { READY_AT_ONCE } from "../components/races.js";
 import { el, find, pageData } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
-import { noteCommitment } from "../components/commitment.js";
-import { missing, unloaded } from "../components/message-screen.js";
-import { READY_AT_ONCE } from "../components/races.js";
-import { noteSeat } from "../components/last-race.js";
-import { showLostLink } from "../components/connection-banner.js";
-import { Session } from "../net/session.js";
 
-/** @import { Change } from "../net/session.js" */
-/** @typedef {{update(change?: Change): void, unmount(): void}} Mounted */
-/** @typedef {{mount(root: HTMLElement, session: Session): Mounted}} Screen */
+/** @import { Mounted, RaceScreen } from "../components/hooks.js" */
+/** @import { Change, LoadedSession } from "../net/session.js" */
 
 const WIN_ANIMATION_MS = 1400;
 
-/** @satisfies {Record<string, () => Promise<Screen>>} */
+/** @satisfies {Record<string, () => Promise<RaceScreen>>} */
 const SCREENS = {
   lobby: () => import("../screens/lobby/index.js"),
   play: () => import("../screens/play/index.js"),
@@ -26,7 +25,7 @@ const SCREENS = {
 };
 
 const { race: raceId, game } = pageData();
-const session = new Session(raceId, game);
+const session = openSession(raceId, game);
 
 /** @type {keyof typeof SCREENS | null} */
 let current = null;
@@ -38,8 +37,8 @@ let readying = false;
 let seated = false;
 
 function dueScreen() {
-  const { race, seat, link } = session;
-  if (link === "gone") return "missing";
+  const { race, seat, connectionState } = session;
+  if (connectionState === "gone") return "missing";
   if (!race || celebrating) return current;
   if (race.status === "cancelled") return "cancelled";
   if (race.status === "finished") return "result";
@@ -68,7 +67,7 @@ async function showScreen(change) {
     root.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
-  mounted = /** @type {Screen} */ (screen).mount(root, session);
+  mounted = /** @type {RaceScreen} */ (screen).mount(root, /** @type {LoadedSession} */ (session));
   mounted.update();
   // Fetched now, the next screen is there on time, and even if the server is not.
   if (due === "lobby") SCREENS.play().catch(() => {});
@@ -112,5 +111,5 @@ session.subscribe((change) => {
   showScreen(change);
 });
 
-showLostLink(find("#link"), session);
+showConnectionState(find("#link"), session);
 document.addEventListener("player", () => session.reconnect());

@@ -1,16 +1,16 @@
 /** The page that takes a record or a list of moves, and shows the server's verdict on it. */
 
+import { seedField } from "../components/seed-field.js";
 import { ApiError, request } from "../lib/api.js";
 import { el, fill, find, pageData } from "../lib/dom.js";
 import { Playback } from "../screens/replay/playback.js";
-import { createTheatre } from "../screens/replay/viewer.js";
 import { timelineOf } from "../screens/replay/timeline.js";
-import { seedField } from "../components/seed-field.js";
+import { createViewer } from "../screens/replay/viewer.js";
 import { contentsOf } from "../screens/verify/files.js";
 import { movesVerdict, noVerdict, recordVerdict, resultTable } from "../screens/verify/verdicts.js";
 
-/** @import { RaceRecord } from "../screens/replay/timeline.js" */
 /** @import { Game } from "../rules/table.js" */
+/** @import { RaceRecord } from "../screens/replay/timeline.js" */
 /** @import { Key, MovesVerdict, Verdict } from "../screens/verify/verdicts.js" */
 
 /** @type {{games: Game[], most_bytes: number}} */
@@ -84,9 +84,9 @@ async function describeRecord(verdict, record, signal) {
   const page = el("a", { href: `/r/${encodeURIComponent(record.race)}` }, "Open this race's page");
   card.append(el("h3", {}, factsOf(game, record)), resultTable(verdict, timeline.roster));
   if (ownKey) card.append(el("p", {}, page));
-  const theatre = createTheatre(new Playback(timeline));
-  theatre.openIn(find("#replay"));
-  signal.addEventListener("abort", theatre.close);
+  const viewer = createViewer(new Playback(timeline));
+  viewer.openIn(find("#replay"));
+  signal.addEventListener("abort", viewer.close);
   return card;
 }
 

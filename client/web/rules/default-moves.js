@@ -12,7 +12,7 @@ import { isFoundation, isTableau, STOCK } from "./table.js";
  * else into an empty pile.
  * @param {Table} table @param {string} source @param {number} count @returns {Move | undefined}
  */
-export function obviousMove(table, source, count) {
+export function defaultMove(table, source, count) {
   if (source === STOCK) return canDraw(table) ? DRAW : undefined;
   const piles = table.game.rules.tableau.length;
   const from = isTableau(source) ? Number(source.slice(1)) : 0;
@@ -27,11 +27,11 @@ export function obviousMove(table, source, count) {
 
 /** For a whole pile: its top card home, or else the longest run that gets anywhere.
  * @param {Table} table @param {string} source */
-export function obviousMoveOfPile(table, source) {
-  const top = obviousMove(table, source, 1);
+export function defaultMoveOfPile(table, source) {
+  const top = defaultMove(table, source, 1);
   if (source === STOCK || (top && isFoundation(top.target))) return top;
   for (let count = movable(table, source); count > 1; count -= 1) {
-    const move = obviousMove(table, source, count);
+    const move = defaultMove(table, source, count);
     const wholePile = count === table.piles[source].length;
     if (move && !(wholePile && !table.piles[move.target].length)) return move;
   }

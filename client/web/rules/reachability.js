@@ -11,7 +11,7 @@ import { isFoundation, isTableau } from "./table.js";
 /** @import { Table } from "./table.js" */
 
 /** False proves that no card can be turned up, and none brought home anew. @param {Table} table */
-export function hasHope(table) {
+export function mayProgress(table) {
   const { rules } = table.game;
   const piles = Object.entries(table.piles).filter(
     ([name]) => rules.take_back || !isFoundation(name),

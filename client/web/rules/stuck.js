@@ -6,8 +6,8 @@
 import { HIDDEN } from "./cards.js";
 import { canDraw, legalMoves } from "./legality.js";
 import { apply, reveals } from "./playing.js";
+import { mayProgress } from "./reachability.js";
 import { cardsHome, isTableau, isWon, STOCK, WASTE } from "./table.js";
-import { hasHope } from "./reachability.js";
 
 /** @import { Card } from "./cards.js" */
 /** @import { Table } from "./table.js" */
@@ -23,7 +23,7 @@ const MOST_POSITIONS = 30_000;
 export function* proveStuck(table, drawn) {
   const start = withTalonLaidOut(table, drawn);
   if (!start || isWon(table) || awaitsCard(table)) return false;
-  if (!hasHope(start)) return true;
+  if (!mayProgress(start)) return true;
   const home = cardsHome(table);
   const queue = [start];
   const seen = new Set([keyOf(start)]);

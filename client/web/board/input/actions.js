@@ -1,12 +1,12 @@
 /** What a player can do to the table, whether by finger, mouse or key. */
 
 import { cardName, HIDDEN } from "../../rules/cards.js";
+import { defaultMove } from "../../rules/default-moves.js";
 import { movable, movesOf } from "../../rules/legality.js";
 import { DRAW } from "../../rules/moves.js";
 import { whyNot, whyNotLifted } from "../../rules/refusals.js";
 import { foundationOf, isFoundation, isTableau, STOCK } from "../../rules/table.js";
 import { shake } from "../render/animation.js";
-import { obviousMove } from "../../rules/default-moves.js";
 
 /** @import { Move } from "../../rules/moves.js" */
 /** @import { Table } from "../../rules/table.js" */
@@ -20,7 +20,7 @@ import { obviousMove } from "../../rules/default-moves.js";
  * @property {(text: string) => void} announce
  */
 
-export class Hand {
+export class BoardActions {
   /** @param {Renderer} renderer @param {Player} player */
   constructor(renderer, player) {
     this.renderer = renderer;
@@ -33,7 +33,7 @@ export class Hand {
 
   /** Play the obvious move of a pile's top `count` cards. @param {string} source @param {number} count */
   tap(source, count) {
-    const move = obviousMove(this.table, source, count);
+    const move = defaultMove(this.table, source, count);
     if (move) return this.player.play(move);
     const pile = this.table.piles[source];
     // An empty place has nothing to say, and nor has a card that is still being turned up.

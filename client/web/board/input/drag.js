@@ -4,11 +4,11 @@ import { movable } from "../../rules/legality.js";
 import { FOUNDATIONS, isFoundation } from "../../rules/table.js";
 import { dropTarget } from "./hit-testing.js";
 
-/** @import { Hand } from "./actions.js" */
 /** @import { Point } from "../render/layout.js" */
+/** @import { BoardActions } from "./actions.js" */
 
 export class Drag {
-  #hand;
+  #actions;
   #source;
   #count;
   #head;
@@ -16,30 +16,30 @@ export class Drag {
   /** @type {string | undefined} */
   #over;
 
-  /** @param {Hand} hand @param {string} source @param {number} count */
-  constructor(hand, source, count) {
-    this.#hand = hand;
+  /** @param {BoardActions} actions @param {string} source @param {number} count */
+  constructor(actions, source, count) {
+    this.#actions = actions;
     this.#source = source;
     this.#count = count;
-    this.#head = hand.table.piles[source].at(-count);
-    this.#elements = hand.renderer.top(source, count);
+    this.#head = actions.table.piles[source].at(-count);
+    this.#elements = actions.renderer.top(source, count);
   }
 
   /** Autoplay, a refusal or another tab may take the cards from under the pointer. */
   get holds() {
-    const { table } = this.#hand;
+    const { table } = this.#actions;
     const inPlace = table.piles[this.#source].at(-this.#count) === this.#head;
     return inPlace && this.#count <= movable(table, this.#source);
   }
 
   /** @param {Point} by */
   moveBy(by) {
-    const { renderer } = this.#hand;
+    const { renderer } = this.#actions;
     const { layout } = renderer;
     const from = layout?.piles[this.#source].cards.at(-this.#count);
     if (!this.holds || !layout || !from) return this.cancel();
     renderer.carry(this.#elements, by);
-    const targets = this.#hand.targets(this.#source, this.#count);
+    const targets = this.#actions.targets(this.#source, this.#count);
     const home = targets.find(isFoundation);
     const at = { x: from.x + by.x, y: from.y + by.y };
     const pile = dropTarget(
@@ -49,8 +49,8 @@ export class Drag {
       home ? [...targets, ...FOUNDATIONS] : targets,
     );
     this.#over = pile && home && isFoundation(pile) ? home : pile;
-    this.#hand.light("target", targets);
-    this.#hand.light(
+    this.#actions.light("target", targets);
+    this.#actions.light(
       "aimed",
       targets.filter((target) => target === this.#over),
     );
@@ -63,15 +63,15 @@ export class Drag {
 
   drop() {
     if (this.holds && this.#over && !this.goesNowhere) {
-      this.#hand.put(this.#source, this.#count, this.#over);
+      this.#actions.put(this.#source, this.#count, this.#over);
     }
     this.cancel();
   }
 
   cancel() {
     this.#over = undefined;
-    this.#hand.renderer.release();
-    this.#hand.light("target", []);
-    this.#hand.light("aimed", []);
+    this.#actions.renderer.release();
+    this.#actions.light("target", []);
+    this.#actions.light("aimed", []);
   }
 }

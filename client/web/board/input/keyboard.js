@@ -1,29 +1,29 @@
 /** The table by keyboard: a key for each pile, for speed, and a cursor that reaches everything. */
 
+import { preferences } from "../../lib/preferences.js";
+import { defaultMoveOfPile } from "../../rules/default-moves.js";
 import { movable } from "../../rules/legality.js";
 import { FOUNDATIONS, isFoundation, isTableau, STOCK } from "../../rules/table.js";
 import { describeRun, pileName } from "../descriptions.js";
 import { keyOf, pileKeys } from "./keys.js";
-import { obviousMoveOfPile } from "../../rules/default-moves.js";
-import { preferences } from "../../lib/preferences.js";
 
-/** @import { Hand } from "./actions.js" */
+/** @import { BoardActions } from "./actions.js" */
 
 /** A `count` of 0 leaves the length of the run to the rules. @typedef {{pile: string, count: number}} Choice */
 
 export class Keyboard {
-  #hand;
+  #actions;
   #keys;
   /** @type {Choice} */
   #cursor = { pile: "t1", count: 0 };
   /** @type {Choice | null} */
   #held = null;
 
-  /** @param {Hand} hand */
-  constructor(hand) {
-    this.#hand = hand;
-    this.#keys = pileKeys(hand.table.game);
-    for (const [pile, element] of Object.entries(hand.renderer.piles)) {
+  /** @param {BoardActions} actions */
+  constructor(actions) {
+    this.#actions = actions;
+    this.#keys = pileKeys(actions.table.game);
+    for (const [pile, element] of Object.entries(actions.renderer.piles)) {
       element.tabIndex = pile === this.#cursor.pile ? 0 : -1;
       if (pile in this.#keys) element.dataset.key = this.#keys[pile];
       element.addEventListener("focus", () => this.#focused(pile));
@@ -34,7 +34,7 @@ export class Keyboard {
   press(event) {
     const key = keyOf(event);
     const pile = Object.keys(this.#keys).find((name) => this.#keys[name] === key);
-    const { element, piles } = this.#hand.renderer;
+    const { element, piles } = this.#actions.renderer;
     const shortcuts = preferences.get("shortcuts");
     const arrow = key.startsWith("Arrow");
     const atCursor = element.contains(document.activeElement);
@@ -59,10 +59,10 @@ export class Keyboard {
 
   /** @param {Choice} choice @param {boolean} pickUp */
   #choose({ pile, count }, pickUp) {
-    const { table } = this.#hand;
+    const { table } = this.#actions;
     if (this.#held) this.#put(this.#held, pile);
     else if (pickUp && movable(table, pile)) this.#hold({ pile, count });
-    else this.#hand.tap(pile, count || (obviousMoveOfPile(table, pile)?.count ?? 1));
+    else this.#actions.tap(pile, count || (defaultMoveOfPile(table, pile)?.count ?? 1));
   }
 
   /** @param {Choice} held @param {string} target */
@@ -70,10 +70,14 @@ export class Keyboard {
     const { pile } = held;
     this.#hold(null);
     if (target === pile) return;
-    if (target === STOCK) return this.#hand.tap(STOCK, 1);
+    if (target === STOCK) return this.#actions.tap(STOCK, 1);
     const counts = this.#counts(held);
-    const fitting = counts.find((count) => this.#hand.targets(pile, count).includes(target));
-    this.#hand.put(pile, fitting ?? (isFoundation(target) ? held.count || 1 : counts[0]), target);
+    const fitting = counts.find((count) => this.#actions.targets(pile, count).includes(target));
+    this.#actions.put(
+      pile,
+      fitting ?? (isFoundation(target) ? held.count || 1 : counts[0]),
+      target,
+    );
   }
 
   /** @param {Choice | null} held */
@@ -81,17 +85,17 @@ export class Keyboard {
     this.#held = held;
     this.#show();
     if (!held) return;
-    const run = describeRun(this.#hand.table.piles, {
+    const run = describeRun(this.#actions.table.piles, {
       source: held.pile,
       count: this.#counts(held)[0],
     });
     const places = this.#targets(held).map(pileName).join(", ") || "nowhere";
-    this.#hand.player.announce(`Holding ${run}. It can go to: ${places}.`);
+    this.#actions.player.announce(`Holding ${run}. It can go to: ${places}.`);
   }
 
   /** @param {string} key */
   #arrow(key) {
-    const { renderer, table, player } = this.#hand;
+    const { renderer, table, player } = this.#actions;
     const { pile, count } = this.#cursor;
     const step = key === "ArrowRight" || key === "ArrowUp" ? 1 : -1;
     if (key === "ArrowLeft" || key === "ArrowRight") {
@@ -107,7 +111,7 @@ export class Keyboard {
 
   /** @param {string} pile */
   #focused(pile) {
-    const { piles } = this.#hand.renderer;
+    const { piles } = this.#actions.renderer;
     if (pile === this.#cursor.pile) return;
     piles[this.#cursor.pile].tabIndex = -1;
     piles[pile].tabIndex = 0;
@@ -117,22 +121,22 @@ export class Keyboard {
 
   /** The lengths of run that a choice may stand for, longest first. @param {Choice} choice */
   #counts({ pile, count }) {
-    const most = movable(this.#hand.table, pile);
+    const most = movable(this.#actions.table, pile);
     return count ? [count] : Array.from({ length: most }, (_, index) => most - index);
   }
 
   /** @param {Choice} choice */
   #targets(choice) {
-    return [...new Set(this.#counts(choice).flatMap((n) => this.#hand.targets(choice.pile, n)))];
+    return [...new Set(this.#counts(choice).flatMap((n) => this.#actions.targets(choice.pile, n)))];
   }
 
   #show() {
-    const { renderer } = this.#hand;
+    const { renderer } = this.#actions;
     const { pile, count } = this.#held ?? this.#cursor;
     renderer.highlight(
       "chosen",
       renderer.top(pile, this.#held ? this.#counts(this.#held)[0] : count),
     );
-    this.#hand.light("offered", this.#held ? this.#targets(this.#held) : []);
+    this.#actions.light("offered", this.#held ? this.#targets(this.#held) : []);
   }
 }

@@ -1,13 +1,13 @@
 /** Tells taps from drags. Each finger is heard by itself, so two thumbs can play. */
 
+import { defaultMove, defaultMoveOfPile } from "../../rules/default-moves.js";
 import { movable } from "../../rules/legality.js";
 import { isTableau, RESERVE, STOCK } from "../../rules/table.js";
-import { cardsAt } from "./hit-testing.js";
 import { Drag } from "./drag.js";
-import { obviousMove, obviousMoveOfPile } from "../../rules/default-moves.js";
+import { cardsAt } from "./hit-testing.js";
 
-/** @import { Hand } from "./actions.js" */
 /** @import { Point } from "../render/layout.js" */
+/** @import { BoardActions } from "./actions.js" */
 
 /**
  * @typedef {object} Press
@@ -28,9 +28,9 @@ const REACH_PX = 8;
 /** A press this soon and this near after a tap is the rest of a double click. */
 const DOUBLE_CLICK = { ms: 400, px: 16 };
 
-/** @param {Hand} hand @param {AbortSignal} signal */
-export function listenToPointers(hand, signal) {
-  const board = hand.renderer.element;
+/** @param {BoardActions} actions @param {AbortSignal} signal */
+export function listenToPointers(actions, signal) {
+  const board = actions.renderer.element;
   /** @type {Map<number, Press>} */
   const presses = new Map();
   let clickIsOurs = false;
@@ -41,10 +41,10 @@ export function listenToPointers(hand, signal) {
   function down(event) {
     // VoiceOver's pointer has no size, and its click follows. On Android a real finger may have none.
     clickIsOurs = event.width > 0 || navigator.userAgent.includes("Android");
-    const hit = event.button === 0 && clickIsOurs && aim(hand, event);
+    const hit = event.button === 0 && clickIsOurs && aim(actions, event);
     if (!hit) return;
-    if (hit.pile === STOCK) return hand.tap(STOCK, 1);
-    const card = hand.table.piles[hit.pile].at(-hit.count);
+    if (hit.pile === STOCK) return actions.tap(STOCK, 1);
+    const card = actions.table.piles[hit.pile].at(-hit.count);
     const from = { x: event.clientX, y: event.clientY };
     presses.set(event.pointerId, { ...hit, card, from, at: event.timeStamp, travel: 0 });
     if (event.isTrusted) board.setPointerCapture(event.pointerId);
@@ -58,8 +58,8 @@ export function listenToPointers(hand, signal) {
     press.travel = Math.max(press.travel, Math.hypot(by.x, by.y));
     const free = ![...presses.values()].some(({ drag }) => drag);
     if (free && press.travel > LIFT_AFTER_PX && stillThere(press)) {
-      const liftable = press.count > 0 && press.count <= movable(hand.table, press.pile);
-      if (liftable) press.drag = new Drag(hand, press.pile, press.count);
+      const liftable = press.count > 0 && press.count <= movable(actions.table, press.pile);
+      if (liftable) press.drag = new Drag(actions, press.pile, press.count);
     }
     press.drag?.moveBy(by);
   }
@@ -75,7 +75,7 @@ export function listenToPointers(hand, signal) {
     const tapped = travel <= TAP_TRAVEL_PX || (hurried && drag?.goesNowhere);
     if (drag && !tapped) return drag.drop();
     // Cards that would not lift were tried all the same, and a tap on them says why.
-    const stuckFast = !drag && press.count > movable(hand.table, press.pile);
+    const stuckFast = !drag && press.count > movable(actions.table, press.pile);
     if ((tapped || stuckFast) && stillThere(press)) tap(press, event.timeStamp);
     drag?.cancel();
   }
@@ -85,7 +85,7 @@ export function listenToPointers(hand, signal) {
     const { from } = press;
     const soon = press.at - played.at < DOUBLE_CLICK.ms;
     if (soon && Math.hypot(from.x - played.x, from.y - played.y) < DOUBLE_CLICK.px) return;
-    hand.tap(press.pile, press.count);
+    actions.tap(press.pile, press.count);
     if (!stillThere(press)) played = { ...from, at };
   }
 
@@ -100,12 +100,12 @@ export function listenToPointers(hand, signal) {
     if ((clickIsOurs && detail > 0) || !(target instanceof HTMLElement)) return;
     const pile = /** @type {HTMLElement | null} */ (target.closest("[data-pile]"))?.dataset.pile;
     if (!pile || (detail > 1 && pile !== STOCK)) return;
-    const fromTop = hand.renderer.top(pile, Infinity).reverse().indexOf(target) + 1;
-    hand.tap(pile, fromTop || (obviousMoveOfPile(hand.table, pile)?.count ?? 1));
+    const fromTop = actions.renderer.top(pile, Infinity).reverse().indexOf(target) + 1;
+    actions.tap(pile, fromTop || (defaultMoveOfPile(actions.table, pile)?.count ?? 1));
   }
 
   /** @param {Press} press */
-  const stillThere = ({ pile, count, card }) => hand.table.piles[pile].at(-count) === card;
+  const stillThere = ({ pile, count, card }) => actions.table.piles[pile].at(-count) === card;
 
   board.addEventListener("pointerdown", down, { signal });
   board.addEventListener("pointermove", move, { signal });
@@ -119,7 +119,7 @@ export function listenToPointers(hand, signal) {
 /**
  * The cards that a press means. A finger that lands on a card with no move, just beside one that
  * has a move, meant that one.
- * @param {Hand} hand @param {PointerEvent} event
+ * @param {BoardActions} actions @param {PointerEvent} event
  */
 function aim({ renderer: { layout, element }, table }, { clientX, clientY, pointerType }) {
   if (!layout) return null;
@@ -131,5 +131,5 @@ function aim({ renderer: { layout, element }, table }, { clientX, clientY, point
   const fanned = isTableau(hit.pile) || hit.pile === RESERVE;
   if (!fanned) return { ...hit, count: Math.min(hit.count, 1) };
   const tries = pointerType === "touch" ? [hit, near(REACH_PX / 2), near(-REACH_PX / 2)] : [];
-  return tries.find((t) => t?.pile === hit.pile && obviousMove(table, t.pile, t.count)) ?? hit;
+  return tries.find((t) => t?.pile === hit.pile && defaultMove(table, t.pile, t.count)) ?? hit;
 }

@@ -1,6 +1,6 @@
 /**
  * Which pile goes where, for a game and the shape of its box. Lengths are in card widths.
- * It does not depend on the position, so the piles stay where the player's hand expects them.
+ * It does not depend on the position, so the piles stay where the player expects them.
  */
 
 import { FOUNDATIONS, hasStock, RESERVE, STOCK, WASTE } from "../../rules/table.js";

@@ -5,7 +5,7 @@ import { land } from "./animation.js";
 
 /** @import { Point } from "./layout.js" */
 
-export class Carrier {
+export class DragLayer {
   #element = el("div", { class: "carried" });
   /** @type {{cards: HTMLElement[], by: Point} | null} */
   #load = null;

@@ -3,6 +3,7 @@
 import { arrange, widestCard } from "./arrangement.js";
 
 /** @import { Game } from "../../rules/table.js" */
+
 /** @typedef {{width: number, height: number}} Box */
 
 /** What a tile's caption and the gaps take from its board, in pixels. */

@@ -1,13 +1,20 @@
 /** Draws a board into a box, and moves the cards' elements as the board changes. */
 
 import { el } from "../../lib/dom.js";
+import { preferences } from "../../lib/preferences.js";
 import { HIDDEN, rank, SUITS } from "../../rules/cards.js";
-import { FOUNDATIONS, isFoundation, isTableau, pilesOf, RESERVE, STOCK } from "../../rules/table.js";
+import {
+  FOUNDATIONS,
+  isFoundation,
+  isTableau,
+  pilesOf,
+  RESERVE,
+  STOCK,
+} from "../../rules/table.js";
 import { celebrate, flip, fly, land, stillToGo } from "./animation.js";
 import { blankCard, paintCard, signElement } from "./cards.js";
-import { Carrier } from "./drag-layer.js";
+import { DragLayer } from "./drag-layer.js";
 import { layOut } from "./layout.js";
-import { preferences } from "../../lib/preferences.js";
 import { match, spotsOf } from "./sprites.js";
 
 /** @import { Board, Game } from "../../rules/table.js" */
@@ -37,7 +44,7 @@ export class Renderer {
   #box = { width: 0, height: 0 };
   /** @type {(() => void) | undefined} */
   #stopCelebrating;
-  #carrier = new Carrier();
+  #dragLayer = new DragLayer();
   #resizes = new ResizeObserver(() => this.#resize());
   #stopListening = preferences.subscribe(() => this.#draw("move"));
 
@@ -73,12 +80,12 @@ export class Renderer {
 
   /** Hold cards `by` away from their places. @param {HTMLElement[]} elements @param {Point} by */
   carry(elements, by) {
-    this.#carrier.carry(elements, by);
+    this.#dragLayer.carry(elements, by);
   }
 
   /** Let the carried cards go to their places. */
   release() {
-    const load = this.#carrier.unload();
+    const load = this.#dragLayer.unload();
     if (load) for (const card of load.cards) fly(card, load.by);
   }
 
@@ -127,7 +134,7 @@ export class Renderer {
 
   /** @param {Spot[]} spots @param {Layout} layout @param {Motion} motion */
   #moveCards(spots, layout, motion) {
-    const load = this.#carrier.unload();
+    const load = this.#dragLayer.unload();
     const { pairs, spare } = match(this.#sprites, spots);
     for (const { element } of spare) element.remove();
     this.#sprites = [];

@@ -1,32 +1,35 @@
-/** The earlier run that a ghost race is against, as a rival on the track. */
+/** The ghost as a rival on the play screen, replayed from its recorded pace. */
 
-import { request } from "../../lib/api.js";
-import { runAt } from "./pace.js";
+import { keepTrying } from "../../lib/api.js";
+import { ghostOf } from "./ghost.js";
 
-/** @import { Pace } from "./pace.js" */
-/** @import { Play } from "../../screens/play/index.js" */
-/** @import { Runner } from "../../screens/play/rivals.js" */
+/** @import { Rival } from "../../components/hooks.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
+/** @import { Ghost } from "./ghost.js" */
 
-const RETRY_MS = 3000;
+/** `pace` has the time, the cards home and the score at each change. @typedef {{pace: number[][]}} Pace */
+
 const GHOST_SEAT = 1;
 
-/** @param {Play} play @returns {() => Runner[]} The ghost as it stood at this time, if there is one. */
-export function followGhost({ session, signal }) {
-  /** @type {Pace & {name: string} | null} */
-  let run = null;
-
-  async function load() {
-    try {
-      run = await request("GET", `/races/${session.race.id}/pace`, { signal });
-    } catch {
-      if (!signal.aborted) setTimeout(load, RETRY_MS);
-    }
-  }
-  if (session.race.kind === "ghost") load();
-
-  return () => {
-    if (!run) return [];
-    const gone = session.now() - (session.race.starts_at ?? 0);
-    return [{ seat: GHOST_SEAT, name: `${run.name}’s ghost`, ...runAt(run, gone) }];
+/**
+ * The server ranks the two only at the end. Until then the higher score is shown in front.
+ * @param {LoadedSession} session @param {AbortSignal} signal @returns {(you: Rival) => Rival[]}
+ */
+export function followGhost(session, signal) {
+  /** @type {(Ghost & Pace) | null} */
+  let ghost = null;
+  keepTrying(async () => {
+    ghost = await ghostOf(session.race);
+  }, signal);
+  return (you) => {
+    if (!ghost) return [you];
+    const elapsed = session.now() - (session.race.starts_at ?? 0);
+    const [, home, score] = ghost.pace.findLast(([at]) => at <= elapsed) ?? ghost.pace[0];
+    const status = elapsed >= ghost.time_ms ? ghost.status : "racing";
+    const name = `${ghost.name}’s ghost`;
+    return [
+      { ...you, place: score > you.score ? 2 : 1 },
+      { ...ghost, seat: GHOST_SEAT, name, status, home, score, place: you.score > score ? 2 : 1 },
+    ];
   };
 }

@@ -1,15 +1,14 @@
-/** What a league race's lobby has to say, and what follows if a quick match falls through. */
+/** A quick match's lobby, and what follows if the match is cancelled. */
 
 import { request } from "../../lib/api.js";
 import { el, find, setText } from "../../lib/dom.js";
 import { actionButton, attempt } from "../../lib/feedback.js";
 import { timeLeft } from "../../lib/format.js";
 import { nameText } from "../../lib/names.js";
-import { ghostName, outcome } from "../ghosts/ghost.js";
 import { quickMatch } from "./queue.js";
 
-/** @import { Race } from "../../net/messages.js" */
-/** @import { Session } from "../../net/session.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
+
 /**
  * @typedef {{
  *   games: {game: string, rating: {rating: number} | null}[],
@@ -21,40 +20,28 @@ const TIME_TO_READ_MS = 2000;
 const JUST_NOW_MS = 10_000;
 const SEEN = "match seen";
 
-/** Back may restore this page as it was, timers and all. */
+/** The Back button may restore this page with its timers running, and they must not requeue. */
 let pageWasLeft = false;
 addEventListener("pagehide", () => {
   pageWasLeft = true;
 });
 
-/** A line for above the Ready button. It keeps itself current. @param {Session} session */
+/** The opponent's rating, and the time left to get ready. @param {LoadedSession} session */
 export function lobbyNote(session) {
-  const race = /** @type {Race} */ (session.race);
-  const note = el("p", { class: "lobby-note small" });
-  if (race.kind === "daily") {
-    setText(note, "You have one try. It counts once you press Ready.");
-  } else if (race.kind === "ghost") {
-    request("GET", `/races/${race.id}/pace`).then(
-      (ghost) => setText(note, `Against ${ghostName(ghost)}, a recording: ${outcome(ghost)}.`),
-      () => setText(note, "Against a recording."),
-    );
-  } else if (race.kind === "match") {
-    markSeen();
-    const [opponent, timer] = [el("span"), el("span", { class: "number" })];
-    note.append(opponent, timer);
-    describeOpponent(session, race).then((text) => setText(opponent, text));
-    const tick = () => {
-      const left = timeLeft(race.start_by - session.now());
-      setText(timer, `${left} to get ready, or the match is off.`);
-      if (session.race?.status === "waiting") setTimeout(tick, 250);
-    };
-    tick();
-  }
-  return note;
+  const [opponent, timer] = [el("span"), el("span", { class: "number" })];
+  const tick = () => {
+    const left = timeLeft(session.race.start_by - session.now());
+    setText(timer, `${left} to get ready, or the match is off.`);
+    if (session.race.status === "waiting") setTimeout(tick, 250);
+  };
+  markSeen();
+  describeOpponent(session).then((text) => setText(opponent, text));
+  tick();
+  return [opponent, timer];
 }
 
-/** Their rating, and the player's record against them. @param {Session} session @param {Race} race */
-async function describeOpponent({ seat }, race) {
+/** Their rating, and the player's record against them. @param {LoadedSession} session */
+async function describeOpponent({ seat, race }) {
   const other = seat && race.seats.find(({ player }) => player !== seat.player);
   if (!other) return "";
   /** @type {Profile | null} */
@@ -68,21 +55,21 @@ async function describeOpponent({ seat }, race) {
 }
 
 /**
- * The reason and the way on, for a cancelled quick match. Who was let down goes back in the queue,
- * unless they have only come back to this page.
- * @param {Session} session @returns {[reason: string, wayOn: Element]}
+ * A player whose opponent caused the cancellation rejoins the queue, unless they are only
+ * revisiting this page.
+ * @param {LoadedSession} session @returns {[reason: string, action: Element]}
  */
 export function afterCancelledMatch(session) {
   const { seat, game } = session;
-  const { cancelled_by, start_by } = /** @type {Race} */ (session.race);
+  const { cancelled_by, start_by } = session.race;
   const again = () => quickMatch(game.id);
   const button = actionButton("Find another opponent", again, "primary");
   const expired = cancelled_by === null;
   const leftIt = cancelled_by === seat?.seat;
-  const letDown = seat && (expired ? seat.ready : !leftIt);
+  const blameless = seat && (expired ? seat.ready : !leftIt);
   const cameBack = history.state === SEEN && find("#screen").dataset.after !== "lobby";
   markSeen();
-  if (letDown && !cameBack && session.now() - start_by < JUST_NOW_MS) {
+  if (blameless && !cameBack && session.now() - start_by < JUST_NOW_MS) {
     const requeue = () => pageWasLeft || document.querySelector("dialog") || attempt(button, again);
     setTimeout(requeue, TIME_TO_READ_MS);
   }

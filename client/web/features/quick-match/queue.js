@@ -1,17 +1,18 @@
 /** The wait for a quick match: a dialog that holds the player's place for as long as it is open. */
 
+import { chooseBot } from "../../components/bot-dialog.js";
+import { raceBot, visit } from "../../components/races.js";
 import { ApiError, ensurePlayer, request, requestAsPlayer } from "../../lib/api.js";
+import { openDialog } from "../../lib/dialog.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
 import { clock } from "../../lib/format.js";
-import { chooseBot } from "../../components/bot-dialog.js";
-import { raceBot, visit } from "../../components/races.js";
 
-/** @typedef {{id: string, name: string}} Game */
+/** @import { Game } from "../../rules/table.js" */
 
 const OFFER_BOT_AFTER_MS = 8000;
 const RETRY_MS = 2000;
-const LOOK_AROUND_EVERY_MS = 3000;
+const POLL_EVERY_MS = 3000;
 
 /** Settles once the dialog is open. @param {string} gameId */
 export async function quickMatch(gameId) {
@@ -30,22 +31,17 @@ export async function quickMatch(gameId) {
     el("p", { class: "muted small" }, "Nobody yet. A race against a bot is unrated."),
     actionButton("Race a bot instead", offerBot),
   );
-  /** @type {HTMLDialogElement} */
-  const dialog = el(
-    "dialog",
-    { class: "queue", "aria-label": "Quick match" },
-    el(
-      "div",
-      { class: "stack" },
-      el("p", { class: "eyebrow" }, `Quick match · ${game.name} · rated`),
-      el("div", { class: "row spread" }, el("h2", {}, "Finding an opponent"), elapsed),
-      el("div", { class: "queue-sweep", "aria-hidden": "true" }),
-      status,
-      actionButton("Cancel", async () => dialog.close()),
-      // These come later, so they go last, where they move no button from under a finger.
-      el("div", { "aria-live": "polite" }, offer, around),
-    ),
+  const dialog = openDialog(
+    "Quick match",
+    el("p", { class: "eyebrow" }, `Quick match · ${game.name} · rated`),
+    el("div", { class: "row spread" }, el("h2", {}, "Finding an opponent"), elapsed),
+    el("div", { class: "queue-sweep", "aria-hidden": "true" }),
+    status,
+    actionButton("Cancel", async () => dialog.close()),
+    // These appear later, so they go last, where they cannot shift a button.
+    el("div", { "aria-live": "polite" }, offer, around),
   );
+  dialog.classList.add("queue");
 
   /** @type {Promise<unknown> | undefined} */
   let left;
@@ -65,13 +61,11 @@ export async function quickMatch(gameId) {
   const switchTo = (other) => leave().then(() => quickMatch(other));
 
   dialog.addEventListener("close", leave);
-  document.body.append(dialog);
-  dialog.showModal();
   every(1000, waiting.signal, () => {
     setText(elapsed, clock(performance.now() - since));
     offer.hidden = performance.now() - since < OFFER_BOT_AFTER_MS;
   });
-  every(LOOK_AROUND_EVERY_MS, waiting.signal, lookAround(around, game, games, switchTo));
+  every(POLL_EVERY_MS, waiting.signal, pollQueue(around, game, games, switchTo));
   waitForMatch(game.id, waiting.signal, (text) => setText(status, text)).then(async (race) => {
     if (!race) return;
     waiting.abort();
@@ -95,9 +89,9 @@ async function waitForMatch(game, signal, say) {
     } catch (error) {
       if (signal.aborted) break;
       if (!(error instanceof ApiError)) throw error;
-      const passing = error.status === 0 || error.status === 429 || error.status >= 500;
-      say(passing ? `${error.message} Trying again…` : error.message);
-      if (!passing) break;
+      const temporary = error.status === 0 || error.status === 429 || error.status >= 500;
+      say(temporary ? `${error.message} Trying again…` : error.message);
+      if (!temporary) break;
     }
     await new Promise((resolve) => setTimeout(resolve, retryAt - performance.now()));
   }
@@ -105,11 +99,11 @@ async function waitForMatch(game, signal, say) {
 }
 
 /**
- * What else there is to do: go back to an unfinished match, or to a game where somebody waits.
+ * Offers the player's unfinished match, or else another game at which somebody is waiting.
  * @param {HTMLElement} box @param {Game} game @param {Game[]} games
  * @param {(game: string) => Promise<unknown>} switchTo
  */
-function lookAround(box, game, games, switchTo) {
+function pollQueue(box, game, games, switchTo) {
   let shown = "";
   return async () => {
     const state = await request("GET", "/queue").catch(() => null);

@@ -1,30 +1,30 @@
 /** Before the start: take a seat, invite the others, get ready, count down. */
 
-import { lobbyNote } from "../../features/quick-match/lobby.js";
+import { chooseBot } from "../../components/bot-dialog.js";
+import { addBot } from "../../components/races.js";
+import { rulesSummary } from "../../components/rules-summary.js";
+import { caveatsOf, termsOf } from "../../components/terms.js";
+import { raceTitle, raceType } from "../../features/registry.js";
 import { playerId, request, requestAsPlayer } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, attempt } from "../../lib/feedback.js";
-import { chooseBot } from "../../components/bot-dialog.js";
+import { sound } from "../../lib/sound.js";
 import { countdown } from "./countdown.js";
 import { invitation } from "./invitation.js";
 import { nameField } from "./name-field.js";
-import { primer } from "../../components/rules-summary.js";
-import { addBot } from "../../components/races.js";
 import { roster, situation } from "./seats.js";
-import { caveatsOf, kindOf, termsOf } from "../../components/terms.js";
-import { sound } from "../../lib/sound.js";
 
 /** @import { Race } from "../../net/messages.js" */
-/** @import { Change, Session } from "../../net/session.js" */
+/** @import { Change, LoadedSession } from "../../net/session.js" */
+/** @import { Game } from "../../rules/table.js" */
 
 const EARLY_START_AFTER_MS = 60_000;
 
-/** @param {HTMLElement} root @param {Session} session */
+/** @param {HTMLElement} root @param {LoadedSession} session */
 export function mount(root, session) {
   const { game } = session;
-  const current = () => /** @type {Race} */ (session.race);
-  const path = `/races/${current().id}`;
-  const involved = () => Boolean(session.seat) || madeByMe(current());
+  const path = `/races/${session.race.id}`;
+  const involved = () => Boolean(session.seat) || madeByMe(session.race);
   /** @param {{player: string}} bot */
   const removeBot = ({ player }) => request("DELETE", `${path}/bots/${player}`);
   let renaming = false;
@@ -44,24 +44,25 @@ export function mount(root, session) {
   const leave = actionButton("Leave", giveUpSeat, "quiet small");
   const status = el("p", { class: "lobby-status", role: "status", tabindex: -1 });
   const seats = el("ol", { class: "roster", "aria-label": "Racers", tabindex: 0 });
-  const invite = invitation(current(), game.name);
+  const invite = invitation(session.race, game.name);
   const counter = countdown(session);
+  const note = raceType(session.race).lobbyNote?.(session);
   const lobby = el(
     "div",
     { class: "lobby" },
-    heading(current(), game),
+    heading(session.race, game),
     el(
       "section",
       { class: "grid felt", "aria-label": "Starting grid" },
-      [seats, status, current().kind !== "friendly" && lobbyNote(session), form, ready, start],
+      [seats, status, note && el("p", { class: "lobby-note small" }, note), form, ready, start],
       el("div", { class: "more-starters" }, bot, rename, leave),
     ),
     invite,
-    primer(game),
+    rulesSummary(game),
     el(
       "footer",
       { class: "row spread" },
-      el("p", { class: "muted small" }, caveatsOf(current()).join(" ")),
+      el("p", { class: "muted small" }, caveatsOf(session.race).join(" ")),
       actionButton("Stream overlay", offerOverlay, "quiet small"),
     ),
   );
@@ -80,7 +81,7 @@ export function mount(root, session) {
   }
 
   async function askForBot() {
-    chooseBot("Add a bot", (level) => addBot(current(), level));
+    chooseBot("Add a bot", (level) => addBot(session.race, level));
   }
 
   async function offerOverlay() {
@@ -108,9 +109,9 @@ export function mount(root, session) {
 
   /** Shows what applies now. It also runs by the clock, which alone allows an early start. */
   function refresh() {
-    const [race, seat] = [current(), session.seat];
+    const [race, seat] = [session.race, session.seat];
     const focused = document.activeElement;
-    const open = race.kind === "friendly" && race.seats.length < race.settings.seats;
+    const open = race.policy.seating === "open" && race.seats.length < race.settings.seats;
     form.hidden = seat ? !renaming : !open;
     setText(submit, seat ? "Save" : "Join");
     // Once pressed it stays in its place, or a double click would land on what moved up.
@@ -118,7 +119,8 @@ export function mount(root, session) {
     if (seat?.ready) ready.setAttribute("aria-disabled", "true");
     else ready.removeAttribute("aria-disabled");
     start.hidden = !mayStartEarly(session, race);
-    bot.hidden = invite.hidden = !open || !involved();
+    invite.hidden = !open || !involved();
+    bot.hidden = invite.hidden || !race.policy.bots;
     rename.hidden = !seat || renaming;
     leave.hidden = !seat;
     lobby.hidden = race.status !== "waiting";
@@ -132,7 +134,7 @@ export function mount(root, session) {
   return {
     /** @param {Change} [change] */
     update(change) {
-      const race = current();
+      const race = session.race;
       if (change?.type === "joined" && session.seat && document.hidden) sound("lead");
       fill(seats, roster(race, session.you, involved() ? removeBot : null));
       refresh();
@@ -150,12 +152,12 @@ export function mount(root, session) {
   };
 }
 
-/** @param {Race} race @param {Session["game"]} game */
+/** @param {Race} race @param {Game} game */
 function heading(race, game) {
   return el(
     "header",
     {},
-    el("p", { class: "eyebrow" }, kindOf(race)),
+    el("p", { class: "eyebrow" }, raceTitle(race)),
     el("h1", {}, game.name),
     el("p", { class: "muted small" }, termsOf(race).join(" · ")),
   );
@@ -166,12 +168,12 @@ const madeByMe = ({ creator }) => creator !== null && creator === playerId();
 
 /**
  * Not offered to a racer who would be left out by it, or who has nobody to race yet.
- * @param {Session} session @param {Race} race
+ * @param {LoadedSession} session @param {Race} race
  */
 function mayStartEarly(session, race) {
   const { seat } = session;
   const readied = race.seats.filter((each) => each.ready).length;
-  if (race.kind !== "friendly" || race.seats.length < 2 || (seat && !seat.ready)) return false;
+  if (race.policy.start !== "early" || race.seats.length < 2 || (seat && !seat.ready)) return false;
   if (madeByMe(race)) return readied > 0;
   return session.now() - (seat?.ready_at ?? Infinity) >= EARLY_START_AFTER_MS;
 }

@@ -2,31 +2,22 @@
 
 import { el } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
-import { localWarning, shareable } from "../../lib/links.js";
+import { linkField, localWarning, shareable } from "../../lib/links.js";
 
 /** @import { Race } from "../../net/messages.js" */
 
 const SCAN_IT = "In the same room? Point a phone's camera here.";
 
-/** @param {Race} race */
-export const linkTo = (race) => shareable(race.url);
-
 /** @param {Race} race @param {string} gameName */
 export function invitation(race, gameName) {
-  const url = linkTo(race);
-  const link = el("input", {
-    readonly: true,
-    value: url,
-    "aria-label": "This race's link",
-  });
-  link.addEventListener("focus", () => link.select());
+  const url = shareable(race.url);
   // Closing the share sheet is an error to the browser, but not to the player.
   const share = () => navigator.share({ text: `Race me at ${gameName}`, url }).catch(() => {});
   return el(
     "section",
     { class: "invitation panel" },
     el("h2", {}, race.settings.seats > 2 ? "Invite friends" : "Invite a friend"),
-    link,
+    linkField(url, "This race's link"),
     el(
       "div",
       { class: "starters" },

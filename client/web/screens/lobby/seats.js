@@ -3,7 +3,7 @@
 import { el } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
 import { plural } from "../../lib/format.js";
-import { lane, nameElement, nameText } from "../../lib/names.js";
+import { colourOf, nameElement, nameText } from "../../lib/names.js";
 
 /** @import { Race, Seat } from "../../net/messages.js" */
 
@@ -16,7 +16,7 @@ export function roster(race, you, removeBot) {
   const vacancy = el(
     "li",
     { class: "vacant muted" },
-    el("span", { class: "lane-dot" }),
+    el("span", { class: "colourOf-dot" }),
     free === 1 ? "A free seat" : `${free} free seats`,
   );
   return [...race.seats.map((seat) => taken(race, seat, you, removeBot)), free > 0 && vacancy];
@@ -33,8 +33,8 @@ function taken(race, seat, you, removeBot) {
   const series = Object.keys(race.tally).length > 0;
   return el(
     "li",
-    { "data-lane": lane(seat.seat) },
-    el("span", { class: "lane-dot" }),
+    { "data-colourOf": colourOf(seat.seat) },
+    el("span", { class: "colourOf-dot" }),
     nameElement(seat, race.seats),
     seat.seat === you && el("span", { class: "badge" }, "you"),
     series && el("span", { class: "badge gold" }, plural(race.tally[seat.player] ?? 0, "win")),
@@ -54,11 +54,11 @@ function readiness({ ready, away }) {
 }
 
 /** @param {Race} race @param {number | null} you */
-export function situation({ seats, settings, kind }, you) {
+export function situation({ seats, settings, policy }, you) {
   const own = seats.find(({ seat }) => seat === you);
   const free = settings.seats - seats.length;
   const late = seats.filter((seat) => !seat.ready);
-  if (!own && (!free || kind !== "friendly")) {
+  if (!own && (!free || policy.seating !== "open")) {
     return "This race is full. Stay here, and you will watch it when it starts.";
   }
   if (!own) return "Same cards for all. First one home wins.";

@@ -3,8 +3,10 @@
  * as a quick match. Any other race is private to its link, so nothing leads to it.
  */
 
+import { openSession } from "../../components/page-session.js";
 import { request } from "../../lib/api.js";
-import { Session } from "../../net/session.js";
+
+/** @import { Session } from "../../net/session.js" */
 
 /** @typedef {{id: string, game: string, seats: {player: string}[]}} ListedRace */
 
@@ -12,7 +14,7 @@ const LOOK_EVERY_MS = 3000;
 /** So that an overlay which is left open after the stream stops asking. */
 const LOOK_FOR_MS = 60 * 60_000;
 
-export class Sequel {
+export class NextRace {
   #session;
   #player;
   /** @type {{id: string, session: Session} | null} */
@@ -46,7 +48,7 @@ export class Sequel {
     const id = this.#session.race?.rematch;
     if (!id || id === this.#rematch?.id) return;
     this.#rematch?.session.close();
-    this.#rematch = { id, session: new Session(id, this.#session.game) };
+    this.#rematch = { id, session: openSession(id, this.#session.game) };
   }
 
   async #lookForPlayer() {
@@ -59,6 +61,6 @@ export class Sequel {
       (other) =>
         other.game === game.id && other.seats.some(({ player }) => player === this.#player),
     );
-    if (next) this.#listed ??= new Session(next.id, game);
+    if (next) this.#listed ??= openSession(next.id, game);
   }
 }

@@ -1,9 +1,9 @@
 /** Sends safe cards home after the player's own moves, one at a time so that each is seen to go. */
 
-import { remember, remembered } from "../../lib/storage.js";
-import { FOUNDATIONS } from "../../rules/table.js";
-import { broughtBack, safeMove } from "../../rules/safe-moves.js";
 import { preferences } from "../../lib/preferences.js";
+import { remember, remembered } from "../../lib/storage.js";
+import { broughtBack, safeMove } from "../../rules/safe-moves.js";
+import { FOUNDATIONS } from "../../rules/table.js";
 
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Move } from "../../rules/moves.js" */

@@ -2,17 +2,17 @@
 
 import { duration, raceTime } from "../../lib/format.js";
 import { nameText } from "../../lib/names.js";
-import { cardName } from "../../rules/cards.js";
 import { sound } from "../../lib/sound.js";
+import { cardName } from "../../rules/cards.js";
 import { END_WAITS } from "./offline.js";
 
-/** @import { Play } from "./index.js" */
 /** @import { Change } from "../../net/session.js" */
+/** @import { Play } from "./index.js" */
 
 /** @param {Play} play @param {Change} change */
 export function comment({ session, notify, announce, refuse }, change) {
   if (change.type === "rolled_back") refuse(change.reason);
-  const pending = change.type === "predicted" || change.type === "link";
+  const pending = change.type === "predicted" || change.type === "connection";
   if (pending && session.stalled && session.position.ended && session.seat.status === "racing") {
     notify(END_WAITS);
   }

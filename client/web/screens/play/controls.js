@@ -1,15 +1,15 @@
 /** Undo, hint, stop and the menu; and the offers to finish, or to stop when nothing can help. */
 
+import { describeMove } from "../../board/index.js";
 import { ApiError, request } from "../../lib/api.js";
 import { el, setText, svg } from "../../lib/dom.js";
+import { sound } from "../../lib/sound.js";
+import { allows } from "../../net/prediction.js";
 import { isLegal } from "../../rules/legality.js";
 import { parseMove } from "../../rules/moves.js";
 import { STOCK } from "../../rules/table.js";
-import { describeMove } from "../../board/descriptions.js";
-import { sound } from "../../lib/sound.js";
 import { whyNotOffline } from "./offline.js";
 import { watchForStuck } from "./stuck-watcher.js";
-import { allows } from "../../net/prediction.js";
 
 /** @import { Move } from "../../rules/moves.js" */
 /** @import { Play } from "./index.js" */
@@ -26,8 +26,8 @@ const ICONS = {
  * @param {{menus: {openOptions(): void, askToStop(): void}, suggest(move: Move): void}} parts
  */
 export function createControls({ session, notify, announce, refuse, signal }, { menus, suggest }) {
-  const { settings, kind, id } = session.race;
-  const hints = settings.seats === 1 && (kind === "friendly" || kind === "practice");
+  const { settings, policy, id } = session.race;
+  const hints = settings.seats === 1 && policy.hints;
 
   /** Take back the player's last move, and whatever autoplay did after it. */
   function undo() {

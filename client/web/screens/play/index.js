@@ -1,27 +1,25 @@
 /** The play screen: the racer's table, with the clock, the rivals and the controls about it. */
 
+import { createPlayableBoard, describeMove, keyOf } from "../../board/index.js";
 import { el } from "../../lib/dom.js";
-import { isFoundation, STOCK } from "../../rules/table.js";
-import { createAnnouncer } from "./announcer.js";
-import { describeMove } from "../../board/descriptions.js";
-import { keyOf } from "../../board/input/keys.js";
-import { createTable } from "../../board/playable.js";
 import { preferences } from "../../lib/preferences.js";
 import { sound } from "../../lib/sound.js";
-import { whyNotOffline } from "./offline.js";
+import { isFoundation, STOCK } from "../../rules/table.js";
+import { createAnnouncer } from "./announcer.js";
 import { Autoplay } from "./autoplay.js";
-import { keepAwake } from "./wake-lock.js";
 import { comment } from "./commentary.js";
 import { createControls } from "./controls.js";
 import { createMenus } from "./menus.js";
 import { createNotices } from "./notices.js";
+import { whyNotOffline } from "./offline.js";
+import { createRivals } from "./rivals.js";
 import { createScoreboard } from "./scoreboard.js";
-import { createTrack } from "./rivals.js";
+import { keepAwake } from "./wake-lock.js";
 
-/** @import { Move } from "../../rules/moves.js" */
 /** @import { Race, Seat } from "../../net/messages.js" */
 /** @import { Position } from "../../net/prediction.js" */
 /** @import { Change, Session } from "../../net/session.js" */
+/** @import { Move } from "../../rules/moves.js" */
 
 /**
  * What the parts of the screen share.
@@ -75,9 +73,9 @@ export function mount(root, racing) {
   const box = el("div", { class: "play-table" });
   const deal = session.now() - (session.race.starts_at ?? 0) < DEALT_WITHIN_MS;
   const player = { ...play, table: () => session.position.table, play: playMove };
-  const table = createTable(box, player, { deal, signal });
+  const table = createPlayableBoard(box, player, { deal, signal });
   const autoplay = new Autoplay(play, (move) => playMove(move, true));
-  const track = createTrack(play);
+  const track = createRivals(play);
   const scoreboard = createScoreboard(play, track.place);
   const menus = createMenus(play);
   const controls = createControls(play, { menus, suggest: table.suggest });

@@ -1,13 +1,13 @@
 /** The dialogs of the play screen: options, help, and the question before stopping. */
 
-import { el, setText } from "../../lib/dom.js";
-import { hasStock, POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../../rules/table.js";
+import { pileKeys } from "../../board/index.js";
 import { rulesOf } from "../../components/rules-summary.js";
-import { pileKeys } from "../../board/input/keys.js";
+import { el, setText } from "../../lib/dom.js";
 import { preferences } from "../../lib/preferences.js";
+import { hasStock, POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../../rules/table.js";
 
-/** @import { Game } from "../../rules/table.js" */
 /** @import { Preference } from "../../lib/preferences.js" */
+/** @import { Game } from "../../rules/table.js" */
 /** @import { Play } from "./index.js" */
 
 /** @type {[Preference, string][]} */

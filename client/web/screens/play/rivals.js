@@ -1,13 +1,13 @@
-/** The race at a glance: a lane for you and for the rivals who matter most, run by score. */
+/** The race at a glance: a colourOf for you and for the rivals who matter most, run by score. */
 
+import { racerOf, rank, scoredAt } from "../../components/racers.js";
+import { raceType } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { ordinal, raceTime } from "../../lib/format.js";
-import { lane, nameElement, nameText } from "../../lib/names.js";
+import { colourOf, nameElement, nameText } from "../../lib/names.js";
+import { sound } from "../../lib/sound.js";
 import { wonBoard } from "../../rules/playing.js";
 import { cardsHome, score } from "../../rules/table.js";
-import { sound } from "../../lib/sound.js";
-import { racerOf, rank, scoredAt } from "../../components/racers.js";
-import { followGhost } from "../../features/ghosts/rival.js";
 
 /** @import { Merit } from "../../components/racers.js" */
 /** @import { Seat } from "../../net/messages.js" */
@@ -21,11 +21,11 @@ const LANES = 3;
 const LEAD_HOLDS_MS = 1200;
 
 /** @param {Play} play */
-export function createTrack(play) {
+export function createRivals(play) {
   const { session } = play;
   const { table } = session.position;
   const finishLine = score({ ...table, piles: wonBoard(table.piles) });
-  const ghost = followGhost(play);
+  const withRivals = raceType(session.race).rivals?.(session, play.signal);
   const lanes = Array.from({ length: LANES }, createLane);
   const element = el("ul", { class: "play-track", "aria-label": "The race" });
   /** @type {Placed[]} Best first. */
@@ -57,7 +57,9 @@ export function createTrack(play) {
     update() {
       const { race, seat } = session;
       const rivals = race.seats.filter((rival) => rival !== seat).map(racerOf);
-      order = rank([predicted(session), ...rivals, ...ghost()]);
+      const ranked = rank([predicted(session), ...rivals]);
+      order = withRivals?.(ranked[0]).map((each) => ({ ...each, scoredAt: 0 })) ?? ranked;
+      order.sort((a, b) => a.place - b.place);
       you = /** @type {Placed} */ (order.find((runner) => runner.seat === seat.seat));
       nudge();
       const shown = [you, ...rivalsThatMatter(order, you).sort((a, b) => a.seat - b.seat)];
@@ -112,7 +114,7 @@ function createLane() {
     show({ seat, name, status, score, time_ms }, label, share, leads) {
       if (labelled !== `${seat} ${name}`) {
         labelled = `${seat} ${name}`;
-        Object.assign(element.dataset, { seat, lane: lane(seat) });
+        Object.assign(element.dataset, { seat, colourOf: colourOf(seat) });
         fill(who, label());
       }
       const won = status === "won";

@@ -1,8 +1,8 @@
 /** Looks for a way on after each move, in slices too short to hold up a frame. */
 
 import { HIDDEN } from "../../rules/cards.js";
-import { WASTE } from "../../rules/table.js";
 import { proveStuck } from "../../rules/stuck.js";
+import { WASTE } from "../../rules/table.js";
 
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Table } from "../../rules/table.js" */

@@ -1,14 +1,14 @@
 /** Each racer's score over time, with the turning points marked. Pressing it seeks. */
 
+import { entrant } from "../../components/racers.js";
 import { el, fill, svg } from "../../lib/dom.js";
 import { clock, plural } from "../../lib/format.js";
-import { lane, nameText } from "../../lib/names.js";
-import { entrant } from "../../components/racers.js";
+import { colourOf, nameText } from "../../lib/names.js";
 import { leadChanges, parting } from "./turning-points.js";
 
-/** @import { Turn } from "./turning-points.js" */
 /** @import { Playback } from "./playback.js" */
 /** @import { Run } from "./timeline.js" */
+/** @import { Turn } from "./turning-points.js" */
 
 /** So many racers have a colour. The rest of the field is grey. */
 const FEATURED = 6;
@@ -30,7 +30,7 @@ export function createChart(playback) {
 
   const lines = new Map(
     runs.map((run, index) => {
-      const attributes = { d: pathOf(run, x, y, duration), "data-lane": lane(run.seat) };
+      const attributes = { d: pathOf(run, x, y, duration), "data-colourOf": colourOf(run.seat) };
       return [run, svg("path", { ...attributes, class: index < FEATURED && "featured" })];
     }),
   );
@@ -76,7 +76,12 @@ export function createChart(playback) {
     const { at, points } = turn.frame;
     const title = `${clock(at)}: ${text}`;
     const onclick = () => visit(turn);
-    const element = el("span", { "data-mark": kind, "data-lane": lane(seat), title, onclick });
+    const element = el("span", {
+      "data-mark": kind,
+      "data-colourOf": colourOf(seat),
+      title,
+      onclick,
+    });
     element.style.left = `${(x(at) / WIDTH) * 100}%`;
     element.style.top = `${y(points)}%`;
     return element;

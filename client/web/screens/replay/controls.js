@@ -1,8 +1,8 @@
 /** The scrubber, the buttons under it, and their keys. */
 
+import { iconButton, setIcon } from "../../components/icons.js";
 import { el, setText } from "../../lib/dom.js";
 import { raceTime } from "../../lib/format.js";
-import { iconButton, setIcon } from "../../components/icons.js";
 import { SPEEDS } from "./playback.js";
 
 /** @import { Playback } from "./playback.js" */
@@ -10,7 +10,7 @@ import { SPEEDS } from "./playback.js";
 const LEAP_MS = 10_000;
 
 /** @param {Playback} playback */
-export function createTransport(playback) {
+export function createControls(playback) {
   const { duration } = playback.timeline;
   /** @type {HTMLInputElement} */
   const scrubber = el("input", {
@@ -82,9 +82,9 @@ const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", "=": "+" 
 /**
  * The arrows work anywhere on the page. The other keys have other uses there, so they wait until
  * the replay has the focus.
- * @param {Playback} playback @param {HTMLElement} theatre @param {AbortSignal} signal
+ * @param {Playback} playback @param {HTMLElement} viewer @param {AbortSignal} signal
  */
-export function listenForKeys(playback, theatre, signal) {
+export function listenForKeys(playback, viewer, signal) {
   /** @param {KeyboardEvent} event */
   function press(event) {
     const { key, target } = event;
@@ -92,13 +92,13 @@ export function listenForKeys(playback, theatre, signal) {
     if (target.closest("dialog, select, textarea, input:not([type=range], [type=checkbox])"))
       return;
     const name = KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key);
-    const focused = theatre.parentElement?.contains(target);
+    const focused = viewer.parentElement?.contains(target);
     if (!focused && !key.startsWith("Arrow")) return;
     if (name === "Space" && target.matches("button, summary, [type=checkbox]")) return;
     const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(name));
     if (!shortcut) return;
     event.preventDefault();
-    if (!focused) theatre.focus();
+    if (!focused) viewer.focus();
     shortcut.act(playback, shortcut.keys[0] === name ? -1 : 1);
   }
   document.addEventListener("keydown", press, { signal });

@@ -1,24 +1,23 @@
 /** The replay under a race's result, with what the server adds: links, practice and the review. */
 
+import { iconButton } from "../../components/icons.js";
+import { entrant } from "../../components/racers.js";
+import { visit } from "../../components/races.js";
+import { runOf } from "../../components/report.js";
 import { ApiError, request, requestAsPlayer } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
+import { shareable } from "../../lib/links.js";
 import { nameText } from "../../lib/names.js";
-import { runOf } from "../../components/report.js";
 import { isWon } from "../../rules/table.js";
-import { linkTo } from "../lobby/invitation.js";
-import { visit } from "../../components/races.js";
-import { iconButton } from "../../components/icons.js";
-import { entrant } from "../../components/racers.js";
 import { followFragment, fragmentOf, namesPosition } from "./links.js";
 import { Playback } from "./playback.js";
 import { createReview } from "./review.js";
-import { createTheatre } from "./viewer.js";
 import { lineOf, timelineOf } from "./timeline.js";
+import { createViewer } from "./viewer.js";
 
-/** @import { Race } from "../../net/messages.js" */
-/** @import { Report } from "../../components/report.js" */
-/** @import { Session } from "../../net/session.js" */
+/** @import { RaceReport } from "../../components/report.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
 /** @import { Review } from "./review.js" */
 /** @import { RaceRecord } from "./timeline.js" */
 
@@ -26,9 +25,9 @@ import { lineOf, timelineOf } from "./timeline.js";
 const ADDRESS_SETTLES_MS = 400;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** @param {HTMLElement} root @param {Session} session @param {Report | null} report @param {AbortSignal} signal */
+/** @param {HTMLElement} root @param {LoadedSession} session @param {RaceReport | null} report @param {AbortSignal} signal */
 export function mount(root, session, report, signal) {
-  const race = /** @type {Race} */ (session.race);
+  const race = session.race;
   let timer = 0;
 
   async function load() {
@@ -76,12 +75,12 @@ const absent = (heading, reason, action) =>
   );
 
 /**
- * @param {HTMLElement} root @param {Session} session @param {RaceRecord} record
- * @param {Report | null} report @param {AbortSignal} signal
+ * @param {HTMLElement} root @param {LoadedSession} session @param {RaceRecord} record
+ * @param {RaceReport | null} report @param {AbortSignal} signal
  */
 function present(root, session, record, report, signal) {
   const { game, you } = session;
-  const race = /** @type {Race} */ (session.race);
+  const race = session.race;
   const timeline = timelineOf(game, record);
   for (const run of timeline.runs) run.hurried = runOf(report, run.seat)?.hurried;
   const playback = new Playback(timeline, you);
@@ -105,7 +104,7 @@ function present(root, session, record, report, signal) {
     stepBack,
   );
   const link = iconButton("link", "Copy a link to this position", () =>
-    copy(linkTo(race) + fragmentOf(playback), "Link to this position copied."),
+    copy(shareable(race.url) + fragmentOf(playback), "Link to this position copied."),
   );
   const extras = {
     tools: [link],
@@ -113,18 +112,18 @@ function present(root, session, record, report, signal) {
     aside: [hurried, createReview(race.id, playback, signal, showLine), practice],
   };
 
-  let theatre = createTheatre(playback, extras);
-  theatre.openIn(root);
-  signal.addEventListener("abort", () => theatre.close());
+  let viewer = createViewer(playback, extras);
+  viewer.openIn(root);
+  signal.addEventListener("abort", () => viewer.close());
 
-  /** @param {typeof theatre} next */
+  /** @param {typeof viewer} next */
   function switchTo(next) {
-    const before = theatre;
-    theatre = next;
-    theatre.openIn(root);
+    const before = viewer;
+    viewer = next;
+    viewer.openIn(root);
     before.close();
-    theatre.element.focus({ preventScroll: true });
-    theatre.element.scrollIntoView();
+    viewer.element.focus({ preventScroll: true });
+    viewer.element.scrollIntoView();
   }
 
   /** @param {Review} review */
@@ -136,7 +135,7 @@ function present(root, session, record, report, signal) {
     solver.set({ faceUp: true });
     const back = actionButton(
       "Back",
-      async () => switchTo(createTheatre(playback, extras)),
+      async () => switchTo(createViewer(playback, extras)),
       "small primary",
     );
     back.setAttribute("aria-label", "Back to the race");
@@ -151,7 +150,7 @@ function present(root, session, record, report, signal) {
       ),
       actionButton("Try it yourself", () => practise({ seat, move: from }), "small"),
     );
-    switchTo(createTheatre(solver, { title: "Winning line", tools: [back], aside: [note] }));
+    switchTo(createViewer(solver, { title: "Winning line", tools: [back], aside: [note] }));
     solver.play();
   }
 
@@ -160,8 +159,8 @@ function present(root, session, record, report, signal) {
     const missing = followFragment(playback, location.hash);
     notice.hidden = !missing;
     setText(notice, missing);
-    theatre.element.focus({ preventScroll: true });
-    theatre.element.scrollIntoView();
+    viewer.element.focus({ preventScroll: true });
+    viewer.element.scrollIntoView();
   }
   let settling = 0;
   function describePosition() {

@@ -1,8 +1,8 @@
 /** A position in an address: `#seat=1&move=40`, or `#seat=1&at_ms=61500` between two moves. */
 
+import { entrant } from "../../components/racers.js";
 import { plural, raceTime } from "../../lib/format.js";
 import { nameText } from "../../lib/names.js";
-import { entrant } from "../../components/racers.js";
 
 /** @import { Playback } from "./playback.js" */
 

@@ -1,11 +1,11 @@
 /** The picked racer's commands, as a list that follows the replay. */
 
+import { describeMove, pileName } from "../../board/index.js";
 import { el, fill } from "../../lib/dom.js";
 import { clock } from "../../lib/format.js";
 import { cardName, isRed, suit } from "../../rules/cards.js";
 import { parseMove } from "../../rules/moves.js";
 import { isFoundation, STOCK, WASTE } from "../../rules/table.js";
-import { describeMove, pileName } from "../../board/descriptions.js";
 
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Playback } from "./playback.js" */

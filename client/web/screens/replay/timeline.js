@@ -1,15 +1,15 @@
 /** Every position of a finished race, worked out once so that a seek only looks one up. Pure. */
 
+import { scoredAt } from "../../components/racers.js";
+import { deal, play } from "../../rules/dealing.js";
 import { parseMove } from "../../rules/moves.js";
 import { wonBoard } from "../../rules/playing.js";
 import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
-import { scoredAt } from "../../components/racers.js";
-import { deal, play } from "../../rules/dealing.js";
 
-/** @import { SeatStatus, Standing } from "../../net/messages.js" */
-/** @import { Game } from "../../rules/table.js" */
 /** @import { Racer, Roster } from "../../components/racers.js" */
+/** @import { SeatStatus, Standing } from "../../net/messages.js" */
 /** @import { Known } from "../../rules/dealing.js" */
+/** @import { Game } from "../../rules/table.js" */
 
 /**
  * @typedef {{race: string, players?: Record<string, string>, events: any[]}} RaceRecord
@@ -31,7 +31,9 @@ const LINE_STEP_MS = 800;
 
 /** @param {Game} game @param {RaceRecord} record A valid one. @returns {Timeline} */
 export function timelineOf(game, { events, players = {} }) {
-  const [{ settings, kind }, { deck, opening }] = events;
+  const [created, { deck, opening }] = events;
+  // A record from before policies has only its kind.
+  const noWin = opening.length > 0 || (created.policy?.leaderboard ?? created.kind) === "ghost";
   const { starts_at } = events.find(({ type }) => type === "countdown");
   /** @type {Omit<Standing, "name">[]} */
   const standings = events[events.length - 1].standings;
@@ -44,10 +46,10 @@ export function timelineOf(game, { events, players = {} }) {
     if (COMMANDS.has(type)) commands.get(seat)?.push(command);
   }
   /** @param {number} at */
-  const bonus = (at) => Math.floor((settings.time_limit_s * 1000 - at) / 1000);
+  const bonus = (at) => Math.floor((created.settings.time_limit_s * 1000 - at) / 1000);
   const runs = standings.map(({ seat, status, time_ms }) => {
     const frames = framesOf(start, commands.get(seat) ?? [], bonus);
-    return { seat, status, time_ms, frames, noWin: opening.length > 0 || kind === "ghost" };
+    return { seat, status, time_ms, frames, noWin };
   });
   const joins = new Map(events.filter(({ type }) => type === "joined").map((e) => [e.seat, e]));
   const roster = standings.map(({ seat, player }) => {

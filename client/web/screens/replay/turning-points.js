@@ -1,7 +1,7 @@
 /** The turning points of a race. Pure. */
 
-import { isWon } from "../../rules/table.js";
 import { rank } from "../../components/racers.js";
+import { isWon } from "../../rules/table.js";
 
 /** @import { Merit } from "../../components/racers.js" */
 /** @import { Frame, Run } from "./timeline.js" */

@@ -1,15 +1,15 @@
 /** A replay on screen: the boards, the chart, the controls and the moves. It needs no server. */
 
+import { createBoardGrid } from "../../components/board-grid.js";
+import { createLiveStandings } from "../../components/live-standings.js";
+import { entrant, rank } from "../../components/racers.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { nameElement } from "../../lib/names.js";
-import { createLanes } from "../../components/live-standings.js";
-import { entrant, rank } from "../../components/racers.js";
-import { createStage } from "../../components/board-grid.js";
-import { createChart } from "./chart.js";
 import { openBoard } from "../../rules/dealing.js";
+import { createChart } from "./chart.js";
+import { createControls, keyHelp, listenForKeys } from "./controls.js";
 import { createMoveList, spoken } from "./move-list.js";
 import { racerAt } from "./timeline.js";
-import { createTransport, keyHelp, listenForKeys } from "./controls.js";
 
 /** @import { Board } from "../../rules/table.js" */
 /** @import { Cause, Playback } from "./playback.js" */
@@ -24,7 +24,7 @@ const FASTEST_ANIMATED = 4;
 const openBoards = new WeakMap();
 
 /** @param {Playback} playback @param {Extras} [extras] */
-export function createTheatre(playback, { title = "Replay", tools = [], notice, aside = [] } = {}) {
+export function createViewer(playback, { title = "Replay", tools = [], notice, aside = [] } = {}) {
   const { game, roster, runs } = playback.timeline;
   const life = new AbortController();
   const favourites = runs.map(({ seat }) => seat);
@@ -36,10 +36,10 @@ export function createTheatre(playback, { title = "Replay", tools = [], notice, 
     playback.set({ enlarged: !playback.enlarged });
   }
 
-  const stage = createStage(game, { onPick: pick, onEnlarge: enlarge });
-  const lanes = runs.length > 1 ? createLanes(game, { onPick: pick }) : null;
+  const stage = createBoardGrid(game, { onPick: pick, onEnlarge: enlarge });
+  const lanes = runs.length > 1 ? createLiveStandings(game, { onPick: pick }) : null;
   const chart = createChart(playback);
-  const transport = createTransport(playback);
+  const transport = createControls(playback);
   const moves = createMoveList(playback);
   /** @type {HTMLInputElement} */
   const faceUp = el("input", {

@@ -1,11 +1,11 @@
 /** How a score came about, for any racer of a finished race. */
 
+import { runOf } from "../../components/report.js";
 import { el, fill } from "../../lib/dom.js";
 import { nameText } from "../../lib/names.js";
-import { runOf } from "../../components/report.js";
 
+/** @import { RaceReport, ScoreParts } from "../../components/report.js" */
 /** @import { Race } from "../../net/messages.js" */
-/** @import { Report, ScoreParts } from "../../components/report.js" */
 
 /** @type {[keyof ScoreParts, string][]} */
 const LABELS = [
@@ -15,7 +15,7 @@ const LABELS = [
   ["seconds_left", "Seconds left at the win"],
 ];
 
-/** It starts with the viewer's own score, or else the best. @param {Race} race @param {Report} report @param {number | null} you */
+/** It starts with the viewer's own score, or else the best. @param {Race} race @param {RaceReport} report @param {number | null} you */
 export function breakdown({ standings, seats }, report, you) {
   const racers = standings ?? [];
   const rows = el("tbody");

@@ -1,31 +1,30 @@
 /** After the end: who came where, the way to the next race, the proof and the replay. */
 
-import { mount as mountLeague, newOpponent } from "../../features/ratings.js";
-import { requestAsPlayer } from "../../lib/api.js";
+import { startRace } from "../../components/races.js";
+import { awaitReport } from "../../components/report.js";
+import { termsOf } from "../../components/terms.js";
+import { nextRaceButtons, raceTitle, raceType, resultSections } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
+import { shareable } from "../../lib/links.js";
 import { breakdown } from "./breakdown.js";
 import { headlineOf } from "./headline.js";
-import { linkTo } from "../lobby/invitation.js";
 import { proof } from "./proof.js";
-import { startAnother, startRace, takeSeat, visit } from "../../components/races.js";
 import { standingsTable } from "./standings.js";
-import { kindOf, termsOf } from "../../components/terms.js";
-import { awaitReport } from "../../components/report.js";
 
+/** @import { RaceReport } from "../../components/report.js" */
 /** @import { Race } from "../../net/messages.js" */
-/** @import { Report } from "../../components/report.js" */
-/** @import { Session } from "../../net/session.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
 
-/** @param {HTMLElement} root @param {Session} session */
+/** @param {HTMLElement} root @param {LoadedSession} session */
 export function mount(root, session) {
   const { game, you } = session;
-  const race = /** @type {Race} */ (session.race);
+  const race = session.race;
   const life = new AbortController();
 
   const headline = el("h1", { tabindex: -1, "aria-describedby": "result-detail" });
   const detail = el("p", { class: "muted", id: "result-detail" });
-  const leagueBox = el("div");
+  const sections = el("div");
   const panel = el("div", { class: "panel" });
   const news = el("p", { class: "rematch-news", role: "status" });
   const onward = el("span");
@@ -37,7 +36,7 @@ export function mount(root, session) {
   const header = el(
     "header",
     { class: "felt" },
-    el("p", { class: "eyebrow" }, `${game.name} · ${kindOf(race)}`),
+    el("p", { class: "eyebrow" }, `${game.name} · ${raceTitle(race)}`),
     headline,
     detail,
     news,
@@ -45,27 +44,24 @@ export function mount(root, session) {
       "div",
       { class: "row" },
       onward,
-      newOpponent(race, you),
+      nextRaceButtons(race, you),
       race.reveal && actionButton("Replay", showReplay),
-      actionButton("Copy link", () => copy(linkTo(race))),
+      actionButton("Copy link", () => copy(shareable(race.url))),
     ),
-    leagueBox,
+    sections,
   );
 
-  /** @type {ReturnType<typeof mountLeague> | null} */
-  let league = null;
   awaitReport(race.id, life.signal, (report) => {
     const [title, sentence] = headlineOf(race, report, you);
     document.title = `${title} · ${game.name} · Samedeal`;
     setText(headline, title);
     setText(detail, sentence);
     fill(panel, details(race, report, you));
-    league?.unmount();
-    league = mountLeague(leagueBox, session, report);
+    fill(sections, resultSections({ session, report, signal: life.signal }));
     if (!header.isConnected) appear(report);
   });
 
-  /** @param {Report | null} report */
+  /** @param {RaceReport | null} report */
   async function appear(report) {
     fill(root, el("div", { class: "result" }, header, panel), replay);
     // A screen reader reads the headline that takes the focus, and the detail that describes it.
@@ -79,21 +75,18 @@ export function mount(root, session) {
   let rematchShown;
   return {
     update() {
-      const { rematch } = /** @type {Race} */ (session.race);
+      const { rematch } = session.race;
       if (rematch === rematchShown) return;
       rematchShown = rematch;
       fill(news, rematch && you !== null && race.settings.seats > 1 && "There is a rematch.");
       // A racer's button stays as it is, and so keeps the focus.
-      if (you === null || !onward.firstChild) fill(onward, wayOn(race, you, rematch));
+      if (you === null || !onward.firstChild) fill(onward, nextAction(race, you, rematch));
     },
-    unmount() {
-      league?.unmount();
-      life.abort();
-    },
+    unmount: () => life.abort(),
   };
 }
 
-/** @param {Race} race @param {Report | null} report @param {number | null} you */
+/** @param {Race} race @param {RaceReport | null} report @param {number | null} you */
 function details(race, report, you) {
   const outage = "A server outage ran into this race, so it is not rated.";
   const hurried =
@@ -110,23 +103,11 @@ function details(race, report, you) {
 }
 
 /** @param {Race} race @param {number | null} you @param {string | null} rematch */
-function wayOn(race, you, rematch) {
+function nextAction(race, you, rematch) {
   if (you === null && rematch) {
     const label = race.settings.seats > 1 ? "Follow the rematch" : "Follow the next deal";
     return el("a", { class: "button primary", href: `/r/${rematch}` }, label);
   }
-  if (you === null || race.kind === "daily" || race.kind === "ghost") {
-    return actionButton("Race a friend", () => startRace({ game: race.game }), "primary");
-  }
-  if (race.settings.seats === 1)
-    return actionButton("New deal", () => startAnother(race), "primary");
-  return actionButton("Rematch", () => playRematch(race), "primary");
-}
-
-/** @param {Race} race */
-async function playRematch(race) {
-  /** @type {Race} */
-  const next = await requestAsPlayer("POST", `/races/${race.id}/rematch`);
-  const onlyBots = race.seats.filter(({ level }) => !level).length === 1;
-  await (next.status === "waiting" ? takeSeat(next, { ready: onlyBots }) : visit(next));
+  const again = you !== null && raceType(race).playAgain?.(race);
+  return again || actionButton("Race a friend", () => startRace({ game: race.game }), "primary");
 }

@@ -1,7 +1,7 @@
 /** The part of a result that lets anybody check it. */
 
-import { el, fill } from "../../lib/dom.js";
 import { checkCommitment } from "../../components/commitment.js";
+import { el, fill } from "../../lib/dom.js";
 
 /** @import { Race, Reveal } from "../../net/messages.js" */
 

@@ -1,27 +1,30 @@
 /** A finished race as a table. */
 
+import { runOf } from "../../components/report.js";
+import { verdictOf } from "../../features/registry.js";
 import { el, svg } from "../../lib/dom.js";
 import { clock, raceTime } from "../../lib/format.js";
-import { lane, nameElement } from "../../lib/names.js";
-import { runOf } from "../../components/report.js";
+import { colourOf, nameElement } from "../../lib/names.js";
 
+/** @import { RivalVerdict } from "../../components/hooks.js" */
+/** @import { RaceReport, RunReport } from "../../components/report.js" */
 /** @import { Race, Standing } from "../../net/messages.js" */
-/** @import { GhostVerdict, Report, RunReport } from "../../components/report.js" */
 
 const PACK = 52;
 const HURRIED = "fast-forwarded";
 
-/** @param {Race} race @param {Report | null} report @param {number | null} you */
+/** @param {Race} race @param {RaceReport | null} report @param {number | null} you */
 export function standingsTable(race, report, you) {
   const standings = race.standings ?? [];
+  const verdict = verdictOf(race, report);
   const series = Object.keys(race.tally).length > 0;
   const tally = race.final_tally ?? race.tally;
   const columns = ["Place", "Racer", "Time", "Score", ...(series ? ["Wins"] : [])];
   const rows = standings.map((standing) => {
-    const [run, place] = [runOf(report, standing.seat), report?.against?.place ?? standing.place];
+    const [run, place] = [runOf(report, standing.seat), verdict?.place ?? standing.place];
     return el(
       "tr",
-      { "data-lane": lane(standing.seat), "aria-current": standing.seat === you && "true" },
+      { "data-colourOf": colourOf(standing.seat), "aria-current": standing.seat === you && "true" },
       placeCell(place),
       el("th", { scope: "row" }, racer(race, standing, run, you), track(standing)),
       el("td", {}, ending(standing, run?.hurried)),
@@ -29,7 +32,7 @@ export function standingsTable(race, report, you) {
       series && el("td", {}, tally[standing.player] ?? 0),
     );
   });
-  if (report?.against) rows.splice(report.against.place > 1 ? 0 : 1, 0, ghostRow(report.against));
+  if (verdict) rows.splice(verdict.place > 1 ? 0 : 1, 0, rivalRow(verdict));
   return el(
     "table",
     { class: "standings number", "aria-label": "Standings" },
@@ -46,22 +49,22 @@ export function standingsTable(race, report, you) {
   );
 }
 
-/** @param {GhostVerdict} verdict */
-function ghostRow({ ghost, ghost_place }) {
+/** @param {RivalVerdict} verdict */
+function rivalRow({ rival }) {
   const who = el(
     "div",
     { class: "racer" },
-    nameElement({ ...ghost, seat: 0 }),
-    badge("ghost"),
-    ghost.hurried && badge(HURRIED),
+    nameElement({ ...rival, seat: 0 }),
+    badge(rival.badge),
+    rival.hurried && badge(HURRIED),
   );
   return el(
     "tr",
-    { "data-lane": lane(1) },
-    placeCell(ghost_place),
-    el("th", { scope: "row" }, who, track(ghost)),
-    el("td", {}, ending(ghost, ghost.hurried)),
-    el("td", {}, ghost.score),
+    { "data-colourOf": colourOf(1) },
+    placeCell(rival.place),
+    el("th", { scope: "row" }, who, track(rival)),
+    el("td", {}, ending(rival, rival.hurried)),
+    el("td", {}, rival.score),
   );
 }
 

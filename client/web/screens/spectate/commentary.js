@@ -1,10 +1,10 @@
 /** The race's turns, in words: for the eye, and for screen readers. */
 
+import { entrant } from "../../components/racers.js";
 import { el } from "../../lib/dom.js";
 import { clock, plural, raceTime } from "../../lib/format.js";
-import { lane, nameText } from "../../lib/names.js";
+import { colourOf, nameText } from "../../lib/names.js";
 import { PACK_SIZE } from "../../rules/cards.js";
-import { entrant } from "../../components/racers.js";
 
 /** @import { Ranked, Roster } from "../../components/racers.js" */
 
@@ -30,7 +30,7 @@ export function createCommentary() {
       const say = ({ seat }, news, at = elapsed) => {
         const time = el("span", { class: "muted number" }, clock(at));
         const text = el("span", {}, `${nameText(entrant(roster, seat), roster)} ${news}`);
-        element.append(el("p", { "data-lane": lane(seat) }, time, " ", text));
+        element.append(el("p", { "data-colourOf": colourOf(seat) }, time, " ", text));
         if (element.children.length > LINES_KEPT) element.firstElementChild?.remove();
       };
       const justArrived = !ended;

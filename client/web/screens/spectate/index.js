@@ -1,23 +1,22 @@
 /** A race in progress, for spectators and for racers whose run has ended. */
 
-import { newOpponent } from "../../features/ratings.js";
+import { createBoardGrid } from "../../components/board-grid.js";
+import { iconButton } from "../../components/icons.js";
+import { createLiveStandings } from "../../components/live-standings.js";
+import { offerOverlay } from "../../components/overlay-dialog.js";
+import { timing } from "../../components/race-clock.js";
+import { racerOf, rank } from "../../components/racers.js";
+import { Field } from "../../components/roster.js";
+import { nextRaceButtons, raceTitle } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { copy } from "../../lib/feedback.js";
 import { plural, raceTime } from "../../lib/format.js";
+import { shareable } from "../../lib/links.js";
 import { nameText } from "../../lib/names.js";
-import { linkTo } from "../lobby/invitation.js";
-import { kindOf } from "../../components/terms.js";
 import { createCommentary } from "./commentary.js";
-import { Field } from "../../components/roster.js";
-import { iconButton } from "../../components/icons.js";
-import { createLanes } from "../../components/live-standings.js";
-import { racerOf, rank } from "../../components/racers.js";
-import { createStage } from "../../components/board-grid.js";
-import { offerOverlay } from "../../components/overlay-dialog.js";
-import { timing } from "../../components/race-clock.js";
 
 /** @import { Race } from "../../net/messages.js" */
-/** @import { Change, Session } from "../../net/session.js" */
+/** @import { Change, LoadedSession } from "../../net/session.js" */
 
 const TICK_MS = 250;
 /** The boards on show change no more often than this, however the lead does. */
@@ -26,11 +25,10 @@ const CUT_EVERY_MS = 4000;
 const MOST_PACKS = 3;
 const FOLLOWING = "Following the leaders who are still playing. Pick anybody to watch.";
 
-/** @param {HTMLElement} root @param {Session} session */
+/** @param {HTMLElement} root @param {LoadedSession} session */
 export function mount(root, session) {
   const { game } = session;
-  const current = () => /** @type {Race} */ (session.race);
-  const sealed = whySealed(current());
+  const sealed = whySealed(session.race);
   const field = new Field();
   /** @type {Map<number, string | null>} Each seat's last move. */
   const marks = new Map();
@@ -41,14 +39,14 @@ export function mount(root, session) {
   let cut = { order: [], at: -Infinity };
   let frame = 0;
 
-  const stage = sealed ? null : createStage(game, { onPick: pick, onEnlarge: enlarge });
-  const withPack = current().seats.length <= MOST_PACKS;
-  const lanes = createLanes(game, sealed ? { withPack } : { onPick: pick });
+  const stage = sealed ? null : createBoardGrid(game, { onPick: pick, onEnlarge: enlarge });
+  const withPack = session.race.seats.length <= MOST_PACKS;
+  const lanes = createLiveStandings(game, sealed ? { withPack } : { onPick: pick });
   const commentary = createCommentary();
   const bar = createBar(session);
   const greeting = el("p", { class: "greeting", role: "status", tabindex: -1 });
   const hint = el("p", { class: "arena-hint muted small" });
-  const onward = current().kind === "match" && newOpponent(current(), session.you);
+  const onward = session.race.rated ? nextRaceButtons(session.race, session.you) : [];
   if (sealed) lanes.element.tabIndex = 0;
   fill(
     root,
@@ -61,7 +59,7 @@ export function mount(root, session) {
   );
   document.title = `${game.name}, live · Samedeal`;
   // A status that comes with its screen is not read out, so it takes the focus instead.
-  setText(greeting, greet(current(), session.you));
+  setText(greeting, greet(session.race, session.you));
   if (root.dataset.after === "play") greeting.focus({ preventScroll: true });
 
   /** Where every board is on show already, picking one can only mean a closer look. @param {number} seat */
@@ -80,7 +78,7 @@ export function mount(root, session) {
   }
 
   function draw() {
-    const [race, now] = [current(), session.now()];
+    const [race, now] = [session.race, session.now()];
     const racers = field.ranked(race).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
     const { roster } = field;
     if (now - cut.at >= CUT_EVERY_MS) cut = { order: racers.map(({ seat }) => seat), at: now };
@@ -118,9 +116,8 @@ export function mount(root, session) {
   };
 }
 
-/** The title, the clock, the number watching and the tools. @param {Session} session */
+/** The title, the clock, the number watching and the tools. @param {LoadedSession} session */
 function createBar(session) {
-  const current = () => /** @type {Race} */ (session.race);
   const [time, note] = [el("strong", { role: "timer" }), el("span")];
   const clock = el("p", { class: "arena-clock number" }, time, " ", note);
   const watching = el("span");
@@ -136,13 +133,13 @@ function createBar(session) {
       "div",
       {},
       el("h1", {}, session.game.name),
-      el("p", { class: "muted small" }, el("span", {}, `${kindOf(current())} · `), watching),
+      el("p", { class: "muted small" }, el("span", {}, `${raceTitle(session.race)} · `), watching),
     ),
     clock,
     el(
       "div",
       { class: "arena-tools" },
-      iconButton("link", "Copy link", () => copy(linkTo(current()))),
+      iconButton("link", "Copy link", () => copy(shareable(session.race.url))),
       iconButton("stream", "Stream overlay", () => offerOverlay(session)),
       document.fullscreenEnabled && iconButton("screen", "Full screen", fullScreen),
     ),
@@ -150,11 +147,11 @@ function createBar(session) {
   return {
     element,
     update() {
-      const reading = timing(current(), session.now());
+      const reading = timing(session.race, session.now());
       setText(time, reading.time);
       setText(note, reading.note);
       clock.classList.toggle("hurry", Boolean(reading.hurry));
-      setText(watching, `${current().watching} watching`);
+      setText(watching, `${session.race.watching} watching`);
     },
   };
 }

@@ -1,9 +1,9 @@
 /** The form for a race with settings of one's own. */
 
-import { find } from "../../lib/dom.js";
-import { attempt } from "../../lib/feedback.js";
 import { createRace, startRace, visit } from "../../components/races.js";
 import { seedField } from "../../components/seed-field.js";
+import { find } from "../../lib/dom.js";
+import { attempt } from "../../lib/feedback.js";
 
 /** @import { NewRace } from "../../components/races.js" */
 

@@ -5,9 +5,9 @@ import { plural, raceTime } from "../../lib/format.js";
 import { nameElement } from "../../lib/names.js";
 import { PACK_SIZE } from "../../rules/cards.js";
 
+/** @import { Roster } from "../../components/racers.js" */
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Standing } from "../../net/messages.js" */
-/** @import { Roster } from "../../components/racers.js" */
 
 /**
  * @typedef {{code: string, message: string, seq: number | null}} Fault

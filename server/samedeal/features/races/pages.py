@@ -108,8 +108,8 @@ async def overlay(hub: Hub, request: Request, race_id: str) -> Response:
 def _first_screens(race: RaceView, player: str | None) -> tuple[str, ...]:
     """The modules worth fetching before the socket has said what to show."""
     if race.status == "finished":
-        return ("race/result.js", "replay/viewer.js")
+        return ("screens/result/index.js", "screens/replay/index.js")
     if race.status != "racing":
-        return ("race/lobby.js",)
+        return ("screens/lobby/index.js",)
     racing = any(seat.player == player and seat.status == "racing" for seat in race.seats)
-    return ("race/play.js",) if racing else ("watch/spectate.js",)
+    return ("screens/play/index.js",) if racing else ("screens/spectate/index.js",)
