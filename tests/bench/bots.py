@@ -28,7 +28,7 @@ def run(level, table, rng, thoughts):
         if not moves:
             return None
         for step, move in enumerate(level.as_played(rng, table, moves)):
-            pause = level.pause_s(rng, move, first=not clock, fresh=step == 0)
+            pause = level.pause_s(rng, table.game, move, first=not clock, fresh=step == 0)
             clock += max(pause, thoughts[-1] * (step == 0))
             if clock > TIME_LIMIT_S:
                 return None

@@ -12,8 +12,8 @@ from typing import get_args
 from samedeal.players.players import Skill, make_player, play_out
 from samedeal.rules import GAMES, deal, shuffle
 from samedeal.solver.odds import wilson_interval
-from samedeal.solver.position import position_of
-from samedeal.solver.relaxation import is_hopeless
+from samedeal.solver.relaxation import proves_lost
+from samedeal.solver.state import state_of
 
 DEALS = {"martha": 20_000, "munger": 8000, "martha-classic": 2000}
 OTHER_DEALS = 100
@@ -36,7 +36,7 @@ def measure(game, skill, deals):
     wins, longest, started = 0, 0, time.process_time()
     for number in range(deals):
         table = deal(GAMES[game], shuffle(f"players-{number}"))
-        if not is_hopeless(table.game.rules, position_of(table)):
+        if not proves_lost(table.game, state_of(table)):
             player = Timed(make_player(skill, Random(number)))
             wins += play_out(player, table)[0].won
             longest = max(longest, player.longest)

@@ -12,7 +12,7 @@ from random import Random
 
 from samedeal.cli.solve import timer
 from samedeal.rules import GAMES, deal, parse_deck
-from samedeal.solver.solver import MAX_POSITIONS, solve
+from samedeal.solver.solver import MAX_STATES, solve
 from tests.solver.exhaustive import can_be_won, small_position
 from tests.solver.tables import after, dealt, never
 from tests.support.conformance import conformance
@@ -63,7 +63,7 @@ def memory():
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             mebibytes = peak / 2 ** (20 if sys.platform == "darwin" else 10)
             seconds = time.process_time() - started
-            print(f"{MAX_POSITIONS:,} positions: {mebibytes:.0f} MiB, {seconds:.1f} CPU s")
+            print(f"{MAX_STATES:,} positions: {mebibytes:.0f} MiB, {seconds:.1f} CPU s")
             return
 
 

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from samedeal.rules import Game, Table, legal_moves
 from samedeal.rules.cards import FACE_DOWN, KING
-from samedeal.rules.games import FOUNDATIONS
 from samedeal.rules.playing import apply
 
 
@@ -27,7 +26,7 @@ def can_be_won(table, limit):
 
 def _key(table):
     piles, width = list(table.piles.values()), len(table.game.tableau)
-    redeals = table.redeals if table.game.rules.stock_passes else 0
+    redeals = table.redeals if table.game.stock_passes else 0
     return redeals, *sorted(piles[:width]), *piles[width:]
 
 
@@ -37,10 +36,10 @@ def small_position(game, rng):
     width = rng.randint(2, 4) if rules.empty_pile == "single_card" else rng.randint(3, 5)
     small = Game(game.id, game.name, "", replace(rules, tableau=("u",) * width))
     lowest = rng.randint(4, 9)
-    heights = [rng.randint(lowest, min(KING, lowest + 5)) for _ in FOUNDATIONS]
+    heights = [rng.randint(lowest, min(KING, lowest + 5)) for _ in game.foundations]
     piles = {
         name: bytes(range(KING * suit, KING * suit + height))
-        for suit, (name, height) in enumerate(zip(FOUNDATIONS, heights, strict=True))
+        for suit, (name, height) in enumerate(zip(game.foundations, heights, strict=True))
     }
     cards = [card for card in range(4 * KING) if card % KING >= heights[card // KING]]
     rng.shuffle(cards)
@@ -54,20 +53,20 @@ def small_position(game, rng):
         piles["w"] = bytes(take(3))
         piles["s"] = bytes(card | FACE_DOWN for card in take(3))
     hiding = 0.3 if game.dealt_face_down else 0
-    for name, column in zip(small.tableau, _strew(small, cards, width, rng), strict=True):
+    for name, column in zip(small.tableau, _scatter(small, cards, width, rng), strict=True):
         piles[name] = _lay(column, rng, hiding)
     return Table.of(small, piles, redeals=rng.randrange(rules.stock_passes or 1))
 
 
-def _strew(game, cards, width, rng):
+def _scatter(game, cards, width, rng):
     """Chance alone would give few runs, and Kings that lose at once where they cannot move."""
     if game.rules.empty_pile == "nothing" or rng.random() < 0.5:
         cards.sort(key=lambda card: card % KING != KING - 1)
     columns = [[] for _ in range(width)]
     while cards:
         column = min(rng.sample(columns, 2), key=len)
-        guests = [card for card in cards if column and card in game.pile["t1"].takes[column[-1]]]
-        column.append(guests[0] if guests and rng.random() < 0.4 else cards[0])
+        followers = [card for card in cards if column and card in game.pile["t1"].takes[column[-1]]]
+        column.append(followers[0] if followers and rng.random() < 0.4 else cards[0])
         cards.remove(column[-1])
     return columns
 

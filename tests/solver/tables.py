@@ -4,7 +4,6 @@ from itertools import count
 
 from samedeal.rules import GAMES, Table, deal, play, shuffle
 from samedeal.rules.cards import FACE_DOWN, KING, PACK, parse_card
-from samedeal.rules.games import FOUNDATIONS
 
 
 def dealt(game_id, seed):
@@ -15,7 +14,7 @@ def endgame(game_id, **piles):
     """Piles bottom first, with face-down cards in brackets. All other cards are at home."""
     laid = {name: bytes(map(_card, cards.split())) for name, cards in piles.items()}
     at_home = set(PACK) - {card & ~FACE_DOWN for pile in laid.values() for card in pile}
-    for suit, name in enumerate(FOUNDATIONS):
+    for suit, name in enumerate(GAMES[game_id].foundations):
         laid[name] = bytes(card for card in sorted(at_home) if card // KING == suit)
         assert laid[name] == bytes(range(KING * suit, KING * suit + len(laid[name])))
     return Table.of(GAMES[game_id], laid)

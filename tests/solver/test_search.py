@@ -1,6 +1,6 @@
 from samedeal.solver.branching import Branching
-from samedeal.solver.position import position_of
 from samedeal.solver.search import Search
+from samedeal.solver.state import state_of
 from tests.solver.tables import dealt, endgame, never, steps
 
 
@@ -12,8 +12,8 @@ def test_a_position_is_searched_again_when_it_is_reached_with_a_pass_to_spare():
         t1="(KC) (9C) (9S) (TC) (TS) (KD) QC",
         t2="(KS) (JC) (JS) (TD) (TH) (QD) (QH) QS",
     )
-    branching = Branching(table.game.rules, passes=2)
-    latest_first = Search(position_of(table), branching, lambda at: -branching.draws_spent(at))
+    branching = Branching(table.game, passes=2)
+    latest_first = Search(state_of(table), branching, lambda at: -branching.draws_spent(at))
     redeals_when_found = {}
     for _, position in latest_first.run(never):
         redeals_when_found.setdefault(branching.key(position), []).append(position.redeals)
@@ -23,7 +23,7 @@ def test_a_position_is_searched_again_when_it_is_reached_with_a_pass_to_spare():
 
 def test_a_search_that_was_stopped_is_not_complete():
     table = dealt("martha", "example")
-    branching = Branching(table.game.rules, passes=0)
-    stopped, whole = (Search(position_of(table), branching, lambda _: 0) for _ in range(2))
+    branching = Branching(table.game, passes=0)
+    stopped, whole = (Search(state_of(table), branching, lambda _: 0) for _ in range(2))
     assert len(list(stopped.run(steps(0)))) == 1 < len(list(whole.run(never)))
     assert (stopped.is_complete, whole.is_complete) == (False, True)

@@ -67,7 +67,7 @@ def test_it_stops_when_told_and_when_its_memory_is_full():
     table = dealt("martha-classic", "example")
     assert solve(table, never).verdict == "winnable"
     assert solve(table, lambda: True) == Solution("unknown")
-    assert solve(table, never, max_positions=10) == Solution("unknown")
+    assert solve(table, never, max_states=10) == Solution("unknown")
 
 
 def test_it_refuses_to_guess_at_unknown_cards():

@@ -7,16 +7,17 @@ from typing import Annotated, NoReturn, TypeAlias
 import typer
 from msgspec import json
 
-from samedeal.rules.dealing import Deck, parse_deck, shuffle
+from samedeal.rules.dealing import deal, deal_seed, parse_deck
 from samedeal.rules.errors import NotationError
 from samedeal.rules.games import GAMES, Game, find_game
+from samedeal.rules.table import Table
 
 NO, COULD_NOT_RUN = 1, 2
 
 GameOption: TypeAlias = Annotated[str, typer.Option("--game", help=f"One of {', '.join(GAMES)}.")]
 SeedOption: TypeAlias = Annotated[str | None, typer.Option("--seed", help="The deal's seed.")]
 DeckOption: TypeAlias = Annotated[
-    str | None, typer.Option("--deck", help="The 52 cards, in place of a seed.")
+    str | None, typer.Option("--deck", help="All the cards, in place of a seed.")
 ]
 JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 
@@ -47,12 +48,12 @@ def chosen_game(game_id: str) -> Game:
         fail(str(error))
 
 
-def chosen_deck(seed: str | None, deck: str | None) -> Deck:
+def chosen_deal(game: Game, seed: str | None, deck: str | None) -> Table:
     try:
         if seed is not None and deck is None:
-            return shuffle(seed)
+            return deal_seed(game, seed)
         if deck is not None and seed is None:
-            return parse_deck(deck)
+            return deal(game, parse_deck(deck, game.packs))
     except NotationError as error:
         fail(str(error))
     fail("Give either --seed or --deck.")

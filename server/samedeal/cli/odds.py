@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from samedeal.cli.console import GameOption, JsonOption, chosen_game, fail, print_json, say
 from samedeal.cli.solve import checked_timeout, timer
-from samedeal.rules.dealing import deal, shuffle
+from samedeal.rules.dealing import deal_seed
 from samedeal.rules.games import GAMES, Game
 from samedeal.solver.odds import CONFIDENCE, Odds, odds_of
 from samedeal.solver.solver import Verdict, solve
@@ -70,7 +70,7 @@ def _solve_all(game: Game, deals: int, timeout: float, processes: int) -> list[V
 
 
 def _verdict(game_id: str, timeout: float, number: int) -> Verdict:
-    table = deal(GAMES[game_id], shuffle(f"odds-{number}"))
+    table = deal_seed(GAMES[game_id], f"odds-{number}")
     return solve(table, timer(timeout, process_time)).verdict
 
 

@@ -16,11 +16,9 @@ from samedeal.records.positions import rewind
 from samedeal.records.reading import brief, read_json, read_text
 from samedeal.records.verifying import examine
 from samedeal.rules.cards import HIDDEN_TEXT
-from samedeal.rules.games import FOUNDATIONS, RESERVE, STOCK, WASTE
 from samedeal.rules.table import Table
 
 _COMMANDS = {Undone: "undo", SentHome: "finish", Stopped: "stop"}
-_SIDE_PILES = {RESERVE: "Reserve", STOCK: "Stock", WASTE: "Waste"}
 _EMPTY = "--"
 
 
@@ -76,10 +74,11 @@ def _board(table: Table, face_up: bool) -> Iterator[str]:
         name: [_card(*pair, face_up) for pair in zip(cards, faces[name], strict=True)]
         for name, cards in table.board().items()
     }
-    yield "Home     " + "  ".join(f"{name} {(piles[name] or [_EMPTY])[-1]}" for name in FOUNDATIONS)
-    for name, label in _SIDE_PILES.items():
-        if name in piles:
-            yield f"{label:<9}{' '.join(piles[name]) or _EMPTY}"
+    tops = (f"{name} {(piles[name] or [_EMPTY])[-1]}" for name in table.game.foundations)
+    yield "Home     " + "  ".join(tops)
+    for name, pile in table.game.pile.items():
+        if pile.role not in ("tableau", "foundation"):
+            yield f"{pile.role.title():<9}{' '.join(piles[name]) or _EMPTY}"
     yield ""
     yield "".join(f"{name:<5}" for name in table.game.tableau)
     columns = (piles[name] or [_EMPTY] for name in table.game.tableau)

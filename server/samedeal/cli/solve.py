@@ -12,12 +12,11 @@ from samedeal.cli.console import (
     GameOption,
     JsonOption,
     SeedOption,
-    chosen_deck,
+    chosen_deal,
     chosen_game,
     fail,
     print_json,
 )
-from samedeal.rules.dealing import deal
 from samedeal.solver import solver
 
 LONGEST_TIMEOUT_S = 3600
@@ -31,7 +30,7 @@ def solve(
     as_json: JsonOption = False,
 ) -> None:
     """Decide whether a deal can be won, knowing every card."""
-    table = deal(chosen_game(game), chosen_deck(seed, deck))
+    table = chosen_deal(chosen_game(game), seed, deck)
     time_is_up = timer(checked_timeout(timeout), monotonic)
     solution = solver.solve(table, time_is_up)
     moves = [str(move) for move in solution.moves]
@@ -45,7 +44,7 @@ def solve(
     elif time_is_up():
         print(f"unknown: not settled in {timeout:g} s. A longer --timeout may settle it.")
     else:
-        print(f"unknown: not settled in {solver.MAX_POSITIONS:,} positions, the solver's limit.")
+        print(f"unknown: not settled in {solver.MAX_STATES:,} positions, the solver's limit.")
 
 
 def checked_timeout(seconds: float) -> float:

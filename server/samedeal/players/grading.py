@@ -5,12 +5,12 @@ from random import Random
 from typing import Literal, TypeAlias
 
 from samedeal.players.players import make_player, play_out
-from samedeal.rules.dealing import deal, shuffle
+from samedeal.rules.dealing import deal_seed
 from samedeal.rules.games import find_game
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 from samedeal.solver import relaxation
-from samedeal.solver.position import position_of
+from samedeal.solver.state import state_of
 
 Grade: TypeAlias = Literal["fair", "easy", "hard"]
 
@@ -25,12 +25,12 @@ WINS: dict[Grade, range] = {
 def find_seed(game_id: str, grade: Grade, seeds: Iterable[str]) -> str | None:
     """The first of the seeds whose deal has the grade."""
     game = find_game(game_id)
-    return next((seed for seed in seeds if has_grade(deal(game, shuffle(seed)), grade)), None)
+    return next((seed for seed in seeds if has_grade(deal_seed(game, seed), grade)), None)
 
 
 def winning_line(game_id: str, seed: str) -> list[Move] | None:
     """The first won try. Every deal that has a grade has one."""
-    return next(filter(None, tries(deal(find_game(game_id), shuffle(seed)))), None)
+    return next(filter(None, tries(deal_seed(find_game(game_id), seed))), None)
 
 
 def has_grade(table: Table, grade: Grade) -> bool:
@@ -50,8 +50,8 @@ def has_grade(table: Table, grade: Grade) -> bool:
 
 
 def tries(table: Table) -> Iterator[list[Move] | None]:
-    """The moves of each try, or None where it was lost. A hopeless deal is not tried at all."""
-    if relaxation.is_hopeless(table.game.rules, position_of(table)):
+    """The moves of each try, or None where it was lost. A deal that is proven lost is not tried."""
+    if relaxation.proves_lost(table.game, state_of(table)):
         return
     for number in range(TRIES):
         end, moves = play_out(make_player("plain", Random(number)), table)

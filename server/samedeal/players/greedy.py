@@ -9,22 +9,23 @@ from random import Random
 
 from samedeal.players.stock import is_worth_drawing
 from samedeal.rules.cards import FACE_DOWN, KING
-from samedeal.rules.games import FOUNDATIONS, RESERVE, WASTE
 from samedeal.rules.moves import DRAW, Move
+from samedeal.rules.piles import WASTE
+from samedeal.rules.specs import Role
 from samedeal.rules.table import Table
-from samedeal.solver.building import RANK, SUIT, building, is_safe
+from samedeal.solver.lookups import RANK, building, is_safe, ready_cards
 
-# What a move is worth. Chance adds up to `_WHIM`, so moves of nearly equal worth change places.
+# What a move is worth. Chance adds up to `_NOISE`, so moves of nearly equal worth change places.
 _TURNS_A_CARD = 60
-_DIGS = 55
+_UNCOVERS_A_CARD = 55
 _FROM_RESERVE = 50
 _MAKES_A_SPACE = 45
 _FROM_WASTE = 40
 _GOES_HOME = 30
 _FREES_A_CARD_FOR_HOME = 0
-_WHIM = 12
+_NOISE = 12
 
-_OUTSIDE = {RESERVE: _FROM_RESERVE, WASTE: _FROM_WASTE}
+_OUTSIDE: dict[Role, int] = {"reserve": _FROM_RESERVE, "waste": _FROM_WASTE}
 
 
 class GreedyPlayer:
@@ -36,8 +37,9 @@ class GreedyPlayer:
         self._draws_in_a_row = 0
 
     def choose(self, visible: Table) -> Move | None:
-        home = [len(visible.piles[name]) for name in FOUNDATIONS]
-        move = _safe_move(visible, home) or self._best_move(visible, home)
+        home = bytes([len(visible.piles[name]) for name in visible.game.foundations])
+        going_home = _moves_home(visible, home)
+        move = _safe_move(visible, home, going_home) or self._best_move(visible, home, going_home)
         if move is not None:
             self._draws_in_a_row = 0
             return move
@@ -46,80 +48,80 @@ class GreedyPlayer:
         self._draws_in_a_row += 1
         return DRAW
 
-    def _best_move(self, table: Table, home: list[int]) -> Move | None:
+    def _best_move(self, table: Table, home: bytes, going_home: list[Move]) -> Move | None:
         best, best_worth = None, -1.0
-        likes_spaces = table.game.rules.empty_pile == "king" or self._overlooks()
-        for worth, move in _useful_moves(table, home, likes_spaces):
-            felt = worth + _WHIM * self._random()
+        likes_spaces = table.game.tableau_spec.empty_takes == "king" or self._overlooks()
+        for worth, move in _useful_moves(table, home, going_home, likes_spaces):
+            noisy_worth = worth + _NOISE * self._random()
             if self._overlooks():
                 if is_worth_drawing(table, self._draws_in_a_row):
                     continue
-                felt = 0
-            if felt > best_worth:
-                best, best_worth = move, felt
+                noisy_worth = 0
+            if noisy_worth > best_worth:
+                best, best_worth = move, noisy_worth
         return best
 
     def _overlooks(self) -> bool:
         return self._oversight > 0 and self._random() < self._oversight
 
 
-def _safe_move(table: Table, home: list[int]) -> Move | None:
-    for name, pile in _ready_piles(table, home):
-        if is_safe(table.game.rules, home, pile[-1]):
-            return Move(name, FOUNDATIONS[SUIT[pile[-1]]])
-    return None
-
-
-def _ready_piles(table: Table, home: list[int]) -> list[tuple[str, bytes]]:
-    """Those whose top card could go home."""
+def _moves_home(table: Table, home: bytes) -> list[Move]:
+    ready, foundations = ready_cards(home), table.game.foundations
     return [
-        (name, pile)
+        Move(name, foundations[ready[pile[-1]]])
         for name, pile in table.piles.items()
-        if pile and RANK[pile[-1]] == home[SUIT[pile[-1]]] + 1
+        if pile and pile[-1] in ready and name not in foundations
     ]
 
 
-def _useful_moves(table: Table, home: list[int], likes_spaces: bool) -> Iterator[tuple[int, Move]]:
-    for name, pile in _ready_piles(table, home):
-        turns_a_card = len(pile) > 1 and pile[-2] >= FACE_DOWN
-        worth = _OUTSIDE.get(name) or (_DIGS if turns_a_card else _GOES_HOME)
-        yield worth, Move(name, FOUNDATIONS[SUIT[pile[-1]]])
+def _safe_move(table: Table, home: bytes, going_home: list[Move]) -> Move | None:
+    for move in going_home:
+        if is_safe(table.game.tableau_spec.takes, home, table.piles[move.source][-1]):
+            return move
+    return None
 
-    rules, piles = table.game.rules, table.piles
-    kind, wants, _ = building(rules)
-    hosts: dict[int, list[str]] = {}
+
+def _useful_moves(
+    table: Table, home: bytes, going_home: list[Move], likes_spaces: bool
+) -> Iterator[tuple[int, Move]]:
+    game, piles = table.game, table.piles
+    for move in going_home:
+        pile, role = piles[move.source], game.pile[move.source].role
+        turns_a_card = len(pile) > 1 and pile[-2] >= FACE_DOWN
+        yield _OUTSIDE.get(role) or (_UNCOVERS_A_CARD if turns_a_card else _GOES_HOME), move
+
+    kind, wants, _ = building(game.tableau_spec.takes)
+    parents: dict[int, list[str]] = {}
     space = None
-    for name in table.game.tableau:
+    for name in game.tableau:
         if piles[name]:
-            hosts.setdefault(wants[piles[name][-1]], []).append(name)
-        elif rules.empty_pile == "king":
+            parents.setdefault(wants[piles[name][-1]], []).append(name)
+        elif game.tableau_spec.empty_takes == "king":
             space = space or name
     for source, count, worth in _worth_lifting(table, home, likes_spaces):
         card = piles[source][-count]
-        for target in hosts.get(kind[card], ()):
+        for target in parents.get(kind[card], ()):
             yield worth, Move(source, target, count)
         if space and RANK[card] == KING and worth != _MAKES_A_SPACE:
             yield worth, Move(source, space, count)
 
 
-def _worth_lifting(
-    table: Table, home: list[int], likes_spaces: bool
-) -> Iterator[tuple[str, int, int]]:
+def _worth_lifting(table: Table, home: bytes, likes_spaces: bool) -> Iterator[tuple[str, int, int]]:
     """Each pile and number of cards that it would be good to move onto another, and how good."""
-    rules, piles = table.game.rules, table.piles
-    kind, wants, _ = building(rules)
-    for name in table.game.tableau:
+    game, piles, ready = table.game, table.piles, ready_cards(home)
+    kind, wants, _ = building(game.tableau_spec.takes)
+    for name in game.tableau:
         column = piles[name]
         for count in range(1, len(column)):
             below = column[-count - 1]
             if kind[column[-count]] != wants[below]:
-                yield name, count, _TURNS_A_CARD if below >= FACE_DOWN else _DIGS
+                yield name, count, _TURNS_A_CARD if below >= FACE_DOWN else _UNCOVERS_A_CARD
                 break
-            if RANK[below] == home[SUIT[below]] + 1:
+            if below in ready:
                 yield name, count, _FREES_A_CARD_FOR_HOME
         else:
             if column and likes_spaces:
                 yield name, len(column), _MAKES_A_SPACE
-    for name, worth in _OUTSIDE.items():
+    for name in (*game.reserves, WASTE):
         if piles.get(name):
-            yield name, 1, worth
+            yield name, 1, _OUTSIDE[game.pile[name].role]

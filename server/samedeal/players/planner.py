@@ -1,7 +1,7 @@
-"""A player that searches the cards in view for the best position, and heads for it.
+"""A player that searches the cards in view for the best state, and heads for it.
 
-It commits to as little as it can before it learns more, and plans afresh when it has. Each plan
-turns a card, plays one from the waste or lowers the position's cost, so it cannot loop.
+It plays only the moves that are needed to see a new card, and then plans again. Each plan turns up
+a card, plays one from the waste or lowers the state's cost, so it cannot loop.
 """
 
 from collections import deque
@@ -12,37 +12,38 @@ from msgspec import Struct
 
 from samedeal.players.stock import is_worth_drawing
 from samedeal.rules.cards import UNKNOWN
-from samedeal.rules.games import WASTE, Rules
+from samedeal.rules.games import Game
 from samedeal.rules.moves import DRAW, Move
+from samedeal.rules.piles import WASTE
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Table
-from samedeal.solver.appraisal import Appraisal, Weights
 from samedeal.solver.branching import Branching
-from samedeal.solver.position import Position, moves_to, position_of
+from samedeal.solver.heuristic import Heuristic, Weights
 from samedeal.solver.search import Search
+from samedeal.solver.state import State, moves_to, state_of
 
 _TURNED_UP = bytes([UNKNOWN])
 _ROUNDING = 1e-6
 
 
 class Style(Struct, frozen=True, kw_only=True):
-    """It weighs `effort` positions for a plan, and up to `patience` before it gives up.
+    """It visits `effort` states for a plan, and up to `max_effort` before it gives up.
 
-    `whim` is the most by which chance raises the cost of a column.
+    `noise` is the most by which chance raises the cost of a column.
     """
 
     weights: Weights
     effort: int
-    patience: int
-    whim: float
+    max_effort: int
+    noise: float
 
 
 class Planner:
-    def __init__(self, rules: Rules, style: Style, rng: Random) -> None:
+    def __init__(self, game: Game, style: Style, rng: Random) -> None:
         self._style = style
-        # A stock cannot be seen into, so to the search the waste is all there is.
-        self._branching = Branching(rules, passes=1)
-        self._cost = Appraisal(rules, style.weights, lambda: style.whim * rng.random()).cost
+        # The stock's cards are hidden, so the search has only the waste.
+        self._branching = Branching(game, passes=1)
+        self._cost = Heuristic(game, style.weights, lambda: style.noise * rng.random()).cost
         self._plan: deque[Move] = deque()
         self._expected: Table | None = None
         self._draws_in_a_row = 0
@@ -60,42 +61,42 @@ class Planner:
         return move
 
     def _make_plan(self, table: Table, may_draw: bool) -> list[Move]:
-        start = position_of(table)
-        settled = self._branching.settled(start)
-        if settled is not start:
-            return moves_to(settled, table)
-        goal = self._best_position(start, may_draw)
+        start = state_of(table)
+        safe = self._branching.after_safe_moves(start)
+        if safe is not start:
+            return moves_to(safe, table)
+        goal = self._best_state(start, may_draw)
         moves = moves_to(goal, table)
         if goal.won:
             return moves
         # Whatever neither turns a card nor plays from the waste can wait until after the draw.
-        return _first_commitment(table, moves) or ([] if may_draw else moves)
+        return _moves_to_new_card(table, moves) or ([] if may_draw else moves)
 
-    def _best_position(self, start: Position, may_draw: bool) -> Position:
+    def _best_state(self, start: State, may_draw: bool) -> State:
         style = self._style
         search = Search(start, self._branching, self._cost)
         best, best_cost = start, self._cost(start)
         last_resort, last_resort_cost = start, inf
 
-        def has_thought_enough() -> bool:
+        def should_stop() -> bool:
             stuck = best is start and not may_draw
-            return search.weighed >= (style.patience if stuck else style.effort)
+            return search.visited >= (style.max_effort if stuck else style.effort)
 
-        for cost, position in search.run(has_thought_enough):
-            if position.won:
-                return position
+        for cost, state in search.run(should_stop):
+            if state.won:
+                return state
             if cost < best_cost - _ROUNDING:
-                best, best_cost = position, cost
-            elif best is start and cost < last_resort_cost and _turns_a_card(position):
-                last_resort, last_resort_cost = position, cost
+                best, best_cost = state, cost
+            elif best is start and cost < last_resort_cost and _turns_a_card(state):
+                last_resort, last_resort_cost = state, cost
         return last_resort if best is start and not may_draw else best
 
 
-def _turns_a_card(position: Position) -> bool:
-    return any(pile.endswith(_TURNED_UP) for pile in (*position.columns, position.reserve))
+def _turns_a_card(state: State) -> bool:
+    return any(pile.endswith(_TURNED_UP) for pile in (*state.columns, state.reserve))
 
 
-def _first_commitment(table: Table, moves: list[Move]) -> list[Move]:
+def _moves_to_new_card(table: Table, moves: list[Move]) -> list[Move]:
     """The fewest of the moves that turn a card or, failing that, play from the waste."""
     last_to_touch: dict[str, set[int]] = {}
     turning: list[set[int]] = []

@@ -35,7 +35,7 @@ def play_out(player: Player, table: Table) -> tuple[Table, list[Move]]:
 
 
 class _AnyGamePlayer:
-    """How best to play depends on the game, which the first table tells."""
+    """Chooses the kind of player when it sees the first table, since that depends on the game."""
 
     def __init__(self, skill: Skill, rng: Random) -> None:
         self._skill: Skill = skill
@@ -48,5 +48,5 @@ class _AnyGamePlayer:
 
     def _player_of(self, game: Game) -> Player:
         if style := planning_style(game, self._skill):
-            return Planner(game.rules, style, self._rng)
+            return Planner(game, style, self._rng)
         return GreedyPlayer(self._rng, _BEGINNERS_OVERSIGHT if self._skill == "beginner" else 0)

@@ -64,6 +64,10 @@ def deal(game: Game, deck: Deck) -> Table:
     return Table.of(game, dealt)
 
 
+def deal_seed(game: Game, seed: str) -> Table:
+    return deal(game, shuffle(seed, game.packs))
+
+
 def _deal_rows(piles: list[Pile], cards: Iterator[Card]) -> dict[str, bytes]:
     columns: list[list[Card]] = [[] for _ in piles]
     for row in range(max(len(pile.faces) for pile in piles)):

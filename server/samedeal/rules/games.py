@@ -37,10 +37,14 @@ class Game:
         self.piles = tuple(self.pile)
         self.tableau = self.names_of("tableau")
         self.foundations = self.names_of("foundation")
+        self.reserves = self.names_of("reserve")
+        self.tableau_spec = self.pile[self.tableau[0]].spec
+        self.foundation_spec = self.pile[self.foundations[0]].spec
         self.foundations_of_suit = [
             [pile for pile in self.pile.values() if pile.suit == suit] for suit in range(len(SUITS))
         ]
         self.has_stock = STOCK in self.pile
+        self.stock_passes = self.pile[STOCK].spec.passes if self.has_stock else 0
         self.packs = len(self.foundations) // len(SUITS)
         self.cards = self.packs * len(PACK)
         self.aces_home = tuple(name for name in self.piles if self.pile[name].spec.deal == "aces")

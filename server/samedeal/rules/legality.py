@@ -35,7 +35,7 @@ def foundation_for(table: Table, card: Card) -> str | None:
 def can_draw(table: Table) -> bool:
     if not table.game.has_stock:
         return False
-    passes = table.game.pile[STOCK].spec.passes
+    passes = table.game.stock_passes
     pass_left = passes is None or table.redeals + 1 < passes
     return bool(table.piles[STOCK] or (table.piles[WASTE] and pass_left))
 
@@ -115,8 +115,7 @@ def _why_no_draw(table: Table) -> str:
         return f"{game.name} has no stock."
     if not table.piles[WASTE]:
         return "The stock and the waste are both empty."
-    passes = game.pile[STOCK].spec.passes
-    allowed = "one pass" if passes == 1 else f"{passes} passes"
+    allowed = "one pass" if game.stock_passes == 1 else f"{game.stock_passes} passes"
     return f"The stock is used up: {game.name} allows {allowed}."
 
 

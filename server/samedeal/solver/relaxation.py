@@ -1,32 +1,36 @@
-"""A quick proof that a position is lost, for games in which an emptied pile stays empty.
+"""A quick proof that a state is lost, for games in which an emptied pile stays empty.
 
 Pretend that no move ever blocks another: a card that has once been uncovered stays ready for any
 number of cards to lie on it. That only makes the game easier, so if some card still cannot get
 home, the real game is lost.
 """
 
-from samedeal.rules.cards import FACE_DOWN, KING
-from samedeal.rules.games import Rules
-from samedeal.solver.building import building
-from samedeal.solver.position import Position
+from samedeal.rules.cards import FACE_DOWN, KING, PACK, SUITS
+from samedeal.rules.games import Game
+from samedeal.rules.specs import PileSpec
+from samedeal.solver.lookups import building
+from samedeal.solver.state import State
 
 _FACE = ~FACE_DOWN
-_ACES = sum(1 << KING * suit for suit in range(4))
-_EVERY_CARD = (1 << 4 * KING) - 1
+_ACES = sum(1 << KING * suit for suit in range(len(SUITS)))
+_EVERY_CARD = (1 << len(PACK)) - 1
 
 
-def applies(rules: Rules) -> bool:
-    return rules.empty_pile == "nothing" and not rules.reserve and rules.stock_passes == 0
+def applies(game: Game) -> bool:
+    """Every card must be in the tableau or at home, and have no twin."""
+    has_other_piles = len(game.piles) > len(game.tableau) + len(game.foundations)
+    return game.tableau_spec.empty_takes == "nothing" and not has_other_piles and game.packs == 1
 
 
-def is_hopeless(rules: Rules, position: Position) -> bool:
-    """True is a proof, and False means nothing. Every card must be known."""
-    return applies(rules) and _easier_game_is_lost(rules, position.columns, position.home)
+def proves_lost(game: Game, state: State) -> bool:
+    """False does not mean that the state can be won. Every card must be known."""
+    return applies(game) and _easier_game_is_lost(game.tableau_spec, state.columns, state.home)
 
 
-def _easier_game_is_lost(rules: Rules, columns: list[bytes], home: bytes) -> bool:
+def _easier_game_is_lost(tableau: PileSpec, columns: list[bytes], home: bytes) -> bool:
     """Sets of cards are bit masks."""
-    kind, wants, parents = building(rules)
+    kind, wants, parents = building(tableau.takes)
+    runs_move = tableau.gives == "run"
     at_home = sum(((1 << height) - 1) << KING * suit for suit, height in enumerate(home))
     uncovered = at_home
     # For each pile, the highest card that has not yet found a way off the card below it.
@@ -34,7 +38,7 @@ def _easier_game_is_lost(rules: Rules, columns: list[bytes], home: bytes) -> boo
     for column, top in piles:
         uncovered |= 1 << (column[top] & _FACE)
     # Cards that still lie on a run which was carried away: (the card, the one below it).
-    riders: list[tuple[int, int]] = []
+    carried: list[tuple[int, int]] = []
 
     while True:
         before = uncovered, at_home
@@ -49,16 +53,16 @@ def _easier_game_is_lost(rules: Rules, columns: list[bytes], home: bytes) -> boo
                 card, below = column[base] & _FACE, column[base - 1]
                 if at_home >> card & 1 or parents[card] & uncovered:
                     if base < top:
-                        riders += zip(column[base + 1 : top + 1], column[base:top], strict=True)
+                        carried += zip(column[base + 1 : top + 1], column[base:top], strict=True)
                     uncovered |= 1 << (below & _FACE)
                     top = base - 1
-                elif not rules.runs_move or kind[card] != wants[below]:
+                elif not runs_move or kind[card] != wants[below]:
                     break
                 base -= 1
             if top:
                 blocked.append((column, top))
         piles = blocked
-        for card, below in riders:
+        for card, below in carried:
             if at_home >> (card & _FACE) & 1 or parents[card & _FACE] & uncovered:
                 uncovered |= 1 << (below & _FACE)
         if (uncovered, at_home) == before:

@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
-from samedeal.solver.solver import MAX_POSITIONS, Verdict, solve
+from samedeal.solver.solver import MAX_STATES, Verdict, solve
 
 Outcome: TypeAlias = Literal["won", "still_winnable", "thrown_away", "lost_from_deal", "unknown"]
 
 # Steps of search for each table in the first round, and their growth from round to round.
-_FIRST_ALLOWANCE = 500
+_FIRST_STEPS = 500
 _GROWTH = 4
 
 
@@ -23,7 +23,7 @@ class Review(Struct, frozen=True):
 
     `line` wins from the table after `winnable_after` commands. After `lost_after` commands, and
     from then on, nothing wins. For `thrown_away` the two are neighbours, so `lost_after` is the
-    number of the fatal command. For `unknown` the turn lies between them, and either may be None.
+    number of the fatal command. For `unknown` it lies between them, and either may be None.
     """
 
     outcome: Outcome
@@ -36,12 +36,12 @@ def review(tables: Sequence[Table], should_stop: Callable[[], bool]) -> Review:
     """`tables` is the deal and the table after each command, undos included, every card known."""
     if tables[-1].won:
         return Review("won", winnable_after=len(tables) - 1)
-    commands = _surviving(tables)
+    commands = _without_detours(tables)
     bounds = _Bounds([tables[command] for command in commands], should_stop)
-    allowance = _FIRST_ALLOWANCE
-    while not bounds.meet and not should_stop() and allowance < _GROWTH * MAX_POSITIONS:
-        bounds.narrow(allowance)
-        allowance *= _GROWTH
+    max_steps = _FIRST_STEPS
+    while not bounds.meet and not should_stop() and max_steps < _GROWTH * MAX_STATES:
+        bounds.narrow(max_steps)
+        max_steps *= _GROWTH
 
     winnable_after = commands[bounds.winnable] if bounds.winnable >= 0 else None
     if bounds.lost == 0:
@@ -53,8 +53,8 @@ def review(tables: Sequence[Table], should_stop: Callable[[], bool]) -> Review:
     return Review(outcome, winnable_after, commands[bounds.lost - 1] + 1, bounds.line)
 
 
-def _surviving(tables: Sequence[Table]) -> list[int]:
-    """The run without its detours: for each table on the way to the last, its latest visit.
+def _without_detours(tables: Sequence[Table]) -> list[int]:
+    """For each table on the way to the last, the number of the latest command that led to it.
 
     Each can be reached from the one before, so once one is lost, so are all that follow.
     """
@@ -80,14 +80,14 @@ class _Bounds:
     def meet(self) -> bool:
         return self.winnable + 1 == self.lost
 
-    def narrow(self, allowance: int) -> None:
+    def narrow(self, max_steps: int) -> None:
         """Close in from both sides, past tables that are too hard for now."""
         tried: set[int] = set()
 
         def verdict(index: int) -> Verdict:
             if self.winnable < index < self.lost and index not in tried:
                 tried.add(index)
-                self._examine(index, allowance)
+                self._examine(index, max_steps)
             if index <= self.winnable:
                 return "winnable"
             return "lost" if index >= self.lost else "unknown"
@@ -97,9 +97,9 @@ class _Bounds:
         bisect_left(indexes, True, key=lambda index: verdict(index) == "lost")
         bisect_left(indexes, True, key=lambda index: verdict(index) != "winnable")
 
-    def _examine(self, index: int, allowance: int) -> None:
+    def _examine(self, index: int, max_steps: int) -> None:
         steps = count()
-        solution = solve(self._path[index], lambda: next(steps) >= allowance or self._should_stop())
+        solution = solve(self._path[index], lambda: next(steps) >= max_steps or self._should_stop())
         if solution.verdict == "winnable":
             self.winnable, self.line = index, solution.moves
         elif solution.verdict == "lost":

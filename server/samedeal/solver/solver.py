@@ -1,6 +1,7 @@
 """Whether a table can be won by somebody who knows every card."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -9,14 +10,14 @@ from samedeal.rules.cards import UNKNOWN
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 from samedeal.solver import relaxation
-from samedeal.solver.appraisal import Appraisal, Weights
 from samedeal.solver.branching import Branching
-from samedeal.solver.position import Position, moves_to, position_of
+from samedeal.solver.heuristic import Heuristic, Weights
 from samedeal.solver.search import Search
+from samedeal.solver.state import moves_to, state_of
 
 Verdict: TypeAlias = Literal["winnable", "lost", "unknown"]
 
-MAX_POSITIONS = 500_000
+MAX_STATES = 500_000
 
 _WEIGHTS = Weights(
     column=1,
@@ -39,23 +40,17 @@ class Solution(Struct, frozen=True):
     moves: tuple[Move, ...] = ()
 
 
-def solve(
-    table: Table, should_stop: Callable[[], bool], max_positions: int = MAX_POSITIONS
-) -> Solution:
-    """`lost` is a proof. The verdict is `unknown` once told to stop, or with too much to remember.
+def solve(table: Table, should_stop: Callable[[], bool], max_states: int = MAX_STATES) -> Solution:
+    """`lost` is a proof. The verdict is `unknown` once told to stop, or past `max_states`.
 
     `should_stop` is asked before each step of the search, many times a millisecond.
     """
     if any(UNKNOWN in pile for pile in table.piles.values()):
         raise ValueError("The solver must know every card.")
-    rules = table.game.rules
-
-    def has_hope(position: Position) -> bool:
-        return not relaxation.is_hopeless(rules, position)
-
-    cost = Appraisal(rules, _WEIGHTS).cost
-    search = Search(position_of(table), Branching(rules, rules.stock_passes), cost, has_hope)
-    for _, position in search.run(lambda: search.found > max_positions or should_stop()):
-        if position.won:
-            return Solution("winnable", tuple(moves_to(position, table)))
+    game = table.game
+    cost, is_lost = Heuristic(game, _WEIGHTS).cost, partial(relaxation.proves_lost, game)
+    search = Search(state_of(table), Branching(game, game.stock_passes), cost, is_lost)
+    for _, state in search.run(lambda: search.found > max_states or should_stop()):
+        if state.won:
+            return Solution("winnable", tuple(moves_to(state, table)))
     return Solution("lost" if search.is_complete else "unknown")

@@ -115,7 +115,7 @@ def blunder():
         while len(moves) < 60 and (legal := legal_moves(table)):
             moves.append(rng.choice(legal))
             table = play(table, moves[-1])
-        if solve(table, lambda: False, max_positions=200).verdict == "lost":
+        if solve(table, lambda: False, max_states=200).verdict == "lost":
             break
     return seed, line, [str(move) for move in moves]
 

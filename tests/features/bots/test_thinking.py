@@ -64,7 +64,9 @@ def test_a_stock_with_nothing_to_play_is_not_gone_through_again():
 def test_each_level_is_quicker_than_the_one_before():
     def sixty_draws(level):
         rng = Random(0)
-        return sum(level.pause_s(rng, DRAW, first=False, fresh=True) for _ in range(60))
+        return sum(
+            level.pause_s(rng, GAMES["munger"], DRAW, first=False, fresh=True) for _ in range(60)
+        )
 
     times = [sixty_draws(level) for level in LEVELS.values()]
     assert times == sorted(set(times), reverse=True)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from samedeal.players.players import Skill
 from samedeal.protocol.bots import LevelName
+from samedeal.rules.games import Game
 from samedeal.rules.legality import legal_moves
 from samedeal.rules.moves import DRAW, Move
 from samedeal.rules.table import Table
@@ -28,12 +29,15 @@ class Level(Struct, frozen=True):
         """The plan or, on a slip, whichever move catches its eye."""
         if not plan or rng.random() >= self.slips:
             return plan
-        tempting = [move for move in legal_moves(table) if move.source[0] != "f"]
+        home = table.game.foundations
+        tempting = [move for move in legal_moves(table) if move.source not in home]
         return [rng.choice(tempting)] if tempting else plan
 
-    def pause_s(self, rng: Random, move: Move | None, *, first: bool, fresh: bool) -> float:
+    def pause_s(
+        self, rng: Random, game: Game, move: Move | None, *, first: bool, fresh: bool
+    ) -> float:
         """Before a move, or without one before ending. It is `fresh` if it opens a plan."""
-        going_home = move is not None and move.target[0] == "f"
+        going_home = move is not None and move.target in game.foundations
         beats = _DRAWING if move == DRAW else _GOING_HOME if going_home else _BUILDING
         beats += first * _STUDYING_THE_DEAL + fresh * _SEEING_A_NEW_CARD
         return self.beat_s * beats * rng.lognormvariate(0, _SPREAD)

@@ -68,8 +68,8 @@ class Bot:
 
     async def _pause(self, move: Move | None, fresh: bool) -> None:
         """The time that thinking took is part of it."""
-        race, seat = self._racer.race, self._racer.seat
-        pause = self._level.pause_s(self._rng, move, first=not seat.moves, fresh=fresh)
+        race, seat, game = self._racer.race, self._racer.seat, self._racer.table.game
+        pause = self._level.pause_s(self._rng, game, move, first=not seat.moves, fresh=fresh)
         # A result can say that a bot hurried only of the server's own.
         if seat.level and _only_keeps_people_waiting(race, seat):
             pause = min(pause, _HURRIED_PAUSE_S)

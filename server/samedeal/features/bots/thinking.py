@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from samedeal.players.players import Skill, make_player
 from samedeal.rules.cards import UNKNOWN
-from samedeal.rules.games import STOCK
 from samedeal.rules.moves import DRAW, Move
+from samedeal.rules.piles import STOCK
 from samedeal.rules.playing import apply, revealed
 from samedeal.rules.table import Table
 

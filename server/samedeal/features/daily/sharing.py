@@ -4,11 +4,11 @@ from samedeal.features.daily.days import date_of
 from samedeal.protocol.league import DailyRun
 from samedeal.rules.games import GAMES
 
-_CARDS, _SQUARES = 52, 13
+_SQUARES = 13
 
 
 def share_line(game: str, day: int, run: DailyRun, streak: int, origin: str) -> str:
-    filled = run.home * _SQUARES // _CARDS
+    filled = run.home * _SQUARES // GAMES[game].cards
     minutes, seconds = divmod(run.time_ms // 1000, 60)
     outcome = f"Won in {minutes}:{seconds:02}" if run.status == "won" else f"{run.home} cards home"
     date = date_of(day)

@@ -1,24 +1,24 @@
-"""How far a position looks from a win. This steers a search, and proves nothing."""
+"""An estimate of how far a state is from a win. It orders a search, and proves nothing."""
 
 from collections.abc import Callable
 from itertools import pairwise
 
 from msgspec import Struct
 
-from samedeal.rules.cards import FACE_DOWN, KING, UNKNOWN, turn_up
-from samedeal.rules.games import Rules
-from samedeal.solver.building import RANK, SUIT, building
+from samedeal.rules.cards import FACE_DOWN, KING, SUITS, UNKNOWN, turn_up
+from samedeal.rules.games import Game
+from samedeal.solver.lookups import RANK, SUIT, building
 from samedeal.solver.memo import Memo
-from samedeal.solver.position import Position
+from samedeal.solver.state import State
 
 
 class Weights(Struct, frozen=True, kw_only=True):
-    """The cost of each thing that stands between a position and a win."""
+    """The cost of each thing that stands between a state and a win."""
 
     column: float = 0  # that is not empty
     card: float = 0  # in the tableau
     face_down: float = 0  # and still covered
-    face_down_squared: float = 0  # within a column, so that the deepest is dug first
+    face_down_squared: float = 0  # within a column, so that the deepest is uncovered first
     covers: float = 0  # any card above a lower one, or above one that is face down
     out_of_order: float = 0  # a card that does not build on the one below it
     buries_lower: float = 0  # such a card, above any lower one
@@ -29,24 +29,24 @@ class Weights(Struct, frozen=True, kw_only=True):
     lagging_home: float = 0  # the square of the cards that a foundation lacks
 
 
-class Appraisal:
-    """`whim` adds to the cost of a column. It is asked once for each, so costs stay consistent."""
+class Heuristic:
+    """`noise` adds to the cost of a column. It is called once for each, so costs are stable."""
 
-    def __init__(self, rules: Rules, weights: Weights, whim: Callable[[], float] = float) -> None:
+    def __init__(self, game: Game, weights: Weights, noise: Callable[[], float] = float) -> None:
         self._weights = weights
-        self._whim = whim
-        self._kind, self._wants, _ = building(rules)
+        self._noise = noise
+        self._kind, self._wants, _ = building(game.tableau_spec.takes)
         self._columns = Memo(self._column_cost)
         self._homes = Memo(self._home_cost)
 
-    def cost(self, position: Position) -> float:
-        weights, talon = self._weights, len(position.talon)
+    def cost(self, state: State) -> float:
+        weights, talon = self._weights, len(state.talon)
         return (
-            sum(map(self._columns.__getitem__, position.columns))
-            + self._homes[position.home]
-            + weights.reserve * len(position.reserve)
+            sum(map(self._columns.__getitem__, state.columns))
+            + self._homes[state.home]
+            + weights.reserve * len(state.reserve)
             + weights.talon * talon
-            + weights.draw * (position.drawn + position.redeals * talon)
+            + weights.draw * (state.drawn + state.redeals * talon)
         )
 
     def _home_cost(self, home: bytes) -> float:
@@ -56,8 +56,8 @@ class Appraisal:
         if not column:
             return 0
         weights = self._weights
-        cost = weights.column + weights.card * len(column) + self._whim()
-        face_down, lowest_of_suit = 0, [KING] * 4
+        cost = weights.column + weights.card * len(column) + self._noise()
+        face_down, lowest_of_suit = 0, [KING] * len(SUITS)
         for below, card in pairwise(column):
             face_down += below >= FACE_DOWN
             if below != UNKNOWN:

@@ -1,0 +1,70 @@
+"""A game's spec as look-up tables, for code that tries a great many moves.
+
+`home` is always the height of each foundation, in the game's order.
+"""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from samedeal.rules.cards import KING, PACK, SUITS, Card, is_red, rank, suit
+from samedeal.rules.piles import followers
+from samedeal.rules.specs import Order
+
+_BYTES = range(256)
+
+# Indexed by any byte of a pile. A face-down card has a rank that no foundation asks for.
+RANK = tuple(rank(card) if card in PACK else 99 for card in _BYTES)
+SUIT = tuple(suit(card) if card in PACK else 0 for card in _BYTES)
+SINGLE = tuple(bytes([card]) for card in _BYTES)
+
+
+class Building(NamedTuple):
+    """A card may lie on `below` when `kind[card] == wants[below]`: never, if one is face down.
+
+    The cards that it may lie on are its parents. `parents[card]` has a bit set for each.
+    """
+
+    kind: tuple[int, ...]
+    wants: tuple[int, ...]
+    parents: tuple[int, ...]
+
+
+@cache
+def building(order: Order) -> Building:
+    """Cards that can follow the same card are of one kind, which is named by the first of them."""
+    kind, wants, parents = [-1] * 256, [-2] * 256, [0] * 256
+    for below in PACK:
+        cards = followers(order)[below]
+        for card in cards:
+            kind[card] = wants[below] = cards[0]
+            parents[card] |= 1 << below
+    return Building(tuple(kind), tuple(wants), tuple(parents))
+
+
+@lru_cache(maxsize=1024)
+def ready_cards(home: bytes) -> Mapping[Card, int]:
+    """The cards that can go home next, each with the first foundation that takes it."""
+    return {
+        KING * (index % len(SUITS)) + height: index
+        for index, height in reversed([*enumerate(home)])
+        if height < KING
+    }
+
+
+def cards_at_home(home: bytes) -> list[Card]:
+    highest = [max(home[index :: len(SUITS)]) for index in range(len(SUITS))]
+    return [card for card in PACK if RANK[card] <= highest[SUIT[card]]]
+
+
+def is_safe(order: Order, home: bytes, card: Card) -> bool:
+    """Whether the tableau can spare a card: whatever might lie on it could go home instead."""
+    return RANK[card] <= _highest_safe_ranks(order, home)[is_red(card)]
+
+
+@lru_cache(maxsize=1024)
+def _highest_safe_ranks(order: Order, home: bytes) -> tuple[int, int]:
+    """For a black card and for a red one."""
+    black, red = min(home[0::4] + home[3::4]), min(home[1::4] + home[2::4])
+    own_colour_lead = 3 if order == "down_alternating" else 2
+    return min(red + 2, black + own_colour_lead), min(black + 2, red + own_colour_lead)
