@@ -29,6 +29,7 @@ class Trial:
         self.rows = []
         self._racers = racers
         self._began = None
+        self._peak_bytes = 0
 
     def visitor(self):
         return Visitor(urlsplit(self.target.urls[0]).port)
@@ -49,7 +50,9 @@ class Trial:
         await asyncio.to_thread(self.target.settle)
         self._racers.start()
         self._began, before = monotonic(), _script_ms(self.target.redis)
+        watching = asyncio.create_task(self._watch_memory())
         yield
+        watching.cancel()
         result = await asyncio.to_thread(self._racers.stop)
         assert not result["refusals"], "a move in another race was refused"
         self.note(f"others' p99, of {result['moves']:,} moves", result["to_rival"]["p99"], "ms")
@@ -57,6 +60,7 @@ class Trial:
         self.note(
             "Redis in scripts", (_script_ms(self.target.redis) - before) / self.seconds, "ms/s"
         )
+        self.note("the process at its largest", self._peak_bytes / 1e6, "MB")
 
     async def repeat(self, wave):
         """Waves, one straight after another, until there are enough moves for a p99."""
@@ -65,6 +69,11 @@ class Trial:
             while self.seconds < SHORTEST_S:
                 answers += await wave()
         return answers
+
+    async def _watch_memory(self):
+        while True:
+            self._peak_bytes = max(self._peak_bytes, self.target.resident_bytes())
+            await asyncio.sleep(0.02)
 
 
 async def nobody(trial):
@@ -85,21 +94,10 @@ async def cookies(trial):
 
 async def uploads(trial):
     body = json.dumps({"game": "munger", "seed": "", "moves": []}).encode().ljust(RECORD_BYTES)
-    peak = 0
-
-    async def watch_memory():
-        nonlocal peak
-        while True:
-            peak = max(peak, trial.target.resident_bytes())
-            await asyncio.sleep(0.02)
-
-    watching = asyncio.create_task(watch_memory())
     answers = await trial.repeat(
         lambda: asyncio.gather(*(trial.visitor().ask("POST", "/verify", body) for _ in range(30)))
     )
-    watching.cancel()
     trial.note(f"verified, of {len(answers)}", _count(answers, 200), "")
-    trial.note("the process at its largest", peak / 1e6, "MB")
 
 
 async def stalled_bodies(trial):
@@ -205,8 +203,12 @@ CROWDS = {
 
 def crowds():
     """From a move to its rival's hearing of it, in ten other races, during each crowd."""
+    return run_trials(CROWDS)
+
+
+def run_trials(crowds):
     job = {"games": long_game(1900), "races": RACES, "moves_a_second": MOVES_A_SECOND}
-    for name, crowd in CROWDS.items():
+    for name, crowd in crowds.items():
         with samedeal(rate_limits=True) as target, load(target, **job, until_told=True) as racers:
             trial = Trial(target, racers)
             uvloop.run(crowd(trial))

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from statistics import median
 
 from tests.bench.crowds import crowds
+from tests.bench.readers import readers
 from tests.bench.rig import first_moves, load, long_game, measure, peer, samedeal, won_games
 
 RACES = 200
@@ -148,4 +149,5 @@ SCENARIOS = (
     many_races,
     churn,
     crowds,
+    readers,
 )

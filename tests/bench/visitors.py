@@ -41,11 +41,11 @@ class Visitor:
     async def connect(self):
         return await asyncio.open_connection("127.0.0.1", self._port)
 
-    def head(self, method, path, length=0):
+    def head(self, method, path, length=0, root="/api/v1", headers=()):
         """Without the empty line that ends it."""
-        headers = self._headers | {"Content-Length": length}
+        headers = self._headers | {"Content-Length": length} | dict(headers)
         lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
-        return f"{method} /api/v1{path} HTTP/1.1\r\n{lines}".encode()
+        return f"{method} {root}{path} HTTP/1.1\r\n{lines}".encode()
 
     async def ask(self, method, path, body=b""):
         body = body if isinstance(body, bytes) else json.dumps(body).encode()

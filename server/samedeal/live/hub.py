@@ -1,4 +1,4 @@
-"""The way to any race, for sockets, routes and bots."""
+"""Where sockets, routes and bots get any race: from its room, or from the finished-race reader."""
 
 import asyncio
 import secrets
@@ -9,6 +9,7 @@ from samedeal.infra.keys import new_id
 from samedeal.live.batch import PendingBatch
 from samedeal.live.connection import Connection
 from samedeal.live.entries import Head
+from samedeal.live.finished import FinishedRace, FinishedRaceReader
 from samedeal.live.link import Link
 from samedeal.live.logs import race_keys
 from samedeal.live.room import Room
@@ -21,8 +22,9 @@ from samedeal.race.commands import Command
 from samedeal.race.deciding import decide
 from samedeal.race.evolving import begin
 from samedeal.race.opening import Plan, open_race
+from samedeal.race.secrecy import require_revealed
 from samedeal.race.state import Race
-from samedeal.race.views import race_view
+from samedeal.race.views import Context, race_view
 
 
 class Hub:
@@ -32,6 +34,7 @@ class Hub:
         self.store = store
         self.rooms: dict[str, Room] = {}
         self._lobby_ms = lobby_ms
+        self._reader = FinishedRaceReader(store)
 
     async def create(
         self, plan: Plan, commands: Sequence[tuple[str, Command]] = (), race_id: str | None = None
@@ -53,9 +56,30 @@ class Hub:
 
     async def race(self, race_id: str) -> Race:
         """The race as it is now, hidden cards and all. Clients get only `view`."""
+        if finished := await self._find_finished(race_id):
+            return finished.race
         return await _ask(self.room(race_id), None, Look())
 
+    async def finished(self, race_id: str, too_early: Refusal) -> FinishedRace:
+        """Raises `too_early` if the race has not finished."""
+        if finished := await self._find_finished(race_id):
+            return finished
+        # The room ends a race whose time is up.
+        if (await _ask(self.room(race_id), None, Look())).status != "finished":
+            raise too_early
+        if finished := await self._reader.find(race_keys(race_id)):
+            return finished
+        raise Refusal.of("race_unreadable", retry_after_ms=5000)
+
+    async def revealed(self, race_id: str) -> FinishedRace:
+        """A finished race whose deal anybody may see by now."""
+        finished = await self.finished(race_id, Refusal.of("deal_secret"))
+        require_revealed(finished.race, self.store.clock.now())
+        return finished
+
     async def view(self, race_id: str, player: str | None) -> RaceView:
+        if finished := await self._find_finished(race_id):
+            return race_view(finished.race, player, await self._context(finished))
         room = self.room(race_id)
         await _ask(room, player, Look())
         return race_view(room.replica.race, player, room.replica.context())
@@ -89,6 +113,23 @@ class Hub:
     async def aclose(self) -> None:
         for room in tuple(self.rooms.values()):
             await room.aclose()
+
+    async def _find_finished(self, race_id: str) -> FinishedRace | None:
+        """A race that is going on in a room here costs no extra read."""
+        room = self.rooms.get(race_id)
+        if room and room.replica.head.length and room.replica.race.status != "finished":
+            return None
+        return await self._reader.find(race_keys(race_id))
+
+    async def _context(self, finished: FinishedRace) -> Context:
+        """Names, spectators and the rematch can still change, so they are read every time."""
+        names, tail = await asyncio.gather(
+            self.store.players.names(finished.race.seat_of),
+            self.store.logs.catch_up(race_keys(finished.id), finished.head),
+        )
+        room = self.rooms.get(finished.id)
+        watching = tail.watching_elsewhere + (room.replica.audience.spectators if room else 0)
+        return Context(finished.id, names, self.store.clock.now(), watching, tail.rematch)
 
 
 def _ask(

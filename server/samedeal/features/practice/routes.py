@@ -1,6 +1,5 @@
 """The route that makes a practice race from a finished one."""
 
-from samedeal.features.records.signer import RecordSigner
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
 from samedeal.protocol.practice import NewPractice
@@ -14,11 +13,9 @@ feature = Feature(__package__)
 
 
 @feature.post("/races/{race_id}/practice", status=201, limit=Limit.RACES)
-async def create_practice(
-    signer: RecordSigner, hub: Hub, race_id: str, player: Player, body: NewPractice
-) -> RaceView:
+async def create_practice(hub: Hub, race_id: str, player: Player, body: NewPractice) -> RaceView:
     """An unrated solo race on a finished race's deal. The caller is seated, and yet to be ready."""
-    race = await signer.revealed_race(race_id)
+    race = (await hub.revealed(race_id)).race
     seat = min(race.seats) if body.seat is None and body.move is not None else body.seat
     plan = plan_practice(race, Source(race_id, seat), body.move, player.id)
     practice = await hub.create(plan, [(player.id, Join(player.bot))])

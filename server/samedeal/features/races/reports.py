@@ -8,21 +8,19 @@ from samedeal.protocol.league import GhostTally
 from samedeal.protocol.reports import Report, RunReport, ScorePart, ScoreParts
 from samedeal.race.standings import UNDO_PENALTY
 from samedeal.race.state import Race, Seat
-from samedeal.records.hurrying import was_hurried
 from samedeal.rules.table import POINTS_FOR_HOME, POINTS_FOR_TURNING
 
 
 async def report(hub: Hub, ghosts: Ghosts, race_id: str, viewer: str | None) -> Report:
     """It names no card, so a daily run has one during its embargo too."""
-    race = await hub.race(race_id)
-    if race.status != "finished":
-        raise Refusal.of("report_too_early")
+    finished = await hub.finished(race_id, Refusal.of("report_too_early"))
+    race = finished.race
     barred = await hub.store.players.barred(list(race.seat_of))
     runs = [
         RunReport(
             seat=number,
             parts=score_parts(race, seat),
-            hurried=was_hurried(race, number),
+            hurried=number in finished.hurried,
             has_profile=seat.player not in barred,
         )
         for number, seat in race.seats.items()

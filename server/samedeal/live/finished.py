@@ -1,0 +1,102 @@
+"""Reads finished races. They never change, so each is folded once and needs no room."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from samedeal.infra.cache import VersionedCache
+from samedeal.infra.keys import RaceKeys
+from samedeal.infra.turns import Turns
+from samedeal.live.entries import Head, decode
+from samedeal.live.logs import Tail
+from samedeal.live.store import Store
+from samedeal.race.events import Event, Finished, Joined, SeatCommand
+from samedeal.race.evolving import evolve, fold
+from samedeal.race.state import Race, Seat
+from samedeal.records.hurrying import was_hurried
+
+_CACHE_BYTES = 48 * 1024 * 1024
+# Measured, and rounded up. The longest possible race must fit in the cache.
+_BYTES_A_RACE, _BYTES_AN_EVENT = 10_000, 350
+
+_EVENTS_A_TURN = 200
+_COMMANDS_A_CHECKPOINT = 50
+
+
+class FinishedRace(Struct, frozen=True):
+    """A race with what its readers would otherwise each work out from its log.
+
+    `players` has everybody who took a seat, also those who left before the start. `checkpoints`
+    has each seat's state at regular points, for `rewind`. `hurried` has seat numbers.
+    """
+
+    id: str
+    head: Head
+    race: Race
+    events: Sequence[Event]
+    players: Sequence[str]
+    checkpoints: Mapping[int, Sequence[Seat]]
+    hurried: Collection[int]
+
+
+class _NotFinished(Exception):
+    pass
+
+
+class FinishedRaceReader:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._cache = VersionedCache(_CACHE_BYTES, _size_of)
+        self._turns = Turns()
+
+    async def find(self, keys: RaceKeys) -> FinishedRace | None:
+        """None unless its log is sound and has ended. A room then reads it, or says what is wrong.
+
+        The stored head is checked every time, because a failover can lose the end of a log.
+        """
+        head = await self._store.database.call("GET", keys.head)
+        if head is None:
+            return None
+        try:
+            return await self._cache.get(keys.id, head, partial(self._load, keys, head))
+        except (_NotFinished, ValueError, LookupError, TypeError):
+            return None
+
+    async def _load(self, keys: RaceKeys, head: bytes) -> FinishedRace:
+        last = await self._store.database.call("XREVRANGE", keys.log, "+", "-", "COUNT", 1)
+        if not (last and isinstance(decode((last[0][0], last[0][1][1])), Finished)):
+            raise _NotFinished
+        tail = await self._store.logs.catch_up(keys, Head())
+        if bytes(tail.head) != head:
+            raise _NotFinished
+        return await self._fold(keys.id, tail)
+
+    async def _fold(self, race_id: str, tail: Tail) -> FinishedRace:
+        events = [decode(entry) for entry in tail.entries[:2]]
+        race, players, checkpoints = fold(events), set(), defaultdict(list)
+        for event in map(decode, tail.entries[2:]):
+            race = evolve(race, event)
+            events.append(event)
+            if isinstance(event, Joined):
+                players.add(event.player)
+            elif isinstance(event, SeatCommand) and event.n % _COMMANDS_A_CHECKPOINT == 0:
+                checkpoints[event.seat].append(race.seats[event.seat])
+            if event.seq % _EVENTS_A_TURN == 0:
+                await self._turns.wait()
+        hurried = await self._hurried_seats(race)
+        return FinishedRace(race_id, tail.head, race, events, [*players], checkpoints, hurried)
+
+    async def _hurried_seats(self, race: Race) -> set[int]:
+        """Each bot's run is played again, so each gets a turn of its own."""
+        hurried = set()
+        for number in (number for number, seat in race.seats.items() if seat.level):
+            await self._turns.wait()
+            if was_hurried(race, number):
+                hurried.add(number)
+        return hurried
+
+
+def _size_of(finished: FinishedRace) -> int:
+    return _BYTES_A_RACE + _BYTES_AN_EVENT * len(finished.events)
