@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from samedeal.live.store import open_store
+from samedeal.hosting.installation import open_installation
 from tests.support.clients import Api
 from tests.support.servers import RedisServer, Server
 
@@ -37,5 +37,5 @@ def redis(tmp_path):
 
 @pytest.fixture
 async def store(redis):
-    async with open_store(redis.url) as opened:
+    async with open_installation(redis.url) as opened:
         yield opened

@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager
 from copy import copy
 
 from samedeal.hosting import aof
+from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import private_redis
 from samedeal.live.entries import Head, encode
-from samedeal.live.store import open_store
 from samedeal.race.evolving import fold
 from tests.support.servers import RedisServer
 
@@ -14,7 +14,7 @@ from tests.support.servers import RedisServer
 @asynccontextmanager
 async def private_store(folder, say=lambda message: None):
     with private_redis(folder, say, serving=False) as url:
-        async with open_store(url) as store:
+        async with open_installation(url) as store:
             yield store
 
 
@@ -22,7 +22,7 @@ async def private_store(folder, say=lambda message: None):
 async def unguarded_store(folder):
     """On a Redis that deals with a torn write by itself, as the private one once did."""
     with RedisServer(folder, "--aof-load-truncated", "yes") as redis:
-        async with open_store(redis.url) as store:
+        async with open_installation(redis.url) as store:
             yield store
 
 

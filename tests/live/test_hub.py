@@ -3,8 +3,8 @@ from contextlib import aclosing, asynccontextmanager
 
 import pytest
 
+from samedeal.hosting.installation import open_installation
 from samedeal.live.hub import Hub
-from samedeal.live.store import open_store
 from samedeal.live.upkeep import Upkeep
 from samedeal.protocol import to_client
 from samedeal.protocol.errors import Refusal
@@ -20,7 +20,7 @@ from tests.support.clients import eventually
 
 @asynccontextmanager
 async def node(redis, lobby_ms=60_000):
-    async with open_store(redis.url) as store, aclosing(Hub(store, lobby_ms)) as hub:
+    async with open_installation(redis.url) as store, aclosing(Hub(store, lobby_ms)) as hub:
         upkeep = asyncio.create_task(Upkeep(hub).run())
         try:
             yield hub

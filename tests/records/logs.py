@@ -4,10 +4,10 @@ import json
 from functools import cache
 from random import Random
 
+from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import private_url
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live.entries import Head
-from samedeal.live.store import open_store
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
 from samedeal.race.commands import Join
@@ -119,7 +119,7 @@ def crowd(seats, commands, lobby_events=0):
 async def stored(server, log):
     """Put a log into a running server's Redis, and return the race's id."""
     keys, head = RaceKeys(new_id()), Head()
-    async with open_store(private_url(server.data_dir)) as store:
+    async with open_installation(private_url(server.data_dir)) as store:
         for start in range(0, len(log.events), 5000):
             events, before = log.events[start : start + 5000], log.race if start else None
             head = await store.logs.append(keys, head, events, before, log.race)

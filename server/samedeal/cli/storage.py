@@ -11,10 +11,11 @@ from platformdirs import user_data_path
 
 from samedeal.cli.console import fail, say
 from samedeal.hosting import aof
+from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import FolderInUse, RedisProblem, private_redis, private_url
 from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.redis.url import BadUrl, read_url
-from samedeal.live.store import Store, open_store
+from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
 
 Result = TypeVar("Result")
@@ -66,7 +67,7 @@ def with_store(
     """Run a job on an installation, live or not. Only with `create` may its folder be new."""
 
     async def run(url: str) -> Result:
-        async with open_store(url) as store:
+        async with open_installation(url) as store:
             return await job(store)
 
     folder = data_folder(data_dir)

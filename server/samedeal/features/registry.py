@@ -6,6 +6,7 @@ from samedeal.web.feature import Feature
 
 _MODULES = (
     "accounts.routes",
+    "bots.keys",
     "bots.routes",
     "daily.routes",
     "deals.feature",

@@ -8,10 +8,10 @@ from typing import NoReturn
 import structlog
 
 from samedeal.features.registry import FEATURES
+from samedeal.hosting.installation import open_installation
 from samedeal.hosting.logs import RedisErrors
 from samedeal.hosting.memory import GarbageCollector
 from samedeal.infra.workers import Workers
-from samedeal.live.store import open_store
 from samedeal.live.upkeep import Upkeep
 from samedeal.web.config import Config
 from samedeal.web.services import BackgroundService, Services
@@ -23,7 +23,7 @@ log = structlog.get_logger()
 @asynccontextmanager
 async def open_services(config: Config) -> AsyncIterator[Services]:
     """Nothing runs unasked until `run_in_background`."""
-    async with open_store(config.redis_url, config.redis_replicas) as store:
+    async with open_installation(config.redis_url, config.redis_replicas) as store:
         store.database.on_error_reply = RedisErrors().note
         with closing(Workers()) as workers:
             services = Services(config, store, workers)

@@ -15,7 +15,7 @@ from msgspec import MsgspecError, Struct
 from samedeal.hosting import aof
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Script
-from samedeal.live.effects import Effect, effects
+from samedeal.live.effects import Effect
 from samedeal.live.entries import Entry, Head, decode
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
@@ -76,7 +76,7 @@ async def repair_log(store: Store, race_id: str, written: Sequence[Entry]) -> Re
         commands: list[Effect] = [("XADD", keys.log, each, "e", value) for each, value in entries]
         if race := _judged(entries):
             commands += [("SET", keys.head, bytes(Head().after(entries)))]
-            commands += effects(keys, None, race)
+            commands += store.logs.effects(keys, None, race)
         elif entries:
             return None
         if await _run(store, keys, head, commands, copy):
@@ -91,9 +91,7 @@ async def repair_indexes(store: Store, progress: Progress) -> None:
         with suppress(NoSuchRace, ValueError):
             tail = await store.logs.catch_up(keys, Head())
             if race := _judged(tail.entries):
-                # These only need doing once, and a rebuild finds the results that are missing.
-                once = (keys.shared("lately"), keys.shared("outbox"), keys.log, keys.head)
-                commands = [each for each in effects(keys, None, race) if each[1] not in once]
+                commands = list(store.logs.effects.index(keys, None, race))
                 await _run(store, keys, bytes(tail.head), commands)
         progress("Checking indexes", done, len(race_ids))
 

@@ -10,9 +10,9 @@ from msgspec import Struct
 from samedeal.infra.clock import Clock
 from samedeal.infra.keys import RaceKeys, is_id
 from samedeal.infra.redis.database import Argument, Database, Script
-from samedeal.live.effects import effects
+from samedeal.live.effects import Effects
 from samedeal.live.entries import Entry, Head, decode, encode
-from samedeal.live.listing import ATTENDED_UNTIL, LINGER_MS
+from samedeal.live.listing import ATTENDED_UNTIL, LINGER_MS, LISTED
 from samedeal.protocol.errors import Refusal
 from samedeal.race.events import Event
 from samedeal.race.state import Race
@@ -70,6 +70,7 @@ class Logs:
         self._database = database
         self._clock = clock
         self._node = node
+        self.effects = Effects()
         self.on_finished: Callable[[str, Race], object] = lambda race_id, race: None
 
     async def append(
@@ -90,7 +91,7 @@ class Logs:
         touched = [keys.head, keys.log, keys.viewers, keys.turn]
         arguments: list[Argument] = [bytes(head), bytes(new_head), self._node, keys.channels]
         arguments += (keys.id, int(insist), len(entries), *chain(*entries))
-        for effect in effects(keys, before, after):
+        for effect in self.effects(keys, before, after):
             touched.append(effect[1])
             arguments += (len(effect), *effect)
         if not await self._database.run(_APPEND, touched, *arguments):
@@ -150,7 +151,7 @@ class Logs:
         self, keys: RaceKeys, first: int, presence: Presence | None, players: Sequence[str]
     ) -> Any:
         marks = [keys.shared("replicated")] if self._database.replicas else []
-        listing = (keys.shared("listed"), keys.shared(ATTENDED_UNTIL))
+        listing = (keys.shared(LISTED), keys.shared(ATTENDED_UNTIL))
         return await self._database.run(
             _READ,
             (keys.head, keys.log, keys.viewers, keys.rematch, *listing, *marks),

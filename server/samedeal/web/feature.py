@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from samedeal.live.effects import EffectSource
 from samedeal.web.routing import Endpoint, Handler, Page
 from samedeal.web.services import BackgroundService, Services
 
@@ -18,6 +19,9 @@ class Feature:
         self.pages: list[Page] = []
         self.setups: list[Callable[[Services], None]] = []
         self.background: list[type[BackgroundService]] = []
+        self.indexes: list[EffectSource] = []
+        self.finish_effects: list[EffectSource] = []
+        self.keys_not_backed_up: list[str] = []
 
     def route(self, method: str, path: str, **options: Any) -> Callable[[H], H]:
         """A route of the API. The options are the fields of `Endpoint`."""
@@ -46,3 +50,18 @@ class Feature:
 
     def run_in_background(self, service: type[BackgroundService]) -> None:
         self.background.append(service)
+
+    def index(self, source: EffectSource) -> None:
+        """Commands for each append that changes a race's seats, status or end time.
+
+        They must be safe to repeat, because an import and a repair run them again.
+        """
+        self.indexes.append(source)
+
+    def on_finish(self, source: EffectSource) -> None:
+        """Commands for the append that finishes a race."""
+        self.finish_effects.append(source)
+
+    def leave_out_of_backups(self, *patterns: str) -> None:
+        """Regular expressions, without the `sd:`, for keys that are derived or short-lived."""
+        self.keys_not_backed_up += patterns

@@ -11,10 +11,10 @@ from samedeal.features.bots.runner import BotRunner
 from samedeal.features.bots.storage import BotRaces
 from samedeal.features.reviews import reviewer as reviews
 from samedeal.features.reviews.reviewer import Reviewer
+from samedeal.hosting.installation import open_installation
 from samedeal.infra.keys import partition_of
 from samedeal.infra.redis import leases
 from samedeal.live.hub import Hub
-from samedeal.live.store import open_store
 from samedeal.live.upkeep import Upkeep
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
@@ -77,7 +77,7 @@ async def node(redis, monkeypatch):
     async with AsyncExitStack() as stack:
 
         async def start(most_bots=100):
-            store = await stack.enter_async_context(open_store(redis.url))
+            store = await stack.enter_async_context(open_installation(redis.url))
             return await stack.enter_async_context(aclosing(Node(store, most_bots)))
 
         yield start

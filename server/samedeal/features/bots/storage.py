@@ -1,12 +1,21 @@
 """The races in which the server's bots have to play, and the plans behind hints."""
 
+from collections.abc import Iterator
+
 from msgspec import msgpack
 
 from samedeal.infra.keys import RaceKeys, partition_key
 from samedeal.infra.redis.database import Database
 from samedeal.infra.redis.leases import Lease
+from samedeal.live.effects import Effect
+from samedeal.race.state import Race
 
 _HINTS_KEPT_S = 3600
+
+
+def index_bot_race(keys: RaceKeys, race: Race) -> Iterator[Effect]:
+    if race.starts_at and any(seat.level for seat in race.seats.values()):
+        yield "SREM" if race.over else "SADD", keys.shared("bots"), keys.id
 
 
 class BotRaces:

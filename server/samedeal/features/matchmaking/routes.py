@@ -14,6 +14,7 @@ from samedeal.web.identity import id_of
 from samedeal.web.throttle import Limit, Throttle
 
 feature = Feature(__package__)
+feature.leave_out_of_backups(r"\{queue\}:.*")
 
 
 @feature.post("/queue")

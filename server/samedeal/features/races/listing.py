@@ -1,31 +1,108 @@
-"""The listed races, read a few times a second at most, however many visitors ask."""
+"""The public listing of races, from summaries that each append keeps current."""
 
 import asyncio
+from collections.abc import Iterator
 from time import monotonic
 
-from samedeal.live.listing import read_listing
-from samedeal.live.store import Store
-from samedeal.protocol.api import Listing
+from msgspec import msgpack
 
-_SHARED_S = 0.1
+from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
+from samedeal.infra.players import Players
+from samedeal.infra.redis.database import Database
+from samedeal.live.effects import Effect
+from samedeal.live.listing import ATTENDED_UNTIL, LISTED
+from samedeal.live.store import Store
+from samedeal.protocol.api import ListedRace, ListedSeat, Listing
+from samedeal.race.state import Race
+from samedeal.race.views import race_url
+
+_FINISHED = "lately"
+_MOST_SHOWN = 12
+_SAMPLE = 24
+_READ_EVERY_S = 0.1
+
+_read_summary = msgpack.Decoder(ListedRace).decode
+
+
+def list_race(keys: RaceKeys, race: Race) -> Iterator[Effect]:
+    if race.settings.listed and race.over:
+        yield "HDEL", keys.shared(LISTED), keys.id
+        yield "HDEL", keys.shared(ATTENDED_UNTIL), keys.id
+    elif race.settings.listed:
+        yield "HSET", keys.shared(LISTED), keys.id, _summarize(keys.id, race)
+
+
+def list_finished_race(keys: RaceKeys, race: Race) -> Iterator[Effect]:
+    if race.settings.listed:
+        yield "LPUSH", keys.shared(_FINISHED), _summarize(keys.id, race)
+        yield "LTRIM", keys.shared(_FINISHED), 0, _MOST_SHOWN - 1
 
 
 class ListingCache:
-    """Every caller gets a reading that began after it asked, so nobody misses their own race."""
+    """Reads the listing a few times a second at most, however many visitors ask.
+
+    A caller always gets a read that began after it asked, so nobody misses their own race.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._reading = asyncio.Lock()
-        self._read_at = -_SHARED_S
+        self._read_at = -_READ_EVERY_S
         self._listing = Listing([], [], [])
 
     async def read(self) -> Listing:
         asked_at = monotonic()
         async with self._reading:
             if self._read_at < asked_at:
-                await asyncio.sleep(self._read_at + _SHARED_S - monotonic())
+                await asyncio.sleep(self._read_at + _READ_EVERY_S - monotonic())
                 began_at = monotonic()
                 store = self._store
                 self._listing = await read_listing(store.database, store.players, store.clock.now())
                 self._read_at = began_at
             return self._listing
+
+
+async def read_listing(database: Database, players: Players, now: int) -> Listing:
+    pages = await asyncio.gather(*(_summaries(database, each, now) for each in PARTITIONS))
+    races = sorted((race for page in pages for race in page), key=lambda race: -race.at)
+    listing = Listing(
+        open=[race for race in races if race.status == "waiting" and not race.rated][:_MOST_SHOWN],
+        racing=[race for race in races if race.status in ("countdown", "racing")][:_MOST_SHOWN],
+        finished=[race for race in races if race.status == "finished"][:_MOST_SHOWN],
+    )
+    shown = listing.open + listing.racing + listing.finished
+    seats = [seat for race in shown for seat in race.seats]
+    names = await players.names({seat.player for seat in seats})
+    for seat in seats:
+        seat.name = names[seat.player]
+    return listing
+
+
+async def _summaries(database: Database, partition: int, now: int) -> list[ListedRace]:
+    # A sample, so that the home page costs the same however busy the server is.
+    live = await database.call(
+        "HRANDFIELD", partition_key(partition, LISTED), _SAMPLE, "WITHVALUES"
+    )
+    finished = await database.call("LRANGE", partition_key(partition, _FINISHED), 0, -1)
+    races = {race.id: race for race in map(_read_summary, [*live[1::2], *finished])}
+    if lobbies := [race.id for race in races.values() if race.status == "waiting"]:
+        times = await database.call("HMGET", partition_key(partition, ATTENDED_UNTIL), *lobbies)
+        for race_id, attended_until in zip(lobbies, times, strict=True):
+            if attended_until and int(attended_until) < now:
+                del races[race_id]
+    return list(races.values())
+
+
+def _summarize(race_id: str, race: Race) -> bytes:
+    """Names are left out, because a player may be renamed or erased later."""
+    places = {each.seat: each.place for each in race.standings} or dict.fromkeys(race.seats)
+    seats = [
+        ListedSeat(seat.player, "", seat.bot, seat.status, place, seat.time_ms)
+        for number, place in places.items()
+        for seat in (race.seats[number],)
+    ]
+    at = race.at if race.over else race.starts_at or race.created.at
+    game, capacity = race.created.game, race.settings.seats
+    return msgpack.encode(
+        ListedRace(race_id, race_url(race_id), game, race.status, race.rated, at, capacity, seats)
+    )

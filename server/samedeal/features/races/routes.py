@@ -6,7 +6,7 @@ from samedeal.features.deals.dealer import Dealer
 from samedeal.features.ghosts.ghosts import Ghosts
 from samedeal.features.races import creation
 from samedeal.features.races.creation import Rematches
-from samedeal.features.races.listing import ListingCache
+from samedeal.features.races.listing import ListingCache, list_finished_race, list_race
 from samedeal.features.races.reports import report
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Listing, Player, SeatTaken
@@ -21,6 +21,9 @@ from samedeal.web.identity import id_of
 from samedeal.web.throttle import Limit, Throttle, address_of
 
 feature = Feature(__package__)
+feature.index(list_race)
+feature.on_finish(list_finished_race)
+feature.leave_out_of_backups(r"\{\d+\}:listed")
 
 
 @feature.get("/races")

@@ -1,16 +1,18 @@
 """The finished races, in the one order in which the league counts them. Primary data."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec import Struct, msgpack
 
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
 from samedeal.infra.redis.database import Argument, Database, Script
+from samedeal.live.effects import Effect
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.views import Kind, SeatStatus
 from samedeal.race.policies import POLICY_OF_KIND
+from samedeal.race.state import Race
 
 RESULTS, POSITIONS = "sd:{league}:results", "sd:{league}:positions"
 
@@ -86,6 +88,10 @@ class Result(Struct, frozen=True, array_like=True):
 
 
 decode_result = msgpack.Decoder(Result).decode
+
+
+def add_to_outbox(keys: RaceKeys, race: Race) -> Iterator[Effect]:
+    yield "ZADD", keys.shared("outbox"), race.at, keys.id
 
 
 class Results:

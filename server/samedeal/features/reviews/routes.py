@@ -8,6 +8,7 @@ from samedeal.web.feature import Feature
 from samedeal.web.throttle import Limit, Throttle
 
 feature = Feature(__package__)
+feature.leave_out_of_backups(r"\{\d+\}:review(-lease)?:.*")
 feature.run_in_background(Reviewer)
 
 

@@ -1,19 +1,19 @@
-"""What a backup holds: every key of Samedeal's, except those named here."""
+"""What a backup holds: every key of Samedeal's, except those named here or by a feature."""
 
 import re
 
+from samedeal.features.registry import FEATURES
+
 _LEFT_OUT = (
-    # Derived anew by an import. Copied beside live servers, they would disagree with the logs.
-    r"\{\d+\}:(deadlines|rated|bots|listed|seated|outbox)",
-    r"\{league\}:(t:.*|positions)",
-    # Worked out again when it is asked for.
-    r"\{\d+\}:(hints|review):.*",
-    # About processes and waits that will be over by then.
-    r"\{\d+\}:(uptime|replicated|(viewers|turn|bots-lease|review-lease):.*)",
-    r"\{(queue|import|private)\}:.*",
+    # An import derives these again. Copied from live servers, they would disagree with the logs.
+    r"\{\d+\}:(deadlines|rated|seated)",
+    # These describe processes and waits that will be over by the time of an import.
+    r"\{\d+\}:(uptime|replicated|(viewers|turn):.*)",
+    r"\{(import|private)\}:.*",
     r"\{players\}:link:.*",
     # Secret seeds are used after the backup and revealed, so they must never come back.
     r"\{seeds\}:.*",
+    *(pattern for feature in FEATURES for pattern in feature.keys_not_backed_up),
 )
 
 _left_out = re.compile(f"sd:(?:{'|'.join(_LEFT_OUT)})").fullmatch

@@ -9,7 +9,6 @@ from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import BackupProblem, Part
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Database, Script
-from samedeal.live.effects import effects
 from samedeal.live.entries import decode
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
@@ -79,5 +78,5 @@ async def _resume(store: Store, keys: RaceKeys) -> None:
     with suppress(NoSuchRace, ValueError, LookupError, TypeError):
         [(last_id, fields)] = await store.database.call("XREVRANGE", keys.log, "+", "-", "COUNT", 1)
         if not isinstance(decode((last_id, fields[1])), Finished | Cancelled):
-            for effect in effects(keys, None, fold(await store.logs.read(keys.id))):
+            for effect in store.logs.effects(keys, None, fold(await store.logs.read(keys.id))):
                 await store.database.call(*effect)

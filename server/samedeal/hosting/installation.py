@@ -1,0 +1,17 @@
+"""Opens an installation's Redis, for a server or for a command."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from samedeal.features.registry import FEATURES
+from samedeal.live.store import Store, open_store
+
+
+@asynccontextmanager
+async def open_installation(url: str, replicas: int = 0) -> AsyncIterator[Store]:
+    """A store whose writes also update the features' keys. Raises `BadUrl` or `Unavailable`."""
+    async with open_store(url, replicas) as store:
+        for feature in FEATURES:
+            store.logs.effects.indexes += feature.indexes
+            store.logs.effects.on_finish += feature.finish_effects
+        yield store
