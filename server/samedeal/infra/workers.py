@@ -15,31 +15,30 @@ from samedeal.protocol.errors import Refusal
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
-_PROCESSES = 2
+PROCESSES = 2
 _NICENESS = 5
 
 
 class Workers:
-    """The processes start when first needed. Jobs are served in order, so keep each one short."""
+    """The processes start when first needed. Use them through a `JobQueue`."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
     async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-        """`job` is a module's function; its arguments and its result are pickled."""
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(_PROCESSES, context, _prepare_process)
+            self._pool = ProcessPoolExecutor(PROCESSES, context, _prepare_process)
         pool = self._pool
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, job, *arguments)
         except BrokenProcessPool:
             if self._pool is pool:
                 self._pool = None
-            raise Refusal("unavailable", "A worker process died. Try again.", 1000) from None
+            raise Refusal.of("worker_died", retry_after_ms=1000) from None
 
     def close(self) -> None:
-        """Nothing that a worker does is kept unless it returns, so none is waited for."""
+        """Kill the workers. A job stores nothing itself, so this leaves nothing half done."""
         if pool := self._pool:
             for process in tuple(pool._processes.values()):
                 process.kill()

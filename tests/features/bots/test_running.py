@@ -12,6 +12,7 @@ from samedeal.features.bots.storage import BotRaces
 from samedeal.features.reviews import reviewer as reviews
 from samedeal.features.reviews.reviewer import Reviewer
 from samedeal.hosting.installation import open_installation
+from samedeal.infra.jobs import JobQueue
 from samedeal.infra.keys import partition_of
 from samedeal.infra.redis import leases
 from samedeal.live.hub import Hub
@@ -34,8 +35,9 @@ class Node:
 
     def __init__(self, store, most_bots):
         self.hub = Hub(store, lobby_ms=600_000)
-        self.bots = BotRunner(self.hub, self, most_bots)
-        self.reviewer = Reviewer(self.hub, self)
+        queue = JobQueue(self)
+        self.bots = BotRunner(self.hub, queue, most_bots)
+        self.reviewer = Reviewer(self.hub, queue)
         self.jobs = []
         self._duties = (Upkeep(self.hub).run, self.bots.run, self.reviewer.run)
         self._tasks = [asyncio.create_task(duty()) for duty in self._duties]

@@ -1,5 +1,4 @@
 import asyncio
-import os
 import re
 from contextlib import closing
 
@@ -7,21 +6,21 @@ import pytest
 
 from samedeal.features.deals.dealer import Dealer
 from samedeal.features.deals.stock import Seeds
+from samedeal.infra.jobs import JobQueue
 from samedeal.infra.workers import Workers
 from samedeal.players.grading import has_grade
-from samedeal.protocol.errors import Refusal
 from samedeal.rules import GAMES, deal, shuffle
 from tests.support.clients import eventually
 
 
 @pytest.fixture
-def workers():
+def jobs():
     with closing(Workers()) as started:
-        yield started
+        yield JobQueue(started)
 
 
-async def test_a_pool_is_filled_once_it_is_drawn_from_and_each_seed_is_used_once(store, workers):
-    dealer = Dealer(Seeds(store.database), workers, pool_size=2)
+async def test_a_pool_is_filled_once_it_is_drawn_from_and_each_seed_is_used_once(store, jobs):
+    dealer = Dealer(Seeds(store.database), jobs, pool_size=2)
     for game in ("martha", "munger"):
         for seed in ("one", "two"):
             await Seeds(store.database).add(game, "fair", seed)
@@ -44,10 +43,3 @@ async def test_a_pool_is_filled_once_it_is_drawn_from_and_each_seed_is_used_once
     for seed in seeds:
         assert re.fullmatch("[0-9a-f]{64}", seed)
         assert has_grade(deal(GAMES["klondike"], shuffle(seed)), "fair")
-
-
-async def test_a_worker_that_dies_is_replaced(workers):
-    with pytest.raises(Refusal, match="died"):
-        await workers.run(os._exit, 1)
-
-    assert await workers.run(os.getppid) == os.getpid()

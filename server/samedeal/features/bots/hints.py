@@ -4,14 +4,14 @@ from hashlib import blake2b
 
 from samedeal.features.bots.storage import HintPlans
 from samedeal.features.bots.thinking import as_known, plan
-from samedeal.infra.workers import Workers
+from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.live.hub import Hub
 from samedeal.race.commands import Hint
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Table
 
 
-async def hint(hub: Hub, workers: Workers, race_id: str, player: str) -> str | None:
+async def hint(hub: Hub, jobs: JobQueue, race_id: str, player: str) -> str | None:
     """The next move of a plan, which is kept for as long as the racer stays on its way.
 
     A fresh thought at each step could take back the step before, and so go round for ever.
@@ -21,7 +21,7 @@ async def hint(hub: Hub, workers: Workers, race_id: str, player: str) -> str | N
     plans, here = HintPlans(hub.store.database), fingerprint(known)
     advice = await plans.read(race_id)
     if here not in advice:
-        advice = await workers.run(advise, known)
+        advice = await jobs.run(advise, known, priority=Priority.HIGH, asker=player)
         await plans.write(race_id, advice)
     return advice[here]
 

@@ -2,7 +2,7 @@
 
 from samedeal.features.bots import hints, seating
 from samedeal.features.bots.runner import BotRunner
-from samedeal.infra.workers import Workers
+from samedeal.infra.jobs import JobQueue
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
 from samedeal.protocol.bots import NewBot, SeatedBot, Suggestion
@@ -29,6 +29,6 @@ async def remove_bot(hub: Hub, race_id: str, bot_id: str, player: Player) -> Non
 
 
 @feature.post("/races/{race_id}/hint", limit=Limit.WORK)
-async def give_hint(hub: Hub, workers: Workers, race_id: str, player: Player) -> Suggestion:
+async def give_hint(hub: Hub, jobs: JobQueue, race_id: str, player: Player) -> Suggestion:
     """The careful player's next move, in solo practice. The run's log will say that it had help."""
-    return Suggestion(await hints.hint(hub, workers, race_id, player.id))
+    return Suggestion(await hints.hint(hub, jobs, race_id, player.id))

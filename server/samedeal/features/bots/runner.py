@@ -12,9 +12,9 @@ from samedeal.features.bots.playing import Bot
 from samedeal.features.bots.storage import BotRaces
 from samedeal.features.bots.thinking import plan
 from samedeal.infra.background_tasks import BackgroundTasks
+from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.infra.keys import PARTITIONS
 from samedeal.infra.redis.database import Unavailable
-from samedeal.infra.workers import Workers
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.players.styles import Skill, planning_style
@@ -28,8 +28,6 @@ from samedeal_client.channel import Channel
 MOST_BOTS = 500
 
 _LOOK_EVERY_S = 1
-# Whoever wants a deal from the workers waits behind this many thoughts at most.
-_THOUGHTS_AT_ONCE = 2
 
 
 class BotRunner:
@@ -38,13 +36,12 @@ class BotRunner:
     Should two ever overlap, as after a failover, the numbers on their commands keep the run whole.
     """
 
-    def __init__(self, hub: Hub, workers: Workers, most_bots: int = MOST_BOTS) -> None:
+    def __init__(self, hub: Hub, jobs: JobQueue, most_bots: int = MOST_BOTS) -> None:
         self._hub = hub
-        self._workers = workers
+        self._jobs = jobs
         self._races = BotRaces(hub.store.database)
         self._errands = BackgroundTasks(self._run_alone)
         self._room = asyncio.Semaphore(most_bots)
-        self._thoughts = asyncio.Semaphore(_THOUGHTS_AT_ONCE)
 
     def require_room(self) -> None:
         if self._room.locked():
@@ -93,8 +90,7 @@ class BotRunner:
             return plan(skill, known, seed)
         while True:
             try:
-                async with self._thoughts:
-                    return await self._workers.run(plan, skill, known, seed)
+                return await self._jobs.run(plan, skill, known, seed, priority=Priority.NORMAL)
             except Refusal:  # A worker died, and the next job starts another.
                 await asyncio.sleep(1)
 

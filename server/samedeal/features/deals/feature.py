@@ -2,6 +2,7 @@
 
 from samedeal.features.deals.dealer import Dealer
 from samedeal.features.deals.stock import Seeds
+from samedeal.infra.jobs import JobQueue
 from samedeal.web.feature import Feature
 from samedeal.web.services import Services
 
@@ -11,4 +12,4 @@ feature.run_in_background(Dealer)
 
 @feature.on_start
 def add_dealer(services: Services) -> None:
-    services.add(Dealer(services[Seeds], services.workers, services.config.deal_pool))
+    services.add(Dealer(services[Seeds], services[JobQueue], services.config.deal_pool))

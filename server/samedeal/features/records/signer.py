@@ -10,7 +10,7 @@ from tempfile import NamedTemporaryFile
 from msgspec import msgpack
 
 from samedeal.features.records.signing_keys import SigningKeys
-from samedeal.infra.workers import Workers
+from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.live.entries import Entry, decode
 from samedeal.live.hub import Hub
 from samedeal.protocol.errors import Refusal
@@ -28,13 +28,11 @@ _LONG_JOB_BYTES = 256 * 1024
 
 
 class RecordSigner:
-    """Long jobs take turns, which leaves a worker free for finding deals and for short ones."""
-
-    def __init__(self, hub: Hub, workers: Workers) -> None:
+    def __init__(self, hub: Hub, jobs: JobQueue) -> None:
         self.signing = SigningKeys(hub.store.database)
         self._hub = hub
-        self._workers = workers
-        self._long_job = asyncio.Lock()
+        self._jobs = jobs
+        self._long_log = asyncio.Lock()
 
     async def revealed_race(self, race_id: str) -> Race:
         """Raises `Refusal` while its deal is secret."""
@@ -44,7 +42,9 @@ class RecordSigner:
 
     async def record(self, race_id: str) -> bytes:
         race, store = await self.revealed_race(race_id), self._hub.store
-        async with self._long_job if race.seq > _LONG_JOB_EVENTS else nullcontext():
+        long = race.seq > _LONG_JOB_EVENTS
+        # One long log is in memory at a time.
+        async with self._long_log if long else nullcontext():
             entries = await store.logs.read_entries(race_id)
             lobby = takewhile(lambda event: not isinstance(event, Countdown), map(decode, entries))
             names = await store.players.names(players_in(lobby))
@@ -53,20 +53,23 @@ class RecordSigner:
             packed = msgpack.encode(entries)
             if len(entries) <= _EVENTS_SIGNED_IN_PLACE:
                 return _export(race_id, packed, names, secret)
-            return await self._workers.run(_export, race_id, packed, names, secret)
+            return await self._jobs.run(
+                _export, race_id, packed, names, secret, priority=Priority.HIGH, long=long
+            )
 
     async def verdict(self, data: bytes) -> Verdict | MovesVerdict:
         if len(data) <= _LONG_JOB_BYTES:
-            return await self._workers.run(verify, data)
+            return await self._jobs.run(verify, data, priority=Priority.HIGH)
         # Pickling it for the worker would hold the GIL, and so the loop. Writing a file does not.
-        async with self._long_job:
-            try:
-                with NamedTemporaryFile(prefix="samedeal-upload-") as file:
-                    await asyncio.to_thread(Path(file.name).write_bytes, data)
-                    return await self._workers.run(_verify_file, file.name)
-            except OSError as error:
-                reason = f"The server could not store the file to check it: {error.strerror}."
-                raise Refusal("unavailable", reason, 5000) from None
+        try:
+            with NamedTemporaryFile(prefix="samedeal-upload-") as file:
+                await asyncio.to_thread(Path(file.name).write_bytes, data)
+                return await self._jobs.run(
+                    _verify_file, file.name, priority=Priority.HIGH, long=True
+                )
+        except OSError as error:
+            reason = f"The server could not store the file to check it: {error.strerror}."
+            raise Refusal("unavailable", reason, 5000) from None
 
 
 def _verify_file(path: str) -> Verdict | MovesVerdict:

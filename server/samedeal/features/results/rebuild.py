@@ -11,6 +11,7 @@ from samedeal.features.results.counting import RESULTS_A_STEP, catch_up, count
 from samedeal.features.results.log import Result, Results
 from samedeal.features.results.referee import Missing, Referee, Unsound
 from samedeal.features.results.tables import Tables
+from samedeal.infra.jobs import JobQueue
 from samedeal.infra.workers import Workers
 from samedeal.live.store import Store
 
@@ -30,7 +31,7 @@ async def rebuild(
 ) -> Report:
     """When it returns, every race that had finished is counted, and the new tables are live."""
     with closing(Workers()) as workers:
-        return await _Rebuild(store, Referee(store.logs, workers)).run(progress)
+        return await _Rebuild(store, Referee(store.logs, JobQueue(workers))).run(progress)
 
 
 class _Rebuild:

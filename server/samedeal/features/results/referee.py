@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from samedeal.features.ghosts.runs import compare, follow
 from samedeal.features.results.log import Against, Result, Run
-from samedeal.infra.workers import Workers
+from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.live.entries import Entry, decode
 from samedeal.live.logs import Logs, NoSuchRace
 from samedeal.race.events import Created
@@ -21,6 +21,7 @@ from samedeal.records.judging import judge
 
 # Judging this many events takes a few milliseconds. A longer log goes to a worker.
 _LONGEST_ON_THE_LOOP = 400
+_LONG_JOB_EVENTS = 10_000
 _UNREADABLE = (MsgspecError, ValueError, LookupError, TypeError)
 
 
@@ -33,9 +34,9 @@ class Missing(Unsound):
 
 
 class Referee:
-    def __init__(self, logs: Logs, workers: Workers) -> None:
+    def __init__(self, logs: Logs, jobs: JobQueue) -> None:
         self._logs = logs
-        self._workers = workers
+        self._jobs = jobs
         self._turn = asyncio.Lock()
 
     async def result(self, race_id: str, live: Race | None = None) -> Result | None:
@@ -48,8 +49,10 @@ class Referee:
             return result_of(race_id, live)
         entries = await self._read(race_id)
         source_entries = await self._source_log(entries)
-        if len(entries) + len(source_entries) > _LONGEST_ON_THE_LOOP:
-            return await self._workers.run(_judged, race_id, entries, source_entries)
+        if (events := len(entries) + len(source_entries)) > _LONGEST_ON_THE_LOOP:
+            job = (race_id, entries, source_entries)
+            long = events > _LONG_JOB_EVENTS
+            return await self._jobs.run(_judged, *job, priority=Priority.NORMAL, long=long)
         # One log a loop turn, so that a backlog does not hold up the races in play.
         async with self._turn:
             await asyncio.sleep(0)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from samedeal.features.reviews.storage import Reviews
 from samedeal.infra.background_tasks import BackgroundTasks
-from samedeal.infra.workers import Workers
+from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.live.hub import Hub
 from samedeal.protocol.bots import RaceReview, SeatReview
 from samedeal.protocol.errors import Refusal
@@ -28,14 +28,11 @@ _ANSWER_WITHIN_S = 2
 
 
 class Reviewer:
-    """Races take turns at one worker process, so that the other is free for deals."""
-
-    def __init__(self, hub: Hub, workers: Workers) -> None:
+    def __init__(self, hub: Hub, jobs: JobQueue) -> None:
         self._hub = hub
-        self._workers = workers
+        self._jobs = jobs
         self._reviews = Reviews(hub.store.database)
         self._errands = BackgroundTasks(self._review_alone)
-        self._turn = asyncio.Lock()
 
     async def run(self) -> None:
         async with aclosing(self._errands):
@@ -90,8 +87,7 @@ class Reviewer:
 
     async def _examine(self, race: Race, number: int, seconds: float) -> SeatReview:
         run = (race.created, race.dealt, number, commands_of(race.seats[number]))
-        async with self._turn:
-            return await self._workers.run(review_run, *run, seconds)
+        return await self._jobs.run(review_run, *run, seconds, priority=Priority.NORMAL, long=True)
 
 
 def review_run(
