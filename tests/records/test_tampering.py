@@ -21,7 +21,7 @@ UNCHECKED = {
     "created": {"start_by", "creator", "known_deal", "tally", "source"},
     "joined": {"bot", "level"},
 }
-# Without a policy it is an older record of the same race.
+# Without its policy or its rules it is an older record of the same race.
 UNCHECKED_POLICY = {(), ("title",), ("bots",)}
 UNCHECKED_SETTINGS = {"seats", "undo", "watch", "listed", "deal"}
 
@@ -137,6 +137,8 @@ def test_an_unsigned_record_can_be_nudged_only_where_the_race_stays_possible():
             assert path[3] in UNCHECKED_SETTINGS, path
         elif field == "policy":
             assert path[3:] in UNCHECKED_POLICY, path
+        elif field == "rules":
+            assert path[3:] == (), path
         elif field == "at":
             assert kind not in ("sent_home", "stopped", "countdown"), path
         else:

@@ -1,14 +1,15 @@
 """An event as a stream entry: the id is `<seq>-<at>`, and the value a MessagePack array."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 from zlib import crc32
 
-from msgspec import Struct, convert, msgpack
+from msgspec import Struct, msgpack
 from msgspec.structs import astuple
 
 from samedeal.race import events
-from samedeal.race.events import FORMAT_VERSION, Event
+from samedeal.race.events import Event
+from samedeal.race.versions import NeedsNewerVersion, convert_known, require_playable
 
 Entry: TypeAlias = tuple[bytes, bytes]
 
@@ -57,12 +58,15 @@ def encode(event: Event) -> Entry:
 
 
 def decode(entry: Entry) -> Event:
+    """Raises `NeedsNewerVersion` for an entry that a newer release wrote."""
     entry_id, value = entry
-    seq, at = entry_id.split(b"-")
-    tag, *fields = _unpack(value)
-    kind = TYPES[tag]
-    if kind is events.Created and fields[0] > FORMAT_VERSION:
-        raise ValueError(f"This log has format {fields[0]}, which needs a newer Samedeal.")
-    values: list[Any] = [int(seq), int(at), *fields]
-    event: Event = convert(dict(zip(kind.__struct_fields__, values, strict=False)), kind)
+    tag, *values = _unpack(value)
+    if tag >= len(TYPES):
+        raise NeedsNewerVersion(f"event type {tag}")
+    event_type = TYPES[tag]
+    values = [*map(int, entry_id.split(b"-")), *values]
+    fields = dict(zip(event_type.__struct_fields__, values, strict=False))
+    if event_type is events.Created:
+        require_playable(fields)
+    event: Event = convert_known(fields, event_type, "a value in its log")
     return event

@@ -11,9 +11,9 @@ from msgspec import Struct
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Kind, SeatStatus, Source
+from samedeal.rules.specs import GameSpec
 
 FORMAT_VERSION = 1
-RULES_VERSION = 1
 
 
 class _Event(Struct, frozen=True, gc=False, tag=str.lower):
@@ -24,7 +24,8 @@ class _Event(Struct, frozen=True, gc=False, tag=str.lower):
 class Created(_Event, frozen=True, omit_defaults=True):
     """Always first. The lobby is cancelled at `start_by`. `tally` counts earlier races' wins.
 
-    An older log has no `policy`, and is read with the policy of its `kind`.
+    `rules_version` names the ruleset, and `rules` are that ruleset's for the game. An older log has
+    neither `rules` nor `policy`, and is read with the policy of its `kind`.
     """
 
     format_version: int
@@ -41,6 +42,7 @@ class Created(_Event, frozen=True, omit_defaults=True):
     tally: dict[str, int]
     source: Source | None
     policy: Policy | None = None
+    rules: GameSpec | None = None
 
 
 class Dealt(_Event, frozen=True):

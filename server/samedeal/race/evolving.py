@@ -24,11 +24,10 @@ from samedeal.race.events import (
     Stopped,
     Undone,
 )
-from samedeal.race.standings import score
+from samedeal.race.rulesets import RULESETS
 from samedeal.race.state import History, Race, Seat, UndoStack
 from samedeal.rules.dealing import deal, parse_deck
 from samedeal.rules.errors import NotationError, quoted
-from samedeal.rules.games import find_game
 from samedeal.rules.legality import resolve
 from samedeal.rules.moves import DRAW, parse_move, written_move
 from samedeal.rules.playing import apply, finish, revealed, reverse
@@ -36,9 +35,11 @@ from samedeal.rules.table import Table
 
 
 def begin(created: Created, dealt: Dealt) -> Race:
-    """Raises `NotationError` or `IllegalMove` for a game, deck or opening that cannot be."""
-    table = deal(find_game(created.game), parse_deck(dealt.deck))
-    return Race(created, dealt, reduce(_play_as_written, dealt.opening, table), dealt.seq, dealt.at)
+    """Raises `NotationError` or `IllegalMove` for a deck or an opening that cannot be."""
+    ruleset = RULESETS[created.rules_version]
+    game = ruleset.games[created.game]
+    table = reduce(_play_as_written, dealt.opening, deal(game, parse_deck(dealt.deck, game.packs)))
+    return Race(created, dealt, ruleset, table, dealt.seq, dealt.at)
 
 
 def fold(events: Iterable[Event]) -> Race:
@@ -67,7 +68,9 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
     before = race.seats[event.seat]
     table, undo_stack = _next_table(race, before, event)
     undos = before.undos + (type(event) is Undone)
-    points = score(race, table, undos, event.at)
+    won = table.won
+    left_ms = race.starts_at + race.settings.time_limit_s * 1000 - event.at if won else 0
+    points = race.ruleset.score(table, undos, left_ms)
     seat = replace(
         before,
         table=table,
@@ -78,10 +81,10 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
         undos=undos,
         scored_at=before.scored_at if points == before.score else event.at,
     )
-    if table.won or type(event) is Stopped:
-        status = "won" if table.won else "stopped"
+    if won or type(event) is Stopped:
+        status = "won" if won else "stopped"
         seat = replace(seat, status=status, time_ms=event.at - race.starts_at, undo_stack=None)
-        last_call = event.at + race.settings.after_win_s * 1000 if table.won else race.ends_at
+        last_call = event.at + race.settings.after_win_s * 1000 if won else race.ends_at
         race = replace(
             race, still_racing=race.still_racing - 1, ends_at=min(race.ends_at, last_call)
         )
@@ -108,7 +111,7 @@ def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, Undo
 def _after_other(race: Race, event: Event) -> Race:
     match event:
         case Joined():
-            seat = Seat(event.player, event.bot, event.level, race.opening, race.opening.score)
+            seat = Seat(event.player, event.bot, event.level, race.opening, race.opening_score)
             return _reseated(race, {**race.seats, event.seat: seat})
         case Left():
             return _without(race, (event.seat,))

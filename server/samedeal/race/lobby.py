@@ -5,8 +5,6 @@ from samedeal.race.commands import Join
 from samedeal.race.events import Cancelled, Countdown, Joined, Left, Readied
 from samedeal.race.state import Race
 
-EARLY_START_AFTER_MS = 60_000
-
 
 def join(race: Race, player: str, command: Join, now: int) -> Joined | None:
     if player in race.seat_of:
@@ -51,7 +49,7 @@ def start_early(race: Race, player: str, now: int) -> Countdown | None:
         raise Refusal.of("starts_when_all_ready")
     if player != race.created.creator:
         ready_at = race.seats[race.seat_of[player]].ready_at
-        if ready_at is None or now - ready_at < EARLY_START_AFTER_MS:
+        if ready_at is None or now - ready_at < race.ruleset.early_start_after_ms:
             raise Refusal.of("start_too_early")
     if len(_unready(race)) == len(race.seats):
         raise Refusal.of("nobody_ready")

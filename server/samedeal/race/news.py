@@ -86,10 +86,10 @@ def _command(before: Race, event: events.SeatCommand, race: Race) -> News:
 
 
 def _started(race: Race, sighted: bool) -> wire.Started:
-    table = race.opening
+    table, score = race.opening, race.opening_score
     board = table.board() if sighted else None
     return wire.Started(
-        race.seq, race.starts_at, race.ends_at, board, table.home, table.score, table.redeals
+        race.seq, race.starts_at, race.ends_at, board, table.home, score, table.redeals
     )
 
 

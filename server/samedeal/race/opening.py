@@ -7,8 +7,9 @@ from msgspec import Struct
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Source
-from samedeal.race.events import FORMAT_VERSION, RULES_VERSION, Created, Dealt
+from samedeal.race.events import FORMAT_VERSION, Created, Dealt
 from samedeal.race.policies import FRIENDLY, kind_of
+from samedeal.race.rulesets import latest_ruleset
 from samedeal.rules.dealing import Deck, deck_text, shuffle
 
 
@@ -35,17 +36,19 @@ def commit_to(salt: str, game: str, deck: tuple[str, ...]) -> str:
 
 
 def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, Dealt]:
+    ruleset = latest_ruleset()
+    game = ruleset.games[plan.settings.game]
     seed = plan.deal if isinstance(plan.deal, str) else None
-    deck = deck_text(shuffle(plan.deal) if isinstance(plan.deal, str) else plan.deal)
+    deck = deck_text(shuffle(plan.deal, game.packs) if isinstance(plan.deal, str) else plan.deal)
     start_by = now + (plan.lobby_ms or lobby_ms)
     created = Created(
         seq=1,
         at=now,
         format_version=FORMAT_VERSION,
-        rules_version=RULES_VERSION,
-        game=plan.settings.game,
+        rules_version=ruleset.version,
+        game=game.id,
         settings=plan.settings,
-        commitment=commit_to(salt, plan.settings.game, deck),
+        commitment=commit_to(salt, game.id, deck),
         # No run may start once its deal's embargo is running out.
         start_by=min(start_by, plan.embargo_until or start_by),
         kind=kind_of(plan.policy),
@@ -56,5 +59,6 @@ def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, 
         tally=plan.tally,
         source=plan.source,
         policy=plan.policy,
+        rules=game.spec,
     )
     return created, Dealt(2, now, seed, salt, deck, plan.opening)

@@ -1,23 +1,12 @@
-"""What a racer scores, and who comes where."""
+"""Who comes where, in a race and in a series."""
 
 from samedeal.race.events import Placing
-from samedeal.race.state import Race, Seat
-from samedeal.rules.table import Table
-
-UNDO_PENALTY = 2
-
-
-def score(race: Race, table: Table, undos: int, at: int) -> int:
-    """The position's score, less the undos, and for a win a point for each whole second left."""
-    points = table.score - UNDO_PENALTY * undos
-    if table.won:
-        points += (race.starts_at + race.settings.time_limit_s * 1000 - at) // 1000
-    return points
+from samedeal.race.state import Race
 
 
 def standings(race: Race) -> tuple[Placing, ...]:
     """Best first, if the race ended now. A seat that is still racing has run out of time."""
-    merits = {number: _merit(seat) for number, seat in race.seats.items()}
+    merits = {number: race.ruleset.merit(seat) for number, seat in race.seats.items()}
     ranking = sorted(merits.values())
     return tuple(
         Placing(
@@ -40,10 +29,3 @@ def next_tally(race: Race) -> dict[str, int]:
     if len(first) == 1 and len(race.standings) > 1:
         tally[first[0]] = tally.get(first[0], 0) + 1
     return {player: wins for player, wins in tally.items() if player in race.seat_of}
-
-
-def _merit(seat: Seat) -> tuple[int, ...]:
-    """Lower is better."""
-    if seat.status == "won":
-        return (0, seat.time_ms or 0)
-    return (1, -seat.score, seat.scored_at)

@@ -9,6 +9,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import RaceStatus, SeatStatus
 from samedeal.race.events import Created, Dealt, Placing, SeatCommand
 from samedeal.race.policies import policy_of
+from samedeal.race.rulesets import Ruleset
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 
@@ -64,6 +65,7 @@ class Race(Struct, frozen=True):
 
     created: Created
     dealt: Dealt
+    ruleset: Ruleset
     opening: Table
     seq: int
     at: int
@@ -84,6 +86,10 @@ class Race(Struct, frozen=True):
     @property
     def policy(self) -> Policy:
         return policy_of(self.created)
+
+    @property
+    def opening_score(self) -> int:
+        return self.ruleset.score(self.opening)
 
     @property
     def rated(self) -> bool:

@@ -14,19 +14,22 @@ from samedeal.race.commands import Command, Hint, Interrupt, Join
 from samedeal.race.deciding import decide, due
 from samedeal.race.events import Created, Dealt, Event
 from samedeal.race.evolving import begin, evolve
-from samedeal.race.opening import Plan, open_race
+from samedeal.race.opening import commit_to
 from samedeal.race.policies import kind_of
+from samedeal.race.rulesets import RULESETS
 from samedeal.race.state import Race
 from samedeal.records.faults import Faults, Impossible, out_of_order
-from samedeal.rules.dealing import parse_deck
+from samedeal.rules.dealing import deck_text, parse_deck, shuffle
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
-from samedeal.rules.games import GAMES
 
 _NO_NAMES: Mapping[str, str] = {}
 
 
 def judge(log: Iterable[Event], names: Mapping[str, str] = _NO_NAMES) -> Race:
-    """The race after a log, or its first part. Raises `Impossible`, worded with `names`."""
+    """The race after a log of a known version, or after its first part.
+
+    Raises `Impossible`, worded with `names`.
+    """
     rest = iter(log)
     created = next(rest, None)
     if not isinstance(created, Created):
@@ -52,10 +55,14 @@ def judge(log: Iterable[Event], names: Mapping[str, str] = _NO_NAMES) -> Race:
 def _check_created(created: Created) -> None:
     if created.seq != 1 or created.at < 1:
         raise out_of_order(created, 1, 1)
-    if created.game not in GAMES:
+    game = RULESETS[created.rules_version].games.get(created.game)
+    if game is None:
         raise Impossible("wrong_event", f"There is no game {quoted(created.game)}.", 1)
     if created.game != created.settings.game:
         raise Impossible("wrong_event", "The race and its settings name different games.", 1)
+    if created.rules not in (None, game.spec):
+        message = f"The rules are not those of {game.name} in ruleset {created.rules_version}."
+        raise Impossible("wrong_event", message, 1)
     if created.rated and created.known_deal:
         raise Impossible("wrong_event", "A race on a known deal is never rated.", 1)
     if created.embargo_until and created.start_by > created.embargo_until:
@@ -80,18 +87,15 @@ def _check_deal(created: Created, dealt: Dealt) -> Race:
     if dealt.seq != 2 or dealt.at < created.at:
         raise out_of_order(dealt, 2, created.at)
     try:
-        plan = Plan(
-            settings=created.settings,
-            deal=parse_deck(dealt.deck) if dealt.seed is None else dealt.seed,
-        )
-        opened, shuffled = open_race(plan, dealt.salt, created.at, created.start_by - created.at)
         race = begin(created, dealt)
+        packs = race.opening.game.packs
+        deck = parse_deck(dealt.deck, packs) if dealt.seed is None else shuffle(dealt.seed, packs)
     except (NotationError, IllegalMove) as error:
         raise Impossible("wrong_deal", f"The deal is impossible. {error}", 2) from None
-    if shuffled.deck != dealt.deck:
+    if deck_text(deck) != dealt.deck:
         how = "written as the product writes cards" if dealt.seed is None else "the seed's"
         raise Impossible("wrong_deal", f"The deck is not {how}.", 2)
-    if opened.commitment != created.commitment:
+    if commit_to(dealt.salt, created.game, dealt.deck) != created.commitment:
         raise Impossible("wrong_deal", "The salt, game and deck do not match the commitment.", 2)
     if (dealt.seed is None or dealt.opening) and not created.known_deal:
         raise Impossible("wrong_deal", "A given deck or position makes a known deal.", 2)

@@ -30,7 +30,7 @@ def rewind(
     if at_ms is not None and at_ms < 0:
         raise Refusal.of("negative_time")
 
-    first = Seat(last.player, last.bot, last.level, race.opening, race.opening.score, "racing")
+    first = Seat(last.player, last.bot, last.level, race.opening, race.opening_score, "racing")
     alone = replace(race, seats={number: first})
     for command in commands_of(last)[:move]:
         if at_ms is not None and command.at - race.starts_at > at_ms:

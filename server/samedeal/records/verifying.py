@@ -11,8 +11,10 @@ from msgspec import Struct
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault, MoveList, MovesVerdict, Signature, Verdict
-from samedeal.race.events import FORMAT_VERSION, RULES_VERSION, Event
+from samedeal.race.events import Event
 from samedeal.race.state import Race
+from samedeal.race.versions import NeedsNewerVersion
+from samedeal.race.versions import require_known_versions as require_known_versions
 from samedeal.race.views import named_standings
 from samedeal.records.faults import Impossible
 from samedeal.records.hurrying import was_hurried
@@ -23,7 +25,6 @@ from samedeal.records.record import FORMAT
 from samedeal.records.signatures import matches
 from samedeal.rules.errors import quoted
 
-_KNOWN_VERSIONS = {"format_version": FORMAT_VERSION, "rules_version": RULES_VERSION}
 _decode_event = msgspec.json.Decoder(Event).decode
 
 
@@ -70,10 +71,10 @@ def examine(document: object, keys: Collection[str] = ()) -> Finding:
         race = _judge_whole(record)
     except Impossible as impossible:
         fault = impossible.fault
-    except Refusal:
+    except NeedsNewerVersion as newer:
         # Under rules that we do not know, a broken signature is still a broken signature.
         if fault is None:
-            raise
+            raise Refusal.of("unknown_version", unknown=newer.unknown) from None
     if fault is not None:
         return Finding(Verdict(False, signer, None, fault), record.race, None)
     standings = named_standings(race, defaultdict(str, record.players))
@@ -111,14 +112,6 @@ def _judge_whole(record: _Envelope) -> Race:
     if race.status != "finished":
         raise Impossible("incomplete", "The log ends before the race has finished.", race.seq + 1)
     return race
-
-
-def require_known_versions(created: dict[str, Any]) -> None:
-    for field, known in _KNOWN_VERSIONS.items():
-        version = created.get(field)
-        if type(version) is int and version != known:
-            found = brief(str(version))
-            raise Refusal.of("unknown_version", field=field, found=found, known=known)
 
 
 def _events(entries: list[Any]) -> Iterable[Event]:

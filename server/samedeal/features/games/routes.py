@@ -9,10 +9,9 @@ from samedeal.protocol.api import (
     Games,
 )
 from samedeal.protocol.errors import Refusal
-from samedeal.race.standings import UNDO_PENALTY
+from samedeal.race.rulesets import latest_ruleset
 from samedeal.rules.errors import NotationError
 from samedeal.rules.games import GAMES, find_game
-from samedeal.rules.table import POINTS_FOR_HOME, POINTS_FOR_TURNING
 from samedeal.web.feature import Feature
 from samedeal.web.rendering import render
 
@@ -31,6 +30,7 @@ async def rules_page(request: Request, name: str) -> Response:
         game = find_game(name)
     except NotationError as error:
         raise Refusal.of("no_such_game", problem=str(error)) from None
+    ruleset = latest_ruleset()
     return await render(
         request,
         "rules.html",
@@ -38,6 +38,10 @@ async def rules_page(request: Request, name: str) -> Response:
         dealing=describe_deal(game.rules),
         board=EXAMPLE_BOARDS[game.id],
         rules=rules_of_play(game.rules),
-        points={"home": POINTS_FOR_HOME, "turning": POINTS_FOR_TURNING, "undo": UNDO_PENALTY},
+        points={
+            "home": ruleset.points_for_home,
+            "turning": ruleset.points_for_turning,
+            "undo": ruleset.undo_penalty,
+        },
         **CUSTOM_RACE_FORM,
     )

@@ -40,7 +40,7 @@ def follow(log: Sequence[Event], number: int) -> tuple[Race, list[tuple[int, int
             continue
         race = evolve(race, event)
         if isinstance(event, Started):
-            points.append((0, race.opening.home, race.opening.score))
+            points.append((0, race.opening.home, race.opening_score))
         elif isinstance(event, SeatCommand):
             standing = (race.seats[number].table.home, race.seats[number].score)
             if standing != points[-1][1:]:

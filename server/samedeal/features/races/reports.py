@@ -6,9 +6,7 @@ from samedeal.live.hub import Hub
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.league import GhostTally
 from samedeal.protocol.reports import Report, RunReport, ScorePart, ScoreParts
-from samedeal.race.standings import UNDO_PENALTY
 from samedeal.race.state import Race, Seat
-from samedeal.rules.table import POINTS_FOR_HOME, POINTS_FOR_TURNING
 
 
 async def report(hub: Hub, ghosts: Ghosts, race_id: str, viewer: str | None) -> Report:
@@ -34,14 +32,13 @@ async def report(hub: Hub, ghosts: Ghosts, race_id: str, viewer: str | None) -> 
 
 
 def score_parts(race: Race, seat: Seat) -> ScoreParts:
-    table = seat.table
-    brought_home = (table.score - POINTS_FOR_TURNING * table.turned) // POINTS_FOR_HOME
+    table, ruleset = seat.table, race.ruleset
     left_ms = race.settings.time_limit_s * 1000 - (seat.time_ms or 0) if table.won else 0
     return ScoreParts(
-        home=ScorePart(brought_home, POINTS_FOR_HOME),
-        turned_up=ScorePart(table.turned, POINTS_FOR_TURNING),
-        undos=ScorePart(seat.undos, -UNDO_PENALTY),
-        seconds_left=ScorePart(left_ms // 1000, 1),
+        home=ScorePart(table.earned_home, ruleset.points_for_home),
+        turned_up=ScorePart(table.turned, ruleset.points_for_turning),
+        undos=ScorePart(seat.undos, -ruleset.undo_penalty),
+        seconds_left=ScorePart(left_ms // 1000, ruleset.points_for_second_left),
     )
 
 

@@ -1,0 +1,66 @@
+"""All that judges a log: the games, the score, the ranking and the constants.
+
+A log names its ruleset in `rules_version`, and is played and judged by that one for ever. So a
+released ruleset never changes: real records in the tests hold it in place. To change any of this,
+add a ruleset, with other values or as a subclass that overrides `score` or `merit`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from samedeal.rules.games import GAMES, Game
+from samedeal.rules.table import Table
+
+if TYPE_CHECKING:
+    from samedeal.race.state import Seat
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruleset:
+    """A racer who has been ready for `early_start_after_ms` may start without the others."""
+
+    version: int
+    games: Mapping[str, Game]
+    points_for_home: int
+    points_for_turning: int
+    points_for_second_left: int
+    undo_penalty: int
+    early_start_after_ms: int
+
+    def score(self, table: Table, undos: int = 0, left_ms: int = 0) -> int:
+        """`left_ms` is what remained of the time limit at a win."""
+        return (
+            self.points_for_home * table.earned_home
+            + self.points_for_turning * table.turned
+            - self.undo_penalty * undos
+            + self.points_for_second_left * (left_ms // 1000)
+        )
+
+    def merit(self, seat: "Seat") -> tuple[int, ...]:
+        """Lower is better: wins by time, then the others by score and by who reached it first."""
+        if seat.status == "won":
+            return (0, seat.time_ms or 0)
+        return (1, -seat.score, seat.scored_at)
+
+
+_FIRST_GAMES = (
+    "martha martha-classic stewart munger minerva athena klondike bakers-dozen beleaguered-castle"
+)
+
+RULESETS = {
+    1: Ruleset(
+        version=1,
+        games={game: GAMES[game] for game in _FIRST_GAMES.split()},
+        points_for_home=10,
+        points_for_turning=5,
+        points_for_second_left=1,
+        undo_penalty=2,
+        early_start_after_ms=60_000,
+    ),
+}
+
+
+def latest_ruleset() -> Ruleset:
+    """The ruleset of every new race."""
+    return RULESETS[max(RULESETS)]
