@@ -1,7 +1,9 @@
 """Reads finished races. They never change, so each is folded once and needs no room."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 
 from msgspec import Struct
@@ -16,6 +18,9 @@ from samedeal.race.events import Event, Finished, Joined, SeatCommand
 from samedeal.race.evolving import evolve, fold
 from samedeal.race.state import Race, Seat
 from samedeal.records.hurrying import was_hurried
+
+# Folding or signing a log longer than this takes a noticeable time and much memory.
+LONG_LOG_EVENTS = 10_000
 
 _CACHE_BYTES = 48 * 1024 * 1024
 # Measured, and rounded up. The longest possible race must fit in the cache.
@@ -50,6 +55,7 @@ class FinishedRaceReader:
         self._store = store
         self._cache = VersionedCache(_CACHE_BYTES, _size_of)
         self._turns = Turns()
+        self._long_log = asyncio.Lock()
 
     async def find(self, keys: RaceKeys) -> FinishedRace | None:
         """None unless its log is sound and has ended. A room then reads it, or says what is wrong.
@@ -65,13 +71,17 @@ class FinishedRaceReader:
             return None
 
     async def _load(self, keys: RaceKeys, head: bytes) -> FinishedRace:
-        last = await self._store.database.call("XREVRANGE", keys.log, "+", "-", "COUNT", 1)
-        if not (last and isinstance(decode((last[0][0], last[0][1][1])), Finished)):
+        [(entry_id, fields)] = await self._store.database.call(
+            "XREVRANGE", keys.log, "+", "-", "COUNT", 1
+        )
+        last = decode((entry_id, fields[1]))
+        if not isinstance(last, Finished):
             raise _NotFinished
-        tail = await self._store.logs.catch_up(keys, Head())
-        if bytes(tail.head) != head:
-            raise _NotFinished
-        return await self._fold(keys.id, tail)
+        async with self._long_log if last.seq > LONG_LOG_EVENTS else nullcontext():
+            tail = await self._store.logs.catch_up(keys, Head())
+            if bytes(tail.head) != head:
+                raise _NotFinished
+            return await self._fold(keys.id, tail)
 
     async def _fold(self, race_id: str, tail: Tail) -> FinishedRace:
         events = [decode(entry) for entry in tail.entries[:2]]

@@ -4,8 +4,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from samedeal.features.games.views import game_view
-from samedeal.features.records.signer import RecordSigner
+from samedeal.features.records.exporter import RecordExporter
 from samedeal.features.records.signing_keys import SigningKeys
+from samedeal.features.records.uploads import verify_upload
+from samedeal.infra.jobs import JobQueue
+from samedeal.live.hub import Hub
 from samedeal.protocol.limits import RECORD_BYTES, SEED_CHARACTERS
 from samedeal.protocol.records import Keys, MoveList, MovesVerdict, Position, PositionQuery, Verdict
 from samedeal.records.positions import position_of, rewind
@@ -22,28 +25,35 @@ feature = Feature(__package__)
 
 
 @feature.get("/races/{race_id}/record", limit=Limit.WORK, gives=Record)
-async def export_record(signer: RecordSigner, race_id: str) -> Response:
+async def export_record(
+    hub: Hub, exporter: RecordExporter, request: Request, race_id: str
+) -> Response:
     """A finished race's whole log, signed."""
-    record = await signer.record(race_id)
+    record = await exporter.export(await hub.revealed(race_id))
+    body = record.plain
     headers = {"Content-Disposition": f'inline; filename="samedeal-{race_id}.json"'}
-    return Response(record, headers=headers, media_type="application/json")
+    # The middleware would compress it again for each reader.
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        body = record.gzipped
+        headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return Response(body, headers=headers, media_type="application/json")
 
 
 @feature.get("/races/{race_id}/position")
 async def show_position(
-    signer: RecordSigner, throttle: Throttle, request: Request, race_id: str, query: PositionQuery
+    hub: Hub, throttle: Throttle, request: Request, race_id: str, query: PositionQuery
 ) -> Position:
     """A seat's position in a finished race."""
-    race = await signer.revealed_race(race_id)
+    race = (await hub.revealed(race_id)).race
     seat = rewind(race, query.seat, query.move, query.at_ms)
     throttle.spend(request, Limit.REQUESTS, seat.commands / _COMMANDS_A_REQUEST)
     return position_of(seat)
 
 
 @feature.post("/verify", limit=Limit.WORK, body_bytes=RECORD_BYTES, takes=Record | MoveList)
-async def verify(signer: RecordSigner, body: bytes) -> Verdict | MovesVerdict:
+async def verify(jobs: JobQueue, body: bytes) -> Verdict | MovesVerdict:
     """Check a record, or score a list of moves. One that breaks a rule is a 200, and not valid."""
-    return await signer.verdict(body)
+    return await verify_upload(jobs, body)
 
 
 @feature.get("/keys")

@@ -1,4 +1,4 @@
-"""Has the solver go through each run of a finished race, once, and keeps what it finds."""
+"""Runs the solver once over each run of a finished race, and stores the results."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -10,18 +10,18 @@ from msgspec.structs import replace
 from samedeal.features.reviews.storage import Reviews
 from samedeal.infra.background_tasks import BackgroundTasks
 from samedeal.infra.jobs import JobQueue, Priority
+from samedeal.live.finished import FinishedRace
 from samedeal.live.hub import Hub
 from samedeal.protocol.bots import RaceReview, SeatReview
 from samedeal.protocol.errors import Refusal
 from samedeal.race.events import Created, Dealt, SeatCommand
 from samedeal.race.evolving import begin, evolve
-from samedeal.race.secrecy import require_revealed
 from samedeal.race.state import Race, Seat
 from samedeal.records.positions import commands_of
 from samedeal.solver.review import review
 
-# Processor seconds: for each run at a glance, for a closer look where that left doubt, and in all.
-GLANCE_S, CLOSER_LOOK_S, RACE_BUDGET_S = 0.4, 3.0, 30.0
+# Processor seconds: for each run, again for a run that is still undecided, and for the race.
+FIRST_PASS_S, SECOND_PASS_S, RACE_BUDGET_S = 0.4, 3.0, 30.0
 RACES_AT_ONCE = 32
 
 _ANSWER_WITHIN_S = 2
@@ -32,60 +32,66 @@ class Reviewer:
         self._hub = hub
         self._jobs = jobs
         self._reviews = Reviews(hub.store.database)
-        self._errands = BackgroundTasks(self._review_alone)
+        self._tasks = BackgroundTasks(self._review_under_lease)
 
     async def run(self) -> None:
-        async with aclosing(self._errands):
+        async with aclosing(self._tasks):
             await asyncio.Future()
 
     async def review(self, race_id: str, charge: Callable[[], None]) -> RaceReview:
         """What is known by now. `charge` is called, and may refuse, before any work is begun."""
-        race = await self._hub.race(race_id)
-        require_revealed(race, self._hub.store.clock.now())
-        if (found := await self._found(race_id, race)).complete:
+        finished = await self._hub.revealed(race_id)
+        if (found := await self._known(finished)).complete:
             return found
-        running = self._errands.running
+        running = self._tasks.running
         if not await self._reviews.lease(race_id).is_taken() and race_id not in running:
             if len(running) >= RACES_AT_ONCE:
-                raise Refusal("unavailable", "The solver is busy. Try again shortly.", 5000)
+                raise Refusal.of("solver_busy", retry_after_ms=5000)
             charge()
-            self._errands.start(race_id)
+            self._tasks.start(race_id)
         if task := running.get(race_id):
             await asyncio.wait([task], timeout=_ANSWER_WITHIN_S)
-        return await self._found(race_id, race)
+        return await self._known(finished)
 
-    async def _found(self, race_id: str, race: Race) -> RaceReview:
-        found = await self._reviews.read(race_id)
+    async def _known(self, finished: FinishedRace) -> RaceReview:
+        """The stored reviews. A run that was won needs none."""
+        race, found = finished.race, await self._reviews.read(finished.id)
         for number, seat in race.seats.items():
             if seat.status == "won":
                 found[number] = SeatReview(number, "won", seat.commands, None, [])
         return RaceReview(len(found) == len(race.seats), [found[each] for each in sorted(found)])
 
-    async def _review_alone(self, race_id: str) -> None:
+    async def _review_under_lease(self, race_id: str) -> None:
         lease = self._reviews.lease(race_id)
         if await lease.take():
             await lease.keep_during(self._review_missing_runs(race_id))
 
     async def _review_missing_runs(self, race_id: str) -> None:
-        race = await self._hub.race(race_id)
-        done = {each.seat for each in (await self._found(race_id, race)).seats}
+        finished = await self._hub.revealed(race_id)
+        race = finished.race
+        done = {each.seat for each in (await self._known(finished)).seats}
         missing = [number for number in race.seats if number not in done]
-        doubtful = []
+        undecided = []
         for number in missing:
-            first = await self._examine(race, number, GLANCE_S)
+            first = await self._review_seat(race, number, FIRST_PASS_S)
             if first.outcome == "unknown":
-                doubtful.append(first)
+                undecided.append(first)
             else:
-                await self._reviews.add(race_id, first)
+                await self._save(finished, first)
 
-        closer_looks = (RACE_BUDGET_S - GLANCE_S * len(missing)) // CLOSER_LOOK_S
-        doubtful.sort(key=lambda each: race.seats[each.seat].bot)
-        for place, found in enumerate(doubtful):
-            if place < closer_looks:
-                found = await self._examine(race, found.seat, CLOSER_LOOK_S)
-            await self._reviews.add(race_id, found)
+        second_passes = (RACE_BUDGET_S - FIRST_PASS_S * len(missing)) // SECOND_PASS_S
+        undecided.sort(key=lambda each: race.seats[each.seat].bot)
+        for place, found in enumerate(undecided):
+            if place < second_passes:
+                found = await self._review_seat(race, found.seat, SECOND_PASS_S)
+            await self._save(finished, found)
 
-    async def _examine(self, race: Race, number: int, seconds: float) -> SeatReview:
+    async def _save(self, finished: FinishedRace, review: SeatReview) -> None:
+        """A failover may have changed the race's ending while the solver worked."""
+        if (await self._hub.revealed(finished.id)).head == finished.head:
+            await self._reviews.add(finished.id, review)
+
+    async def _review_seat(self, race: Race, number: int, seconds: float) -> SeatReview:
         run = (race.created, race.dealt, number, commands_of(race.seats[number]))
         return await self._jobs.run(review_run, *run, seconds, priority=Priority.NORMAL, long=True)
 
@@ -93,7 +99,7 @@ class Reviewer:
 def review_run(
     created: Created, dealt: Dealt, number: int, commands: Sequence[SeatCommand], seconds: float
 ) -> SeatReview:
-    """The time is the processor's, so that a busy machine does not keep a worse review."""
+    """`seconds` is processor time, so that a busy machine does not store a worse review."""
     race = begin(created, dealt)
     race = replace(race, seats={number: Seat("", False, None, race.opening, 0, "racing")})
     tables = [race.opening]

@@ -17,5 +17,5 @@ async def review_race(
     throttle: Throttle, reviewer: Reviewer, request: Request, race_id: str
 ) -> RaceReview:
     """Where each run of a finished race went wrong. Ask again until it is `complete`."""
-    # Only the request that sets the solver going counts as work, so a crowd may wait for it.
+    # Only the request that starts the solver counts as work, so that many can wait for it.
     return await reviewer.review(race_id, charge=lambda: throttle.spend(request, Limit.WORK))

@@ -9,7 +9,7 @@ from samedeal.protocol.bots import SeatReview
 
 
 class Reviews:
-    """Derived from the logs, and kept for as long. One that is missing is worked out again."""
+    """Derived from a race's log, and kept as long as the log. A missing one is made again."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
