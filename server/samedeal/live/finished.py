@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from functools import partial
 
@@ -16,8 +16,9 @@ from samedeal.live.logs import Tail
 from samedeal.live.store import Store
 from samedeal.race.events import Event, Finished, Joined, SeatCommand
 from samedeal.race.evolving import evolve, fold
-from samedeal.race.state import Race, Seat
+from samedeal.race.state import Race
 from samedeal.records.hurrying import was_hurried
+from samedeal.records.positions import Checkpoints
 
 # Folding or signing a log longer than this takes a noticeable time and much memory.
 LONG_LOG_EVENTS = 10_000
@@ -33,8 +34,8 @@ _COMMANDS_A_CHECKPOINT = 50
 class FinishedRace(Struct, frozen=True):
     """A race with what its readers would otherwise each work out from its log.
 
-    `players` has everybody who took a seat, also those who left before the start. `checkpoints`
-    has each seat's state at regular points, for `rewind`. `hurried` has seat numbers.
+    `players` has everybody who took a seat, also those who left before the start.
+    `hurried` has the seats of the bots that were fast-forwarded.
     """
 
     id: str
@@ -42,7 +43,7 @@ class FinishedRace(Struct, frozen=True):
     race: Race
     events: Sequence[Event]
     players: Sequence[str]
-    checkpoints: Mapping[int, Sequence[Seat]]
+    checkpoints: Checkpoints
     hurried: Collection[int]
 
 

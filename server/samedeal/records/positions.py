@@ -1,5 +1,9 @@
 """A racer's seat as it was at any point of a finished race."""
 
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import TypeAlias
+
 from msgspec.structs import replace
 
 from samedeal.protocol.errors import Refusal
@@ -8,14 +12,21 @@ from samedeal.race.events import SeatCommand
 from samedeal.race.evolving import evolve
 from samedeal.race.state import Race, Seat
 
+# By seat number, the seat as it was after some of its commands, earliest first.
+Checkpoints: TypeAlias = Mapping[int, Sequence[Seat]]
+
 
 def rewind(
-    race: Race, number: int | None, move: int | None = None, at_ms: int | None = None
+    race: Race,
+    number: int | None,
+    move: int | None = None,
+    at_ms: int | None = None,
+    checkpoints: Checkpoints | None = None,
 ) -> Seat:
     """The seat after its first `move` commands, or `at_ms` after the start, or else at its end.
 
     Without a number it is the lowest seat. Racers never touch each other's cards, so only this
-    seat's commands are played again.
+    seat's commands are played again, from its nearest checkpoint.
     """
     if number is None:
         number = min(race.seats)
@@ -30,13 +41,15 @@ def rewind(
     if at_ms is not None and at_ms < 0:
         raise Refusal.of("negative_time")
 
-    first = Seat(last.player, last.bot, last.level, race.opening, race.opening_score, "racing")
-    alone = replace(race, seats={number: first})
-    for command in commands_of(last)[:move]:
-        if at_ms is not None and command.at - race.starts_at > at_ms:
-            break
-        alone = evolve(alone, command)
-    return alone.seats[number]
+    commands = commands_of(last)[:move]
+    if at_ms is not None:
+        commands = [each for each in commands if each.at - race.starts_at <= at_ms]
+    seat = Seat(last.player, last.bot, last.level, race.opening, race.opening_score, "racing")
+    for checkpoint in (checkpoints or {}).get(number, ()):
+        if checkpoint.commands <= len(commands):
+            seat = checkpoint
+    alone = replace(race, seats={number: seat})
+    return reduce(evolve, commands[seat.commands :], alone).seats[number]
 
 
 def position_of(seat: Seat) -> Position:

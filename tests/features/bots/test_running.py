@@ -245,8 +245,8 @@ async def test_a_deal_that_others_may_still_play_has_no_review(node):
 
 
 async def test_doubtful_runs_get_a_closer_look_while_the_budget_lasts(node, monkeypatch):
-    monkeypatch.setattr(reviews, "GLANCE_S", -1)
-    monkeypatch.setattr(reviews, "CLOSER_LOOK_S", 60)
+    monkeypatch.setattr(reviews, "FIRST_PASS_S", -1)
+    monkeypatch.setattr(reviews, "SECOND_PASS_S", 60)
     monkeypatch.setattr(reviews, "RACE_BUDGET_S", 100)
     one = await node()
     race_id = await one.race(runs=[[Stop(1)]] * 2)

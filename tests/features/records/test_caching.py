@@ -7,6 +7,7 @@ from unittest.mock import Mock
 
 import httpx
 import pytest
+from msgspec import to_builtins
 
 from samedeal.cli.keys import keys
 from samedeal.cli.players import players
@@ -15,17 +16,18 @@ from samedeal.features.records import exporter
 from samedeal.features.registry import FEATURES
 from samedeal.hosting.lifespan import open_services
 from samedeal.infra.jobs import JobQueue
-from samedeal.protocol.bots import SeatReview
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live import finished as reader
+from samedeal.protocol.bots import SeatReview
 from samedeal.protocol.names import ERASED_NAME
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
+from samedeal.records.positions import position_of, rewind
 from samedeal.records.verifying import verify
 from samedeal.web.app import create_app
 from samedeal.web.config import Config
 from samedeal.web.services import Services
-from tests.records.logs import NOON, Log
+from tests.records.logs import NOON, Log, crowd
 from tests.support.clients import bearer
 from tests.support.commands import succeed
 from tests.support.seasons import finished, put
@@ -118,6 +120,14 @@ async def test_names_bans_and_keys_follow_the_command_line(nodes, store, redis):
     await check(ERASED_NAME, has_profile=False)
 
 
+async def test_a_position_from_a_checkpoint_is_the_one_from_the_start(nodes, store):
+    log = crowd(2, 120)
+    race_id = await put(store, log)
+    for query in ({"move": 49}, {"move": 50}, {"move": 51}, {"at_ms": 2100}, {}):
+        expected = to_builtins(position_of(rewind(log.race, 1, **query)))
+        assert await nodes[0].json(race_id, "/position", params={"seat": 1, **query}) == expected
+
+
 async def test_a_rematch_shows_on_the_other_node(nodes, store):
     race_id, _ = await race_of_two(store)
     assert [(await node.json(race_id))["rematch"] for node in nodes] == [None, None]
@@ -177,7 +187,7 @@ async def test_the_end_of_a_log_is_forgotten_when_a_failover_loses_it(nodes, rep
 async def test_a_review_of_an_ending_that_was_lost_is_not_stored(nodes, replace_log, monkeypatch):
     async def solve_during_a_failover(*_, **__):
         await replace_log("t1-t3", Stop)
-        return SeatReview(0, "winnable", 2, None, [])
+        return SeatReview(0, "unknown", 0, None, [])
 
     monkeypatch.setattr(nodes[0].services[JobQueue], "run", solve_during_a_failover)
     await replace_log("draw", Stop)

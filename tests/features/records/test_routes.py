@@ -95,7 +95,7 @@ async def test_a_broken_rule_is_a_verdict_and_an_unreadable_body_an_error(api):
         assert code_of(await api.post("/verify", content=body)) == answer
 
 
-async def test_long_records_take_turns_in_the_workers(api, server):
+async def test_a_long_record_is_signed_and_verified_in_the_workers(api, server):
     race_id = await stored(server, crowd(8, 1300))
     one, other = await asyncio.gather(*(api.get(f"/races/{race_id}/record") for _ in range(2)))
     assert one.content == other.content

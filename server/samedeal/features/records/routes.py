@@ -16,10 +16,7 @@ from samedeal.records.record import Record
 from samedeal.rules.games import GAMES
 from samedeal.web.feature import Feature
 from samedeal.web.rendering import render
-from samedeal.web.throttle import Limit, Throttle
-
-# Playing this many commands again costs about as much as a plain request.
-_COMMANDS_A_REQUEST = 100
+from samedeal.web.throttle import Limit
 
 feature = Feature(__package__)
 
@@ -40,13 +37,10 @@ async def export_record(
 
 
 @feature.get("/races/{race_id}/position")
-async def show_position(
-    hub: Hub, throttle: Throttle, request: Request, race_id: str, query: PositionQuery
-) -> Position:
+async def show_position(hub: Hub, race_id: str, query: PositionQuery) -> Position:
     """A seat's position in a finished race."""
-    race = (await hub.revealed(race_id)).race
-    seat = rewind(race, query.seat, query.move, query.at_ms)
-    throttle.spend(request, Limit.REQUESTS, seat.commands / _COMMANDS_A_REQUEST)
+    finished = await hub.revealed(race_id)
+    seat = rewind(finished.race, query.seat, query.move, query.at_ms, finished.checkpoints)
     return position_of(seat)
 
 
