@@ -1,4 +1,4 @@
-from functools import cache
+from functools import cache, reduce
 from random import Random
 from typing import get_args
 
@@ -7,9 +7,11 @@ import pytest
 from samedeal.players.players import Skill, make_player, play_out
 from samedeal.rules import GAMES, Table, legal_moves, play
 from samedeal.rules.cards import FACE_DOWN, UNKNOWN
+from samedeal.rules.dealing import deal_seed
 from samedeal.rules.moves import DRAW
 from samedeal.rules.playing import apply, revealed
 from tests.solver.tables import after, dealt, endgame
+from tests.support.games import TWO_PACKS
 
 SKILLS = get_args(Skill)
 LONGEST_GAME = 2000
@@ -109,3 +111,10 @@ def test_each_skill_wins_more_than_the_one_below():
         return sum(play_out(make_player(skill, Random(0)), table)[0].won for table in tables)
 
     assert wins("beginner") < wins("plain") < wins("strong")
+
+
+@pytest.mark.parametrize("skill", ["plain", "strong"])
+def test_a_deal_of_two_packs_is_won_with_legal_moves(skill):
+    table = deal_seed(TWO_PACKS, "0")
+    _, moves = play_out(make_player(skill, Random(0)), table)
+    assert reduce(play, moves, table).won

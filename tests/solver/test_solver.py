@@ -1,13 +1,16 @@
 from collections import Counter
+from functools import reduce
 from random import Random
 
 import pytest
 
-from samedeal.rules import GAMES, deal, parse_deck
+from samedeal.rules import GAMES, deal, parse_deck, play
+from samedeal.rules.dealing import deal_seed
 from samedeal.solver.solver import Solution, solve
 from tests.solver.exhaustive import can_be_won, small_position
 from tests.solver.tables import after, dealt, endgame, never, steps
 from tests.support.conformance import conformance
+from tests.support.games import TWO_PACKS
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -33,6 +36,11 @@ def test_a_whole_deal_is_won_by_its_line(game):
     solved = ((table, solve(table, steps(300))) for table in tables)
     table, solution = next(pair for pair in solved if pair[1].verdict == "winnable")
     assert after(table, solution.moves).won
+
+
+def test_a_deal_of_two_packs_is_won_by_its_line():
+    table = deal_seed(TWO_PACKS, "0")
+    assert reduce(play, solve(table, never).moves, table).won
 
 
 def test_it_never_contradicts_an_independent_solver():

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from samedeal.protocol import to_client as wire
 from samedeal.protocol.views import RaceView, SeatView
 from samedeal.rules.cards import parse_card
-from samedeal.rules.games import FOUNDATIONS, GAMES
+from samedeal.rules.games import GAMES
 from samedeal.rules.moves import DRAW, written_move
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Board, Table
@@ -65,7 +65,7 @@ class RaceState:
         seats = self.race.seats
         match message:
             case wire.Joined():
-                new = _new_seat(message, home=len(FOUNDATIONS) * self._game.rules.aces_home)
+                new = _new_seat(message, home=len(self._game.aces_home))
                 self._change(seats=sorted([*seats, new], key=lambda each: each.seat))
             case wire.Left():
                 self._change(seats=[each for each in seats if each.seat != message.seat])

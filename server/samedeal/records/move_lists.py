@@ -5,7 +5,7 @@ from itertools import islice
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault, MoveList, MovesVerdict
 from samedeal.records.move_text import WrittenMove, moves_in
-from samedeal.rules.dealing import deal, parse_deck, shuffle
+from samedeal.rules.dealing import deal, deal_seed, parse_deck
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
 from samedeal.rules.games import find_game
 from samedeal.rules.moves import parse_move
@@ -38,9 +38,9 @@ def _dealt(listed: MoveList) -> Table:
     try:
         game = find_game(listed.game)
         if listed.seed is not None and listed.deck is None:
-            return deal(game, shuffle(listed.seed))
+            return deal_seed(game, listed.seed)
         if listed.deck is not None and listed.seed is None:
-            return deal(game, parse_deck(listed.deck))
+            return deal(game, parse_deck(listed.deck, game.packs))
     except NotationError as error:
         raise Refusal.of("invalid_deal", problem=str(error)) from None
     raise Refusal.of("moves_without_deal")

@@ -35,9 +35,10 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
         undo="free",
         deal="any",
     )
+    dealt, packs = race.dealt, race.opening.game.packs
     return Plan(
         settings=settings,
-        deal=parse_deck(race.dealt.deck) if race.dealt.seed is None else race.dealt.seed,
+        deal=parse_deck(dealt.deck, packs) if dealt.seed is None else dealt.seed,
         policy=PRACTICE,
         creator=player,
         known_deal=True,

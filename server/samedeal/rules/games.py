@@ -7,14 +7,8 @@ from msgspec.structs import replace
 from samedeal.rules.cards import PACK, SUITS
 from samedeal.rules.errors import NotationError, quoted
 from samedeal.rules.flat import Rules, rules_of, spec_of
-from samedeal.rules.piles import STOCK, WASTE, piles_of
+from samedeal.rules.piles import STOCK, piles_of
 from samedeal.rules.specs import GameSpec, PileSpec, Role
-
-__all__ = ["GAMES", "STOCK", "WASTE", "Game", "Rules", "find_game"]
-
-FOUNDATIONS = ("f1", "f2", "f3", "f4")
-RESERVE = "r"
-__all__ += ["FOUNDATIONS", "RESERVE"]
 
 
 @dataclass(init=False, eq=False)

@@ -63,7 +63,8 @@ class Targets:
     def fetch_parent(self, state: State, card: Card) -> Iterator[_Fetched]:
         """Each way to bring out a parent of the card, and the column where it is."""
         for parent in self.stored_parents(state).get(self._kind[card], ()):
-            yield from self._fetch(state, parent, IN_TALON if parent in state.talon else IN_HOME)
+            in_talon = self._talon_is_open and parent in state.talon
+            yield from self._fetch(state, parent, IN_TALON if in_talon else IN_HOME)
 
     def _fetch(self, state: State, card: Card, source: int) -> Iterator[_Fetched]:
         """Any cards that lie on it at home come out first."""

@@ -1,18 +1,19 @@
 import pytest
 
 from samedeal.features.games.rulebook import describe_deal, rules_of_play
-from samedeal.rules.dealing import deal, shuffle
+from samedeal.rules.dealing import deal_seed
 from samedeal.rules.games import GAMES
 from samedeal.rules.legality import legal_moves
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
+from tests.support.games import TWO_PACKS
 
-every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+every_game = pytest.mark.parametrize("game", [*GAMES.values(), TWO_PACKS], ids=lambda game: game.id)
 
 
 @every_game
 def test_the_engine_agrees_with_every_pictured_example(game):
-    examples = [example for rule in rules_of_play(game.rules) for example in rule.examples]
+    examples = [example for rule in rules_of_play(game) for example in rule.examples]
     assert len(examples) >= 7
     for example in examples:
         table = Table.from_board(game, {"t1": example.cards, example.target: example.onto})
@@ -22,12 +23,12 @@ def test_the_engine_agrees_with_every_pictured_example(game):
 
 @every_game
 def test_the_stock_is_as_large_as_the_page_says(game):
-    stock = deal(game, shuffle("example")).piles.get("s", b"")
-    assert (f"The other {len(stock)} are the stock." in describe_deal(game.rules)) == bool(stock)
+    stock = deal_seed(game, "example").piles.get("s", b"")
+    assert (f"The other {len(stock)} are the stock." in describe_deal(game)) == bool(stock)
 
 
 def test_no_two_games_read_the_same():
-    texts = {(describe_deal(game.rules), *rules_of_play(game.rules)) for game in GAMES.values()}
+    texts = {(describe_deal(game), *rules_of_play(game)) for game in GAMES.values()}
     assert len(texts) == len(GAMES)
 
 
@@ -40,4 +41,4 @@ def test_no_two_games_read_the_same():
     ],
 )
 def test_the_deal_in_words(game, words):
-    assert words in describe_deal(GAMES[game].rules)
+    assert words in describe_deal(GAMES[game])

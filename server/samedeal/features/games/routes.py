@@ -35,9 +35,9 @@ async def rules_page(request: Request, name: str) -> Response:
         request,
         "rules.html",
         game=game,
-        dealing=describe_deal(game.rules),
+        dealing=describe_deal(game),
         board=EXAMPLE_BOARDS[game.id],
-        rules=rules_of_play(game.rules),
+        rules=rules_of_play(game),
         points={
             "home": ruleset.points_for_home,
             "turning": ruleset.points_for_turning,

@@ -3,10 +3,10 @@
 from samedeal.protocol.api import GameView
 from samedeal.protocol.limits import SEED_CHARACTERS
 from samedeal.protocol.settings import Settings
-from samedeal.rules.dealing import deal, shuffle
+from samedeal.rules.dealing import deal_seed
 from samedeal.rules.games import GAMES, Game
 
-EXAMPLE_BOARDS = {game.id: deal(game, shuffle("example")).board() for game in GAMES.values()}
+EXAMPLE_BOARDS = {game.id: deal_seed(game, "example").board() for game in GAMES.values()}
 CUSTOM_RACE_FORM = {"defaults": Settings(game=""), "seed_characters": SEED_CHARACTERS}
 
 

@@ -49,11 +49,11 @@ class Ghosts:
         """A race of one, on the ghost's deal and terms."""
         source = await self._source(link)
         race = await self._revealed(source.race)
-        dealt = race.dealt
+        dealt, packs = race.dealt, race.opening.game.packs
         alone = {"seats": 1, "countdown_s": _COUNTDOWN_S, "listed": False, "deal": "any"}
         plan = Plan(
             settings=replace(race.settings, **alone),
-            deal=parse_deck(dealt.deck) if dealt.seed is None else dealt.seed,
+            deal=parse_deck(dealt.deck, packs) if dealt.seed is None else dealt.seed,
             policy=GHOST,
             known_deal=True,
             opening=dealt.opening,

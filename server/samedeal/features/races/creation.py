@@ -20,21 +20,21 @@ from samedeal.race.standings import next_tally
 from samedeal.race.state import Race
 from samedeal.rules.dealing import Deck, parse_deck
 from samedeal.rules.errors import NotationError
-from samedeal.rules.games import find_game
+from samedeal.rules.games import Game, find_game
 
 
 async def create_race(
     hub: Hub, dealer: Dealer, creator: str, wanted: NewRace, address: str = ""
 ) -> str:
     try:
-        game = find_game(wanted.game).id
+        game = find_game(wanted.game)
     except NotationError as error:
         raise Refusal.of("invalid_field", field="game", problem=str(error)) from None
-    given = _given_deal(wanted)
+    given = _given_deal(wanted, game)
     grade = "any" if given is not None else "fair" if wanted.deal is UNSET else wanted.deal
     chosen = {name: value for name, value in asdict(wanted).items() if name not in ("seed", "deck")}
-    settings = Settings(**{**chosen, "game": game, "deal": grade})
-    deal = await dealer.seed(game, grade, address) if given is None else given
+    settings = Settings(**{**chosen, "game": game.id, "deal": grade})
+    deal = await dealer.seed(game.id, grade, address) if given is None else given
     plan = Plan(settings=settings, deal=deal, creator=creator, known_deal=given is not None)
     return await hub.create(plan)
 
@@ -87,12 +87,12 @@ class Rematches:
         await self._hub.create(plan, bots, rematch)
 
 
-def _given_deal(wanted: NewRace) -> str | Deck | None:
+def _given_deal(wanted: NewRace, game: Game) -> str | Deck | None:
     if wanted.seed is not None and wanted.deck is not None:
         raise Refusal.of("seed_and_deck")
     if (wanted.seed, wanted.deck) != (None, None) and wanted.deal not in (UNSET, "any"):
         raise Refusal.of("deal_given_twice")
     try:
-        return wanted.seed if wanted.deck is None else parse_deck(wanted.deck)
+        return wanted.seed if wanted.deck is None else parse_deck(wanted.deck, game.packs)
     except NotationError as error:
         raise Refusal.of("invalid_field", field="deck", problem=str(error)) from None

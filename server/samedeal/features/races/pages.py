@@ -76,7 +76,7 @@ async def race_page(
         page_data={
             "race": race.id,
             "game": game_view(game),
-            "rules": [(rule.title, rule.text) for rule in rules_of_play(game.rules)],
+            "rules": [(rule.title, rule.text) for rule in rules_of_play(game)],
             "name": viewer.name if viewer else made_up_name(),
             "name_characters": NAME_CHARACTERS,
         },
