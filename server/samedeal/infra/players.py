@@ -9,7 +9,7 @@ from samedeal.infra.redis.database import Database, Script
 from samedeal.infra.seats import request_seat_checks
 from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.names import ERASED_NAME
+from samedeal.protocol.names import ERASED_NAME, server_bot_name
 
 NAMES, BOTS, BANS, TOKENS = (
     f"sd:{{players}}:{name}" for name in ("names", "bots", "bans", "tokens")
@@ -123,7 +123,7 @@ class Players:
     async def names(self, player_ids: Collection[str]) -> dict[str, str]:
         names = await self._database.call("HMGET", NAMES, *player_ids) if player_ids else []
         return {
-            player_id: name.decode() if name else ERASED_NAME
+            player_id: name.decode() if name else server_bot_name(player_id) or ERASED_NAME
             for player_id, name in zip(player_ids, names, strict=True)
         }
 
@@ -132,7 +132,7 @@ class Players:
         names = await self._database.call("HMGET", NAMES, *player_ids)
         bans = await self._database.call("SMISMEMBER", BANS, *player_ids)
         states = zip(player_ids, names, bans, strict=True)
-        return {player_id for player_id, name, banned in states if banned or not name}
+        return {each for each, name, ban in states if ban or not (name or server_bot_name(each))}
 
 
 def _link_of(player_id: str) -> str:

@@ -1,5 +1,6 @@
 """What a player may be called."""
 
+import re
 import secrets
 import unicodedata
 
@@ -14,6 +15,8 @@ _OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _UNSEEN = {"Cf", "Zs", "Mn", "Me"}
 # Cyrillic and Greek letters, and others, that pass for those of `ERASED_NAME`.
 _LOOKALIKES = str.maketrans("аеморуαεμορυ01i", "aemopyaemopyoll")  # noqa: RUF001
+
+_SERVER_BOT_ID = re.compile("bot(?:-[a-z0-9]{1,12}){1,3}")
 
 _MANNERS = (
     "Bold Brisk Calm Clever Deft Eager Gentle Keen Lucky Merry Nimble Patient Quiet Sly Swift"
@@ -44,6 +47,18 @@ def plain_name(name: str) -> str:
 
 def _skeleton(name: str) -> str:
     return "".join(filter(str.isalnum, plain_name(name))).translate(_LOOKALIKES)
+
+
+def server_bot_id(name: str) -> str:
+    """A bot that the server runs is no stored player. Its id holds its name: `bot-casual-cog`."""
+    return f"bot {name}".lower().replace(" ", "-")
+
+
+def server_bot_name(player_id: str) -> str | None:
+    """None for any other id. Bots in older logs are stored players, with ordinary ids."""
+    if not _SERVER_BOT_ID.fullmatch(player_id):
+        return None
+    return player_id.removeprefix("bot-").replace("-", " ").title()
 
 
 def made_up_name() -> str:

@@ -8,6 +8,8 @@ from samedeal.race.state import Race
 
 def join(race: Race, player: str, command: Join, now: int) -> Joined | None:
     if player in race.seat_of:
+        if command.level:
+            raise Refusal.of("bot_seated")
         return None
     _require_open(race)
     if command.level and not race.policy.bots:

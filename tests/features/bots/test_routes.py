@@ -39,6 +39,20 @@ async def test_a_bot_is_seated_ready_and_labelled_and_can_be_removed(api):
     assert [each["name"] for each in (await api.race(race["id"]))["seats"]] == ["Bob"]
 
 
+async def test_bots_added_at_once_are_told_apart_and_are_no_stored_players(api, backstage):
+    ann = await api.player()
+    race = await api.create(ann, seats=17)
+
+    answers = await asyncio.gather(*(add_bot(api, race, ann, "casual") for _ in range(16)))
+
+    bots = {each.json()["player"]: each.json()["name"] for each in answers}
+    assert len(set(bots.values())) == 16
+    assert {each["player"]: each["name"] for each in (await api.race(race["id"]))["seats"]} == bots
+    players = backstage.store.players
+    assert not [player async for player, _ in players.everyone() if player in bots]
+    assert await players.barred(bots) == set()
+
+
 async def test_who_may_choose_the_bots_and_when(api):
     ann, stranger, guest = await api.player(), await api.player("Eve"), await api.player(bot=True)
     race = await api.create(ann)
@@ -67,18 +81,27 @@ async def test_who_may_choose_the_bots_and_when(api):
 async def test_a_bot_concedes_to_a_winner_and_is_ready_for_the_rematch(api):
     ann, (seed, moves) = await api.player(), winnable("munger")
     race = await api.create(ann, seed=seed, after_win_s=600)
-    await add_bot(api, race, ann)
+    bot = (await add_bot(api, race, ann)).json()
     [socket] = (await api.start(race["id"], [ann])).sockets
     await socket.play(moves)
 
     standings = (await socket.until("finished"))["standings"]
 
     assert [each["status"] for each in standings] == ["won", "stopped"]
-    assert verify((await api.get(f"/races/{race['id']}/record")).content).valid
+    record = await api.get(f"/races/{race['id']}/record")
+    assert verify(record.content).valid
+    assert standings[1]["name"] == record.json()["players"][bot["player"]] == bot["name"]
     rematch = (await api.post(f"/races/{race['id']}/rematch", ann)).json()
-    assert [(each["player"], each["ready"]) for each in rematch["seats"]] == [
-        (standings[1]["player"], True)
+    assert [(each["player"], each["name"], each["ready"]) for each in rematch["seats"]] == [
+        (bot["player"], bot["name"], True)
     ]
+    runs = (await api.get(f"/races/{race['id']}/report")).json()["runs"]
+    assert [run["has_profile"] for run in runs] == [False, True]
+
+    async def in_history():
+        return bot["name"] in (await api.get(f"/players/{ann['id']}/races", ann)).text
+
+    await eventually(in_history)
 
 
 async def test_hints_are_legal_steady_and_noted_in_the_log_once(api):

@@ -1,46 +1,41 @@
 """Gives the server's bots their seats, and takes them away."""
 
 import asyncio
-import secrets
-from collections.abc import Iterable
+import random
+from collections.abc import Collection, Iterator
+from itertools import count
+from typing import get_args
 
 from samedeal.live.hub import Hub
 from samedeal.protocol.bots import LevelName, SeatedBot
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.names import server_bot_id
 from samedeal.protocol.to_server import Leave, Ready
-from samedeal.race import lobby
 from samedeal.race.commands import Join
 from samedeal.race.state import Race
 
 _NAMES = "Abacus Bolt Cog Dial Dynamo Gasket Lever Piston Pulley Ratchet Rivet Spindle Sprocket"
+_WORDS = _NAMES.split()
 
 
 async def add_bot(hub: Hub, race_id: str, asker: str, level: LevelName) -> SeatedBot:
     """The bot is ready at once, so nothing has to run for it until the countdown."""
-    race, join = await hub.race(race_id), Join(bot=True, level=level)
-    _require_say(race, asker)
-    # A trial, so that a lobby that is full or closed leaves no player behind.
-    lobby.join(race, "", join, race.at)
-
-    players = hub.store.players
-    name = _name(level, (await players.names(race.seat_of)).values())
-    bot = await players.add(name, bot=True)
-    # Asked together, the two go into the log together.
-    joined, readied = await asyncio.gather(
-        hub.command(race_id, bot.id, join),
-        hub.command(race_id, bot.id, Ready()),
-        return_exceptions=True,
-    )
-    if isinstance(joined, BaseException):
-        raise joined
-    if isinstance(readied, BaseException):
-        raise readied
-    return SeatedBot(joined.seat_of[bot.id], bot.id, name)
+    race = await hub.race(race_id)
+    _require_may_choose_bots(race, asker)
+    taken = await hub.store.players.names(race.seat_of)
+    names = _free_names(level, taken.values())
+    while True:
+        try:
+            return await _seat(hub, race_id, next(names), level)
+        except Refusal as refusal:
+            # Another request took this name first. There is one such refusal a seat at most.
+            if refusal.reason != "bot_seated":
+                raise
 
 
 async def remove_bot(hub: Hub, race_id: str, asker: str, bot: str) -> None:
     race = await hub.race(race_id)
-    _require_say(race, asker)
+    _require_may_choose_bots(race, asker)
     if bot not in race.seat_of:
         return
     if not race.seats[race.seat_of[bot]].level:
@@ -48,14 +43,32 @@ async def remove_bot(hub: Hub, race_id: str, asker: str, bot: str) -> None:
     await hub.command(race_id, bot, Leave())
 
 
-def _name(level: LevelName, taken: Iterable[str]) -> str:
-    """It says the level, wherever a name is shown."""
-    words = {word for name in taken for word in name.split()}
-    unused = [each for each in _NAMES.split() if each not in words]
-    return f"{level.title()} {secrets.choice(unused or _NAMES.split())}"
+def is_bot_name(name: str) -> bool:
+    """Whether it has the form of the names that the server gives its bots."""
+    level, _, word = name.partition(" ")
+    return level.lower() in get_args(LevelName) and word in _WORDS
 
 
-def _require_say(race: Race, player: str) -> None:
+async def _seat(hub: Hub, race_id: str, name: str, level: LevelName) -> SeatedBot:
+    bot = server_bot_id(name)
+    # Asked together, the two go into the log together.
+    race, _ = await asyncio.gather(
+        hub.command(race_id, bot, Join(bot=True, level=level)), hub.command(race_id, bot, Ready())
+    )
+    return SeatedBot(race.seat_of[bot], bot, name)
+
+
+def _free_names(level: LevelName, taken: Collection[str]) -> Iterator[str]:
+    """Each says the level. Words that nobody in the race has come first, and numbers last."""
+    used = {word for name in taken for word in name.split()}
+    words = sorted(random.sample(_WORDS, len(_WORDS)), key=used.__contains__)
+    for number in count(1):
+        suffix = f" {number}" if number > 1 else ""
+        names = (f"{level.title()} {word}{suffix}" for word in words)
+        yield from (name for name in names if name not in taken)
+
+
+def _require_may_choose_bots(race: Race, player: str) -> None:
     if not race.policy.bots:
         raise Refusal.of("bots_not_allowed")
     if player != race.created.creator and player not in race.seat_of:

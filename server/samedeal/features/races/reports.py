@@ -5,6 +5,7 @@ from samedeal.features.ghosts.runs import ghost_id
 from samedeal.live.hub import Hub
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.league import GhostTally
+from samedeal.protocol.names import server_bot_name
 from samedeal.protocol.reports import Report, RunReport, ScorePart, ScoreParts
 from samedeal.race.state import Race, Seat
 
@@ -19,7 +20,7 @@ async def report(hub: Hub, ghosts: Ghosts, race_id: str, viewer: str | None) -> 
             seat=number,
             parts=score_parts(race, seat),
             hurried=number in finished.hurried,
-            has_profile=seat.player not in barred,
+            has_profile=seat.player not in barred and not server_bot_name(seat.player),
         )
         for number, seat in race.seats.items()
     ]
