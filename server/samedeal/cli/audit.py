@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 import typer
 from msgspec import Struct
 from msgspec.structs import asdict
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from samedeal.cli.console import NO, JsonOption, print_json
+from samedeal.cli.progress import progress_bars
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
 from samedeal.cli.verdicts import fault_text, show
 from samedeal.infra.keys import RaceKeys
@@ -34,7 +33,7 @@ def audit(
     data_dir: DataDirOption = None, redis_url: RedisUrlOption = None, as_json: JsonOption = False
 ) -> None:
     """Verify every stored race again. It may run beside live servers."""
-    found = with_store(data_dir, redis_url, _audit)
+    found = with_store(data_dir, redis_url, _audit, replicas=0)
     if as_json:
         print_json(found)
     else:
@@ -48,12 +47,12 @@ def audit(
 
 async def _audit(store: Store) -> Audit:
     race_ids = sorted({race_id async for race_id in store.logs.race_ids()})
-    console, faults = Console(stderr=True), {}
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
-        for race_id in progress.track(race_ids, description="Verifying"):
+    faults = {}
+    with progress_bars() as progress:
+        for done, race_id in enumerate(race_ids, 1):
             if fault := await _first_fault(store, race_id):
                 faults[race_id] = fault
+            progress("Verifying", done, len(race_ids))
     return Audit(len(race_ids), faults)
 
 

@@ -29,7 +29,9 @@ def export(
     """Back up a whole installation, secrets included. It may run beside live servers."""
     try:
         with _standard_output() if file == "-" else _private_file(Path(file), force) as output:
-            races, damaged = with_store(data_dir, redis_url, lambda store: _export(store, output))
+            races, damaged = with_store(
+                data_dir, redis_url, lambda store: _export(store, output), replicas=0
+            )
     except BackupProblem as problem:
         fail(str(problem))
     except OSError as error:

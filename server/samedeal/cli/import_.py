@@ -14,7 +14,7 @@ import typer
 
 from samedeal.cli.console import NO, fail, say
 from samedeal.cli.progress import progress_bars
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
 from samedeal.features.results.rebuild import rebuild
 from samedeal.hosting.backup.export import Progress
 from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
@@ -26,6 +26,7 @@ def import_(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A backup, or - for standard input.")],
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    replicas: ReplicasOption = None,
 ) -> None:
     """Restore a backup into an empty Redis or a new data folder, with no server running on it."""
     try:
@@ -33,7 +34,9 @@ def import_(
             with progress_bars() as progress:
                 for _ in _parts(backup, "Checking", progress):
                     pass
-            races, unsound = with_store(data_dir, redis_url, partial(_import, backup), create=True)
+            races, unsound = with_store(
+                data_dir, redis_url, partial(_import, backup), replicas=replicas, create=True
+            )
     except BackupProblem as problem:
         fail(f"Cannot import {file}. {problem}")
     except OSError as error:

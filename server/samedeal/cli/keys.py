@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from samedeal.cli.console import JsonOption, print_json
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
 from samedeal.features.records.signing_keys import SigningKeys
 from samedeal.live.store import Store
 from samedeal.protocol.records import Keys
@@ -17,6 +17,7 @@ def keys(
     ] = False,
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    replicas: ReplicasOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List the keys that sign this installation's records, or change to a new one."""
@@ -27,7 +28,7 @@ def keys(
             await signing.rotate()
         return Keys(await signing.keys())
 
-    listed = with_store(data_dir, redis_url, job)
+    listed = with_store(data_dir, redis_url, job, replicas=replicas)
     if as_json:
         print_json(listed)
         return

@@ -8,10 +8,9 @@ from time import process_time
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from samedeal.cli.console import GameOption, JsonOption, chosen_game, fail, print_json, say
+from samedeal.cli.progress import progress_bars
 from samedeal.cli.solve import checked_timeout, timer
 from samedeal.rules.dealing import deal_seed
 from samedeal.rules.games import GAMES, Game
@@ -52,18 +51,16 @@ def odds(
 def _solve_all(game: Game, deals: int, timeout: float, processes: int) -> list[Verdict]:
     """After Ctrl-C, those so far. They come in order, or the quick ones would be too many."""
     verdicts: list[Verdict] = []
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     ignoring_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     try:
         with (
             multiprocessing.get_context("spawn").Pool(processes, ignoring_ctrl_c) as pool,
-            progress,
+            progress_bars(transient=True) as progress,
         ):
-            solved = pool.imap(partial(_verdict, game.id, timeout), range(1, deals + 1))
-            for verdict in progress.track(solved, total=deals, description=game.name):
+            progress(game.name, 0, deals)
+            for verdict in pool.imap(partial(_verdict, game.id, timeout), range(1, deals + 1)):
                 verdicts.append(verdict)
+                progress(game.name, len(verdicts), deals)
     except KeyboardInterrupt:
         say(f"Stopped after {len(verdicts):,} of {deals:,} deals.")
     return verdicts

@@ -8,7 +8,8 @@ import typer
 from msgspec import Struct
 
 from samedeal.cli.console import NO, JsonOption, fail, print_json, printable, say
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
+from samedeal.features.bots.seating import is_bot_name
 from samedeal.features.matchmaking.queue import Queue
 from samedeal.live.store import Store
 from samedeal.protocol.api import Player
@@ -45,13 +46,15 @@ def find(
             async for player_id, name in store.players.everyone()
             if player_id == text or wanted in plain_name(name)
         }
+        if not text:
+            await _leave_out_server_bots(store, names)
         banned = await store.players.barred(names) if names else set()
         return [
             Found(each, names[each], each in banned)
             for each in sorted(names, key=names.__getitem__)
         ]
 
-    found = with_store(data_dir, redis_url, job)
+    found = with_store(data_dir, redis_url, job, replicas=0)
     if as_json:
         print_json({"players": found})
     elif found:
@@ -63,9 +66,20 @@ def find(
         raise typer.Exit(NO)
 
 
+async def _leave_out_server_bots(store: Store, names: dict[str, str]) -> None:
+    """Earlier releases stored a player for each. A search by id or name still finds them."""
+    for player_id in [each for each, name in names.items() if is_bot_name(name)]:
+        if (player := await store.players.find(player_id)) and player.bot:
+            del names[player_id]
+
+
 @players.command()
 def rename(
-    player: IdArgument, name: str, data_dir: DataDirOption = None, redis_url: RedisUrlOption = None
+    player: IdArgument,
+    name: str,
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+    replicas: ReplicasOption = None,
 ) -> None:
     """Give a player another name, in past races too."""
 
@@ -73,12 +87,15 @@ def rename(
         await store.players.rename(found.id, checked_name(name))
         return f"is now called {checked_name(name)}"
 
-    _change(player, data_dir, redis_url, change)
+    _change(player, data_dir, redis_url, replicas, change)
 
 
 @players.command()
 def ban(
-    player: IdArgument, data_dir: DataDirOption = None, redis_url: RedisUrlOption = None
+    player: IdArgument,
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+    replicas: ReplicasOption = None,
 ) -> None:
     """Refuse a player's tokens, and take them off the boards."""
 
@@ -87,12 +104,15 @@ def ban(
         await Queue(store.database, store.clock).forget(list(GAMES), found.id)
         return "is banned"
 
-    _change(player, data_dir, redis_url, change)
+    _change(player, data_dir, redis_url, replicas, change)
 
 
 @players.command()
 def unban(
-    player: IdArgument, data_dir: DataDirOption = None, redis_url: RedisUrlOption = None
+    player: IdArgument,
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+    replicas: ReplicasOption = None,
 ) -> None:
     """Lift a ban. The player has all their ratings back."""
 
@@ -100,7 +120,7 @@ def unban(
         await store.players.set_banned(found.id, False)
         return "is not banned"
 
-    _change(player, data_dir, redis_url, change)
+    _change(player, data_dir, redis_url, replicas, change)
 
 
 @players.command()
@@ -109,6 +129,7 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Confirm: this cannot be undone.")] = False,
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    replicas: ReplicasOption = None,
 ) -> None:
     """Erase a player's name and tokens for good. Their races stay, and still verify."""
 
@@ -119,13 +140,14 @@ def erase(
         await Queue(store.database, store.clock).forget(list(GAMES), found.id)
         return "has been erased"
 
-    _change(player, data_dir, redis_url, change)
+    _change(player, data_dir, redis_url, replicas, change)
 
 
 def _change(
     player: str,
     data_dir: Path | None,
     redis_url: str | None,
+    replicas: int | None,
     change: Callable[[Store, Player], Awaitable[str]],
 ) -> None:
     player_id = player.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
@@ -136,4 +158,4 @@ def _change(
             raise Refusal.of("no_such_player_id")
         return f"{found.name} ({found.id}) {await change(store, found)}."
 
-    print(printable(with_store(data_dir, redis_url, job)))
+    print(printable(with_store(data_dir, redis_url, job, replicas=replicas)))

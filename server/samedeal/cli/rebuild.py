@@ -1,18 +1,23 @@
 """`samedeal rebuild`"""
 
+from functools import partial
+
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from samedeal.cli.console import NO, say
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
+from samedeal.cli.progress import progress_bars
+from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
 from samedeal.features.results import rebuild as rebuilding
 from samedeal.live.store import Store
 
 
-def rebuild(data_dir: DataDirOption = None, redis_url: RedisUrlOption = None) -> None:
+def rebuild(
+    data_dir: DataDirOption = None,
+    redis_url: RedisUrlOption = None,
+    replicas: ReplicasOption = None,
+) -> None:
     """Derive ratings, boards and histories anew from the logs. It may run beside live servers."""
-    report = with_store(data_dir, redis_url, _rebuild)
+    report = with_store(data_dir, redis_url, _rebuild, replicas=replicas)
     for race_id, reason in report.unsound.items():
         say(f"Race {race_id} does not count. {reason}")
     found = f" Not counted before: {report.found:,}." if report.found else ""
@@ -22,10 +27,5 @@ def rebuild(data_dir: DataDirOption = None, redis_url: RedisUrlOption = None) ->
 
 
 async def _rebuild(store: Store) -> rebuilding.Report:
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Rebuilding", total=None)
-        return await rebuilding.rebuild(
-            store, lambda done, total: progress.update(bar, completed=done, total=total)
-        )
+    with progress_bars() as progress:
+        return await rebuilding.rebuild(store, partial(progress, "Rebuilding"))

@@ -8,7 +8,13 @@ import typer
 
 from samedeal.cli.console import NO, fail, say
 from samedeal.cli.progress import progress_bars
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, data_folder, with_store
+from samedeal.cli.storage import (
+    DataDirOption,
+    RedisUrlOption,
+    ReplicasOption,
+    data_folder,
+    with_store,
+)
 from samedeal.features.records.signing_keys import SigningKeys
 from samedeal.features.results.rebuild import rebuild
 from samedeal.hosting import aof
@@ -25,6 +31,7 @@ _BEYOND_REPAIR = (
 def repair(
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    replicas: ReplicasOption = None,
     aof_dir: Annotated[
         Path | None,
         typer.Option(
@@ -38,7 +45,9 @@ def repair(
         fail(f"{aof_dir} has no {aof.MANIFEST_NAME}. Give Redis's {aof.FOLDER_NAME} as --aof-dir.")
     if not (aof_dir or redis_url):
         aof_dir = data_folder(data_dir) / aof.FOLDER_NAME
-    repaired, unsound = with_store(data_dir, redis_url, partial(_repair, aof_dir))
+    repaired, unsound = with_store(
+        data_dir, redis_url, partial(_repair, aof_dir), replicas=replicas
+    )
     for race_id, reason in unsound.items():
         say(f"Race {race_id} cannot be repaired. {reason}")
     print(f"Races repaired: {repaired:,}. Beyond repair: {len(unsound):,}. The league is rebuilt.")

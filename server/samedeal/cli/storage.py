@@ -13,6 +13,7 @@ from samedeal.cli.console import fail, say
 from samedeal.hosting import aof
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import FolderInUse, RedisProblem, private_redis, private_url
+from samedeal.infra.redis import health
 from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.redis.url import BadUrl, read_url
 from samedeal.live.store import Store
@@ -31,6 +32,16 @@ DataDirOption: TypeAlias = Annotated[
 RedisUrlOption: TypeAlias = Annotated[
     str | None,
     typer.Option(envvar="SAMEDEAL_REDIS_URL", help="A Redis to use in place of a private one."),
+]
+ReplicasOption: TypeAlias = Annotated[
+    int | None,
+    typer.Option(
+        "--redis-replicas",
+        envvar="SAMEDEAL_REDIS_REPLICAS",
+        min=0,
+        help="Replicas that must have a change before it counts.",
+        show_default="all that are connected",
+    ),
 ]
 
 
@@ -62,12 +73,21 @@ def with_store(
     data_dir: Path | None,
     redis_url: str | None,
     job: Callable[[Store], Awaitable[Result]],
+    *,
+    replicas: int | None,
     create: bool = False,
 ) -> Result:
-    """Run a job on an installation, live or not. Only with `create` may its folder be new."""
+    """Run a job on an installation, live or not. Only with `create` may its folder be new.
+
+    Its writes wait for `replicas`, where None means all. A job that only reads gives 0.
+    """
 
     async def run(url: str) -> Result:
-        async with open_installation(url) as store:
+        awaited = await _connected_replicas(url) if replicas is None else replicas
+        async with open_installation(url, awaited) as store:
+            if awaited:
+                # So that a replica that is away stops the job before it has changed anything.
+                await health.check_writable(store.database)
             return await job(store)
 
     folder = data_folder(data_dir)
@@ -78,3 +98,8 @@ def with_store(
             return asyncio.run(run(url))
     except Refusal as refusal:
         fail(refusal.message)
+
+
+async def _connected_replicas(url: str) -> int:
+    async with open_installation(url) as store:
+        return min(await health.replica_counts(store.database))

@@ -35,6 +35,11 @@ async def version(database: Database) -> int:
     return min(int(server["redis_version"].partition(".")[0]) for server in servers)
 
 
+async def replica_counts(database: Database) -> list[int]:
+    """How many replicas are connected to each primary."""
+    return [int(each["connected_slaves"]) for each in await info(database, "replication")]
+
+
 async def weaknesses(database: Database) -> list[str]:
     """One sentence for each way in which a move could be lost."""
     found = []
@@ -45,7 +50,7 @@ async def weaknesses(database: Database) -> list[str]:
     except (Unavailable, IndexError):
         needed = ", ".join(f"{name} {value}" for name, value in _NEEDED.items())
         found.append(f"Redis does not show its settings. Make sure that it has {needed}.")
-    replicas = max(int(each["connected_slaves"]) for each in await info(database, "replication"))
+    replicas = max(await replica_counts(database))
     if replicas > database.replicas:
         found.append(
             f"A failover may promote a replica that lags, unless --redis-replicas is {replicas}."
