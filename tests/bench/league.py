@@ -17,9 +17,9 @@ from time import perf_counter, process_time
 import psutil
 
 from samedeal.features.daily.days import day_at, end_of
-from samedeal.features.results.counting import catch_up
-from samedeal.features.results.log import Result, Run
-from samedeal.features.results.rebuild import rebuild
+from samedeal.features.registry import EXTENSIONS
+from samedeal.features.results.rebuild import rebuild_results
+from samedeal.features.results.result import Result, Run
 from tests.browser.contests import contest
 from tests.support.clients import Api, bearer
 from tests.support.seasons import open_node, put
@@ -61,8 +61,8 @@ async def fill(redis, count):
         before = redis.command("INFO", "memory")["used_memory"]
         results = list(made_up_results(count, [p.id for p in players], node.store.clock.now()))
         for first in range(0, count, 500):
-            await node.results.enter(results[first : first + 500])
-        await catch_up(node.tables, node.results)
+            await node.results.append(results[first : first + 500])
+        await node.counter.catch_up(node.derived)
     regular, rival = ({"id": each.id, "token": each.token} for each in players[:2])
     return regular, rival, (redis.command("INFO", "memory")["used_memory"] - before) / count
 
@@ -131,7 +131,7 @@ async def time_rebuild(folder):
                 await put(node.store, log)
             await node.score()
             began = process_time()
-            report = await rebuild(node.store)
+            report = await rebuild_results(node.store, EXTENSIONS)
             cost_ms = (process_time() - began) * 1000 / report.counted
     print(f"rebuild: {cost_ms:.1f} ms of CPU a race of {len(log.events)} events")
 

@@ -8,10 +8,11 @@ from samedeal.cli.audit import audit
 from samedeal.cli.export import export
 from samedeal.cli.repair import repair
 from samedeal.features.records.signing_keys import PUBLIC_KEYS, SigningKeys
-from samedeal.features.results.counting import catch_up
-from samedeal.features.results.log import Results
-from samedeal.features.results.referee import result_of
-from samedeal.features.results.tables import Tables
+from samedeal.features.registry import EXTENSIONS
+from samedeal.features.results.counting import ResultCounter
+from samedeal.features.results.derived import DerivedStore
+from samedeal.features.results.log import ResultLog
+from samedeal.features.results.verifier import result_of
 from samedeal.hosting import repair as repairing
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live.entries import Head, decode, encode
@@ -68,8 +69,8 @@ async def test_a_damaged_race_is_named_repaired_and_counted(
     )
     async with private_store(tmp_path) as store:
         assert await store.logs.read(keys.id) == events
-        assert await Results(store.database).position(keys.id) == 1
-        assert await Tables(store.database).cursor() == 1
+        assert await ResultLog(store.database).position(keys.id) == 1
+        assert await DerivedStore(store.database).cursor() == 1
         [copy] = [key async for key in store.database.scan("sd:*:damaged:*")]
         old = await store.database.call("XRANGE", copy, "-", "+")
     assert copy in repaired
@@ -138,18 +139,19 @@ async def test_an_end_that_was_torn_after_its_head_is_unlisted_and_counted(store
     succeed(repair, "--redis-url", redis.url)
 
     assert redis.command("EXISTS", *indexes) == 0
-    assert await Results(store.database).position(keys.id) == 1
+    assert await ResultLog(store.database).position(keys.id) == 1
 
 
 async def test_a_result_that_took_the_place_of_another_is_counted_once(tmp_path):
     async with unguarded_store(tmp_path) as store:
         logs = [finished("a", "b", **MATCH), finished("c", "d", **MATCH)]
         first, second = [result_of(await put(store, log), log.race) for log in logs]
-        await Results(store.database).enter([first])
+        await ResultLog(store.database).enter([first])
     cut_inside(tmp_path, b"EXEC")
     async with unguarded_store(tmp_path) as store:
-        await Results(store.database).enter([second, first])
-        await catch_up(Tables(store.database), Results(store.database))
+        await ResultLog(store.database).enter([second, first])
+        counter = ResultCounter(ResultLog(store.database), EXTENSIONS)
+        await counter.catch_up(DerivedStore(store.database))
         before = await derived(store)
     await apply_torn_write(tmp_path)
 

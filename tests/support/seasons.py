@@ -9,10 +9,11 @@ from samedeal.features.ghosts.ghosts import Ghosts
 from samedeal.features.matchmaking.matchmaker import Matchmaker
 from samedeal.features.profiles.profiles import Profiles
 from samedeal.features.ratings.leaderboards import Leaderboards
-from samedeal.features.results.counting import catch_up
-from samedeal.features.results.log import Results
-from samedeal.features.results.scorer import Scorer
-from samedeal.features.results.tables import Tables
+from samedeal.features.results.counted import CountedResults
+from samedeal.features.results.counting import ResultCounter
+from samedeal.features.results.derived import DerivedStore
+from samedeal.features.results.log import ResultLog
+from samedeal.features.results.recorder import ResultRecorder
 from samedeal.hosting.lifespan import open_services
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live.entries import Head
@@ -68,9 +69,14 @@ class Node:
     def __init__(self, services):
         self.services, self.store, self.hub = services, services.store, services.hub
         self.stopping = services.stopping
-        self.results, self.tables, self.seeds = services[Results], services[Tables], services[Seeds]
-        self.scorer, self.matchmaker = services[Scorer], services[Matchmaker]
+        self.results, self.derived, self.seeds = (
+            services[ResultLog],
+            services[DerivedStore],
+            services[Seeds],
+        )
+        self.recorder, self.matchmaker = services[ResultRecorder], services[Matchmaker]
         self.leaderboards, self.profiles = services[Leaderboards], services[Profiles]
+        self.counter, self.counted = services[ResultCounter], services[CountedResults]
         self.dailies, self.ghosts = services[DailyDeals], services[Ghosts]
 
     def skip(self, ms):
@@ -96,18 +102,18 @@ class Node:
         return [(await self.store.players.add(name)).id for name in names.split()]
 
     async def score(self):
-        """What a server's scorer does, one step after another."""
-        while waiting := await self.results.awaiting():
+        """What a server's recorder does, one step after another."""
+        while waiting := await self.results.oldest_in_outboxes():
             for race_id in waiting:
-                await self.scorer.enter(race_id)
-        await catch_up(self.tables, self.results)
+                await self.recorder.record(race_id)
+        await self.counter.catch_up(self.derived)
 
     async def play(self, *logs):
         race_ids = []
         for log in logs:
             race_ids.append(await put(self.store, log))
-            await self.scorer.enter(race_ids[-1])
-        await catch_up(self.tables, self.results)
+            await self.recorder.record(race_ids[-1])
+        await self.counter.catch_up(self.derived)
         return race_ids
 
 

@@ -15,7 +15,8 @@ import typer
 from samedeal.cli.console import NO, fail, say
 from samedeal.cli.progress import progress_bars
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
-from samedeal.features.results.rebuild import rebuild
+from samedeal.features.registry import EXTENSIONS
+from samedeal.features.results.rebuild import rebuild_results
 from samedeal.hosting.backup.export import Progress
 from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
 from samedeal.hosting.backup.restore import restore, vacant
@@ -34,17 +35,17 @@ def import_(
             with progress_bars() as progress:
                 for _ in _parts(backup, "Checking", progress):
                     pass
-            races, unsound = with_store(
+            races, invalid = with_store(
                 data_dir, redis_url, partial(_import, backup), replicas=replicas, create=True
             )
     except BackupProblem as problem:
         fail(f"Cannot import {file}. {problem}")
     except OSError as error:
         fail(f"Cannot read {file}: {error.strerror}.")
-    for race_id, reason in unsound.items():
+    for race_id, reason in invalid.items():
         say(f"Race {race_id} does not count. {reason}")
     print(f"Imported. Races: {races:,}.")
-    if unsound:
+    if invalid:
         say("To mend a damaged log, run samedeal repair.")
         raise typer.Exit(NO)
 
@@ -53,8 +54,8 @@ async def _import(backup: IO[bytes], store: Store) -> tuple[int, dict[str, str]]
     async with vacant(store.database):
         with progress_bars() as progress:
             races = await restore(store, _parts(backup, "Importing", progress))
-            report = await rebuild(store, partial(progress, "Rebuilding"))
-    return races, report.unsound
+            report = await rebuild_results(store, EXTENSIONS, partial(progress, "Rebuilding"))
+    return races, report.invalid
 
 
 def _parts(backup: IO[bytes], stage: str, progress: Progress) -> Iterator[Part]:

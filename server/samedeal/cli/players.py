@@ -10,12 +10,10 @@ from msgspec import Struct
 from samedeal.cli.console import NO, JsonOption, fail, print_json, printable, say
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
 from samedeal.features.bots.seating import is_bot_name
-from samedeal.features.matchmaking.queue import Queue
 from samedeal.live.store import Store
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.names import checked_name, plain_name
-from samedeal.rules.games import GAMES
 
 IdArgument: TypeAlias = Annotated[
     str, typer.Argument(metavar="PLAYER", help="A player's id, or the address of their profile.")
@@ -101,7 +99,6 @@ def ban(
 
     async def change(store: Store, found: Player) -> str:
         await store.players.set_banned(found.id, True)
-        await Queue(store.database, store.clock).forget(list(GAMES), found.id)
         return "is banned"
 
     _change(player, data_dir, redis_url, replicas, change)
@@ -137,7 +134,6 @@ def erase(
         if not yes:
             fail(f"Erasing {found.name} ({found.id}) cannot be undone. Add --yes to go ahead.")
         await store.players.erase(found.id)
-        await Queue(store.database, store.clock).forget(list(GAMES), found.id)
         return "has been erased"
 
     _change(player, data_dir, redis_url, replicas, change)

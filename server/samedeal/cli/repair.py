@@ -16,10 +16,16 @@ from samedeal.cli.storage import (
     with_store,
 )
 from samedeal.features.records.signing_keys import SigningKeys
-from samedeal.features.results.rebuild import rebuild
+from samedeal.features.registry import EXTENSIONS
+from samedeal.features.results.rebuild import rebuild_results
 from samedeal.hosting import aof
-from samedeal.hosting import repair as repairing
-from samedeal.hosting.repair import Repair
+from samedeal.hosting.repair import (
+    Repair,
+    damaged_races,
+    entries_written,
+    repair_indexes,
+    repair_log,
+)
 from samedeal.live.store import Store
 
 _BEYOND_REPAIR = (
@@ -45,36 +51,36 @@ def repair(
         fail(f"{aof_dir} has no {aof.MANIFEST_NAME}. Give Redis's {aof.FOLDER_NAME} as --aof-dir.")
     if not (aof_dir or redis_url):
         aof_dir = data_folder(data_dir) / aof.FOLDER_NAME
-    repaired, unsound = with_store(
+    repaired, invalid = with_store(
         data_dir, redis_url, partial(_repair, aof_dir), replicas=replicas
     )
-    for race_id, reason in unsound.items():
+    for race_id, reason in invalid.items():
         say(f"Race {race_id} cannot be repaired. {reason}")
-    print(f"Races repaired: {repaired:,}. Beyond repair: {len(unsound):,}. The league is rebuilt.")
-    if unsound:
+    print(f"Races repaired: {repaired:,}. Beyond repair: {len(invalid):,}. The league is rebuilt.")
+    if invalid:
         raise typer.Exit(NO)
 
 
 async def _repair(aof_dir: Path | None, store: Store) -> tuple[int, dict[str, str]]:
     """Returns how many races were repaired, and what is wrong with those that were not."""
     with progress_bars() as progress:
-        damaged = await repairing.damaged_races(store, progress)
+        damaged = await damaged_races(store, progress)
     try:
-        written = repairing.entries_written(aof_dir, damaged) if aof_dir else {}
+        written = entries_written(aof_dir, damaged) if aof_dir else {}
     except OSError as error:
         fail(f"Cannot read {error.filename}: {error.strerror}.")
     failed = {}
     for race_id in damaged:
-        if done := await repairing.repair_log(store, race_id, written.get(race_id, ())):
+        if done := await repair_log(store, race_id, written.get(race_id, ())):
             print(_describe(race_id, done), flush=True)
         else:
             failed[race_id] = _BEYOND_REPAIR
     await SigningKeys(store.database).forget_unused_keys()
     with progress_bars() as progress:
-        await repairing.repair_indexes(store, progress)
+        await repair_indexes(store, progress)
         # A torn write can also have counted a result twice, which no checksum shows.
-        report = await rebuild(store, partial(progress, "Rebuilding"))
-    return len(damaged) - len(failed), report.unsound | failed
+        report = await rebuild_results(store, EXTENSIONS, partial(progress, "Rebuilding"))
+    return len(damaged) - len(failed), report.invalid | failed
 
 
 def _describe(race_id: str, done: Repair) -> str:

@@ -1,18 +1,19 @@
-"""Every feature of the server. Nothing else names them all."""
+"""Every feature of the server. Their links and buttons appear in this order."""
 
 from importlib import import_module
 
+from samedeal.web.extensions import Extensions
 from samedeal.web.feature import Feature
 
 _MODULES = (
     "accounts.routes",
     "bots.keys",
     "bots.routes",
-    "daily.routes",
     "deals.feature",
     "games.routes",
     "ghosts.routes",
     "matchmaking.routes",
+    "daily.routes",
     "practice.routes",
     "profiles.routes",
     "races.pages",
@@ -24,3 +25,4 @@ _MODULES = (
 )
 
 FEATURES: list[Feature] = [import_module(f"{__package__}.{name}").feature for name in _MODULES]
+EXTENSIONS = Extensions(each for feature in FEATURES for each in feature.extensions)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from samedeal.features.registry import FEATURES
 from samedeal.live.store import Store, open_store
@@ -14,4 +15,5 @@ async def open_installation(url: str, replicas: int = 0) -> AsyncIterator[Store]
         for feature in FEATURES:
             store.logs.effects.indexes += feature.indexes
             store.logs.effects.on_finish += feature.finish_effects
+            store.players.on_barred += (partial(each, store) for each in feature.barred_handlers)
         yield store

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import structlog
 
-from samedeal.features.registry import FEATURES
+from samedeal.features.registry import EXTENSIONS, FEATURES
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.logs import RedisErrors
 from samedeal.hosting.memory import GarbageCollector
@@ -26,7 +26,7 @@ async def open_services(config: Config) -> AsyncIterator[Services]:
     async with open_installation(config.redis_url, config.redis_replicas) as store:
         store.database.on_error_reply = RedisErrors().note
         with closing(Workers()) as workers:
-            services = Services(config, store, workers)
+            services = Services(config, store, workers, EXTENSIONS)
             for feature in FEATURES:
                 for setup in feature.setups:
                     setup(services)

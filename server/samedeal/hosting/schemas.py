@@ -13,12 +13,12 @@ from typing import Any, Union, get_args, get_origin
 import msgspec
 from starlette.responses import Response
 
-from samedeal.features.registry import FEATURES
+from samedeal.features.registry import EXTENSIONS, FEATURES
 from samedeal.protocol.errors import ErrorAnswer, reasons
 from samedeal.protocol.to_client import ServerMessage
 from samedeal.protocol.to_server import ClientMessage
 from samedeal.records.record import Record
-from samedeal.web.routing import PREFIX, Endpoint
+from samedeal.web.routing import PREFIX, Endpoint, Section
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _REFERENCE = "#/components/schemas/{name}"
@@ -139,6 +139,12 @@ class _OpenApi:
                 "description": "Done",
                 **self._content(reduce(or_, bodies)),
             }
+            if endpoint.merges:
+                added = [
+                    s.hints["return"] for s in EXTENSIONS.of(Section) if s.path == endpoint.merges
+                ]
+                content = responses[str(endpoint.status)]["content"]["application/json"]
+                content["schema"] = {"allOf": [content["schema"], *map(self._schema, added)]}
         elif Response in choices:
             responses[str(endpoint.status)] = {"description": "Done"}
         if NoneType in choices:

@@ -1,7 +1,7 @@
 """Players, their names and their tokens. Only a hash of a token is kept."""
 
 import secrets
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from hashlib import sha256
 
 from samedeal.infra.keys import ID_LENGTH, is_id, new_id
@@ -42,6 +42,7 @@ class UnknownToken(Refusal):
 class Players:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.on_barred: list[Callable[[str], Awaitable[None]]] = []
 
     async def add(self, name: str, bot: bool = False) -> Credentials:
         player = Credentials(new_id(), name, bot, secrets.token_urlsafe(32))
@@ -74,13 +75,13 @@ class Players:
     async def set_banned(self, player_id: str, banned: bool) -> None:
         await self._database.call("SADD" if banned else "SREM", BANS, player_id)
         if banned:
-            await request_seat_checks(self._database, player_id)
+            await self._remove_from_play(player_id)
 
     async def erase(self, player_id: str) -> None:
         """What is left is an id in some logs, which nothing leads from or to."""
         keys = (NAMES, BOTS, BANS, TOKENS, tokens_of(player_id), _link_of(player_id))
         await self._database.run(_ERASE, keys, player_id)
-        await request_seat_checks(self._database, player_id)
+        await self._remove_from_play(player_id)
 
     async def new_link(self, player_id: str) -> str:
         """A code that can be traded for a token, once. It replaces the player's earlier one."""
@@ -133,6 +134,11 @@ class Players:
         bans = await self._database.call("SMISMEMBER", BANS, *player_ids)
         states = zip(player_ids, names, bans, strict=True)
         return {each for each, name, ban in states if ban or not (name or server_bot_name(each))}
+
+    async def _remove_from_play(self, player_id: str) -> None:
+        await request_seat_checks(self._database, player_id)
+        for handler in self.on_barred:
+            await handler(player_id)
 
 
 def _link_of(player_id: str) -> str:

@@ -30,7 +30,7 @@ _UNCOUNTED = ("/static/", "/healthz", "/readyz")
 
 
 def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
-    load_templates(feature.package for feature in features)
+    load_templates((feature.package for feature in features), services.extensions)
     app = Starlette(
         routes=[
             *sockets.routes,

@@ -1,13 +1,16 @@
-"""What a feature adds to the server: API routes, pages, templates and background work."""
+"""What a feature adds to the server. It registers all of it here, and nothing else names it."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeAlias, TypeVar
 
 from samedeal.live.effects import EffectSource
-from samedeal.web.routing import Endpoint, Handler, Page
+from samedeal.live.store import Store
+from samedeal.web.extensions import Extension
+from samedeal.web.routing import Endpoint, Handler, Page, Section
 from samedeal.web.services import BackgroundService, Services
 
 H = TypeVar("H", bound=Handler)
+BarredHandler: TypeAlias = Callable[[Store, str], Awaitable[None]]
 
 
 class Feature:
@@ -22,6 +25,8 @@ class Feature:
         self.indexes: list[EffectSource] = []
         self.finish_effects: list[EffectSource] = []
         self.keys_not_backed_up: list[str] = []
+        self.barred_handlers: list[BarredHandler] = []
+        self.extensions: list[Extension] = []
 
     def route(self, method: str, path: str, **options: Any) -> Callable[[H], H]:
         """A route of the API. The options are the fields of `Endpoint`."""
@@ -45,6 +50,18 @@ class Feature:
 
         return register
 
+    def section(self, name: str) -> Callable[[H], H]:
+        """A part of another feature's page or answer, which asks for the sections of this name."""
+
+        def register(handler: H) -> H:
+            self.add(Section(name, handler))
+            return handler
+
+        return register
+
+    def add(self, extension: Extension) -> None:
+        self.extensions.append(extension)
+
     def on_start(self, setup: Callable[[Services], None]) -> None:
         self.setups.append(setup)
 
@@ -65,3 +82,7 @@ class Feature:
     def leave_out_of_backups(self, *patterns: str) -> None:
         """Regular expressions, without the `sd:`, for keys that are derived or short-lived."""
         self.keys_not_backed_up += patterns
+
+    def on_player_barred(self, handler: BarredHandler) -> None:
+        """Called with the id of a player who was just banned or erased, in the same process."""
+        self.barred_handlers.append(handler)

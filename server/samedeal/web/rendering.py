@@ -6,12 +6,14 @@ from importlib.resources import files
 
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES
 from samedeal.web import wording
+from samedeal.web.extensions import Extensions, NavigationLink, StartButton
 from samedeal.web.identity import visitor
 from samedeal.web.modules import imports_of
 from samedeal.web.origins import public_origin
@@ -42,17 +44,23 @@ templates.filters |= {
 }
 
 
-def load_templates(packages: Iterable[str]) -> None:
+def load_templates(packages: Iterable[str], extensions: Extensions) -> None:
     """The shared templates, and those of the packages that have any."""
     folders = (str(files(package) / "templates") for package in (__package__, *packages))
     templates.loader = FileSystemLoader(list(folders))
+    templates.globals["navigation_links"] = extensions.of(NavigationLink)
+    templates.globals["start_buttons"] = extensions.of(StartButton)
 
 
 async def render(request: Request, template: str, /, **context: object) -> Response:
+    return HTMLResponse(await render_html(request, template, **context))
+
+
+async def render_html(request: Request, template: str, /, **context: object) -> Markup:
     """Besides `context`, a template has `me`, `games`, `origin` and `path`."""
     me, origin = await visitor(request), public_origin(request)
     page = templates.get_template(template)
-    return HTMLResponse(page.render(context, me=me, origin=origin, path=request.scope["path"]))
+    return Markup(page.render(context, me=me, origin=origin, path=request.scope["path"]))
 
 
 async def error_page(

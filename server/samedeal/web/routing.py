@@ -19,14 +19,17 @@ from functools import cached_property
 from typing import Any, TypeAlias, get_type_hints
 
 from msgspec import DecodeError, ValidationError, convert, json
+from msgspec.structs import asdict
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import BODY_BYTES, NESTING
 from samedeal.protocol.nesting import is_too_deep
 from samedeal.web.answers import json_answer
+from samedeal.web.extensions import Extension
 from samedeal.web.identity import player_of, visitor
 from samedeal.web.services import services_of
 from samedeal.web.throttle import Limit
@@ -47,7 +50,16 @@ class _Route:
     def hints(self) -> dict[str, Any]:
         return get_type_hints(self.handler, include_extras=True)
 
-    async def _call(self, request: Request, known: dict[str, Any]) -> Any:
+    def read_query(self, request: Request) -> dict[str, Any]:
+        kind = self.hints.get("query")
+        try:
+            return (
+                {"query": convert(dict(request.query_params), kind, strict=False)} if kind else {}
+            )
+        except ValidationError as error:
+            raise _invalid(error) from None
+
+    async def call(self, request: Request, known: dict[str, Any]) -> Any:
         services = services_of(request)
         known |= {**request.path_params, "request": request}
         arguments = {
@@ -60,18 +72,33 @@ class _Route:
 
 class Page(_Route):
     async def serve(self, request: Request) -> Response:
-        known: dict[str, Any] = {}
-        if "query" in self.hints:
-            known["query"] = _read_query(request, self.hints["query"])
+        known = self.read_query(request)
         if "viewer" in self.hints:
             known["viewer"] = await visitor(request)
-        response: Response = await self._call(request, known)
+        response: Response = await self.call(request, known)
         return response
+
+
+class Section(_Route, Extension):
+    """A handler that another route calls for a part of its answer. Its `path` is only a name."""
+
+
+async def sections(request: Request, name: str, viewer: Player | None) -> list[Any]:
+    """What each section of this name gives for the request, unless that is None."""
+    parts = [
+        await each.call(request, {**each.read_query(request), "viewer": viewer})
+        for each in services_of(request).extensions.of(Section)
+        if each.path == name
+    ]
+    return [part for part in parts if part is not None]
 
 
 @dataclass(frozen=True)
 class Endpoint(_Route):
-    """`takes` and `gives` describe a body that the handler reads or writes by itself."""
+    """`takes` and `gives` describe a body that the handler reads or writes by itself.
+
+    `merges` names the sections whose fields are added to the answer.
+    """
 
     method: str
     status: int = 200
@@ -79,6 +106,7 @@ class Endpoint(_Route):
     body_bytes: int = BODY_BYTES
     takes: Any = None
     gives: Any = None
+    merges: str | None = None
 
     async def serve(self, request: Request) -> Response:
         # The body comes first, so that a slow one holds no turn and outlasts no ban.
@@ -92,14 +120,16 @@ class Endpoint(_Route):
             known["player"] = known["viewer"] = await player_of(request)
             if "player" in hints and known["player"] is None:
                 raise Refusal.of("token_needed")
-        if "query" in hints:
-            known["query"] = _read_query(request, hints["query"])
+        known |= self.read_query(request)
         if self.limit:
             services.throttle.spend(request, self.limit)
         if "body" in hints:
             known["body"] = _decode(body, hints["body"])
         async with services.throttle.turn(request, self.path, self.limit):
-            answer = await self._call(request, known)
+            answer = await self.call(request, known)
+        if self.merges:
+            parts = [answer, *await sections(request, self.merges, known.get("viewer"))]
+            answer = {name: value for part in parts for name, value in asdict(part).items()}
         if isinstance(answer, Response):
             return answer
         return Response(status_code=204) if answer is None else json_answer(answer, self.status)
@@ -131,13 +161,6 @@ def _decode(body: bytes, kind: Any) -> Any:
         raise _invalid(error) from None
     except (DecodeError, UnicodeDecodeError):
         raise Refusal.of("body_not_json") from None
-
-
-def _read_query(request: Request, kind: Any) -> Any:
-    try:
-        return convert(dict(request.query_params), kind, strict=False)
-    except ValidationError as error:
-        raise _invalid(error) from None
 
 
 def _invalid(error: ValidationError) -> Refusal:

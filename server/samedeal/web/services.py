@@ -11,6 +11,7 @@ from samedeal.live.hub import Hub
 from samedeal.live.store import Store
 from samedeal.web.bodies import Bodies
 from samedeal.web.config import Config
+from samedeal.web.extensions import Extensions
 from samedeal.web.throttle import Throttle
 
 T = TypeVar("T")
@@ -28,7 +29,10 @@ class Stopping(asyncio.Event):
 class Services:
     """`services[Cls]` builds a class on first use, from the services that its constructor names."""
 
-    def __init__(self, config: Config, store: Store, workers: Workers) -> None:
+    def __init__(
+        self, config: Config, store: Store, workers: Workers, extensions: Extensions
+    ) -> None:
+        self.extensions = extensions
         self.config = config
         self.store = store
         self.workers = workers

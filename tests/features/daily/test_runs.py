@@ -2,12 +2,11 @@ import asyncio
 
 import pytest
 
-from samedeal.features.daily.days import day_at, end_of, read_day, streak
-from samedeal.features.daily.storage import Dailies
-from samedeal.features.ratings.boards import DAY_MS
+from samedeal.features.daily.days import DAY_MS, day_at, end_of, read_day, streak
+from samedeal.features.daily.storage import DailyStorage
+from samedeal.features.daily.wire import Streak
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import Streak
 from samedeal.protocol.to_server import Leave, Ready, Stop
 from samedeal.race.policies import DAILY
 from samedeal.race.secrecy import embargoed
@@ -56,7 +55,7 @@ async def test_only_a_run_that_never_started_is_replaced(node, dailies):
 
 
 async def test_a_run_that_was_claimed_and_never_created_is_created(node, dailies):
-    await Dailies(node.store.database).offer_run(DAY, "munger", "ann", "222222222222", None)
+    await DailyStorage(node.store.database).offer_run(DAY, "munger", "ann", "222222222222", None)
     assert await dailies.run("munger", ANN) == "222222222222"
     assert list((await node.hub.race("222222222222")).seat_of) == ["ann"]
 

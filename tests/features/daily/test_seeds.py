@@ -7,7 +7,7 @@ import pytest
 
 from samedeal.features.daily.days import day_at, end_of
 from samedeal.features.daily.seeds import AHEAD_MS
-from samedeal.features.daily.storage import Dailies
+from samedeal.features.daily.storage import DailyStorage
 from samedeal.hosting.backup.export import export
 from samedeal.protocol.api import Player
 from samedeal.rules.games import GAMES
@@ -46,7 +46,7 @@ async def test_a_crowd_on_two_nodes_searches_once(redis, stocked):
 
 
 async def test_a_search_whose_process_died_is_taken_over(redis, stocked):
-    assert await Dailies(stocked.store.database).search_lease(DAY, "munger").take()
+    assert await DailyStorage(stocked.store.database).search_lease(DAY, "munger").take()
     [lease] = redis.command("KEYS", "*search*")
     asking = asyncio.create_task(stocked.dailies.seeds.seed(DAY, "munger"))
 
@@ -92,7 +92,7 @@ async def test_a_backup_holds_todays_deal_and_not_tomorrows(stocked):
     await stocked.dailies.run("munger", ANN)
     set_time(stocked, end_of(DAY) - 1)
     await stocked.dailies.seeds.prepare()
-    tomorrows = await Dailies(stocked.store.database).reserved_seed(DAY + 1, "munger")
+    tomorrows = await DailyStorage(stocked.store.database).reserved_seed(DAY + 1, "munger")
 
     await export(stocked.store, file := BytesIO(), lambda *_: None)
 

@@ -8,11 +8,11 @@ from msgspec.structs import astuple
 
 from samedeal.cli.export import export
 from samedeal.cli.import_ import import_
-from samedeal.features.results.counting import catch_up
-from samedeal.features.results.log import POSITIONS, RESULTS
-from samedeal.features.results.rebuild import rebuild
-from samedeal.features.results.referee import Referee
+from samedeal.features.registry import EXTENSIONS
+from samedeal.features.results.log import RESULTS, SERIALS
+from samedeal.features.results.rebuild import rebuild_results
 from samedeal.features.results.upgrade import upgrade
+from samedeal.features.results.verifier import ResultVerifier
 from samedeal.infra.keys import RaceKeys
 from tests.support.clients import bearer, eventually
 from tests.support.commands import succeed
@@ -83,7 +83,7 @@ async def test_a_race_against_a_ghost_whose_log_is_lost_still_counts(node):
     source = await put(node.store, alone(ann))
     await node.store.database.call("DEL", RaceKeys(source).log, RaceKeys(source).head)
     [race] = await node.play(against(source, bob))
-    assert (await node.leaderboards.counted(race)).against is None
+    assert (await node.counted.of_race(race)).against is None
     assert await node.ghosts.verdict(await node.hub.race(race)) is None
 
 
@@ -91,13 +91,13 @@ async def enter_as_an_earlier_version(node, *logs):
     """Its results had nine fields, and their runs twelve."""
     race_ids = [await put(node.store, log) for log in logs]
     for race_id in race_ids:
-        *fields, runs = astuple(await Referee(node.store.logs, None).result(race_id))[:9]
+        *fields, runs = astuple(await node.services[ResultVerifier].result(race_id))[:9]
         stored = msgpack.encode([*fields, [astuple(run)[:12] for run in runs]])
         position = await node.results.count() + 1
         await node.store.database.call("XADD", RESULTS, f"{position}-0", race_id, stored)
-        await node.store.database.call("HSET", POSITIONS, race_id, position)
-        await node.results.dismiss(race_id)
-    await catch_up(node.tables, node.results)
+        await node.store.database.call("HSET", SERIALS, race_id, position)
+        await node.results.remove_from_outbox(race_id)
+    await node.counter.catch_up(node.derived)
     return race_ids
 
 
@@ -115,13 +115,15 @@ async def test_earlier_results_are_brought_up_to_what_a_rebuild_gives_once(node)
     received = node.ghosts.challenges.received_by
     assert await received(ann, 10) == []
 
-    referee = Referee(node.store.logs, None)
-    await asyncio.gather(*(upgrade(node.tables, node.results, referee) for _ in range(3)))
+    verifier = node.services[ResultVerifier]
+    await asyncio.gather(
+        *(upgrade(node.derived, node.results, verifier, EXTENSIONS) for _ in range(3))
+    )
     upgraded = await derived(node.store)
     assert [(each.name, each.place) for each in await received(ann, 10)] == [("Bob", 1)]
 
-    await rebuild(node.store)
-    await upgrade(node.tables, node.results, referee)
+    await rebuild_results(node.store, EXTENSIONS)
+    await upgrade(node.derived, node.results, verifier, EXTENSIONS)
     rebuilt = await derived(node.store)
     # The first result lacks nothing that matters, so it is left as it was stored.
     del upgraded["results"][b"1"], rebuilt["results"][b"1"]
@@ -134,7 +136,7 @@ async def test_a_server_upgrades_by_itself_and_a_backup_keeps_who_raced(node, re
     async def challenges(of=node):
         return await of.ghosts.challenges.received_by(ann, 10)
 
-    scoring = asyncio.create_task(node.scorer.run())
+    scoring = asyncio.create_task(node.recorder.run())
     before = await eventually(challenges)
     assert await node.results.count() == 4
     scoring.cancel()

@@ -5,9 +5,9 @@ import pytest
 from msgspec.structs import replace
 
 from samedeal.features.profiles.chart import chart
-from samedeal.features.ratings.boards import by_rating, by_time
 from samedeal.features.ratings.leaderboards import fastest_win, rated_player
-from samedeal.features.results.referee import result_of
+from samedeal.features.ratings.rankings import by_rating, by_time
+from samedeal.features.results.verifier import result_of
 from samedeal.protocol.api import Player
 from samedeal.protocol.settings import Settings
 from samedeal.web.namesakes import namesakes
@@ -111,7 +111,7 @@ async def test_a_hinted_win_is_no_best_time_and_the_servers_bot_is_no_rival(node
     result = result_of("race", finished("ann", "cog", won_in_ms=1000).race)
     ann, cog = result.runs
     runs = (replace(ann, hinted=True), replace(cog, bot=True, level="casual"))
-    await node.results.enter([replace(result, runs=runs)])
+    await node.results.append([replace(result, runs=runs)])
     await node.score()
     profile = await node.profiles.profile(Player("ann", "", False), "ann", 10)
     assert (profile.games[0].wins, profile.games[0].best, profile.rivals) == (1, None, [])

@@ -1,7 +1,8 @@
 import asyncio
 
-from samedeal.features.ratings.boards import by_rating
-from samedeal.features.results.rebuild import rebuild
+from samedeal.features.ratings.rankings import by_rating
+from samedeal.features.registry import EXTENSIONS
+from samedeal.features.results.rebuild import rebuild_results
 from samedeal.protocol.api import Player
 from tests.support.seasons import derived, open_node, season
 from tests.support.servers import RedisServer, free_port, wait_for
@@ -19,7 +20,7 @@ async def test_every_script_of_the_league_runs_on_a_cluster(tmp_path):
             ann, bob, cy = players = await node.players("Ann Bob Cy")
             await node.play(*season(players, 6))
             before = await derived(node.store)
-            await rebuild(node.store)
+            await rebuild_results(node.store, EXTENSIONS)
             assert await derived(node.store) == before
             assert (await node.profiles.history(Player(ann, "", False), bob, None, 20)).races
 

@@ -2,10 +2,11 @@ import asyncio
 
 import pytest
 
-from samedeal.features.ratings.boards import by_rating
-from samedeal.features.results.log import POSITIONS
-from samedeal.features.results.rebuild import rebuild
-from samedeal.features.results.referee import result_of
+from samedeal.features.ratings.rankings import by_rating
+from samedeal.features.registry import EXTENSIONS
+from samedeal.features.results.log import SERIALS
+from samedeal.features.results.rebuild import rebuild_results
+from samedeal.features.results.verifier import result_of
 from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
 from samedeal.race.policies import DAILY
@@ -30,8 +31,8 @@ async def delete(store, pattern):
 async def test_a_rebuild_derives_the_very_same_tables(node, players):
     before, steps = await derived(node.store), []
     await put(node.store, Log(Settings("munger")))
-    report = await rebuild(node.store, lambda *step: steps.append(step))
-    assert (report.counted, report.found, report.unsound) == (31, 0, {})
+    report = await rebuild_results(node.store, EXTENSIONS, lambda *step: steps.append(step))
+    assert (report.counted, report.found, report.invalid) == (31, 0, {})
     assert steps == [(0, 31), (25, 31), (31, 31)]
     assert await derived(node.store) == before
 
@@ -40,11 +41,11 @@ async def test_it_repairs_tables_that_are_damaged_and_an_index_that_is_lost(node
     before = await derived(node.store)
     await delete(node.store, "sd:{league}:t:0:history:*")
     await node.store.database.call("ZADD", "sd:{league}:t:0:ratings:munger", 1, "intruder")
-    await node.store.database.call("DEL", POSITIONS)
-    await rebuild(node.store)
+    await node.store.database.call("DEL", SERIALS)
+    await rebuild_results(node.store, EXTENSIONS)
     assert await derived(node.store) == before
     [last] = await node.results.after(30, 1)
-    assert await node.results.position(last.race) == 31
+    assert await node.results.serial(last.race) == 31
 
 
 async def test_without_the_results_it_counts_the_logs_in_the_order_they_ended(node):
@@ -52,21 +53,21 @@ async def test_without_the_results_it_counts_the_logs_in_the_order_they_ended(no
     await node.play(*(finished(*pair, later_ms=1000 * n, **MATCH) for n, pair in enumerate(pairs)))
     before = await derived(node.store)
     await delete(node.store, "sd:{league}:*")
-    assert (await rebuild(node.store)).found == len(pairs)
+    assert (await rebuild_results(node.store, EXTENSIONS)).found == len(pairs)
     assert await derived(node.store) == before
 
 
 async def test_it_believes_the_logs_and_not_the_results(node):
     ann, bob = await node.players("Ann Bob")
     race_id = await put(node.store, finished(ann, bob, **MATCH))
-    await node.results.enter([result_of(race_id, finished(bob, ann, **MATCH).race)])
+    await node.results.append([result_of(race_id, finished(bob, ann, **MATCH).race)])
     await node.score()
 
     async def order():
         return [row.name for row in await node.leaderboards.top(by_rating("munger"), 2)]
 
     assert await order() == ["Bob", "Ann"]
-    await rebuild(node.store)
+    await rebuild_results(node.store, EXTENSIONS)
     assert await order() == ["Ann", "Bob"]
 
 
@@ -87,7 +88,9 @@ async def test_boards_stay_whole_and_take_new_results_during_rebuilds(redis, nod
 
     expected = await races_on_the_board()
     async with open_node(redis.url) as one, open_node(redis.url) as other:
-        rebuilds = asyncio.gather(rebuild(one.store), rebuild(other.store))
+        rebuilds = asyncio.gather(
+            rebuild_results(one.store, EXTENSIONS), rebuild_results(other.store, EXTENSIONS)
+        )
         while not rebuilds.done():
             await node.play(finished(*players[:2], **MATCH))
             expected += 2
@@ -95,7 +98,7 @@ async def test_boards_stay_whole_and_take_new_results_during_rebuilds(redis, nod
         await rebuilds
     assert await races_on_the_board() == expected
     beside_live_results = await derived(node.store)
-    await rebuild(node.store)
+    await rebuild_results(node.store, EXTENSIONS)
     assert await derived(node.store) == beside_live_results
 
 
@@ -108,14 +111,14 @@ async def test_a_rebuild_that_dies_changes_nothing_and_is_cleared_by_the_next(no
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        await rebuild(node.store, die_halfway)
+        await rebuild_results(node.store, EXTENSIONS, die_halfway)
     assert await node.leaderboards.top(by_rating("munger"), 10) == board
-    await rebuild(node.store)
+    await rebuild_results(node.store, EXTENSIONS)
     assert await derived(node.store) == before
 
 
 async def test_a_server_follows_a_redis_that_went_back_to_an_earlier_generation(node, players):
-    await rebuild(node.store)
+    await rebuild_results(node.store, EXTENSIONS)
     board = await node.leaderboards.top(by_rating("munger"), 10)
     await delete(node.store, "sd:{league}:t:*")
     await node.score()

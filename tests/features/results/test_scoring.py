@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from samedeal.features.ratings.boards import Boards, by_rating
 from samedeal.features.ratings.model import rate
-from samedeal.features.results.counting import catch_up
-from samedeal.features.results.log import POSITIONS, Skill
-from samedeal.features.results.referee import result_of
+from samedeal.features.ratings.rankings import Rankings, by_rating
+from samedeal.features.results.log import SERIALS
+from samedeal.features.results.result import Rating
+from samedeal.features.results.verifier import result_of
 from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
@@ -20,13 +20,13 @@ from tests.records.logs import Log, crowd
 from tests.support.clients import eventually
 from tests.support.seasons import MATCH, derived, finished, open_node, put, season
 
-skills = st.builds(Skill, st.floats(900, 2100), st.floats(60, 300), st.integers(0, 500))
+skills = st.builds(Rating, st.floats(900, 2100), st.floats(60, 300), st.integers(0, 500))
 DUEL = result_of("race", finished("ann", "bob", **MATCH).race)
 
 
 async def ratings(node, *players):
-    found = await Boards(node.tables).skills([("munger", each) for each in players])
-    return [(skill.rating, skill.races) for skill in found.values()]
+    found = await Rankings(node.derived).ratings([("munger", each) for each in players])
+    return [(skill.value, skill.races) for skill in found.values()]
 
 
 @given(skills, skills)
@@ -40,8 +40,8 @@ def test_a_win_never_lowers_a_rating_nor_a_loss_raises_one(ann, bob):
 
 def test_a_tie_draws_two_ratings_together():
     tie = result_of("race", finished("ann", "bob", tied=True, **MATCH).race)
-    ann, bob = rate(tie, {("munger", "ann"): Skill(1800, 100, 30)}).runs
-    assert 1500 < bob.after.rating < ann.after.rating < 1800
+    ann, bob = rate(tie, {("munger", "ann"): Rating(1800, 100, 30)}).runs
+    assert 1500 < bob.after.value < ann.after.value < 1800
 
 
 async def test_only_quick_matches_without_an_outage_are_rated(node):
@@ -76,7 +76,7 @@ async def test_a_log_that_cannot_have_happened_counts_for_nothing(node):
 
 async def test_a_long_log_is_judged_too(node):
     [race_id] = await node.play(crowd(seats=2, commands=250))
-    assert len((await node.leaderboards.counted(race_id)).runs) == 2
+    assert len((await node.counted.of_race(race_id)).runs) == 2
 
 
 async def test_a_race_that_returns_to_its_outbox_is_not_counted_again(node):
@@ -90,7 +90,7 @@ async def test_a_race_that_returns_to_its_outbox_is_not_counted_again(node):
 async def test_an_index_that_is_ahead_of_the_results_hides_no_race(node):
     await node.play(finished("ann", "bob", **MATCH))
     race_id = await put(node.store, finished("ann", "bob", **MATCH))
-    await node.store.database.call("HSET", POSITIONS, race_id, 1)
+    await node.store.database.call("HSET", SERIALS, race_id, 1)
     await node.score()
     assert [races for _, races in await ratings(node, "ann", "bob")] == [2, 2]
 
@@ -160,10 +160,10 @@ async def test_processes_that_score_at_once_count_each_race_once(redis, node):
 
 
 async def test_a_result_that_a_failover_replaced_is_not_counted(node):
-    await node.results.enter([replace(DUEL, race="other")])
-    await node.tables.advance(0, [DUEL], [("ZADD", by_rating("munger"), 1, "ghost")])
-    await catch_up(node.tables, node.results)
-    rows = await Boards(node.tables).rows(by_rating("munger"), 0, 10)
+    await node.results.append([replace(DUEL, race="other")])
+    await node.derived.advance(0, [DUEL], [("ZADD", by_rating("munger"), 1, "ghost")])
+    await node.counter.catch_up(node.derived)
+    rows = await Rankings(node.derived).rows(by_rating("munger"), 0, 10)
     assert [player for player, _ in rows] == ["ann", "bob"]
 
 

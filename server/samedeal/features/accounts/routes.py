@@ -3,15 +3,10 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from samedeal.features.matchmaking.matchmaker import Matchmaker
+from samedeal.features.accounts.wire import DeviceLink, NewName, Redemption
 from samedeal.infra.clock import Clock
 from samedeal.infra.players import LINK_LIFE_MS, Players
 from samedeal.protocol.api import Credentials, NewPlayer, OfferedName, Player
-from samedeal.protocol.league import (
-    DeviceLink,
-    NewName,
-    Redemption,
-)
 from samedeal.protocol.names import checked_name, made_up_name
 from samedeal.web.feature import Feature
 from samedeal.web.identity import check_sign_in, sign_in, sign_out
@@ -54,10 +49,9 @@ async def rename(players: Players, player: Player, body: NewName) -> Player:
 
 
 @feature.route("DELETE", "/me", status=204)
-async def erase(matchmaker: Matchmaker, players: Players, request: Request, player: Player) -> None:
+async def erase(players: Players, request: Request, player: Player) -> None:
     """Erase this player's name and tokens for good. Their races stay, and still verify."""
     await players.erase(player.id)
-    await matchmaker.forget(player.id)
     await sign_out(request)
 
 

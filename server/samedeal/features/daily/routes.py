@@ -5,29 +5,29 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from samedeal.features.daily.days import date_of, embargo_end, read_day
+from samedeal.features.daily.ranking import rank_run
 from samedeal.features.daily.runs import DailyDeals
 from samedeal.features.daily.seeds import DailySeeds
+from samedeal.features.daily.wire import Daily, DailyQuery
+from samedeal.features.results.extensions import Projection
 from samedeal.infra.clock import Clock
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
-from samedeal.protocol.league import (
-    MOST_ROWS,
-    Daily,
-    DailyQuery,
-    GameChoice,
-    Rows,
-)
 from samedeal.protocol.views import RaceView
 from samedeal.rules.games import GAMES
+from samedeal.web.extensions import NavigationLink, StartButton
 from samedeal.web.feature import Feature
-from samedeal.web.games import game_id
 from samedeal.web.identity import id_of
 from samedeal.web.namesakes import namesakes
 from samedeal.web.origins import public_origin
+from samedeal.web.queries import MOST_ROWS, GameChoice, Rows, game_id
 from samedeal.web.rendering import render
 from samedeal.web.throttle import Limit, Throttle
 
 feature = Feature(__package__)
+feature.add(NavigationLink("Daily", "/daily", by_game=True))
+feature.add(StartButton("Daily deal", "daily"))
+feature.add(Projection(rank_run))
 feature.run_in_background(DailySeeds)
 
 

@@ -12,17 +12,20 @@ from samedeal.features.daily.days import (
     end_of,
     streak,
 )
+from samedeal.features.daily.ranking import by_daily_run, days_played
 from samedeal.features.daily.seeds import DailySeeds
 from samedeal.features.daily.sharing import share_line
-from samedeal.features.daily.storage import Dailies
-from samedeal.features.ratings.boards import Boards, by_daily_run
+from samedeal.features.daily.storage import DailyStorage
+from samedeal.features.daily.wire import Daily, DailyRun
 from samedeal.features.ratings.leaderboards import Leaderboards, Row
+from samedeal.features.ratings.rankings import Rankings
+from samedeal.features.results.counted import CountedResults
+from samedeal.features.results.derived import DerivedStore
 from samedeal.infra.keys import new_id
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import Daily, DailyRun
 from samedeal.protocol.settings import Settings
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
@@ -32,12 +35,19 @@ from samedeal.race.state import Race
 
 class DailyDeals:
     def __init__(
-        self, hub: Hub, seeds: DailySeeds, boards: Boards, leaderboards: Leaderboards
+        self,
+        hub: Hub,
+        seeds: DailySeeds,
+        derived: DerivedStore,
+        results: CountedResults,
+        leaderboards: Leaderboards,
     ) -> None:
         self._hub = hub
-        self._boards = boards
+        self._derived = derived
+        self._results = results
+        self._rankings = Rankings(derived)
         self._leaderboards = leaderboards
-        self._dailies = Dailies(hub.store.database)
+        self._storage = DailyStorage(hub.store.database)
         self.seeds = seeds
 
     @property
@@ -54,7 +64,7 @@ class DailyDeals:
         if player.bot:
             raise Refusal.of("bot_in_daily")
         day = self.today
-        race_id = await self._dailies.run(day, game, player.id)
+        race_id = await self._storage.run(day, game, player.id)
         race = await self._race(race_id)
         if race_id and race and race.status != "cancelled":
             return race_id
@@ -64,7 +74,7 @@ class DailyDeals:
             return await self.run(game, player)
         # An id without a race was claimed by a request that is creating it now, or that died.
         if race_id is None or race:
-            race_id = await self._dailies.offer_run(day, game, player.id, new_id(), race_id)
+            race_id = await self._storage.offer_run(day, game, player.id, new_id(), race_id)
         plan = Plan(
             settings=Settings(
                 game, 1, DAILY_TIME_LIMIT_S, DAILY_COUNTDOWN_S, undo="safe", watch="sealed"
@@ -80,11 +90,11 @@ class DailyDeals:
         board = by_daily_run(day, game)
         under_way = await self._under_way(day, game, viewer) if viewer else None
         rows = await self._leaderboards.top(board, most, also=viewer)
-        [size] = await self._boards.sizes([board])
+        size = await self._rankings.size(board)
         revealed = self._hub.store.clock.now() >= embargo_end(day)
         runs = [_daily_run(row, revealed or row.run.player == viewer) for row in rows]
         yours = next((run for run in runs if run.id == viewer), None)
-        days = await self._boards.days(viewer) if viewer else []
+        days = await days_played(self._derived, viewer) if viewer else []
         that_day = streak([each for each in days if each <= day], day).current
         return Daily(
             game=game,
@@ -100,12 +110,12 @@ class DailyDeals:
 
     async def _under_way(self, day: int, game: str, player: str) -> str | None:
         """A run that has just ended is waited for, so that its player finds it on the board."""
-        if await self._boards.row_of(by_daily_run(day, game), player):
+        if await self._rankings.row_of(by_daily_run(day, game), player):
             return None
-        race_id = await self._dailies.run(day, game, player)
+        race_id = await self._storage.run(day, game, player)
         race = await self._race(race_id)
         if race_id and race and race.status == "finished":
-            await self._leaderboards.counted(race_id)
+            await self._results.of_race(race_id)
         return race_id if race and race.status in ("countdown", "racing") else None
 
     async def _race(self, race_id: str | None) -> Race | None:

@@ -1,7 +1,7 @@
 """A daily run as a few lines to paste into a chat. They tell nothing of the deal."""
 
 from samedeal.features.daily.days import date_of
-from samedeal.protocol.league import DailyRun
+from samedeal.features.daily.wire import DailyRun
 from samedeal.rules.games import GAMES
 
 _SQUARES = 13

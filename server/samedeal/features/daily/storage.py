@@ -1,6 +1,6 @@
 """A day's secret seeds, and which race is each player's run. They matter only on that day."""
 
-from samedeal.features.ratings.boards import DAY_MS
+from samedeal.features.daily.days import DAY_MS
 from samedeal.infra.redis.database import Database, Script
 from samedeal.infra.redis.leases import Lease
 
@@ -9,7 +9,7 @@ _KEPT_MS = 2 * DAY_MS
 _CLAIM = Script(__package__, "claim")
 
 
-class Dailies:
+class DailyStorage:
     """Of those who offer a value at once, one wins, and all are told the winner's."""
 
     def __init__(self, database: Database) -> None:

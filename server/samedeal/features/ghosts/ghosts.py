@@ -5,12 +5,11 @@ from msgspec.structs import asdict, replace
 from samedeal.features.ghosts.challenges import ChallengeLists
 from samedeal.features.ghosts.links import GhostLinks
 from samedeal.features.ghosts.runs import compare, follow, ghost_id, ghost_url
+from samedeal.features.ghosts.wire import Ghost, GhostRaces, GhostTally, GhostVerdict, Pace
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import Ghost, GhostRaces, Pace
-from samedeal.protocol.reports import GhostVerdict
 from samedeal.protocol.views import Source
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
@@ -24,10 +23,10 @@ _COUNTDOWN_S = 3
 
 
 class Ghosts:
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, hub: Hub, challenges: ChallengeLists) -> None:
         self._hub = hub
         self._links = GhostLinks(hub.store.database)
-        self.challenges = ChallengeLists(hub.store)
+        self.challenges = challenges
 
     async def make(self, race_id: str, seat: int | None, player: str) -> Ghost:
         """A run has one ghost, whoever asks."""
@@ -82,6 +81,13 @@ class Ghosts:
             return None
         against = compare(race, *run)
         return GhostVerdict(await self._ghost(*run), source, against.place, against.ghost_place)
+
+    async def tally(self, race_id: str, race: Race, player: str | None) -> GhostTally | None:
+        """For the ghost of the player's own run. None until somebody has raced it."""
+        if player is None or player not in race.seat_of:
+            return None
+        tally = await self.challenges.tally(ghost_id(race_id, race, race.seat_of[player]))
+        return tally if tally.raced else None
 
     async def races(self, link: str, viewer: str | None, most: int) -> GhostRaces:
         source = await self._source(link)

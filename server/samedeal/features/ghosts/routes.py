@@ -1,31 +1,38 @@
 """Routes for ghosts, and the page of a ghost's link."""
 
+from markupsafe import Markup
 from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
 
+from samedeal.features.ghosts.challenge_index import count_challenge
 from samedeal.features.ghosts.challenges import ChallengeLists
 from samedeal.features.ghosts.ghosts import Ghosts
-from samedeal.live.hub import Hub
-from samedeal.protocol.api import Player
-from samedeal.protocol.league import (
-    MOST_ROWS,
+from samedeal.features.ghosts.runs import compare_with_log
+from samedeal.features.ghosts.wire import (
     Challenges,
     ChallengesQuery,
     Ghost,
     GhostRaces,
+    GhostReport,
     NewGhost,
     Pace,
-    Rows,
 )
+from samedeal.features.results.extensions import Projection, SourceComparer
+from samedeal.live.hub import Hub
+from samedeal.protocol.api import Player
 from samedeal.protocol.views import RaceView
 from samedeal.rules.games import GAMES
 from samedeal.web.feature import Feature
 from samedeal.web.identity import id_of
-from samedeal.web.rendering import render
+from samedeal.web.queries import MOST_ROWS, Rows
+from samedeal.web.rendering import render, render_html
 from samedeal.web.throttle import Limit
+from samedeal.web.wording import name_text
 
 feature = Feature(__package__)
+feature.add(Projection(count_challenge, upgrade=count_challenge))
+feature.add(SourceComparer("ghost", compare_with_log))
 
 
 @feature.post("/races/{race_id}/ghost", limit=Limit.WORK)
@@ -87,3 +94,42 @@ async def ghost_page(
         top=query.top,
         most_rows=MOST_ROWS,
     )
+
+
+@feature.section("report")
+async def report_fields(
+    ghosts: Ghosts, hub: Hub, race_id: str, viewer: Player | None
+) -> GhostReport:
+    race = await hub.race(race_id)
+    return GhostReport(await ghosts.verdict(race), await ghosts.tally(race_id, race, id_of(viewer)))
+
+
+@feature.section("solo-outcome")
+async def solo_outcome(ghosts: Ghosts, hub: Hub, race_id: str) -> str | None:
+    race = await hub.race(race_id)
+    if race.policy.leaderboard != "ghost":
+        return None
+    if (verdict := await ghosts.verdict(race)) is None:
+        return "raced a ghost"
+    verb = "lost to" if verdict.place > 1 else "beat" if verdict.ghost_place > 1 else "tied with"
+    return f"{verb} the ghost of {name_text(verdict.ghost.name, verdict.ghost.bot)}"
+
+
+class _ProfileQuery(Struct):
+    challenges: Rows = 5
+
+
+@feature.section("profile")
+async def received_challenges(
+    lists: ChallengeLists,
+    request: Request,
+    player_id: str,
+    viewer: Player | None,
+    query: _ProfileQuery,
+) -> Markup | None:
+    most = query.challenges
+    found = await lists.received_by(player_id, most + 1) if id_of(viewer) == player_id else []
+    if not found:
+        return None
+    more = MOST_ROWS if most < min(len(found), MOST_ROWS) else None
+    return await render_html(request, "received.html", challenges=found[:most], more=more)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from samedeal.features.results.log import Against
+from samedeal.features.results.result import Comparison
 from samedeal.infra.keys import derived_id
 from samedeal.race.events import Event, SeatCommand, Started
 from samedeal.race.evolving import evolve, fold
@@ -20,16 +20,23 @@ def ghost_url(ghost: str) -> str:
     return f"/g/{ghost}"
 
 
-def compare(race: Race, source_id: str, source: Race, number: int) -> Against:
+def compare(race: Race, source_id: str, source: Race, number: int) -> Comparison:
     """A finished ghost race, ranked as if its racer and the source's seat had started together."""
     [racer], ghost = race.seats.values(), source.seats[number]
     if ghost.scored_at:
         ghost = replace(ghost, scored_at=ghost.scored_at - source.starts_at + race.starts_at)
     together = replace(race, seats={0: racer, 1: ghost})
     places = {placing.seat: placing.place for placing in standings(together)}
-    return Against(
+    return Comparison(
         ghost_id(source_id, source, number), ghost.player, ghost.bot, places[0], places[1]
     )
+
+
+def compare_with_log(race: Race, source_log: Sequence[Event]) -> Comparison:
+    source = race.created.source
+    assert source, "Only a race with a source is compared."
+    recorded, _ = follow(source_log, source.seat or 0)
+    return compare(race, source.race, recorded, source.seat or 0)
 
 
 def follow(log: Sequence[Event], number: int) -> tuple[Race, list[tuple[int, int, int]]]:

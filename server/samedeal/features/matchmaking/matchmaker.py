@@ -8,13 +8,13 @@ from time import monotonic
 from samedeal.features.deals.dealer import Dealer
 from samedeal.features.matchmaking.queue import Match, Queue
 from samedeal.features.matchmaking.waiters import Waiter, Waiters
-from samedeal.features.ratings.boards import Boards
+from samedeal.features.matchmaking.wire import Pairing, QueueState
 from samedeal.features.ratings.model import NEWCOMER
+from samedeal.features.ratings.rankings import Rankings
 from samedeal.infra.pacer import Pacer
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import Pairing, QueueState
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Leave
 from samedeal.race.commands import Join
@@ -31,9 +31,9 @@ _ASKS_AGAIN_WITHIN_MS = 3000
 
 
 class Matchmaker:
-    def __init__(self, hub: Hub, dealer: Dealer, boards: Boards, stopping: Stopping) -> None:
+    def __init__(self, hub: Hub, dealer: Dealer, rankings: Rankings, stopping: Stopping) -> None:
         self._hub = hub
-        self._boards = boards
+        self._rankings = rankings
         self._stopping = stopping
         self._queue = Queue(hub.store.database, hub.store.clock)
         pacer = Pacer(hub.store.database)
@@ -51,8 +51,8 @@ class Matchmaker:
     ) -> Pairing | None:
         """None if the player is to ask again, or has left. `before_dealing` may refuse."""
         give_up_at, grace_ms = monotonic() + wait_s, 0
-        skills = await self._boards.skills([(game, player)])
-        rating = skills.get((game, player), NEWCOMER).rating
+        ratings = await self._rankings.ratings([(game, player)])
+        rating = ratings.get((game, player), NEWCOMER).value
         waiter = Waiter(player, await self._queue.enter(game, player, rating), before_dealing)
         waiters = self._waiters[game]
         hung_up.add_done_callback(lambda _: waiters.wake(waiter))
@@ -83,11 +83,6 @@ class Matchmaker:
             except Refusal as refusal:
                 if refusal.code != "race_started":
                     raise
-
-    async def forget(self, player: str) -> None:
-        """For a player who is erased or banned."""
-        await self.leave(player)
-        await self._queue.forget(list(GAMES), player)
 
     async def state(self, player: str | None) -> QueueState:
         counts = await self._queue.waiting(*GAMES, besides=player or "")

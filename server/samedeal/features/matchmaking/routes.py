@@ -5,16 +5,26 @@ import asyncio
 from starlette.requests import Request
 
 from samedeal.features.matchmaking.matchmaker import Matchmaker
+from samedeal.features.matchmaking.queue import Queue
+from samedeal.features.matchmaking.wire import Pairing, QueueState
+from samedeal.live.store import Store
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import GameChoice, Pairing, QueueState
+from samedeal.rules.games import GAMES
+from samedeal.web.extensions import StartButton
 from samedeal.web.feature import Feature
-from samedeal.web.games import game_id
 from samedeal.web.identity import id_of
+from samedeal.web.queries import GameChoice, game_id
 from samedeal.web.throttle import Limit, Throttle
 
 feature = Feature(__package__)
+feature.add(StartButton("Quick match", "match", rated=True))
 feature.leave_out_of_backups(r"\{queue\}:.*")
+
+
+@feature.on_player_barred
+async def forget_player(store: Store, player: str) -> None:
+    await Queue(store.database, store.clock).forget(list(GAMES), player)
 
 
 @feature.post("/queue")

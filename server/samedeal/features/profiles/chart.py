@@ -22,7 +22,7 @@ class Chart(NamedTuple):
 def chart(curve: Sequence[tuple[int, int]]) -> Chart:
     ratings = [rating for _, rating in curve]
     if len(ratings) < CURVE_POINTS:
-        ratings.insert(0, NEWCOMER.rating)
+        ratings.insert(0, NEWCOMER.value)
     low, high = (min(ratings) - 1) // _STEP * _STEP, (max(ratings) // _STEP + 1) * _STEP
     races = len(ratings) - 1
     points = (

@@ -3,15 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 
-from samedeal.features.ghosts.runs import ghost_url
-from samedeal.features.profiles.careers import Careers, scope_for
-from samedeal.features.ratings.boards import Boards
-from samedeal.features.ratings.model import provisional
-from samedeal.features.results.log import Against, Result, Run, Skill
-from samedeal.infra.players import Players
-from samedeal.protocol.api import Player
-from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import (
+from samedeal.features.profiles.stats import PlayerStats, scope_for
+from samedeal.features.profiles.wire import (
     MOST_RACES_A_PAGE,
     BestTime,
     GameRecord,
@@ -23,6 +16,13 @@ from samedeal.protocol.league import (
     RatingView,
     Rival,
 )
+from samedeal.features.ratings.model import provisional
+from samedeal.features.ratings.rankings import Rankings
+from samedeal.features.results.counted import CountedResults
+from samedeal.features.results.result import Comparison, Rating, Result, Run
+from samedeal.infra.players import Players
+from samedeal.protocol.api import Player
+from samedeal.protocol.errors import Refusal
 from samedeal.race.policies import is_practice
 from samedeal.race.views import race_url
 from samedeal.rules.games import GAMES
@@ -31,9 +31,12 @@ CURVE_POINTS = 100
 
 
 class Profiles:
-    def __init__(self, careers: Careers, boards: Boards, players: Players) -> None:
-        self._careers = careers
-        self._boards = boards
+    def __init__(
+        self, stats: PlayerStats, rankings: Rankings, results: CountedResults, players: Players
+    ) -> None:
+        self._stats = stats
+        self._rankings = rankings
+        self._results = results
         self._players = players
 
     async def owner(self, player_id: str) -> Player:
@@ -50,11 +53,11 @@ class Profiles:
     async def history(
         self, owner: Player, viewer: str | None, before: int | None, most: int
     ) -> History:
-        positions = await self._careers.history(owner.id, viewer, before, most + 1)
-        results = (await self._boards.results(positions[:most])).values()
+        serials = await self._stats.history(owner.id, viewer, before, most + 1)
+        results = (await self._results.by_serial(serials[:most])).values()
         racers = {run.player for each in results for run in each.runs}
         names = await self._players.names(racers | {e.against.owner for e in results if e.against})
-        older = positions[most - 1] if len(positions) > most else None
+        older = serials[most - 1] if len(serials) > most else None
         return History([_past_race(result, names) for result in results], older)
 
     async def whole_history(
@@ -69,27 +72,27 @@ class Profiles:
 
     async def _games(self, player: str, viewer: str | None) -> list[GameRecord]:
         """The most raced first."""
-        totals = await self._careers.totals(scope_for(player, viewer), player, list(GAMES))
-        bests, skills = await asyncio.gather(
-            self._boards.results({each.best for each in totals.values() if each.best}),
-            self._boards.skills([(game, player) for game in totals]),
+        totals = await self._stats.totals(scope_for(player, viewer), player, list(GAMES))
+        bests, ratings = await asyncio.gather(
+            self._results.by_serial({each.best for each in totals.values() if each.best}),
+            self._rankings.ratings([(game, player) for game in totals]),
         )
         records = []
         for game, total in sorted(totals.items(), key=lambda item: -item[1].races):
-            fastest, skill = bests.get(total.best or 0), skills.get((game, player))
+            fastest, rating = bests.get(total.best or 0), ratings.get((game, player))
             best = _best_time(fastest, player) if fastest else None
-            rating = await self._rating(player, game, skill) if skill else None
-            records.append(GameRecord(game, total.races, total.wins, total.cleared, best, rating))
+            view = await self._rating(player, game, rating) if rating else None
+            records.append(GameRecord(game, total.races, total.wins, total.cleared, best, view))
         return records
 
-    async def _rating(self, player: str, game: str, skill: Skill) -> RatingView:
-        curve = await self._careers.curve(player, game, CURVE_POINTS)
-        return RatingView(skill.rating, skill.races, provisional(skill), curve)
+    async def _rating(self, player: str, game: str, rating: Rating) -> RatingView:
+        curve = await self._stats.curve(player, game, CURVE_POINTS)
+        return RatingView(rating.value, rating.races, provisional(rating), curve)
 
     async def _rivals(self, player: str, viewer: str | None, most: int) -> list[Rival]:
         """The viewer first, who was in every race of that record; then the most often met."""
         scope = scope_for(player, viewer)
-        rivals = await self._careers.rivals(scope, player, most)
+        rivals = await self._stats.rivals(scope, player, most)
         scopes = dict.fromkeys(rivals, scope)
         if viewer and viewer != player:
             scopes.pop(viewer, None)
@@ -97,7 +100,7 @@ class Profiles:
         if not scopes:
             return []
         records, names, barred = await asyncio.gather(
-            self._careers.records(player, scopes),
+            self._stats.records(player, scopes),
             self._players.names(scopes),
             self._players.barred(scopes),
         )
@@ -130,15 +133,15 @@ def _past_race(result: Result, names: Mapping[str, str]) -> PastRace:
     )
 
 
-def _past_ghost(against: Against, names: Mapping[str, str]) -> PastGhost:
+def _past_ghost(against: Comparison, names: Mapping[str, str]) -> PastGhost:
     places = (against.place, against.ghost_place)
-    return PastGhost(ghost_url(against.ghost), names[against.owner], against.bot, *places)
+    return PastGhost(against.url, names[against.owner], against.bot, *places)
 
 
 def _standing(run: Run, name: str) -> PastStanding:
     rating = change = None
     if run.before and run.after:
-        rating, change = run.after.rating, run.after.rating - run.before.rating
+        rating, change = run.after.value, run.after.value - run.before.value
     end = (run.status, run.home, run.score, run.time_ms)
     more = (run.bot, rating, change, run.hurried)
     return PastStanding(run.place, run.seat, run.player, name, *end, *more)

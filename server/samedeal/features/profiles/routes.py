@@ -4,35 +4,37 @@ from msgspec import Struct, json
 from starlette.requests import Request
 from starlette.responses import Response
 
-from samedeal.features.ghosts.challenges import ChallengeLists
+from samedeal.features.profiles import spreadsheets
 from samedeal.features.profiles.chart import chart
 from samedeal.features.profiles.profiles import Profiles
-from samedeal.features.ratings import spreadsheets
-from samedeal.infra.players import LINK_LIFE_MS
-from samedeal.protocol.api import (
-    Player,
-)
-from samedeal.protocol.league import (
-    MOST_ROWS,
+from samedeal.features.profiles.stats import count_race, uncount_clearing
+from samedeal.features.profiles.wire import (
     ExportQuery,
     History,
     HistoryQuery,
-    Position,
     Profile,
     ProfileQuery,
-    Rows,
+    Serial,
+)
+from samedeal.features.results.extensions import Projection
+from samedeal.infra.players import LINK_LIFE_MS
+from samedeal.protocol.api import (
+    Player,
 )
 from samedeal.protocol.limits import NAME_CHARACTERS
 from samedeal.web.answers import download
 from samedeal.web.feature import Feature
 from samedeal.web.identity import id_of
 from samedeal.web.namesakes import namesakes
+from samedeal.web.queries import MOST_ROWS, Rows
 from samedeal.web.rendering import render
+from samedeal.web.routing import sections
 from samedeal.web.throttle import Limit
 
 _RACES_A_PAGE = 20
 
 feature = Feature(__package__)
+feature.add(Projection(count_race, upgrade=uncount_clearing))
 
 
 @feature.get("/players/{player_id}")
@@ -68,14 +70,12 @@ async def export_history(
 
 
 class _PageQuery(Struct):
-    before: Position | None = None
+    before: Serial | None = None
     rivals: Rows = 8
-    challenges: Rows = 5
 
 
 @feature.page("/p/{player_id}")
 async def profile_page(
-    lists: ChallengeLists,
     profiles: Profiles,
     request: Request,
     player_id: str,
@@ -86,8 +86,6 @@ async def profile_page(
     owner = await profiles.owner(player_id)
     record = await profiles.profile(owner, viewer_id, query.rivals + 1)
     rivals = record.rivals[: query.rivals]
-    received = lists.received_by
-    challenges = await received(owner.id, query.challenges + 1) if viewer_id == owner.id else []
     return await render(
         request,
         "profile.html",
@@ -97,8 +95,7 @@ async def profile_page(
         rivals=rivals,
         more_rivals=MOST_ROWS if len(rivals) < min(len(record.rivals), MOST_ROWS) else None,
         namesakes=namesakes(rivals),
-        challenges=challenges[: query.challenges],
-        more_challenges=MOST_ROWS if query.challenges < min(len(challenges), MOST_ROWS) else None,
+        sections=await sections(request, "profile", viewer),
         history=await profiles.history(owner, viewer_id, query.before, _RACES_A_PAGE),
         paged=query.before is not None,
         name_characters=NAME_CHARACTERS,

@@ -20,16 +20,14 @@ from samedeal.race.standings import next_tally
 from samedeal.race.state import Race
 from samedeal.rules.dealing import Deck, parse_deck
 from samedeal.rules.errors import NotationError
-from samedeal.rules.games import Game, find_game
+from samedeal.rules.games import GAMES, Game
+from samedeal.web.queries import game_id
 
 
 async def create_race(
     hub: Hub, dealer: Dealer, creator: str, wanted: NewRace, address: str = ""
 ) -> str:
-    try:
-        game = find_game(wanted.game)
-    except NotationError as error:
-        raise Refusal.of("invalid_field", field="game", problem=str(error)) from None
+    game = GAMES[game_id(wanted.game)]
     given = _given_deal(wanted, game)
     grade = "any" if given is not None else "fair" if wanted.deal is UNSET else wanted.deal
     chosen = {name: value for name, value in asdict(wanted).items() if name not in ("seed", "deck")}

@@ -8,7 +8,6 @@ from starlette.responses import Response
 
 from samedeal.features.games.rulebook import rules_of_play
 from samedeal.features.games.views import CUSTOM_RACE_FORM, EXAMPLE_BOARDS, game_view
-from samedeal.features.ghosts.ghosts import Ghosts
 from samedeal.features.races.listing import ListingCache
 from samedeal.features.races.previews import preview
 from samedeal.features.races.reports import report
@@ -25,6 +24,7 @@ from samedeal.web.identity import id_of
 from samedeal.web.origins import public_origin
 from samedeal.web.qr import qr_image
 from samedeal.web.rendering import error_page, render
+from samedeal.web.routing import sections
 
 _FEATURED = 2
 _MISSING = "Check that the link is whole. A race that never starts is removed after a while."
@@ -54,9 +54,7 @@ async def home(listing: ListingCache, request: Request) -> Response:
 
 
 @feature.page("/r/{race_id}")
-async def race_page(
-    hub: Hub, ghosts: Ghosts, request: Request, race_id: str, viewer: Player | None
-) -> Response:
+async def race_page(hub: Hub, request: Request, race_id: str, viewer: Player | None) -> Response:
     try:
         # A page shows only what anybody may see. Cards come by the socket.
         race = await hub.view(race_id, None)
@@ -65,13 +63,16 @@ async def race_page(
             raise
         return await error_page(request, 404, _MISSING, heading="This race is not here")
     game = GAMES[race.game]
-    ending = await report(hub, ghosts, race_id, None) if race.status == "finished" else None
+    ending, outcomes = None, []
+    if race.status == "finished":
+        ending = await report(hub, race_id)
+        outcomes = await sections(request, "solo-outcome", None)
     return await render(
         request,
         "race.html",
         race=race,
         game=game,
-        preview=preview(race, ending),
+        preview=preview(race, ending, *outcomes[:1]),
         screens=_first_screens(race, id_of(viewer)),
         page_data={
             "race": race.id,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from samedeal.protocol.reports import GhostVerdict, Report
+from samedeal.features.races.wire import Report
 from samedeal.protocol.views import RaceView, SeatView, Standing
 from samedeal.rules.games import GAMES
 from samedeal.web.wording import name_text, ordinal, plural, race_time
@@ -15,9 +15,11 @@ class Preview(NamedTuple):
     description: str
 
 
-def preview(race: RaceView, report: Report | None) -> Preview:
-    """`report` is a finished race's."""
+def preview(race: RaceView, report: Report | None, solo_outcome: str = "") -> Preview:
+    """`solo_outcome` is another feature's wording of what a lone racer did."""
     game = GAMES[race.game].name
+    if race.standings and len(race.standings) == 1:
+        return _result_alone(game, race, race.standings[0], report, solo_outcome)
     if race.standings:
         return _result(game, race, race.standings, report)
     if race.status == "cancelled":
@@ -38,8 +40,6 @@ def _result(game: str, race: RaceView, standings: list[Standing], report: Report
     hurried = {run.seat for run in report.runs if run.hurried} if report else set()
     best = standings[0]
     name = names[best.seat]
-    if len(standings) == 1:
-        return _result_alone(game, race, name, best, report)
     if standings[1].place == 1:
         title = f"A dead heat at {game}"
     elif best.status != "won":
@@ -56,12 +56,13 @@ def _result(game: str, race: RaceView, standings: list[Standing], report: Report
 
 
 def _result_alone(
-    game: str, race: RaceView, name: str, run: Standing, report: Report | None
+    game: str, race: RaceView, run: Standing, report: Report | None, outcome: str
 ) -> Preview:
+    name = _name(race.seats[0])
     opening = report.opening_moves if report else 0
     leaderboard = race.policy.leaderboard if race.policy else "none"
-    if leaderboard == "ghost":
-        title = f"{name} {_against(report.against if report else None)} at {game}"
+    if outcome:
+        title = f"{name} {outcome} at {game}"
     elif opening:
         title = f"{name} practised {game} from a position"
     elif run.status == "won":
@@ -72,13 +73,6 @@ def _result_alone(
     ending = "Every card home in " if run.status == "won" else ""
     start = f", from a practice position {plural(opening, 'move')} into the deal" if opening else ""
     return Preview(title, f"{ending}{_outcome(run)}{start}. Watch the replay.")
-
-
-def _against(verdict: GhostVerdict | None) -> str:
-    if verdict is None:
-        return "raced a ghost"
-    verb = "lost to" if verdict.place > 1 else "beat" if verdict.ghost_place > 1 else "tied with"
-    return f"{verb} the ghost of {name_text(verdict.ghost.name, verdict.ghost.bot)}"
 
 
 def _outcome(standing: Standing, hurried: bool = False) -> str:

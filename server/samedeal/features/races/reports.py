@@ -1,16 +1,13 @@
 """What a finished race's result says besides its standings."""
 
-from samedeal.features.ghosts.ghosts import Ghosts
-from samedeal.features.ghosts.runs import ghost_id
+from samedeal.features.races.wire import Report, RunReport, ScorePart, ScoreParts
 from samedeal.live.hub import Hub
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import GhostTally
 from samedeal.protocol.names import server_bot_name
-from samedeal.protocol.reports import Report, RunReport, ScorePart, ScoreParts
 from samedeal.race.state import Race, Seat
 
 
-async def report(hub: Hub, ghosts: Ghosts, race_id: str, viewer: str | None) -> Report:
+async def report(hub: Hub, race_id: str) -> Report:
     """It names no card, so a daily run has one during its embargo too."""
     finished = await hub.finished(race_id, Refusal.of("report_too_early"))
     race = finished.race
@@ -24,12 +21,7 @@ async def report(hub: Hub, ghosts: Ghosts, race_id: str, viewer: str | None) -> 
         )
         for number, seat in race.seats.items()
     ]
-    return Report(
-        opening_moves=len(race.dealt.opening),
-        runs=runs,
-        against=await ghosts.verdict(race),
-        challenges=await _challenges(ghosts, race_id, race, viewer),
-    )
+    return Report(len(race.dealt.opening), runs)
 
 
 def score_parts(race: Race, seat: Seat) -> ScoreParts:
@@ -41,12 +33,3 @@ def score_parts(race: Race, seat: Seat) -> ScoreParts:
         undos=ScorePart(seat.undos, -ruleset.undo_penalty),
         seconds_left=ScorePart(left_ms // 1000, ruleset.points_for_second_left),
     )
-
-
-async def _challenges(
-    ghosts: Ghosts, race_id: str, race: Race, viewer: str | None
-) -> GhostTally | None:
-    if viewer is None or viewer not in race.seat_of:
-        return None
-    tally = await ghosts.challenges.tally(ghost_id(race_id, race, race.seat_of[viewer]))
-    return tally if tally.raced else None

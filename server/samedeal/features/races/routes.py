@@ -3,14 +3,13 @@
 from starlette.requests import Request
 
 from samedeal.features.deals.dealer import Dealer
-from samedeal.features.ghosts.ghosts import Ghosts
 from samedeal.features.races import creation
 from samedeal.features.races.creation import Rematches
 from samedeal.features.races.listing import ListingCache, list_finished_race, list_race
 from samedeal.features.races.reports import report
+from samedeal.features.races.wire import Report
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Listing, Player, SeatTaken
-from samedeal.protocol.reports import Report
 from samedeal.protocol.settings import NewRace
 from samedeal.protocol.to_server import Leave
 from samedeal.protocol.views import RaceView
@@ -81,7 +80,7 @@ async def create_rematch(
     return await hub.view(rematch, player.id)
 
 
-@feature.get("/races/{race_id}/report")
-async def show_report(ghosts: Ghosts, hub: Hub, race_id: str, viewer: Player | None) -> Report:
-    """How each score came about, what qualifies a time, and the verdict against a ghost."""
-    return await report(hub, ghosts, race_id, id_of(viewer))
+@feature.get("/races/{race_id}/report", merges="report")
+async def show_report(hub: Hub, race_id: str, viewer: Player | None) -> Report:
+    """How each score came about, and what qualifies a time."""
+    return await report(hub, race_id)

@@ -5,7 +5,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from samedeal.features.ratings import spreadsheets
-from samedeal.features.ratings.boards import by_rating, by_time
 from samedeal.features.ratings.leaderboards import (
     Leaderboards,
     fastest_win,
@@ -13,28 +12,27 @@ from samedeal.features.ratings.leaderboards import (
     rating_changes,
 )
 from samedeal.features.ratings.model import RACES_TO_SETTLE
+from samedeal.features.ratings.rankings import add_ratings, by_rating, by_time, rank_players
+from samedeal.features.ratings.wire import BoardQuery, FastestWins, Leaderboard, RatingChanges
+from samedeal.features.results.counted import CountedResults
+from samedeal.features.results.extensions import Projection
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import (
     Player,
 )
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.league import (
-    MOST_ROWS,
-    BoardQuery,
-    FastestWins,
-    Leaderboard,
-    RatingChanges,
-    Rows,
-)
 from samedeal.rules.games import GAMES
 from samedeal.web.answers import download
+from samedeal.web.extensions import NavigationLink
 from samedeal.web.feature import Feature
-from samedeal.web.games import game_id
 from samedeal.web.identity import id_of
 from samedeal.web.namesakes import namesakes
+from samedeal.web.queries import MOST_ROWS, Rows, game_id
 from samedeal.web.rendering import render
 
 feature = Feature(__package__)
+feature.add(NavigationLink("Leaderboards", "/leaderboards", by_game=True))
+feature.add(Projection(rank_players, annotate=add_ratings))
 
 
 @feature.get("/leaderboard", gives=Leaderboard)
@@ -60,14 +58,14 @@ async def show_fastest(leaderboards: Leaderboards, query: BoardQuery) -> Fastest
 
 
 @feature.get("/races/{race_id}/ratings")
-async def show_ratings(leaderboards: Leaderboards, hub: Hub, race_id: str) -> RatingChanges:
+async def show_ratings(results: CountedResults, hub: Hub, race_id: str) -> RatingChanges:
     """What a finished race did to its players' ratings."""
     race = await hub.race(race_id)
     if race.status != "finished":
         raise Refusal.of("ratings_too_early")
     if not race.rated:
         return RatingChanges([])
-    return RatingChanges(rating_changes(await leaderboards.counted(race_id)))
+    return RatingChanges(rating_changes(await results.of_race(race_id)))
 
 
 class _PageQuery(Struct):

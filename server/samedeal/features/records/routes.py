@@ -14,11 +14,13 @@ from samedeal.protocol.records import Keys, MoveList, MovesVerdict, Position, Po
 from samedeal.records.positions import position_of, rewind
 from samedeal.records.record import Record
 from samedeal.rules.games import GAMES
+from samedeal.web.extensions import NavigationLink
 from samedeal.web.feature import Feature
 from samedeal.web.rendering import render
 from samedeal.web.throttle import Limit
 
 feature = Feature(__package__)
+feature.add(NavigationLink("Verify", "/verify"))
 
 
 @feature.get("/races/{race_id}/record", limit=Limit.WORK, gives=Record)

@@ -1,1 +1,1 @@
-"""The ordered log of finished races, and the tables that other features derive from it."""
+"""The ordered log of finished races, and the data that other features derive from it."""

@@ -1,38 +1,40 @@
-"""Counts results into a generation of tables. Any number of processes may do so at once."""
+"""Counts results into the derived data. Any number of processes may do so at once."""
 
 from collections.abc import Sequence
 
-from samedeal.features.ghosts.tables import challenge_changes
-from samedeal.features.profiles.careers import career_changes
-from samedeal.features.ratings.boards import Boards, board_changes
-from samedeal.features.ratings.model import rate
-from samedeal.features.results.log import Result, Results
-from samedeal.features.results.tables import Command, Tables
+from samedeal.features.results.counted import store_result
+from samedeal.features.results.derived import Command, DerivedStore
+from samedeal.features.results.extensions import Projection
+from samedeal.features.results.log import ResultLog
+from samedeal.features.results.result import Result
+from samedeal.web.extensions import Extensions
 
 # Redis does nothing else during a step, so a step is kept to a few milliseconds.
 RESULTS_A_STEP = 25
 
 
-async def count(tables: Tables, cursor: int, results: Sequence[Result]) -> None:
-    """`results` are the next after `cursor`. One without runs takes its turn and adds nothing."""
-    rated = {(each.game, run.player) for each in results if each.rated for run in each.runs}
-    skills = await Boards(tables).skills(rated)
-    commands: list[Command] = []
-    for position, result in enumerate(results, cursor + 1):
-        if not result.runs:
-            continue
-        counted = rate(result, skills)
-        skills |= {(result.game, run.player): run.after for run in counted.runs if run.after}
-        commands += board_changes(position, counted)
-        commands += career_changes(position, counted)
-        commands += challenge_changes(position, counted)
-    await tables.advance(cursor, results, commands)
+class ResultCounter:
+    def __init__(self, results: ResultLog, extensions: Extensions) -> None:
+        self._results = results
+        self._projections = extensions.of(Projection)
 
+    async def count(self, derived: DerivedStore, cursor: int, results: Sequence[Result]) -> None:
+        """Counts the results that follow `cursor`, in one step. Those without runs are skipped."""
+        for projection in self._projections:
+            if projection.annotate:
+                results = await projection.annotate(derived, results)
+        commands: list[Command] = []
+        for serial, result in enumerate(results, cursor + 1):
+            if result.runs:
+                commands.append(store_result(serial, result))
+                for projection in self._projections:
+                    commands += projection.count(serial, result)
+        await derived.advance(cursor, results, commands)
 
-async def catch_up(tables: Tables, results: Results) -> None:
-    while True:
-        cursor = await tables.cursor()
-        uncounted = await results.after(cursor, RESULTS_A_STEP)
-        if not uncounted:
-            return
-        await count(tables, cursor, uncounted)
+    async def catch_up(self, derived: DerivedStore) -> None:
+        while True:
+            cursor = await derived.cursor()
+            uncounted = await self._results.after(cursor, RESULTS_A_STEP)
+            if not uncounted:
+                return
+            await self.count(derived, cursor, uncounted)

@@ -1,136 +1,67 @@
-"""The finished races, in the one order in which the league counts them. Primary data."""
+"""The results of finished races, in the one order in which they are counted. Primary data.
+
+A race that finishes waits in its partition's outbox until its result has been appended.
+"""
 
 import asyncio
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 
+from samedeal.features.results.result import Result, decode_result
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
 from samedeal.infra.redis.database import Argument, Database, Script
 from samedeal.live.effects import Effect
-from samedeal.protocol.policy import Policy
-from samedeal.protocol.views import Kind, SeatStatus
-from samedeal.race.policies import POLICY_OF_KIND
 from samedeal.race.state import Race
 
-RESULTS, POSITIONS = "sd:{league}:results", "sd:{league}:positions"
+RESULTS, SERIALS = "sd:{league}:results", "sd:{league}:positions"
 
 _OLDEST_OF_AN_OUTBOX = 4
 
-_ENTER = Script(__package__, "enter_results")
-
-
-class Skill(Struct, frozen=True, array_like=True, gc=False):
-    mu: float
-    sigma: float
-    races: int
-
-    @property
-    def rating(self) -> int:
-        return round(self.mu)
-
-
-class Run(Struct, frozen=True, array_like=True, gc=False):
-    """One seat's end. A rated race gets `before` and `after` when it is counted."""
-
-    seat: int
-    player: str
-    bot: bool
-    level: str | None
-    place: int
-    status: SeatStatus
-    home: int
-    score: int
-    time_ms: int
-    hinted: bool
-    before: Skill | None = None
-    after: Skill | None = None
-    hurried: bool = False
-
-
-class Against(Struct, frozen=True, array_like=True, gc=False):
-    """The ghost that a race was against, whose run it was, and who came where."""
-
-    ghost: str
-    owner: str
-    bot: bool
-    place: int
-    ghost_place: int
-
-
-class Result(Struct, frozen=True, array_like=True):
-    """All that the league needs of a log. Stored, so a field is only ever added last.
-
-    `opening_moves` is None in a result from before that field, `against` and `hurried` were kept.
-    `own_policy` is None where the policy is that of the `kind`, which keeps most results short.
-    """
-
-    race: str
-    at: int
-    game: str
-    kind: Kind
-    listed: bool
-    rated: bool
-    known_deal: bool
-    embargo_until: int | None
-    runs: tuple[Run, ...]
-    opening_moves: int | None = None
-    against: Against | None = None
-    own_policy: Policy | None = None
-
-    @property
-    def policy(self) -> Policy:
-        return self.own_policy or POLICY_OF_KIND[self.kind]
-
-    def run_of(self, player: str) -> Run:
-        return next(run for run in self.runs if run.player == player)
-
-
-decode_result = msgpack.Decoder(Result).decode
+_APPEND = Script(__package__, "append_results")
 
 
 def add_to_outbox(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     yield "ZADD", keys.shared("outbox"), race.at, keys.id
 
 
-class Results:
-    """A result's position counts from 1, and never changes. `POSITIONS` is only an index."""
+class ResultLog:
+    """A result's serial number counts from 1 and never changes. `SERIALS` is only an index."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def awaiting(self) -> list[str]:
+    async def oldest_in_outboxes(self) -> list[str]:
         """The races that have waited longest in the outboxes, in the order that they ended."""
         outboxes = await asyncio.gather(*map(self._oldest, PARTITIONS))
         return [race_id.decode() for _, race_id in sorted(chain(*outboxes))]
 
-    async def dismiss(self, race_id: str) -> None:
-        """Take a race out of its outbox."""
+    async def remove_from_outbox(self, race_id: str) -> None:
         await self._database.call("ZREM", RaceKeys(race_id).shared("outbox"), race_id)
 
-    async def enter(self, results: Sequence[Result]) -> None:
-        """Add those that are not there yet."""
+    async def append(self, results: Sequence[Result]) -> None:
+        """Appends those that are not in the log yet."""
         pairs: list[Argument] = []
         for result in results:
             pairs += (result.race, msgpack.encode(result))
-        await self._database.run(_ENTER, (RESULTS, POSITIONS), *pairs)
+        await self._database.run(_APPEND, (RESULTS, SERIALS), *pairs)
 
     async def count(self) -> int:
         return int(await self._database.call("XLEN", RESULTS))
 
-    async def after(self, position: int, most: int) -> list[Result]:
-        entries = await self._database.call("XRANGE", RESULTS, position + 1, "+", "COUNT", most)
+    async def after(self, serial: int, most: int) -> list[Result]:
+        entries = await self._database.call("XRANGE", RESULTS, serial + 1, "+", "COUNT", most)
         return [decode_result(fields[1]) for _, fields in entries]
 
-    async def position(self, race_id: str) -> int | None:
-        position = await self._database.call("HGET", POSITIONS, race_id)
-        return int(position) if position else None
+    async def serial(self, race_id: str) -> int | None:
+        serial = await self._database.call("HGET", SERIALS, race_id)
+        return int(serial) if serial else None
 
     async def index(self, first: int, results: Sequence[Result]) -> None:
-        """Note anew where these results stand, of which the first is at position `first`."""
-        pairs = ((result.race, str(position)) for position, result in enumerate(results, first))
-        await self._database.call("HSET", POSITIONS, *chain(*pairs))
+        """Writes these results into the index again. `first` is the first one's serial."""
+        pairs = ((result.race, str(serial)) for serial, result in enumerate(results, first))
+        await self._database.call("HSET", SERIALS, *chain(*pairs))
 
     async def _oldest(self, partition: int) -> list[tuple[float, bytes]]:
         outbox, last = partition_key(partition, "outbox"), _OLDEST_OF_AN_OUTBOX - 1

@@ -1,4 +1,4 @@
-"""Derives the tables anew from the logs, while servers go on reading and writing the old ones."""
+"""Derives all data anew from the races' logs, while servers go on using the old generation."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,96 +7,102 @@ from contextlib import closing
 from msgspec import Struct
 from msgspec.structs import replace
 
-from samedeal.features.results.counting import RESULTS_A_STEP, catch_up, count
-from samedeal.features.results.log import Result, Results
-from samedeal.features.results.referee import Missing, Referee, Unsound
-from samedeal.features.results.tables import Tables
+from samedeal.features.results.counting import RESULTS_A_STEP, ResultCounter
+from samedeal.features.results.derived import DerivedStore
+from samedeal.features.results.log import ResultLog
+from samedeal.features.results.result import Result
+from samedeal.features.results.verifier import InvalidLog, MissingLog, ResultVerifier
 from samedeal.infra.jobs import JobQueue
 from samedeal.infra.workers import Workers
 from samedeal.live.store import Store
+from samedeal.web.extensions import Extensions
 
 _INDEXED_AT_ONCE = 1000
 
 
-class Report(Struct):
-    """`found` races were not among the results. `unsound` says why a race does not count."""
+class RebuildReport(Struct):
+    """`found` counts the races that the result log lacked. `invalid` says why a race is skipped."""
 
     counted: int = 0
     found: int = 0
-    unsound: dict[str, str] = {}
+    invalid: dict[str, str] = {}
 
 
-async def rebuild(
-    store: Store, progress: Callable[[int, int], object] = lambda done, total: None
-) -> Report:
-    """When it returns, every race that had finished is counted, and the new tables are live."""
+async def rebuild_results(
+    store: Store,
+    extensions: Extensions,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> RebuildReport:
+    """When it returns, every race that had finished is counted, and the new generation is live."""
     with closing(Workers()) as workers:
-        return await _Rebuild(store, Referee(store.logs, JobQueue(workers))).run(progress)
+        verifier = ResultVerifier(store.logs, JobQueue(workers), extensions)
+        return await _Rebuild(store, verifier, extensions).run(progress)
 
 
 class _Rebuild:
-    def __init__(self, store: Store, referee: Referee) -> None:
+    def __init__(self, store: Store, verifier: ResultVerifier, extensions: Extensions) -> None:
         self._store = store
-        self._referee = referee
-        self._results = Results(store.database)
-        self._report = Report()
+        self._verifier = verifier
+        self._results = ResultLog(store.database)
+        self._counter = ResultCounter(self._results, extensions)
+        self._report = RebuildReport()
         self._repeated: set[int] = set()
 
-    async def run(self, progress: Callable[[int, int], object]) -> Report:
-        await self._enter_missing(await self._index_results())
-        draft = await Tables(self._store.database).new_draft()
+    async def run(self, progress: Callable[[int, int], object]) -> RebuildReport:
+        await self._append_missing(await self._index_results())
+        pending = await DerivedStore(self._store.database).new_generation()
         total = await self._results.count()
-        while (cursor := await draft.cursor()) < total:
+        while (cursor := await pending.cursor()) < total:
             progress(cursor, total)
-            entered = await self._results.after(cursor, RESULTS_A_STEP)
-            if not entered:
+            logged = await self._results.after(cursor, RESULTS_A_STEP)
+            if not logged:
                 break  # A failover has lost the last results.
-            judged = (self._judge_again(*each) for each in enumerate(entered, cursor + 1))
-            await count(draft, cursor, await asyncio.gather(*judged))
-        # What was entered meanwhile has just been judged by a server.
-        while not await draft.publish():
-            await catch_up(draft, self._results)
+            verified = (self._verify_again(*each) for each in enumerate(logged, cursor + 1))
+            await self._counter.count(pending, cursor, await asyncio.gather(*verified))
+        # Results that were appended meanwhile have just been verified by a server.
+        while not await pending.publish():
+            await self._counter.catch_up(pending)
         progress(total, total)
-        await draft.discard_retired()
+        await pending.discard_retired()
         self._report.counted += total
         return self._report
 
     async def _index_results(self) -> set[str]:
-        """A torn write can have entered a race twice. Only its later position counts."""
-        entered: dict[str, int] = {}
-        position = 0
-        while page := await self._results.after(position, _INDEXED_AT_ONCE):
-            await self._results.index(position + 1, page)
+        """A torn write can have appended a race twice. Only its later serial counts."""
+        logged: dict[str, int] = {}
+        serial = 0
+        while page := await self._results.after(serial, _INDEXED_AT_ONCE):
+            await self._results.index(serial + 1, page)
             for result in page:
-                position += 1
-                if result.race in entered:
-                    self._repeated.add(entered[result.race])
-                entered[result.race] = position
-        return set(entered)
+                serial += 1
+                if result.race in logged:
+                    self._repeated.add(logged[result.race])
+                logged[result.race] = serial
+        return set(logged)
 
-    async def _enter_missing(self, entered: set[str]) -> None:
+    async def _append_missing(self, logged: set[str]) -> None:
         """Finished races whose outbox entry is waiting or was lost, in the order they ended."""
-        others = {race_id async for race_id in self._store.logs.race_ids()} - entered
-        judged = [await self._judge(race_id, may_expire=True) for race_id in others]
-        missing = sorted(filter(None, judged), key=lambda result: (result.at, result.race))
+        others = {race_id async for race_id in self._store.logs.race_ids()} - logged
+        verified = [await self._verify(race_id, may_expire=True) for race_id in others]
+        missing = sorted(filter(None, verified), key=lambda result: (result.at, result.race))
         for first in range(0, len(missing), RESULTS_A_STEP):
-            await self._results.enter(missing[first : first + RESULTS_A_STEP])
+            await self._results.append(missing[first : first + RESULTS_A_STEP])
         self._report.found = len(missing)
 
-    async def _judge_again(self, position: int, entered: Result) -> Result:
+    async def _verify_again(self, serial: int, logged: Result) -> Result:
         """Only the order is taken from the results; all else comes from the log."""
-        if position not in self._repeated:
-            if result := await self._judge(entered.race):
+        if serial not in self._repeated:
+            if result := await self._verify(logged.race):
                 return result
-            self._report.unsound.setdefault(entered.race, "Its log has lost its end.")
+            self._report.invalid.setdefault(logged.race, "Its log has lost its end.")
         self._report.counted -= 1
-        return replace(entered, runs=())
+        return replace(logged, runs=())
 
-    async def _judge(self, race_id: str, may_expire: bool = False) -> Result | None:
+    async def _verify(self, race_id: str, may_expire: bool = False) -> Result | None:
         """A cancelled race's log `may_expire` between being listed and being read."""
         try:
-            return await self._referee.result(race_id)
-        except Unsound as fault:
-            if not (may_expire and isinstance(fault, Missing)):
-                self._report.unsound[race_id] = str(fault)
+            return await self._verifier.result(race_id)
+        except InvalidLog as fault:
+            if not (may_expire and isinstance(fault, MissingLog)):
+                self._report.invalid[race_id] = str(fault)
             return None

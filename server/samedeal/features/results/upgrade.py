@@ -1,56 +1,51 @@
-"""Adds to the results that an earlier version counted what it did not keep of their logs.
+"""Fills in the fields that older versions did not store in a result, from the race's log.
 
-A cursor of its own moves with each step's changes, so any number of processes may do this at once.
+It moves its own cursor with each step, so any number of processes may run it at once.
 """
 
-from collections.abc import Iterator
 from copy import copy
 
-from msgspec import msgpack
-
-from samedeal.features.ghosts.tables import challenge_changes
-from samedeal.features.profiles.careers import uncount_clearing
-from samedeal.features.ratings.boards import COUNTED, Boards
+from samedeal.features.results.counted import CountedResults, store_result
 from samedeal.features.results.counting import RESULTS_A_STEP
-from samedeal.features.results.log import Result, Results
-from samedeal.features.results.referee import Referee, Unsound
-from samedeal.features.results.tables import UPGRADED, Command, Tables
+from samedeal.features.results.derived import UPGRADED, Command, DerivedStore
+from samedeal.features.results.extensions import Projection
+from samedeal.features.results.log import ResultLog
+from samedeal.features.results.result import Result
+from samedeal.features.results.verifier import InvalidLog, ResultVerifier
 from samedeal.race.policies import GHOST, PRACTICE
+from samedeal.web.extensions import Extensions
 
 
-async def upgrade(tables: Tables, results: Results, referee: Referee) -> None:
-    # With a copy, no other task's read can move a step on to a newly rebuilt generation.
-    tables = copy(tables)
-    last = await tables.cursor()
-    while (cursor := await tables.cursor(UPGRADED)) < last:
+async def upgrade(
+    derived: DerivedStore, results: ResultLog, verifier: ResultVerifier, extensions: Extensions
+) -> None:
+    upgrades = [each.upgrade for each in extensions.of(Projection) if each.upgrade]
+    # A shared store could switch to a rebuilt generation between this task's read and its write.
+    derived = copy(derived)
+    last = await derived.cursor()
+    while (cursor := await derived.cursor(UPGRADED)) < last:
         page = await results.after(cursor, min(RESULTS_A_STEP, last - cursor))
         if not page:
             return  # A failover has lost the last results.
-        # A rebuild may have counted them afresh, so it is the tables' copies that matter.
+        # A rebuild may have counted them afresh, so the counted copies are checked too.
         outdated = [at for at, result in enumerate(page, cursor + 1) if _is_outdated(result)]
         commands: list[Command] = []
-        for position, counted in (await Boards(tables).results(outdated)).items():
-            if _is_outdated(counted) and (result := await _judged_again(referee, counted)):
-                commands += _changes(position, result)
-        await tables.advance(cursor, page, commands, UPGRADED)
+        for serial, counted in (await CountedResults(derived, results).by_serial(outdated)).items():
+            if _is_outdated(counted) and (result := await _verified_again(verifier, counted)):
+                commands.append(store_result(serial, result))
+                commands += (command for each in upgrades for command in each(serial, result))
+        await derived.advance(cursor, page, commands, UPGRADED)
 
 
 def _is_outdated(result: Result) -> bool:
-    """None of these is rated, so judging it again loses no rating."""
+    """None of these is rated, so replacing its counted copy loses no rating."""
     has_more = result.policy in (GHOST, PRACTICE) or any(run.level for run in result.runs)
     return result.opening_moves is None and has_more
 
 
-async def _judged_again(referee: Referee, counted: Result) -> Result | None:
-    """A result whose log is damaged by now stays as it was counted."""
+async def _verified_again(verifier: ResultVerifier, counted: Result) -> Result | None:
+    """None if the log is now damaged. The result then stays as it was counted."""
     try:
-        return await referee.result(counted.race)
-    except Unsound:
+        return await verifier.result(counted.race)
+    except InvalidLog:
         return None
-
-
-def _changes(position: int, result: Result) -> Iterator[Command]:
-    yield "HSET", COUNTED, position, msgpack.encode(result)
-    yield from challenge_changes(position, result)
-    if result.opening_moves:
-        yield from uncount_clearing(result)

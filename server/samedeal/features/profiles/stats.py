@@ -1,13 +1,18 @@
-"""The tables of one player's races. Each is kept twice: of all races, and of the listed ones."""
+"""The derived of one player's races. Each is kept twice: of all races, and of the listed ones."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from samedeal.features.ratings.boards import mark, position_in
-from samedeal.features.results.log import Result, Run
-from samedeal.features.results.tables import Command, Table, Tables
+from samedeal.features.results.derived import (
+    Command,
+    DerivedKey,
+    DerivedStore,
+    rank_score,
+    serial_in,
+)
+from samedeal.features.results.result import Result, Run
 
 Scope: TypeAlias = Literal["all", "listed"]
 
@@ -19,7 +24,7 @@ _OUTCOMES = ("wins", "losses", "draws")
 
 
 class Totals(Struct):
-    """`best` is the position of the fastest win."""
+    """`best` is the serial of the fastest win."""
 
     races: int
     wins: int
@@ -27,71 +32,71 @@ class Totals(Struct):
     best: int | None
 
 
-def career_changes(position: int, result: Result) -> Iterator[Command]:
+def count_race(serial: int, result: Result) -> Iterator[Command]:
     scopes: tuple[Scope, ...] = ("all", "listed") if result.listed else ("all",)
     people = [run for run in result.runs if not run.level]
     crowd = len(people) > MOST_RIVALS_A_RACE
     for run in people:
         rivals = [] if crowd else [other for other in people if other is not run]
         for scope in scopes:
-            yield "ZADD", _history(scope, run.player), position, position
-            yield from _total_changes(scope, position, result, run)
+            yield "ZADD", _history(scope, run.player), serial, serial
+            yield from _total_changes(scope, serial, result, run)
             for rival in rivals:
                 yield "ZINCRBY", _rivals(scope, run.player), 1, rival.player
                 field = f"{rival.player}:{_outcome(run, rival)}"
                 yield "HINCRBY", _counts(scope, run.player), field, 1
         if run.after:
-            yield "RPUSH", _curve(run.player, result.game), f"{result.at} {run.after.rating}"
+            yield "RPUSH", _curve(run.player, result.game), f"{result.at} {run.after.value}"
         if crowd and not result.listed:
-            yield "ZADD", _crowds(run.player), position, position
+            yield "ZADD", _crowds(run.player), serial, serial
         for rival in rivals:
             if not result.listed and run.player < rival.player:
-                yield "ZADD", _between(run.player, rival.player), position, position
+                yield "ZADD", _between(run.player, rival.player), serial, serial
 
 
-def uncount_clearing(result: Result) -> Iterator[Command]:
+def uncount_clearing(serial: int, result: Result) -> Iterator[Command]:
     """For a win from a position that was counted as one of the whole deal. It is never listed."""
     for run in result.runs:
-        if run.status == "won":
+        if run.status == "won" and result.opening_moves:
             yield "HINCRBY", _counts("all", run.player), f"{result.game}:cleared", -1
 
 
-class Careers:
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+class PlayerStats:
+    def __init__(self, derived: DerivedStore) -> None:
+        self._derived = derived
 
     async def history(
         self, player: str, viewer: str | None, before: int | None, most: int
     ) -> list[int]:
-        """The positions of the player's races that the viewer may know of, latest first."""
+        """The serials of the player's races that the viewer may know of, latest first."""
         page = (f"({before}" if before else "+inf", "-inf", "BYSCORE", "REV", "LIMIT", 0, most)
         commands: list[Command] = [("ZRANGE", _history(scope_for(player, viewer), player), *page)]
         if viewer and viewer != player:
             commands.append(("ZRANGE", _between(player, viewer), *page))
             commands.append(("ZINTER", 2, _crowds(player), _crowds(viewer)))
-        found = (int(each) for reply in await self._tables.read(*commands) for each in reply)
+        found = (int(each) for reply in await self._derived.read(*commands) for each in reply)
         return sorted((each for each in found if not before or each < before), reverse=True)[:most]
 
     async def totals(self, scope: Scope, player: str, games: Sequence[str]) -> dict[str, Totals]:
         """For the games that the player has raced."""
-        bests, *counts = await self._tables.read(
+        bests, *counts = await self._derived.read(
             ("ZMSCORE", _bests(scope, player), *games),
             *(_read_counts(scope, player, game, _TOTALS) for game in games),
         )
         return {
-            game: Totals(int(races), int(wins or 0), int(cleared or 0), best and position_in(best))
+            game: Totals(int(races), int(wins or 0), int(cleared or 0), best and serial_in(best))
             for game, best, (races, wins, cleared) in zip(games, bests, counts, strict=True)
             if races
         }
 
     async def rivals(self, scope: Scope, player: str, most: int) -> list[str]:
         """The most often met first."""
-        [rivals] = await self._tables.read(("ZRANGE", _rivals(scope, player), 0, most - 1, "REV"))
+        [rivals] = await self._derived.read(("ZRANGE", _rivals(scope, player), 0, most - 1, "REV"))
         return [rival.decode() for rival in rivals]
 
     async def records(self, player: str, rivals: dict[str, Scope]) -> dict[str, list[int]]:
         """The wins, losses and draws against each rival."""
-        counts = await self._tables.read(
+        counts = await self._derived.read(
             *(_read_counts(scope, player, rival, _OUTCOMES) for rival, scope in rivals.items())
         )
         pairs = zip(rivals, counts, strict=True)
@@ -99,7 +104,7 @@ class Careers:
 
     async def curve(self, player: str, game: str, most: int) -> list[tuple[int, int]]:
         """The time and the rating after each of the latest rated races."""
-        [points] = await self._tables.read(("LRANGE", _curve(player, game), -most, -1))
+        [points] = await self._derived.read(("LRANGE", _curve(player, game), -most, -1))
         return [(int(at), int(rating)) for at, rating in map(bytes.split, points)]
 
 
@@ -107,14 +112,14 @@ def scope_for(player: str, viewer: str | None) -> Scope:
     return "all" if viewer == player else "listed"
 
 
-def _total_changes(scope: Scope, position: int, result: Result, run: Run) -> Iterator[Command]:
+def _total_changes(scope: Scope, serial: int, result: Result, run: Run) -> Iterator[Command]:
     cleared = run.status == "won" and not result.opening_moves
     sole_first = run is result.runs[0] and len(result.runs) > 1 and result.runs[1].place > 1
     for total, earned in zip(_TOTALS, (True, sole_first, cleared), strict=True):
         if earned:
             yield "HINCRBY", _counts(scope, run.player), f"{result.game}:{total}", 1
     if cleared and not (result.known_deal or run.hinted):
-        yield "ZADD", _bests(scope, run.player), "LT", mark(run.time_ms, position), result.game
+        yield "ZADD", _bests(scope, run.player), "LT", rank_score(run.time_ms, serial), result.game
 
 
 def _outcome(run: Run, rival: Run) -> str:
@@ -127,31 +132,31 @@ def _read_counts(scope: Scope, player: str, subject: str, names: Sequence[str]) 
     return "HMGET", _counts(scope, player), *(f"{subject}:{name}" for name in names)
 
 
-def _history(scope: Scope, player: str) -> Table:
-    return Table(f"history:{scope}:{player}")
+def _history(scope: Scope, player: str) -> DerivedKey:
+    return DerivedKey(f"history:{scope}:{player}")
 
 
-def _counts(scope: Scope, player: str) -> Table:
-    return Table(f"counts:{scope}:{player}")
+def _counts(scope: Scope, player: str) -> DerivedKey:
+    return DerivedKey(f"counts:{scope}:{player}")
 
 
-def _bests(scope: Scope, player: str) -> Table:
-    return Table(f"bests:{scope}:{player}")
+def _bests(scope: Scope, player: str) -> DerivedKey:
+    return DerivedKey(f"bests:{scope}:{player}")
 
 
-def _rivals(scope: Scope, player: str) -> Table:
-    return Table(f"rivals:{scope}:{player}")
+def _rivals(scope: Scope, player: str) -> DerivedKey:
+    return DerivedKey(f"rivals:{scope}:{player}")
 
 
-def _curve(player: str, game: str) -> Table:
-    return Table(f"curve:{player}:{game}")
+def _curve(player: str, game: str) -> DerivedKey:
+    return DerivedKey(f"curve:{player}:{game}")
 
 
-def _between(one: str, other: str) -> Table:
+def _between(one: str, other: str) -> DerivedKey:
     """The unlisted races of two rivals."""
-    return Table(f"between:{min(one, other)}:{max(one, other)}")
+    return DerivedKey(f"between:{min(one, other)}:{max(one, other)}")
 
 
-def _crowds(player: str) -> Table:
+def _crowds(player: str) -> DerivedKey:
     """The player's unlisted races that were crowds."""
-    return Table(f"crowds:{player}")
+    return DerivedKey(f"crowds:{player}")

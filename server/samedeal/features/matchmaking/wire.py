@@ -1,0 +1,17 @@
+"""The requests and answers of the routes for quick matches."""
+
+from msgspec import Struct
+
+
+class Pairing(Struct):
+    """Both players are seated, and each has still to send `ready`."""
+
+    race: str
+    seat: int
+
+
+class QueueState(Struct):
+    """How many others wait for each game, and the quick match that the caller is in, if any."""
+
+    waiting: dict[str, int]
+    race: str | None

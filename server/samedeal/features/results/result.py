@@ -1,0 +1,80 @@
+"""What is kept of a finished race for ratings, leaderboards and histories."""
+
+from msgspec import Struct, msgpack
+
+from samedeal.protocol.policy import Policy
+from samedeal.protocol.views import Kind, SeatStatus
+from samedeal.race.policies import POLICY_OF_KIND
+
+
+class Rating(Struct, frozen=True, array_like=True, gc=False):
+    mu: float
+    sigma: float
+    races: int
+
+    @property
+    def value(self) -> int:
+        return round(self.mu)
+
+
+class Run(Struct, frozen=True, array_like=True, gc=False):
+    """One seat's end. A rated race gets `before` and `after` when it is counted."""
+
+    seat: int
+    player: str
+    bot: bool
+    level: str | None
+    place: int
+    status: SeatStatus
+    home: int
+    score: int
+    time_ms: int
+    hinted: bool
+    before: Rating | None = None
+    after: Rating | None = None
+    hurried: bool = False
+
+
+class Comparison(Struct, frozen=True, array_like=True, gc=False):
+    """The ghost that a race was against, whose run it was, and who came where."""
+
+    ghost: str
+    owner: str
+    bot: bool
+    place: int
+    ghost_place: int
+
+    @property
+    def url(self) -> str:
+        return f"/g/{self.ghost}"
+
+
+class Result(Struct, frozen=True, array_like=True):
+    """All that the league needs of a log. Stored, so a field is only ever added last.
+
+    `opening_moves` is None in a result from before that field, `against` and `hurried` were kept.
+    `own_policy` is None where the policy is that of the `kind`, which keeps most results short.
+    """
+
+    race: str
+    at: int
+    game: str
+    kind: Kind
+    listed: bool
+    rated: bool
+    known_deal: bool
+    embargo_until: int | None
+    runs: tuple[Run, ...]
+    opening_moves: int | None = None
+    against: Comparison | None = None
+    own_policy: Policy | None = None
+
+    @property
+    def policy(self) -> Policy:
+        return self.own_policy or POLICY_OF_KIND[self.kind]
+
+    def run_of(self, player: str) -> Run:
+        return next(run for run in self.runs if run.player == player)
+
+
+decode_result = msgpack.Decoder(Result).decode
