@@ -3,10 +3,9 @@
 from contextlib import aclosing
 
 from samedeal.features.races.listing import read_listing
+from samedeal.infra.event_log import ATTENDED_UNTIL, LINGER_MS, PRESENCE_LEASE_MS
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.hub import Hub
-from samedeal.live.listing import ATTENDED_UNTIL, LINGER_MS
-from samedeal.live.logs import PRESENCE_LEASE_MS
 from samedeal.live.upkeep import Upkeep
 from samedeal.protocol import to_client
 from samedeal.protocol.settings import Settings

@@ -5,10 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import to_builtins
 
-from samedeal.live.audience import Audience
-from samedeal.live.viewer import Viewer
+from samedeal.live.audience import RaceAudience
+from samedeal.live.connection import Connection
 from samedeal.protocol.errors import Refusal
-from samedeal.race.news import report
 from samedeal.race.policies import DAILY
 from samedeal.race.secrecy import require_revealed
 from samedeal.race.views import Context, race_view
@@ -30,12 +29,12 @@ class Recorder:
 
 def sent_to(viewer, race):
     """Every message of a race that has not ended, with a snapshot and a refusal after each."""
-    audience, link = Audience(), Recorder()
-    connection = Viewer(link, viewer)
+    audience, link = RaceAudience("id", lambda: event.at), Recorder()
+    connection = Connection(None, link, viewer, limited=False)
+    audience.set_names(NAMES, race.race)
     for before, event, after in race.changes:
-        context = Context("id", NAMES, event.at)
-        audience.welcome(connection, before, context)
-        audience.publish(report(before, event, after, context), after, context)
+        audience.welcome(connection, before)
+        audience.publish(before, event, after)
         audience.reject(connection, 1, Refusal("illegal_move", ""), after)
     return link.messages
 

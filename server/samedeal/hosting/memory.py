@@ -9,7 +9,7 @@ import gc
 from typing import NoReturn
 
 from samedeal.live.hub import Hub
-from samedeal.web.transport import SocketProtocol
+from samedeal.web.transport import SocketLink
 
 _CROWD = 100
 _MANY_CLOSED = 500
@@ -37,9 +37,9 @@ class GarbageCollector:
             for _ in range(_YOUNG_COLLECTIONS_A_SECOND):
                 await asyncio.sleep(1 / _YOUNG_COLLECTIONS_A_SECOND)
                 gc.collect(generation=1)
-            load = len(self._rooms) + sum(room.replica.connections for room in self._rooms.values())
+            load = len(self._rooms) + sum(room.connections for room in self._rooms.values())
             peak = max(peak, load)
             crowd_has_left = peak >= _CROWD and load <= peak // 10
-            if crowd_has_left or SocketProtocol.closed - closed_before >= max(_MANY_CLOSED, load):
+            if crowd_has_left or SocketLink.closed - closed_before >= max(_MANY_CLOSED, load):
                 gc.collect()
-                peak, closed_before = load, SocketProtocol.closed
+                peak, closed_before = load, SocketLink.closed

@@ -18,18 +18,16 @@ from samedeal.hosting.lifespan import open_services, run_in_background
 from samedeal.hosting.logs import configure_logs
 from samedeal.hosting.memory import settle_collector
 from samedeal.infra.pacer import Pacer
-from samedeal.protocol.limits import FRAME_BYTES, HEADER_BYTES
+from samedeal.protocol.limits import HEADER_BYTES
 from samedeal.web.app import create_app
 from samedeal.web.config import Config
 from samedeal.web.pacing import PacedHttpProtocol
 from samedeal.web.services import Services
-from samedeal.web.transport import SocketProtocol
+from samedeal.web.transport import DEAD_PEER_S, HandshakeProtocol
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 BACKLOG = 4096
 
-_DEAD_PEER_MS = 30_000
-_PING_EVERY_S = 15
 _GRACE_S = 1
 _MOST_FILES = 2**20
 
@@ -43,7 +41,7 @@ def listen(host: str, port: int) -> socket.socket:
     )
     # Inherited by each connection. Nothing else frees one whose peer neither reads nor closes.
     if hasattr(socket, "TCP_USER_TIMEOUT"):
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_PEER_MS)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_PEER_S * 1000)
     return listener
 
 
@@ -61,11 +59,9 @@ async def _serve(config: Config, listener: socket.socket, on_ready: Callable[[],
         settings = uvicorn.Config(
             create_app(services, FEATURES),
             http=partial(PacedHttpProtocol, Pacer(services.store.database)),  # type: ignore[arg-type]
-            ws=SocketProtocol,
-            ws_max_size=FRAME_BYTES,
+            ws=HandshakeProtocol,
             ws_per_message_deflate=False,
-            ws_ping_interval=_PING_EVERY_S,
-            ws_ping_timeout=_DEAD_PEER_MS / 1000,
+            ws_ping_interval=None,
             lifespan="off",
             backlog=BACKLOG,
             log_config=None,

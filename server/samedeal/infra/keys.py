@@ -1,4 +1,4 @@
-"""The names of a race's keys. The part in braces keeps a partition on one node of a cluster."""
+"""The names of a log's keys. The part in braces keeps a partition on one node of a cluster."""
 
 import re
 import secrets
@@ -41,23 +41,41 @@ def news_channel(partition: int, node: str) -> str:
     return partition_key(partition, f"news:{node}")
 
 
-class RaceKeys:
-    __slots__ = ("channels", "head", "id", "log", "partition", "rematch", "turn", "viewers")
+class LogKeys:
+    """`reservation` names the node that may append next, and `successor` the log that follows."""
 
-    def __init__(self, race_id: str) -> None:
-        self.id = race_id
-        self.partition = partition_of(race_id)
-        self.log = self.own("race")
+    __slots__ = (
+        "channels",
+        "head",
+        "id",
+        "log",
+        "partition",
+        "reservation",
+        "successor",
+        "viewers",
+    )
+
+    def __init__(self, aggregate: str, log_id: str) -> None:
+        self.id = log_id
+        self.partition = partition_of(log_id)
+        self.log = self.own(aggregate)
         self.head = self.own("head")
         self.viewers = self.own("viewers")
-        self.turn = self.own("turn")
-        self.rematch = self.own("rematch")
+        self.reservation = self.own("turn")
+        self.successor = self.own("rematch")
         self.channels = news_channel(self.partition, "")
 
     def own(self, name: str) -> str:
-        """A key of this race alone."""
+        """A key of this log alone."""
         return self.shared(f"{name}:{self.id}")
 
     def shared(self, name: str) -> str:
-        """A key of this race's partition."""
+        """A key of this log's partition."""
         return partition_key(self.partition, name)
+
+
+class RaceKeys(LogKeys):
+    __slots__ = ()
+
+    def __init__(self, race_id: str) -> None:
+        super().__init__("race", race_id)

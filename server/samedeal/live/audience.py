@@ -1,14 +1,14 @@
 """The viewers of one race on this node, and what each of them is sent."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import cast, get_args
 
-from samedeal.live.link import EncodedMessage
+from samedeal.live.connection import Connection, EncodedMessage
 from samedeal.live.spectators import SpectatorFanout
-from samedeal.live.viewer import Viewer
 from samedeal.protocol.errors import Refusal, RejectionCode
-from samedeal.protocol.to_client import Rejected, ServerMessage
-from samedeal.race.news import News
+from samedeal.protocol.to_client import Away, Rejected, Rematch, Renamed, ServerMessage, Watching
+from samedeal.race.events import Event
+from samedeal.race.news import report
 from samedeal.race.secrecy import may_see
 from samedeal.race.state import Race
 from samedeal.race.views import Context, snapshot
@@ -16,73 +16,83 @@ from samedeal.race.views import Context, snapshot
 _REJECTION_CODES = get_args(RejectionCode)
 
 
-class Audience:
-    """A viewer belongs to it from its first snapshot on."""
+class RaceAudience:
+    """A connection belongs to it from its first snapshot on, as a racer or as a spectator."""
 
-    def __init__(self) -> None:
-        self._by_player: dict[str | None, dict[Viewer, None]] = {}
+    def __init__(self, race_id: str, now: Callable[[], int]) -> None:
+        self.away: set[str] = set()
+        self._race_id = race_id
+        self._now = now
+        self._names: dict[str, str] = {}
+        self._watching = 0
+        self._rematch: str | None = None
+        self._by_player: dict[str | None, dict[Connection, None]] = {}
         self._spectators = SpectatorFanout()
 
-    def __bool__(self) -> bool:
-        return bool(self._by_player)
-
-    def __iter__(self) -> Iterator[Viewer]:
+    def __iter__(self) -> Iterator[Connection]:
         return iter([viewer for group in self._by_player.values() for viewer in group])
-
-    def __contains__(self, viewer: Viewer) -> bool:
-        return viewer in self._by_player.get(viewer.player, ())
 
     @property
     def spectators(self) -> int:
-        return len(self._spectators)
+        return len(self._spectators.offsets)
 
-    def welcome(self, viewer: Viewer, race: Race, context: Context) -> None:
+    def context(self) -> Context:
+        return Context(
+            self._race_id, self._names, self._now(), self._watching, self._rematch, self.away
+        )
+
+    def welcome(self, connection: Connection, race: Race) -> None:
         """Send a snapshot, and from then on the news for a racer or for a spectator."""
-        self._by_player.setdefault(viewer.player, {})[viewer] = None
-        if viewer.player in race.seat_of:
-            self._spectators.discard(viewer)
+        self._by_player.setdefault(connection.player, {})[connection] = None
+        if connection.player in race.seat_of:
+            self._spectators.discard(connection)
         else:
-            self._spectators.flush(viewer)
-            self._spectators.add(viewer)
-        viewer.link.send(EncodedMessage([snapshot(race, viewer.player, context)]))
+            self._spectators.flush(connection)
+            self._spectators.add(connection)
+        connection.link.send(EncodedMessage([snapshot(race, connection.player, self.context())]))
 
-    def remove(self, viewer: Viewer) -> None:
-        self._spectators.discard(viewer)
-        group = self._by_player.get(viewer.player, {})
-        group.pop(viewer, None)
+    def remove(self, connection: Connection) -> None:
+        self._spectators.discard(connection)
+        group = self._by_player.get(connection.player, {})
+        group.pop(connection, None)
         if not group:
-            self._by_player.pop(viewer.player, None)
+            self._by_player.pop(connection.player, None)
 
-    def publish(self, news: News, race: Race, context: Context) -> None:
-        reseated: list[Viewer] = []
+    def publish(self, before: Race, event: Event, race: Race) -> None:
+        """Report an event to everybody. To the racer who moved, that is the acknowledgement."""
+        context = self.context()
+        news = report(before, event, race, context)
+        reseated: list[Connection] = []
         for player in news.reseated:
             reseated += self._by_player.get(player, ())
-        for viewer in reseated:
-            self.remove(viewer)
+        for connection in reseated:
+            self.remove(connection)
 
         blind = EncodedMessage(news.blind)
         sighted = blind if news.sighted is None else EncodedMessage(news.sighted)
         for player in race.seat_of:
             if group := self._by_player.get(player):
-                parcel = sighted if may_see(race, player, news.seat, context.now) else blind
-                for viewer in group:
-                    viewer.link.send(parcel)
-        if self._spectators:
+                message = sighted if may_see(race, player, news.seat, context.now) else blind
+                for connection in group:
+                    connection.link.send(message)
+        if self._spectators.offsets:
             self._spectators.send(sighted if may_see(race, None, news.seat, context.now) else blind)
             if news.unsealed:
                 self._spectators.send(EncodedMessage([snapshot(race, None, context)]))
 
-        for viewer in reseated:
-            self.welcome(viewer, race, context)
+        for connection in reseated:
+            self.welcome(connection, race)
         for player in news.ended:
-            for viewer in self._by_player.get(player, ()):
-                viewer.link.send(EncodedMessage([snapshot(race, player, context)]))
+            for connection in self._by_player.get(player, ()):
+                self.welcome(connection, race)
+        if self.away:
+            # Only the next read adds to those who are away: a new racer's page is still loading.
+            self.set_away(self.away & {*race.seat_of} if race.status == "waiting" else set(), race)
 
-    def announce(self, message: ServerMessage, race: Race, context: Context) -> None:
-        self.publish(News([message]), race, context)
-
-    def reject(self, viewer: Viewer, n: int | None, refusal: Refusal, race: Race) -> None:
-        seat = next((each for each in race.seats.values() if each.player == viewer.player), None)
+    def reject(self, connection: Connection, n: int | None, refusal: Refusal, race: Race) -> None:
+        seat = next(
+            (each for each in race.seats.values() if each.player == connection.player), None
+        )
         table = seat.table if seat and race.dealt_out else None
         # The lobby's refusals have codes of their own over HTTP, but not on the socket.
         code = refusal.code if refusal.code in _REJECTION_CODES else "not_racing"
@@ -94,6 +104,37 @@ class Audience:
             board=table.board() if table else None,
             redeals=table.redeals if table else None,
             retry_after_ms=refusal.retry_after_ms,
+            reason=refusal.reason,
+            values=refusal.values,
         )
-        self._spectators.flush(viewer)
-        viewer.link.send(EncodedMessage([rejected]))
+        self._spectators.flush(connection)
+        connection.link.send(EncodedMessage([rejected]))
+
+    def set_names(self, names: dict[str, str], race: Race) -> None:
+        known, self._names = self._names, names
+        for player in race.seat_of:
+            if known.get(player, names[player]) != names[player]:
+                self._announce(Renamed(player, names[player]), race)
+
+    def set_watching(self, elsewhere: int, race: Race) -> None:
+        if (watching := self.spectators + elsewhere) != self._watching:
+            self._watching = watching
+            self._announce(Watching(watching), race)
+
+    def set_rematch(self, rematch: str | None, race: Race) -> None:
+        if rematch and rematch != self._rematch:
+            self._rematch = rematch
+            self._announce(Rematch(rematch), race)
+
+    def set_away(self, away: set[str], race: Race) -> None:
+        if away != self.away:
+            self.away = away
+            self._announce(Away(sorted(race.seat_of[player] for player in away)), race)
+
+    def _announce(self, message: ServerMessage, race: Race) -> None:
+        encoded = EncodedMessage([message])
+        for player in race.seat_of:
+            for connection in self._by_player.get(player, ()):
+                connection.link.send(encoded)
+        if self._spectators.offsets:
+            self._spectators.send(encoded)

@@ -1,26 +1,30 @@
-"""Reads one client's messages and hands them to its race's room."""
+"""One client's connection to a room: its messages in, and its answers out."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from struct import pack
+from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import MsgspecError, Struct, ValidationError, json
 
-from samedeal.infra import metrics
-from samedeal.infra.clock import Clock
 from samedeal.infra.token_bucket import Rate, TokenBucket
-from samedeal.live.link import EncodedMessage
-from samedeal.live.room import Room
-from samedeal.live.viewer import RejectedMessage, Request, Viewer
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.nesting import TOO_DEEP, is_too_deep
-from samedeal.protocol.to_client import Close, Pong
+from samedeal.protocol.limits import NESTING
+from samedeal.protocol.nesting import is_too_deep
+from samedeal.protocol.to_client import Close, Pong, ServerMessage
 from samedeal.protocol.to_server import ClientMessage, Number, Numbered, Ping, Sync
+
+if TYPE_CHECKING:
+    from samedeal.live.room import Room
 
 MESSAGES = Rate(burst=300, per_second=40)
 SYNC_COST = 10
 # A client that goes on through this many refusals for speed is not listening to them.
 _IGNORED_REFUSALS = Rate(burst=1000, per_second=40)
+# With this many messages unanswered, no more are read from the client.
+_MOST_UNANSWERED = 64
 
-_LONGEST_REASON = 160
+_LONGEST_PROBLEM = 160
 _UNREADABLE = (MsgspecError, UnicodeDecodeError)
 
 
@@ -30,61 +34,123 @@ class _AnyNumbered(Struct):
 
 _decode = json.Decoder(ClientMessage).decode
 _decode_number = json.Decoder(_AnyNumbered).decode
+_encode = json.Encoder().encode
+
+
+class EncodedMessage:
+    """Messages that go out together. They are encoded once, however many sockets get them."""
+
+    __slots__ = ("_frames", "messages")
+
+    def __init__(self, messages: Sequence[ServerMessage]) -> None:
+        self.messages = messages
+        self._frames = b""
+
+    def frames(self) -> bytes:
+        """As WebSocket text frames."""
+        if not self._frames:
+            self._frames = b"".join(map(_text_frame, self.messages))
+        return self._frames
+
+
+class Link(Protocol):
+    """A socket, or a bot in this process. No method waits, so a stalled client delays nobody."""
+
+    def send(self, message: EncodedMessage, /) -> None: ...
+
+    def hold(self, held: bool) -> None:
+        """Stop or resume taking messages from the client."""
+
+    def close(self, code: Close) -> None: ...
+
+
+class RejectedMessage(Struct, frozen=True):
+    """A message that is refused before any decision. It is answered in order with the others."""
+
+    refusal: Refusal
+    n: int | None
 
 
 class Connection:
-    __slots__ = ("_allowance", "_clock", "_patience", "_room", "viewer")
+    """After a conflict it is `out_of_step`, and its numbered commands are refused until a sync."""
 
-    def __init__(self, room: Room, viewer: Viewer, clock: Clock, limited: bool) -> None:
-        self.viewer = viewer
+    __slots__ = (
+        "_messages",
+        "_refusals",
+        "_room",
+        "_unanswered",
+        "closed",
+        "link",
+        "out_of_step",
+        "player",
+    )
+
+    def __init__(
+        self, room: "Room[Any, Any]", link: Link, player: str | None, limited: bool
+    ) -> None:
+        self.link = link
+        self.player = player
+        self.out_of_step = False
+        self.closed = False
         self._room = room
-        self._clock = clock
-        self._allowance = TokenBucket(MESSAGES) if limited else None
-        self._patience = TokenBucket(_IGNORED_REFUSALS)
-        room.replica.presence.enter(viewer.player)
-        metrics.SOCKETS.inc()
+        self._unanswered = 0
+        self._messages = TokenBucket(MESSAGES) if limited else None
+        self._refusals = TokenBucket(_IGNORED_REFUSALS)
 
     def receive(self, text: bytes) -> None:
-        self.send(_read(text))
+        try:
+            if is_too_deep(text):
+                self.send(RejectedMessage(Refusal.of("message_too_deep", limit=NESTING), None))
+            else:
+                self.send(_decode(text))
+        except _UNREADABLE as error:
+            self.send(_unreadable(text, error))
 
     def send(self, message: ClientMessage | RejectedMessage) -> None:
         """The answer comes by the link."""
-        viewer = self.viewer
-        cost = SYNC_COST if isinstance(message, Sync) else 1
-        if self._allowance and (wait_ms := self._allowance.spend(cost)):
-            if self._patience.spend():
-                viewer.link.close(Close.TRY_AGAIN_LATER)
+        kind = type(message)
+        if self._messages and (wait_ms := self._messages.spend(SYNC_COST if kind is Sync else 1)):
+            if self._refusals.spend():
+                self.link.close(Close.TRY_AGAIN_LATER)
                 return
-            refusal = Refusal("rate_limited", "Too many messages. Slow down a little.", wait_ms)
-            message = RejectedMessage(
-                refusal, message.n if isinstance(message, Numbered | RejectedMessage) else None
-            )
-        if isinstance(message, Ping):
-            viewer.link.send(EncodedMessage([Pong(message.t, self._clock.now())]))
-        else:
-            self._room.submit(Request(viewer.player, message, viewer))
+            refusal = Refusal.of("too_many_messages", retry_after_ms=wait_ms)
+            message = RejectedMessage(refusal, number_of(message))
+        if type(message) is Ping:
+            self.link.send(EncodedMessage([Pong(message.t, self._room.clock.now())]))
+            return
+        self._unanswered += 1
+        if self._unanswered == _MOST_UNANSWERED:
+            self.link.hold(True)
+        self._room.submit(self.player, message, self)
+
+    def note_answered(self) -> None:
+        if self._unanswered == _MOST_UNANSWERED:
+            self.link.hold(False)
+        self._unanswered -= 1
 
     def close(self) -> None:
-        if not self.viewer.gone:
-            self.viewer.gone = True
-            self._room.replica.audience.remove(self.viewer)
-            self._room.replica.presence.leave(self.viewer.player)
-            metrics.SOCKETS.dec()
+        if not self.closed:
+            self.closed = True
+            self._room.disconnect(self)
 
 
-def _read(text: bytes) -> ClientMessage | RejectedMessage:
-    if is_too_deep(text):
-        return RejectedMessage(Refusal("bad_message", f"That message is {TOO_DEEP}."), None)
-    try:
-        message: ClientMessage = _decode(text)
-    except _UNREADABLE as error:
-        return _unreadable(text, error)
-    return message
+def number_of(message: object) -> int | None:
+    return message.n if isinstance(message, Numbered | RejectedMessage) else None
 
 
 def _unreadable(text: bytes, error: Exception) -> RejectedMessage:
-    reason = str(error)[:_LONGEST_REASON] if isinstance(error, ValidationError) else "Not JSON"
+    problem = str(error)[:_LONGEST_PROBLEM] if isinstance(error, ValidationError) else "Not JSON"
     n = None
     with suppress(*_UNREADABLE):
         n = _decode_number(text).n
-    return RejectedMessage(Refusal("bad_message", f"That message cannot be read. {reason}."), n)
+    return RejectedMessage(Refusal.of("message_unreadable", problem=problem), n)
+
+
+def _text_frame(message: ServerMessage) -> bytes:
+    payload = _encode(message)
+    size = len(payload)
+    if size < 126:
+        return b"\x81%c%b" % (size, payload)
+    if size < 2**16:
+        return pack("!BBH", 0x81, 126, size) + payload
+    return pack("!BBQ", 0x81, 127, size) + payload

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
+from samedeal.infra.event_log import Effect as Effect
 from samedeal.infra.keys import RaceKeys
-from samedeal.infra.redis.database import Argument
 from samedeal.infra.seats import seat_entry
 from samedeal.race.state import Race
 
-# A Redis command, with its key second. The key must be in the race's partition.
-Effect: TypeAlias = tuple[str, str, *tuple[Argument, ...]]
 EffectSource: TypeAlias = Callable[[RaceKeys, Race], Iterable[Effect]]
 
 CANCELLED_KEPT_MS = 24 * 60 * 60 * 1000

@@ -29,13 +29,13 @@ async def check_rooms(hub: Hub, race_ids: Iterable[str]) -> None:
 
     Raises `Unavailable`.
     """
-    replicas = [room.replica for room in map(hub.rooms.get, race_ids) if room]
-    viewers = [viewer for replica in replicas for viewer in replica.audience]
+    rooms = [room for room in map(hub.rooms.get, race_ids) if room]
+    viewers = [viewer for room in rooms for viewer in room.audience]
     seats = [
-        (replica.keys, seat.player)
-        for replica in replicas
-        if replica.head.length and not replica.race.over
-        for seat in replica.race.seats.values()
+        (room.keys, seat.player)
+        for room in rooms
+        if room.head.length and not room.state.over
+        for seat in room.state.seats.values()
         if seat.time_ms is None
     ]
     players = [viewer.player for viewer in viewers] + [player for _, player in seats]

@@ -9,10 +9,10 @@ from functools import partial
 from msgspec import Struct
 
 from samedeal.infra.cache import VersionedCache
+from samedeal.infra.event_log import Tail
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.turns import Turns
 from samedeal.live.entries import Head, decode
-from samedeal.live.logs import Tail
 from samedeal.live.store import Store
 from samedeal.race.events import Event, Finished, Joined, SeatCommand
 from samedeal.race.evolving import evolve, fold

@@ -6,20 +6,17 @@ from collections.abc import Sequence
 
 from samedeal.infra import metrics
 from samedeal.infra.keys import new_id
-from samedeal.live.batch import PendingBatch
-from samedeal.live.connection import Connection
+from samedeal.live.connection import Connection, Link
 from samedeal.live.entries import Head
 from samedeal.live.finished import FinishedRace, FinishedRaceReader
-from samedeal.live.link import Link
-from samedeal.live.logs import race_keys
-from samedeal.live.room import Room
+from samedeal.live.logs import RACE, race_keys
+from samedeal.live.race_room import RaceRoom
+from samedeal.live.room import PendingBatch
 from samedeal.live.store import Store
-from samedeal.live.viewer import Look, Question, Request, Viewer
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Sync
 from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Command
-from samedeal.race.deciding import decide
 from samedeal.race.evolving import begin
 from samedeal.race.opening import Plan, open_race
 from samedeal.race.secrecy import require_revealed
@@ -32,7 +29,7 @@ class Hub:
 
     def __init__(self, store: Store, lobby_ms: int) -> None:
         self.store = store
-        self.rooms: dict[str, Room] = {}
+        self.rooms: dict[str, RaceRoom] = {}
         self._lobby_ms = lobby_ms
         self._reader = FinishedRaceReader(store)
 
@@ -45,27 +42,25 @@ class Hub:
         """
         keys, now = race_keys(race_id or new_id()), self.store.clock.now()
         opening = open_race(plan, secrets.token_hex(32), now, self._lobby_ms)
-        draft = PendingBatch(begin(*opening), now)
+        batch = PendingBatch(RACE, begin(*opening), now)
         for player, command in commands:
-            if event := decide(draft.race, player, command, now):
-                draft.apply(event)
-                draft.apply_due()
-        if await self.store.logs.append(keys, Head(), [*opening, *draft.events], None, draft.race):
-            metrics.RACES.labels(plan.settings.game, draft.race.created.kind).inc()
+            batch.decide(player, command)
+        if await self.store.logs.append(keys, Head(), [*opening, *batch.events], None, batch.state):
+            metrics.RACES.labels(plan.settings.game, batch.state.created.kind).inc()
         return keys.id
 
     async def race(self, race_id: str) -> Race:
         """The race as it is now, hidden cards and all. Clients get only `view`."""
         if finished := await self._find_finished(race_id):
             return finished.race
-        return await _ask(self.room(race_id), None, Look())
+        return await self.room(race_id).ask(None, Sync())
 
     async def finished(self, race_id: str, too_early: Refusal) -> FinishedRace:
         """Raises `too_early` if the race has not finished."""
         if finished := await self._find_finished(race_id):
             return finished
         # The room ends a race whose time is up.
-        if (await _ask(self.room(race_id), None, Look())).status != "finished":
+        if (await self.room(race_id).ask(None, Sync())).status != "finished":
             raise too_early
         if finished := await self._reader.find(race_keys(race_id)):
             return finished
@@ -81,33 +76,27 @@ class Hub:
         if finished := await self._find_finished(race_id):
             return race_view(finished.race, player, await self._context(finished))
         room = self.room(race_id)
-        await _ask(room, player, Look())
-        return race_view(room.replica.race, player, room.replica.context())
+        return race_view(await room.ask(player, Sync()), player, room.audience.context())
 
     async def command(self, race_id: str, player: str, command: Command) -> Race:
         """The race after the command is stored."""
-        return await _ask(self.room(race_id), player, command)
+        return await self.room(race_id).ask(player, command)
 
     async def connect(
         self, race_id: str, player: str | None, link: Link, limited: bool = False
     ) -> Connection:
         """A connection whose snapshot has been sent. The caller closes it."""
+        finished = await self._find_finished(race_id)
         room = self.room(race_id)
-        connection = Connection(room, Viewer(link, player), self.store.clock, limited)
-        try:
-            # The read that says that this node wants news must be the one behind the snapshot.
-            room.stale = True
-            await _ask(room, player, Sync(), connection.viewer)
-        except (Refusal, asyncio.CancelledError):
-            connection.close()
-            raise
-        return connection
+        if finished:
+            room.start_from(finished.race, finished.head)
+        return await room.connect(link, player, limited)
 
-    def room(self, race_id: str) -> Room:
+    def room(self, race_id: str) -> RaceRoom:
         """Use it before the next `await`: an idle room may be dropped."""
         room = self.rooms.get(race_id)
         if room is None:
-            room = self.rooms[race_id] = Room(race_keys(race_id), self.store)
+            room = self.rooms[race_id] = RaceRoom(race_keys(race_id), self.store)
         return room
 
     async def aclose(self) -> None:
@@ -117,7 +106,7 @@ class Hub:
     async def _find_finished(self, race_id: str) -> FinishedRace | None:
         """A race that is going on in a room here costs no extra read."""
         room = self.rooms.get(race_id)
-        if room and room.replica.head.length and room.replica.race.status != "finished":
+        if room and room.head.length and room.state.status != "finished":
             return None
         return await self._reader.find(race_keys(race_id))
 
@@ -128,13 +117,5 @@ class Hub:
             self.store.logs.catch_up(race_keys(finished.id), finished.head),
         )
         room = self.rooms.get(finished.id)
-        watching = tail.watching_elsewhere + (room.replica.audience.spectators if room else 0)
-        return Context(finished.id, names, self.store.clock.now(), watching, tail.rematch)
-
-
-def _ask(
-    room: Room, player: str | None, question: Question, viewer: Viewer | None = None
-) -> asyncio.Future[Race]:
-    future: asyncio.Future[Race] = asyncio.get_running_loop().create_future()
-    room.submit(Request(player, question, viewer, future))
-    return future
+        watching = tail.watching_elsewhere + (room.audience.spectators if room else 0)
+        return Context(finished.id, names, self.store.clock.now(), watching, tail.successor)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from samedeal.live.logs import PRESENCE_LEASE_MS, Presence
+from samedeal.infra.event_log import PRESENCE_LEASE_MS, Presence
 from samedeal.race.state import Race
 
 
@@ -20,22 +20,16 @@ class RacePresence:
     def __init__(self) -> None:
         self.elsewhere: frozenset[str] = frozenset()
         self.reported = Attendance("gone")
-        self.connections = 0
         self._reported_at = 0
         self._sockets = Counter[str | None]()
 
-    def enter(self, player: str | None) -> None:
-        self.connections += 1
-        self._sockets[player] += 1
-
-    def leave(self, player: str | None) -> None:
-        self.connections -= 1
-        self._sockets[player] -= 1
+    def count(self, player: str | None, change: int) -> None:
+        self._sockets[player] += change
         if not self._sockets[player]:
             del self._sockets[player]
 
     def attendance(self, lobby: Race | None, spectators: int) -> Attendance:
-        if not self.connections:
+        if not self._sockets:
             return Attendance("gone")
         involved = {*lobby.seat_of, lobby.created.creator} if lobby else set()
         here = (player for player in involved if player and player in self._sockets)
@@ -49,12 +43,11 @@ class RacePresence:
         return {player for player in people - self.elsewhere if player not in self._sockets}
 
     def must_report(self, attendance: Attendance, now: int) -> bool:
-        lapsing = self.connections > 0 and now - self._reported_at > PRESENCE_LEASE_MS / 2
+        lapsing = bool(self._sockets) and now - self._reported_at > PRESENCE_LEASE_MS / 2
         return lapsing or attendance != self.reported
 
     def note_reported(self, attendance: Attendance, now: int) -> None:
         self.reported, self._reported_at = attendance, now
 
     def forget(self) -> None:
-        """Redis may have lost it, so say it again with the next read."""
         self._reported_at = 0

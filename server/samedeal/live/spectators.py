@@ -1,64 +1,62 @@
-"""A race's spectators. They are served a few at a time, so that racers never wait behind them."""
+"""Sends to a race's spectators a few at a time, so that racers never wait behind them."""
 
 import asyncio
 from itertools import islice
 
-from samedeal.live.link import EncodedMessage
-from samedeal.live.viewer import Viewer
+from samedeal.live.connection import Connection, EncodedMessage
 from samedeal.protocol.to_client import ServerMessage
 
-_A_LOOP_TURN = 8
+_WRITES_BEFORE_YIELDING = 8
 
 
 class SpectatorFanout:
-    """One queue of messages for all, and each spectator's place in it.
+    """One queue of messages for all. `offsets` has how many of them each spectator has been sent.
 
     What comes in while a round is under way goes out with the next, in one write.
     """
 
+    __slots__ = ("_dropped", "_encoded_from", "_queue", "_task", "offsets")
+
     def __init__(self) -> None:
-        self._places: dict[Viewer, int] = {}
-        self._messages: list[ServerMessage] = []
-        self._first = 0
-        self._parcels: dict[int, EncodedMessage] = {}
-        self._serving: asyncio.Task[None] | None = None
+        self.offsets: dict[Connection, int] = {}
+        self._queue: list[ServerMessage] = []
+        self._dropped = 0
+        self._encoded_from: dict[int, EncodedMessage] = {}
+        self._task: asyncio.Task[None] | None = None
 
-    def __len__(self) -> int:
-        return len(self._places)
+    def add(self, spectator: Connection) -> None:
+        self.offsets[spectator] = self._end
 
-    def add(self, viewer: Viewer) -> None:
-        self._places[viewer] = self._end
+    def discard(self, spectator: Connection) -> None:
+        self.offsets.pop(spectator, None)
 
-    def discard(self, viewer: Viewer) -> None:
-        self._places.pop(viewer, None)
+    def send(self, message: EncodedMessage) -> None:
+        self._queue += message.messages
+        self._encoded_from.clear()
+        if self._task is None:
+            self._task = asyncio.create_task(self._send_in_rounds())
 
-    def send(self, parcel: EncodedMessage) -> None:
-        self._messages += parcel.messages
-        self._parcels.clear()
-        if self._serving is None:
-            self._serving = asyncio.create_task(self._serve())
-
-    def flush(self, viewer: Viewer) -> None:
+    def flush(self, spectator: Connection) -> None:
         """Bring one spectator up to date, so that a message of its own does not jump the queue."""
-        place = self._places.get(viewer, self._end)
-        if place < self._end:
-            if place not in self._parcels:
-                self._parcels[place] = EncodedMessage(self._messages[place - self._first :])
-            self._places[viewer] = self._end
-            viewer.link.send(self._parcels[place])
+        offset = self.offsets.get(spectator, self._end)
+        if offset < self._end:
+            if offset not in self._encoded_from:
+                self._encoded_from[offset] = EncodedMessage(self._queue[offset - self._dropped :])
+            self.offsets[spectator] = self._end
+            spectator.link.send(self._encoded_from[offset])
 
     @property
     def _end(self) -> int:
-        return self._first + len(self._messages)
+        return self._dropped + len(self._queue)
 
-    async def _serve(self) -> None:
-        while self._messages:
-            served, waiting = len(self._messages), iter(tuple(self._places))
-            while few := tuple(islice(waiting, _A_LOOP_TURN)):
-                for viewer in few:
-                    self.flush(viewer)
+    async def _send_in_rounds(self) -> None:
+        while self._queue:
+            sent, waiting = len(self._queue), iter(tuple(self.offsets))
+            while few := tuple(islice(waiting, _WRITES_BEFORE_YIELDING)):
+                for spectator in few:
+                    self.flush(spectator)
                 await asyncio.sleep(0)
-            del self._messages[:served]
-            self._first += served
-        self._parcels.clear()
-        self._serving = None
+            del self._queue[:sent]
+            self._dropped += sent
+        self._encoded_from.clear()
+        self._task = None

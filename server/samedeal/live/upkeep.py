@@ -8,6 +8,7 @@ from typing import NoReturn
 import structlog
 
 from samedeal.infra import metrics
+from samedeal.infra.event_log import PRESENCE_LEASE_MS
 from samedeal.infra.keys import PARTITIONS, RaceKeys
 from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.redis.subscriber import Listener
@@ -15,7 +16,7 @@ from samedeal.infra.seats import SEAT_CHECK
 from samedeal.live.deadlines import SWEEP_EVERY_S
 from samedeal.live.eviction import check_rooms, check_seats
 from samedeal.live.hub import Hub
-from samedeal.live.logs import PRESENCE_LEASE_MS, NoSuchRace
+from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.errors import Refusal
 
 # A lost last message leaves no gap to notice, so each race is read once in this many ticks.
@@ -49,8 +50,8 @@ class Upkeep:
 
     def _gap(self) -> None:
         for room in self._hub.rooms.values():
-            if room.replica.connections:
-                room.replica.presence.forget()
+            if room.connections:
+                room.forget_presence()
                 room.refresh()
 
     async def _sweep_forever(self, tasks: asyncio.TaskGroup) -> NoReturn:
@@ -109,18 +110,17 @@ class Upkeep:
         """Returns the races whose turn it was to be checked."""
         checked, idle = [], {}
         for place, (race_id, room) in enumerate(tuple(self._hub.rooms.items()), 1):
-            replica = room.replica
-            if not (replica.connections or room.busy):
+            if not (room.connections or room.busy):
                 idle[race_id] = self._idle.get(race_id, 0) + 1
-                patience = _UNREPORTED_TICKS if replica.presence_changed else _IDLE_TICKS
-                if idle[race_id] > patience or not replica.head.length:
+                patience = _UNREPORTED_TICKS if room.presence_changed else _IDLE_TICKS
+                if idle[race_id] > patience or not room.head.length:
                     self._hub.rooms.pop(race_id).close()
-                elif replica.presence_changed:
+                elif room.presence_changed:
                     room.refresh()
             elif (hash(race_id) + tick) % _CHECK_EVERY == 0:
                 checked.append(race_id)
                 room.refresh()
-            elif room.stale or replica.presence_changed:
+            elif room.stale or room.presence_changed:
                 room.refresh()
             if place % _A_LOOP_TURN == 0:
                 await asyncio.sleep(0)

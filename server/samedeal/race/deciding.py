@@ -1,10 +1,21 @@
 """Which event a command leads to, and which events the clock brings about."""
 
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.limits import COMMANDS_A_SEAT, LOBBY_EVENTS
 from samedeal.protocol.to_server import Leave, Numbered, Ready, Start
 from samedeal.race import lobby, racing
 from samedeal.race.commands import Command, Evict, Hint, Interrupt, Join
-from samedeal.race.events import Cancelled, Event, Finished, Interrupted, Started, Stopped
+from samedeal.race.events import (
+    Cancelled,
+    Event,
+    Finished,
+    Interrupted,
+    Joined,
+    Moved,
+    Started,
+    Stopped,
+    Undone,
+)
 from samedeal.race.standings import standings
 from samedeal.race.state import Race
 
@@ -38,6 +49,18 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
             if player != race.created.creator and player not in race.seat_of:
                 raise _not_seated()
             return lobby.start_early(race, player, now)
+
+
+def decide_within_limits(
+    race: Race, player: str | None, command: Command, now: int
+) -> Event | None:
+    """For live races. The limits are the host's and not the ruleset's, so no verifier asks them."""
+    event = decide(race, player, command, now)
+    if isinstance(event, (Moved, Undone)) and event.n > COMMANDS_A_SEAT:
+        raise Refusal.of("too_many_moves", limit=COMMANDS_A_SEAT)
+    if type(event) is Joined and event.seq > LOBBY_EVENTS:
+        raise Refusal.of("too_many_joins")
+    return event
 
 
 def due(race: Race, now: int) -> Event | None:

@@ -1,38 +1,44 @@
 """The route of a race's WebSocket."""
 
-from contextlib import closing, suppress
+from contextlib import ExitStack, suppress
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from samedeal.live.link import EncodedMessage
+from samedeal.live.connection import EncodedMessage
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Close, Refused
 from samedeal.web import setup_faults
 from samedeal.web.answers import refusal_answer
-from samedeal.web.identity import PLAYER_PARAMETER, player_of
+from samedeal.web.identity import PLAYER_PARAMETER, id_of, player_of
 from samedeal.web.routing import PREFIX
 from samedeal.web.services import services_of
 from samedeal.web.throttle import Limit
-from samedeal.web.transport import link_of
+from samedeal.web.transport import accept
 
 
 async def race_socket(websocket: WebSocket) -> None:
+    """Returns once the socket is connected to its room, and leaves it open."""
     services, race_id = services_of(websocket), websocket.path_params["race_id"]
-    throttle = services.throttle
     # A client may go at any moment, and sending to it then raises an OSError.
-    with suppress(OSError):
+    with suppress(OSError), ExitStack() as until_closed:
         try:
-            throttle.spend(websocket, Limit.REQUESTS)
-            with throttle.socket(websocket):
-                player = await player_of(websocket)
-                await services.hub.race(race_id)
-                await websocket.accept()
-                await _relay(websocket, race_id, player.id if player else None)
+            services.throttle.spend(websocket, Limit.REQUESTS)
+            until_closed.enter_context(services.throttle.socket(websocket))
+            player = await player_of(websocket)
+            await services.hub.race(race_id)
         except Refusal as refusal:
             await _refuse(websocket, refusal)
+            return
+        link = await accept(websocket)
+        until_closed.callback(link.close, Close.TRY_AGAIN_LATER)
+        with suppress(Refusal):
+            limited = services.throttle.enabled
+            connection = await services.hub.connect(race_id, id_of(player), link, limited)
+            until_closed.callback(connection.close)
+            link.listen(connection.receive, on_close=until_closed.pop_all().close)
 
 
 async def not_upgraded(request: Request) -> Response:
@@ -52,25 +58,10 @@ async def _refuse(websocket: WebSocket, refusal: Refusal) -> None:
     answer = refusal_answer(refusal)
     if PLAYER_PARAMETER not in websocket.query_params:
         return await websocket.send_denial_response(answer)
-    await websocket.accept()
-    link = link_of(websocket)
+    link = await accept(websocket)
     refused = Refused(refusal.code, refusal.message, refusal.reason, refusal.values)
     link.send(EncodedMessage([refused]))
     return link.close(Close.TRY_AGAIN_LATER)
-
-
-async def _relay(websocket: WebSocket, race_id: str, player: str | None) -> None:
-    services, link = services_of(websocket), link_of(websocket)
-    try:
-        connection = await services.hub.connect(race_id, player, link, services.throttle.enabled)
-    except Refusal:
-        link.close(Close.TRY_AGAIN_LATER)
-        return
-    with closing(connection):
-        link.listen(connection.receive)
-        # Messages go by the link, so all that arrives here is the disconnection.
-        await websocket.receive()
-        link.release()
 
 
 _PATH = PREFIX + "/races/{race_id}/ws"

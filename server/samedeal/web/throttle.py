@@ -3,7 +3,12 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
+from contextlib import (
+    AbstractAsyncContextManager,
+    AbstractContextManager,
+    contextmanager,
+    nullcontext,
+)
 from enum import Enum
 from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -58,9 +63,12 @@ class Throttle:
             return nullcontext()
         return self._turns[address_of(connection), route]
 
+    def socket(self, connection: HTTPConnection) -> AbstractContextManager[None]:
+        """It outlives the request, so it keeps only the address."""
+        return self._count_socket(address_of(connection))
+
     @contextmanager
-    def socket(self, connection: HTTPConnection) -> Iterator[None]:
-        address = address_of(connection)
+    def _count_socket(self, address: str) -> Iterator[None]:
         if self.enabled and self._sockets[address] >= SOCKETS:
             raise Refusal.of("too_many_sockets", limit=SOCKETS, retry_after_ms=5000)
         self._sockets[address] += 1

@@ -1,130 +1,180 @@
-"""uvicorn's WebSocket protocol, with a short cut between a socket and its race.
+"""A WebSocket after its handshake: frames in, frames out, and pings.
 
-Through ASGI, each message would wake two tasks and pause and resume the socket. Here a message is
-handed over as it is parsed, and the transport's own buffer is the socket's bounded outbox.
+Through ASGI, each message would wake two tasks, and each open socket would keep its request, its
+task and every middleware's frame in memory. So a route takes the socket over, and returns.
 """
 
+import asyncio
 import socket
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from starlette.websockets import WebSocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import apply_mask  # type: ignore[attr-defined]
+from websockets.frames import (  # type: ignore[attr-defined]
+    DATA_OPCODES,
+    CloseCode,
+    Frame,
+    Opcode,
+    apply_mask,
+)
 from websockets.http11 import Request
+from websockets.protocol import OPEN, SERVER, Protocol
 
 from samedeal.infra import metrics
-from samedeal.live.link import EncodedMessage
-from samedeal.protocol.to_client import Close
+from samedeal.live.connection import EncodedMessage
+from samedeal.protocol.limits import FRAME_BYTES
 
 OUTBOX_BYTES = 512 * 1024
+DEAD_PEER_S = 30
+
+_PING_EVERY_S = 15
 _KERNEL_OUTBOX_BYTES = 64 * 1024
-_WHOLE_TEXT, _MASKED, _LONGEST_SHORT, _HEADER_BYTES = 0x81, 0x80, 125, 6
-_EXTENSION = "samedeal.link"
+_FINAL, _WHOLE_TEXT, _MASKED, _LONGEST_SHORT, _HEADER_BYTES = 0x80, 0x81, 0x80, 125, 6
+_EXTENSION = "samedeal.handshake"
 
 
-class SocketLink:
-    __slots__ = ("_early", "_protocol", "_receiver")
+class SocketLink(asyncio.Protocol):
+    """The transport's buffer is the socket's bounded outbox."""
 
-    def __init__(self, protocol: "SocketProtocol") -> None:
-        self._protocol = protocol
-        self._receiver: Callable[[bytes], None] | None = None
-        self._early: list[bytes] = []
-
-    def listen(self, receiver: Callable[[bytes], None]) -> None:
-        """Hand over each message from now on, and first those that came before."""
-        self._receiver = receiver
-        if self._early:
-            self.hold(False)
-        for message in self._early:
-            receiver(message)
-        self._early.clear()
-
-    def receive(self, message: bytes) -> None:
-        if self._receiver:
-            self._receiver(message)
-        else:
-            self._early.append(message)
-            self.hold(True)
-
-    def send(self, parcel: EncodedMessage) -> None:
-        transport = self._protocol.transport
-        if not transport.is_closing():
-            transport.write(parcel.frames())
-
-    def hold(self, held: bool) -> None:
-        transport = self._protocol.transport
-        if not transport.is_closing():
-            transport.pause_reading() if held else transport.resume_reading()
-
-    def close(self, code: Close) -> None:
-        protocol = self._protocol
-        if not protocol.transport.is_closing():
-            protocol.conn.fail(code)
-            protocol.transport.write(b"".join(protocol.conn.data_to_send()))
-            protocol.close_sent = True
-            protocol.transport.close()
-
-    def release(self) -> None:
-        self._receiver = None
-
-
-class SocketProtocol(WebSocketsSansIOProtocol):
-    link: SocketLink
-    _between_frames = False
     # How many this process has closed, from which the garbage collector judges when to run.
     closed: ClassVar[int] = 0
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        SocketProtocol.closed += 1
-        super().connection_lost(exc)
+    def __init__(self, transport: asyncio.Transport, open_sockets: set[Any]) -> None:
+        self._transport = transport
+        self._open_sockets = open_sockets
+        self._parser = Protocol(SERVER, state=OPEN, max_size=FRAME_BYTES)
+        self._between_frames = True
+        self._fragments = b""
+        self._receiver: Callable[[bytes], None] = _ignore
+        self._on_close: Callable[[], object] = _ignore
+        self._timer = asyncio.get_running_loop().call_later(_PING_EVERY_S, self._ping)
+        open_sockets.add(self)
+        transport.set_protocol(self)
+        transport.set_write_buffer_limits(OUTBOX_BYTES)
+        raw = transport.get_extra_info("socket")
+        raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_OUTBOX_BYTES)
+
+    def listen(self, receiver: Callable[[bytes], None], on_close: Callable[[], None]) -> None:
+        """Nothing is read before this."""
+        if self not in self._open_sockets:
+            return on_close()
+        self._receiver, self._on_close = receiver, on_close
+        return self.hold(False)
 
     def data_received(self, data: bytes) -> None:
-        """One short text frame alone, as nearly every move is, needs no parser."""
-        frames = _short_frames(data) if self._between_frames else 0
-        if frames == 1 and data[0] == _WHOLE_TEXT and not (self.frames or self.close_sent):
-            self.link.receive(apply_mask(data[_HEADER_BYTES:], data[2:_HEADER_BYTES]))
+        # One short text frame alone, as nearly every move is, needs no parser.
+        if self._between_frames and data[0] == _WHOLE_TEXT and _frame_end(data, 0) == len(data):
+            self._receiver(apply_mask(data[_HEADER_BYTES:], data[2:_HEADER_BYTES]))
             return
-        # Once the parser may hold part of a frame, it gets all that follows.
-        self._between_frames = frames > 0
-        super().data_received(data)
+        # Once the parser may hold part of a frame or a message, it gets all that follows.
+        self._between_frames = self._between_frames and _is_whole_messages(data)
+        self._parser.receive_data(data)
+        for frame in self._parser.events_received():
+            assert isinstance(frame, Frame)
+            if frame.opcode is Opcode.PONG:
+                self._call_later(_PING_EVERY_S, self._ping)
+            elif frame.opcode in DATA_OPCODES:
+                self._fragments += frame.data
+                if frame.fin and not self._transport.is_closing():
+                    message, self._fragments = self._fragments, b""
+                    self._receiver(message)
+        self._send_control_frames()
 
-    def handle_connect(self, event: Request) -> None:
-        self.link = SocketLink(self)
-        self._between_frames = True
-        self.transport.set_write_buffer_limits(OUTBOX_BYTES)
-        raw = self.transport.get_extra_info("socket")
-        raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_OUTBOX_BYTES)
-        super().handle_connect(event)
-        if not self.close_sent:
-            self.scope["extensions"][_EXTENSION] = {"link": self.link}
+    def send(self, message: EncodedMessage) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(message.frames())
 
-    def send_receive_event_to_app(self) -> None:
-        message, self.frames = b"".join(self.frames), []
-        if not self.close_sent:
-            self.link.receive(message)
+    def hold(self, held: bool) -> None:
+        if not self._transport.is_closing():
+            self._transport.pause_reading() if held else self._transport.resume_reading()
+
+    def close(self, code: int) -> None:
+        if not self._transport.is_closing():
+            self._parser.fail(code)
+            self._send_control_frames()
+
+    def shutdown(self) -> None:
+        """uvicorn calls this when the server stops."""
+        if self._transport.is_closing():
+            self._transport.abort()
+        self.close(CloseCode.SERVICE_RESTART)
 
     def pause_writing(self) -> None:
         """The outbox is full. Closing politely would wait for a reader that has stalled."""
         metrics.SLOW_READERS.inc()
-        self.transport.abort()
+        self._transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        SocketLink.closed += 1
+        self._open_sockets.discard(self)
+        self._timer.cancel()
+        self._on_close()
+        # Each of these refers back to its owner, which only a full collection would free.
+        self._parser.parser.close()
+        self._receiver = self._on_close = _ignore
+
+    def _ping(self) -> None:
+        if not self._transport.is_closing():
+            self._parser.send_ping(b"")
+            self._send_control_frames()
+            self._call_later(DEAD_PEER_S, lambda: self.close(CloseCode.INTERNAL_ERROR))
+
+    def _call_later(self, seconds: float, callback: Callable[[], None]) -> None:
+        self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, callback)
+
+    def _send_control_frames(self) -> None:
+        """The parser ends its output with an empty string when the socket is to be closed."""
+        for data in self._parser.data_to_send():
+            if not self._transport.is_closing():
+                self._transport.write(data) if data else self._transport.close()
+
+
+class HandshakeProtocol(WebSocketsSansIOProtocol):
+    """uvicorn's protocol, for as long as the route decides whether to accept."""
+
+    def handle_connect(self, event: Request) -> None:
+        self.transport.pause_reading()
+        super().handle_connect(event)
+        if not self.close_sent:
+            self.scope["extensions"][_EXTENSION] = {"protocol": self}
 
     def shutdown(self) -> None:
-        """A handshake that is under way is dropped: uvicorn would answer it with a 500."""
-        if self.transport.is_closing() or not self.handshake_complete:
-            self.transport.abort()
-        else:
-            super().shutdown()
+        """uvicorn would answer with a 500."""
+        self.transport.abort()
 
 
-def _short_frames(data: bytes) -> int:
-    """How many whole, masked, short frames the data is, or 0 if it is anything else."""
-    at = frames = 0
-    while at + 1 < len(data) and 0 <= (size := data[at + 1] - _MASKED) <= _LONGEST_SHORT:
-        at, frames = at + _HEADER_BYTES + size, frames + 1
-    return frames if at == len(data) else 0
+class _TakenOver(asyncio.Transport):
+    def close(self) -> None:
+        """uvicorn calls this when the route returns."""
 
 
-def link_of(websocket: WebSocket) -> SocketLink:
-    link: SocketLink = websocket.scope["extensions"][_EXTENSION]["link"]
-    return link
+async def accept(websocket: WebSocket) -> SocketLink:
+    """Raises `OSError` if the client has gone."""
+    await websocket.accept()
+    handshake: HandshakeProtocol = websocket.scope["extensions"].pop(_EXTENSION)["protocol"]
+    if handshake.transport.is_closing():
+        raise ConnectionResetError
+    handshake.conn.parser.close()
+    handshake.connections.remove(handshake)
+    transport, handshake.transport = handshake.transport, _TakenOver()
+    return SocketLink(transport, handshake.connections)
+
+
+def _ignore(*arguments: object) -> None:
+    pass
+
+
+def _frame_end(data: bytes, start: int) -> int | None:
+    """Where the frame ends that begins at `start`, if it is short and masked."""
+    size = data[start + 1] - _MASKED if start + 1 < len(data) else -1
+    return start + _HEADER_BYTES + size if 0 <= size <= _LONGEST_SHORT else None
+
+
+def _is_whole_messages(data: bytes) -> bool:
+    """Whether the data is nothing but whole short frames, each the last of its message."""
+    at: int | None = 0
+    while at is not None and at < len(data) and data[at] & _FINAL:
+        at = _frame_end(data, at)
+    return at == len(data)

@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 
-from samedeal.live.connection import Connection
+from samedeal.live.connection import Connection, EncodedMessage
 from samedeal.live.hub import Hub
-from samedeal.live.link import EncodedMessage
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Close, ServerMessage
 from samedeal.protocol.to_server import ClientMessage

@@ -1,7 +1,7 @@
 """Commands and scripts, sent to the right primary. Replies are raw RESP2: bytes, ints and lists."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any, TypeAlias
@@ -53,17 +53,17 @@ class Database:
         self.topology = Topology(url)
         self.replicas = replicas
         self.on_error_reply: Callable[[Exception], None] = lambda error: None
-        self._lanes: dict[Address, BatchingConnection] = {}
+        self._connections: dict[Address, BatchingConnection] = {}
 
     async def call(self, command: str, key: str, *arguments: Argument) -> Any:
         """A command whose first argument is its key. It must not block."""
         return await self._execute(key, (command, key, *arguments))
 
-    async def run(self, script: Script, keys: Sequence[str], *arguments: Argument) -> Any:
+    def run(
+        self, script: Script, keys: Sequence[str], *arguments: Argument
+    ) -> Coroutine[Any, Any, Any]:
         """A script, whose keys all have the same hash tag."""
-        return await self._execute(
-            keys[0], ("EVALSHA", script.sha, len(keys), *keys, *arguments), script
-        )
+        return self._execute(keys[0], ("EVALSHA", script.sha, len(keys), *keys, *arguments), script)
 
     async def ask_beside(self, key: str, *command: Argument) -> Any:
         """Any command, sent to the primary that holds a key."""
@@ -84,8 +84,8 @@ class Database:
                     yield key.decode(errors="replace")
 
     async def aclose(self) -> None:
-        for lane in tuple(self._lanes.values()):
-            await lane.aclose()
+        for connection in tuple(self._connections.values()):
+            await connection.aclose()
         await self.topology.aclose()
 
     async def _primaries(self) -> list[Address]:
@@ -104,10 +104,10 @@ class Database:
                 if topology.stale:
                     await topology.refresh()
                 address = importer or (topology.primary(where) if isinstance(where, str) else where)
-                lane = self._lanes.get(address) or self._open_lane(address)
+                connection = self._connections.get(address) or self._connect(address)
                 if importer:
-                    lane.send(_ASKING).cancel()
-                reply = await lane.send(pack_command(command))  # type: ignore[arg-type]
+                    connection.send(_ASKING).cancel()
+                reply = await connection.send(pack_command(command))  # type: ignore[arg-type]
                 if not isinstance(reply, ResponseError):
                     return reply
                 # After each of these four replies, the command is known not to have run.
@@ -130,8 +130,12 @@ class Database:
                 self.on_error_reply(error)
             raise Unavailable(error) from None
 
-    def _open_lane(self, address: Address) -> BatchingConnection:
-        lane = self._lanes[address] = BatchingConnection(
-            self.topology.url.connection(address), self.replicas
-        )
-        return lane
+    def _connect(self, address: Address) -> BatchingConnection:
+        def forget() -> None:
+            # The server that answers at this address next may be a replica.
+            self.topology.stale = True
+            del self._connections[address]
+
+        opened = BatchingConnection(self.topology.url.connection(address), self.replicas, forget)
+        self._connections[address] = opened
+        return opened

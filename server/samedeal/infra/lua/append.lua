@@ -1,22 +1,22 @@
--- Add events to a race's log, if the log is still as its writer last saw it.
--- KEYS: the head, the log, the viewers, the turn, then any keys that the effects touch.
+-- Add events to a log, if the log is still as its writer last saw it.
+-- KEYS: the head, the log, the viewers, the reservation, then any keys that the effects touch.
 -- Returns 1, or 0 if the writer must catch up and decide again.
-local head, log, viewers, turn = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local head, log, viewers, reservation = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 -- ARGV, after the seven below: each entry's id and value, then each effect as its length and words.
-local expected, new_head, node, channels, race = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
+local expected, new_head, node, channels, id = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
 local insists, first_effect = ARGV[6] == "1", 8 + 2 * ARGV[7]
 
 local present = redis.call("HKEYS", viewers)
 local shared = #present > 1 or (present[1] ~= nil and present[1] ~= node)
 
 -- A node that keeps losing to a busier one reserves the next append, so that no racer starves.
-local reserved_for = shared and redis.call("GET", turn)
+local reserved_for = shared and redis.call("GET", reservation)
 if reserved_for and reserved_for ~= node then
   return 0
 end
 if (redis.call("GET", head) or "0:0") ~= expected then
   if insists and shared then
-    redis.call("SET", turn, node, "PX", 100)
+    redis.call("SET", reservation, node, "PX", 100)
   end
   return 0
 end
@@ -27,7 +27,7 @@ for at = 8, first_effect - 1, 2 do
 end
 redis.call("SET", head, new_head)
 if reserved_for then
-  redis.call("DEL", turn)
+  redis.call("DEL", reservation)
 end
 local at = first_effect
 while ARGV[at] do
@@ -36,7 +36,7 @@ while ARGV[at] do
 end
 for _, other in ipairs(present) do
   if other ~= node then
-    redis.call("SPUBLISH", channels .. other, race)
+    redis.call("SPUBLISH", channels .. other, id)
   end
 end
 return 1

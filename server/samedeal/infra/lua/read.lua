@@ -1,9 +1,9 @@
--- Read a page of a race's log and, in the same step, say whether this node wants its news.
+-- Read a page of a log and, in the same step, say whether this node wants its news.
 -- `watching` is the node's number of spectators, "gone" once it has no socket, or "" for no change.
--- `players` are a lobby's racers and creator who are on this node, with spaces between them.
--- Returns the head, the entries, the spectators and the players on other nodes, and the rematch.
-local head, log, viewers, rematch, listed, attended_until, replicated = unpack(KEYS)
-local first, page, node, channels, race, watching, now, lease_ms, players, linger_ms = unpack(ARGV)
+-- `players` are the participants who are on this node, with spaces between them.
+-- Returns the head, the entries, the spectators and the players on other nodes, and the successor.
+local head, log, viewers, successor, listed, attended_until, replicated = unpack(KEYS)
+local first, page, node, channels, id, watching, now, lease_ms, players, linger_ms = unpack(ARGV)
 
 -- WAIT covers a connection's own writes, so with replicas make one: what is read is theirs too.
 if replicated then
@@ -39,16 +39,16 @@ for at = 1, #present, 2 do
     elsewhere = elsewhere + count
     others[#others + 1] = theirs
     if changed then
-      redis.call("SPUBLISH", channels .. other, race)
+      redis.call("SPUBLISH", channels .. other, id)
     end
   end
 end
 
 -- A time, not a flag, so that a lobby also leaves the home page when its node has died.
-if watching ~= "" and (players ~= "" or had ~= "") and redis.call("HEXISTS", listed, race) == 1 then
-  redis.pcall("HSET", attended_until, race, string.format("%d", attended))
+if watching ~= "" and (players ~= "" or had ~= "") and redis.call("HEXISTS", listed, id) == 1 then
+  redis.pcall("HSET", attended_until, id, string.format("%d", attended))
 end
 
 local entries = redis.call("XRANGE", log, first, "+", "COUNT", page)
-local next_race = redis.call("GET", rematch)
-return { redis.call("GET", head), entries, elsewhere, table.concat(others, " "), next_race }
+local next_id = redis.call("GET", successor)
+return { redis.call("GET", head), entries, elsewhere, table.concat(others, " "), next_id }

@@ -1,0 +1,73 @@
+"""A race's room, which also knows what the log does not hold: names, presence and outages."""
+
+from collections.abc import Sequence
+
+from samedeal.infra.keys import RaceKeys
+from samedeal.live.audience import RaceAudience
+from samedeal.live.connection import Connection
+from samedeal.live.presence import Attendance, RacePresence
+from samedeal.live.room import PendingBatch, Room
+from samedeal.live.store import Store
+from samedeal.race.commands import Interrupt
+from samedeal.race.events import Event, Finished, Joined, Readied
+from samedeal.race.state import Race
+
+
+class RaceRoom(Room[Race, Event]):
+    audience: RaceAudience
+    keys: RaceKeys
+    _prepared_for = frozenset((Joined, Readied, Finished))
+
+    def __init__(self, keys: RaceKeys, store: Store) -> None:
+        super().__init__(keys, store.logs, RaceAudience(keys.id, store.clock.now))
+        self._store = store
+        self._presence = RacePresence()
+
+    @property
+    def presence_changed(self) -> bool:
+        """Whether Redis or the viewers have yet to hear who is here now."""
+        presence = self._presence
+        return presence.reported != self._attendance or self.audience.away != presence.away(
+            self._lobby
+        )
+
+    def forget_presence(self) -> None:
+        """Redis may have lost it, so the next read reports it again."""
+        self._presence.forget()
+
+    @property
+    def _lobby(self) -> Race | None:
+        return self.state if self.head.length and self.state.status == "waiting" else None
+
+    @property
+    def _attendance(self) -> Attendance:
+        return self._presence.attendance(self._lobby, self.audience.spectators)
+
+    def _count(self, connection: Connection, change: int) -> None:
+        super()._count(connection, change)
+        self._presence.count(connection.player, change)
+
+    async def _catch_up(self) -> None:
+        presence, now, attendance = self._presence, self.clock.now(), self._attendance
+        if presence.must_report(attendance, now):
+            tail = await self._logs.catch_up(self.keys, self.head, *attendance)
+            presence.note_reported(attendance, now)
+        else:
+            tail = await self._logs.catch_up(self.keys, self.head)
+        await self._follow(tail)
+        presence.elsewhere = tail.players_elsewhere
+        self.audience.set_watching(tail.watching_elsewhere, self.state)
+        self.audience.set_rematch(tail.successor, self.state)
+        self.audience.set_away(presence.away(self._lobby), self.state)
+
+    async def _prepare(self, batch: PendingBatch[Race, Event]) -> None:
+        ending = batch.events and batch.state.status == "finished" and batch.state.rated
+        if ending and await self._store.deadlines.last_outage(self.keys) > batch.state.starts_at:
+            batch.decide_before_last_event(Interrupt())
+        await self._prepare_to_show(self.state, batch.events)
+
+    async def _prepare_to_show(self, state: Race, events: Sequence[Event]) -> None:
+        """A name may change at any time, so names are read again before they are shown."""
+        joining = (event.player for event in events if isinstance(event, Joined))
+        names = await self._store.players.names({*state.seat_of, *joining})
+        self.audience.set_names(names, state)
