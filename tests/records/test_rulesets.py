@@ -1,0 +1,128 @@
+"""A released ruleset is frozen. `ruleset-N.zip` holds its records: never write it anew."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from zipfile import ZipFile
+
+import msgspec
+import pytest
+
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.to_server import Stop, Undo
+from samedeal.race.rulesets import RULESETS, Ruleset, latest_ruleset
+from samedeal.records.verifying import examine
+from samedeal.rules import GAMES, Game
+from tests.records.logs import Log, eventful
+from tests.release.frozen import RELEASES
+
+FIRST = RULESETS[1]
+
+
+class HighestScoreWins(Ruleset):
+    def merit(self, seat):
+        return (-seat.score,)
+
+
+@cache
+def records_in(path):
+    with ZipFile(path) as archive:
+        return [json.loads(archive.read(name)) for name in archive.namelist()]
+
+
+def frozen_records(version=1):
+    return records_in(Path(__file__).with_name(f"ruleset-{version}.zip"))
+
+
+def faults(records):
+    return {verdict.error.code for each in records if (verdict := examine(each).verdict).error}
+
+
+def with_longer_stock(ruleset):
+    spec = GAMES["munger"].spec
+    piles = [
+        msgspec.structs.replace(pile, passes=2) if pile.role == "stock" else pile
+        for pile in spec.piles
+    ]
+    munger = Game("munger", "Munger", "", type(spec)(tuple(piles)))
+    return replace(ruleset, games={**ruleset.games, "munger": munger})
+
+
+def duel():
+    """Both make the same move, Bob first, and Ann then takes back another."""
+    log = Log(Settings("munger", undo="free"))
+    log.start("ann", "bob")
+    log.play("bob", "t2-t1", Stop)
+    log.play("ann", "t2-t1", "draw", Undo, Stop)
+    return log
+
+
+@pytest.mark.parametrize("version", RULESETS)
+def test_each_ruleset_has_valid_records_of_all_its_games(version):
+    firsts = [record["events"][0] for record in frozen_records(version)]
+
+    assert faults(frozen_records(version)) == set()
+    assert {first["rules_version"] for first in firsts} == {RULESETS[version].version} == {version}
+    assert {first["game"] for first in firsts if first["rules"]} == set(RULESETS[version].games)
+
+
+@pytest.mark.parametrize(
+    ("changed", "fault"),
+    [
+        (replace(FIRST, points_for_home=11), "wrong_standings"),
+        (replace(FIRST, points_for_turning=4), "wrong_standings"),
+        (replace(FIRST, points_for_second_left=2), "wrong_standings"),
+        (replace(FIRST, undo_penalty=1), "wrong_standings"),
+        (HighestScoreWins(**vars(FIRST)), "wrong_standings"),
+        (replace(FIRST, early_start_after_ms=60_001), "not_racing"),
+        (with_longer_stock(FIRST), "wrong_event"),
+    ],
+    ids=["home", "turning", "bonus", "undo", "ranking", "early start", "game"],
+)
+def test_a_change_to_a_released_ruleset_fails_its_records(monkeypatch, changed, fault):
+    monkeypatch.setitem(RULESETS, 1, changed)
+
+    assert faults(frozen_records()) == {fault}
+
+
+def test_a_new_ruleset_judges_new_races_and_leaves_the_old_ones_valid(monkeypatch):
+    def outcome(log):
+        return [(each.player, each.place, each.score) for each in log.race.standings]
+
+    old, version = duel(), latest_ruleset().version + 1
+    changes = {"version": version, "points_for_turning": 7, "undo_penalty": 0}
+    with monkeypatch.context() as patch:
+        patch.setitem(
+            RULESETS, version, with_longer_stock(HighestScoreWins(**vars(FIRST) | changes))
+        )
+        new = duel()
+        released = [each for folder in RELEASES for each in records_in(folder / "records.zip")]
+
+        assert outcome(old) == [("bob", 1, 5), ("ann", 2, 3)]
+        assert outcome(new) == [("ann", 1, 7), ("bob", 1, 7)]
+        assert new.events[0].rules.of("stock").passes == 2
+        assert faults([new.signed(), old.signed(), *frozen_records(), *released]) == set()
+
+    with pytest.raises(Refusal, match=f"rules_version {version}") as raised:
+        examine(new.signed())
+    assert raised.value.code == "unknown_version"
+
+
+def test_the_games_and_scores_that_programs_get_are_the_latest_rulesets():
+    ruleset, tables = latest_ruleset(), [seat.table for seat in eventful().race.seats.values()]
+
+    assert ruleset.games == GAMES
+    assert [table.score for table in tables] == [ruleset.score(table) for table in tables]
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"), [({"passes": 2}, "wrong_event"), ({"draws": 3}, "malformed_event")]
+)
+def test_a_record_cannot_bring_rules_of_its_own(change, fault):
+    record = duel().unsigned()
+    piles = record["events"][0]["rules"]["piles"]
+    next(pile for pile in piles if pile["role"] == "stock").update(change)
+
+    assert faults([record]) == {fault}
