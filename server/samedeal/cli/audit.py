@@ -4,22 +4,20 @@ from collections.abc import Mapping, Sequence
 
 import typer
 from msgspec import Struct
-from msgspec.structs import asdict
 
-from samedeal.cli.console import NO, JsonOption, print_json
+from samedeal.cli.console import COULD_NOT_RUN, NO, JsonOption, print_json
 from samedeal.cli.progress import progress_bars
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
 from samedeal.cli.verdicts import fault_text, show
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
-from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault
 from samedeal.race.events import Event
+from samedeal.race.versions import NeedsNewerVersion
 from samedeal.records.faults import Impossible
 from samedeal.records.judging import judge
 from samedeal.records.record import players_in
-from samedeal.records.verifying import require_known_versions
 
 
 class Audit(Struct):
@@ -34,15 +32,17 @@ def audit(
 ) -> None:
     """Verify every stored race again. It may run beside live servers."""
     found = with_store(data_dir, redis_url, _audit, replicas=0)
+    codes = [fault.code for fault in found.faults.values()]
+    newer = codes.count("unknown_version")
     if as_json:
         print_json(found)
     else:
         show(f"Race {race}: {fault_text(fault, 'Event')}" for race, fault in found.faults.items())
-        if any(fault.code == "damaged" for fault in found.faults.values()):
+        if "damaged" in codes:
             show(["To mend a damaged log, run samedeal repair."])
-        show([f"Races checked: {found.races:,}. Not valid: {len(found.faults):,}."])
-    if found.faults:
-        raise typer.Exit(NO)
+        show([f"Races checked: {found.races - newer:,}. Not valid: {len(codes) - newer:,}."])
+    if codes:
+        raise typer.Exit(NO if len(codes) > newer else COULD_NOT_RUN)
 
 
 async def _audit(store: Store) -> Audit:
@@ -64,6 +64,8 @@ async def _first_fault(store: Store, race_id: str) -> Fault | None:
         if not await store.database.call("EXISTS", RaceKeys(race_id).log):
             return None
         return Fault("damaged", "The log has lost its checksum.", None)
+    except NeedsNewerVersion as newer:
+        return Fault("unknown_version", newer.message, None)
     except (ValueError, LookupError, TypeError) as error:
         return Fault("damaged", f"The log cannot be read. {error}", None)
     # Names only word a fault, so they are read only for a log that has one.
@@ -72,10 +74,7 @@ async def _first_fault(store: Store, race_id: str) -> Fault | None:
 
 def _judged(log: Sequence[Event], names: Mapping[str, str]) -> Fault | None:
     try:
-        require_known_versions(asdict(log[0]))
         judge(log, names)
     except Impossible as impossible:
         return impossible.fault
-    except Refusal as refusal:
-        return Fault(refusal.code, refusal.message, 1)
     return None

@@ -13,8 +13,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault, MoveList, MovesVerdict, Signature, Verdict
 from samedeal.race.events import Event
 from samedeal.race.state import Race
-from samedeal.race.versions import NeedsNewerVersion
-from samedeal.race.versions import require_known_versions as require_known_versions
+from samedeal.race.versions import NeedsNewerVersion, require_known_versions
 from samedeal.race.views import named_standings
 from samedeal.records.faults import Impossible
 from samedeal.records.hurrying import was_hurried
