@@ -10,7 +10,7 @@ from statistics import median
 from time import process_time
 
 from samedeal.features.bots.levels import LEVELS
-from samedeal.features.bots.thinking import as_known, plan
+from samedeal.features.bots.planning import as_known, plan
 from samedeal.players.grading import find_seed
 from samedeal.protocol.settings import Settings
 from samedeal.rules import GAMES, can_finish, deal, play, shuffle

@@ -3,21 +3,22 @@
 import asyncio
 import signal
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 import typer
 from msgspec.structs import replace
 
 from samedeal.cli.console import fail, printable, say
+from samedeal.features.bots.bot import Bot
 from samedeal.features.bots.levels import LEVELS, Level
-from samedeal.features.bots.playing import Bot
-from samedeal.features.bots.thinking import plan
+from samedeal.features.bots.planning import plan
 from samedeal.protocol.bots import LevelName
 from samedeal.protocol.views import Standing
-from samedeal_client import Client, ClientError, Racer
+from samedeal_client import Client, ClientError, Racer, Refused
 from samedeal_client.address import Address
 
-_PARTING_S = 2
+_WITHDRAW_WITHIN_S = 2
 _INTERRUPTED = 130
 
 
@@ -64,17 +65,31 @@ async def _race(client: Client, link: str, level: Level) -> list[Standing]:
         async with client.join(link) as racer:
             say(f"{racer.seat.name} has a seat at {client.url}{racer.race.url}")
             try:
-                await Bot(racer, level, lambda *thought: asyncio.to_thread(plan, *thought)).run()
+                await _play(racer, level)
             except asyncio.CancelledError:
-                await _step_aside(client, racer)
+                await _withdraw(client, racer)
                 raise
             if racer.race.status != "finished":
                 say(f"It has ended with {racer.seat.home} cards home. Waiting for the others.")
             return await racer.finished()
 
 
-async def _step_aside(client: Client, racer: Racer) -> None:
-    """So that nobody waits for a bot that has gone."""
+async def _play(racer: Racer, level: Level) -> None:
+    player = Bot(racer, level, lambda *given: asyncio.to_thread(plan, *given), asyncio.sleep)
+    await racer.ready()
+    await racer.started()
+    while racer.racing:
+        try:
+            await player.run()
+        except Refused as refusal:
+            if refusal.code == "rate_limited":  # The run has reached its limit of moves.
+                await racer.stop()
+            elif refusal.code != "conflict":
+                raise
+
+
+async def _withdraw(client: Client, racer: Racer) -> None:
+    """Stop the run or give up the seat, so that nobody waits for a bot that has gone."""
     with suppress(ClientError, TimeoutError):
-        async with asyncio.timeout(_PARTING_S):
+        async with asyncio.timeout(_WITHDRAW_WITHIN_S):
             await (racer.stop() if racer.racing else client.leave(racer.race.id))

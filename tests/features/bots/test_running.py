@@ -1,12 +1,13 @@
 """The runner and the reviewer in this process, as two nodes on one real Redis."""
 
 import asyncio
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack, aclosing, closing
 
 import pytest
 from msgspec.structs import replace
 
 from samedeal.features.bots import levels, runner, seating
+from samedeal.features.bots.hub_racer import HubRacer
 from samedeal.features.bots.runner import BotRunner
 from samedeal.features.bots.storage import BotRaces
 from samedeal.features.reviews import reviewer as reviews
@@ -15,6 +16,7 @@ from samedeal.hosting.installation import open_installation
 from samedeal.infra.jobs import JobQueue
 from samedeal.infra.keys import partition_of
 from samedeal.infra.redis import leases
+from samedeal.live import batch
 from samedeal.live.hub import Hub
 from samedeal.live.upkeep import Upkeep
 from samedeal.protocol.errors import Refusal
@@ -26,6 +28,8 @@ from samedeal.race.policies import MATCH
 from samedeal.records.judging import judge
 from samedeal.rules.cards import UNKNOWN, is_face_down
 from samedeal.rules.dealing import deck_text, parse_deck, shuffle
+from samedeal.rules.moves import DRAW
+from samedeal_client.state import RaceState
 from tests.support.clients import eventually
 from tests.support.deals import winnable
 
@@ -113,6 +117,40 @@ async def test_every_level_plays_to_an_end_on_what_a_racer_sees(node, beat):
     assert await BotRaces(one.hub.store.database).ids(partition_of(race_id)) == []
 
 
+class Socket:
+    """What the Python client makes of the messages that a racer's socket gets."""
+
+    state = None
+
+    def send(self, encoded):
+        for message in encoded.messages:
+            self.state = self.state or RaceState(message)
+            self.state.apply(message)
+
+
+async def test_a_bot_knows_exactly_what_its_seats_socket_is_told(node):
+    hub, socket = (one := await node()).hub, Socket()
+    race_id = await one.race(runs=[[], [Play(1, "draw")]], game="klondike")
+    racer = HubRacer(hub, race_id, "p0")
+    await racer.refresh()
+
+    with closing(await hub.connect(race_id, "p0", socket)):
+        # Once through the stock and into it again, so that it has cards to remember.
+        for _ in range(27):
+            assert racer.table.piles == socket.state.tables[0].piles
+            assert [seat.board for seat in racer.race.seats] == [socket.state.seat(0).board, None]
+            assert racer.race.reveal is None
+            await racer.play(DRAW)
+    assert racer.table.redeals
+
+
+async def test_a_bot_stops_at_the_limit_of_moves(node, beat, monkeypatch):
+    monkeypatch.setattr(batch, "COMMANDS_A_SEAT", 3)
+    one = await node()
+    [seat] = (await one.until(await one.race("skilled"), over)).seats.values()
+    assert (seat.status, seat.commands) == ("stopped", 4)
+
+
 async def test_a_bot_stops_where_the_stock_could_go_round_for_ever(node, beat):
     # The last pile can never move: what its top card could go on lies under it, with every Ace.
     pile = ("AC", "AD", "AH", "AS", "6C", "6S", "5H")
@@ -157,7 +195,7 @@ async def test_a_bot_carries_on_after_redis_was_away_for_longer_than_the_lease(
     await one.until(race_id, lambda race: race.seats[0].commands >= 2)
 
     async def let_go():
-        return not one.hub.rooms[race_id].replica.connections
+        return not one.bots._tasks.running
 
     redis.kill()
     await eventually(let_go)
@@ -184,7 +222,7 @@ async def test_a_full_node_refuses_more_bots_and_leaves_them_to_another(node, be
 
     await eventually(thinking)
     with pytest.raises(Refusal, match="busy"):
-        full.bots.require_room()
+        full.bots.require_capacity()
 
     beat(0)
     second = await full.race("expert")

@@ -2,8 +2,8 @@
 
 from hashlib import blake2b
 
+from samedeal.features.bots.planning import as_known, plan
 from samedeal.features.bots.storage import HintPlans
-from samedeal.features.bots.thinking import as_known, plan
 from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.live.hub import Hub
 from samedeal.race.commands import Hint
@@ -12,9 +12,9 @@ from samedeal.rules.table import Table
 
 
 async def hint(hub: Hub, jobs: JobQueue, race_id: str, player: str) -> str | None:
-    """The next move of a plan, which is kept for as long as the racer stays on its way.
+    """The next move of a plan, which is kept for as long as the racer follows it.
 
-    A fresh thought at each step could take back the step before, and so go round for ever.
+    A new plan at each step could reverse the step before, and so loop for ever.
     """
     race = await hub.command(race_id, player, Hint())
     known = as_known(race.seats[race.seat_of[player]].table)
@@ -32,7 +32,7 @@ def advise(known: Table) -> dict[bytes, str | None]:
     for move in plan("strong", known, seed=0):
         advice[fingerprint(known)] = str(move)
         known = apply(known, move)
-    # After a card has turned up, no real position matches this one, whose top card is unknown.
+    # If the plan turned up a card, that card is unknown here, so no real position matches this.
     advice.setdefault(fingerprint(known), None)
     return advice
 

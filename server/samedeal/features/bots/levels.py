@@ -11,7 +11,7 @@ from samedeal.rules.legality import legal_moves
 from samedeal.rules.moves import DRAW, Move
 from samedeal.rules.table import Table
 
-# Pauses, in beats. People study the deal, stop to look at a new card, and rattle off the obvious.
+# Pauses, as multiples of a level's `beat_s`. They imitate how people spend their time.
 _STUDYING_THE_DEAL = 2.5
 _SEEING_A_NEW_CARD = 0.5
 _BUILDING, _DRAWING, _GOING_HOME = 1.0, 0.4, 0.6
@@ -19,24 +19,24 @@ _SPREAD = 0.35
 
 
 class Level(Struct, frozen=True):
-    """`slips` is its chance, each time that it has thought, of doing something else."""
+    """`slips` is the chance that it plays a random move in place of a plan."""
 
     skill: Skill
     beat_s: float
     slips: float = 0
 
     def as_played(self, rng: Random, table: Table, plan: list[Move]) -> list[Move]:
-        """The plan or, on a slip, whichever move catches its eye."""
+        """The plan or, on a slip, one random move."""
         if not plan or rng.random() >= self.slips:
             return plan
         home = table.game.foundations
-        tempting = [move for move in legal_moves(table) if move.source not in home]
-        return [rng.choice(tempting)] if tempting else plan
+        choices = [move for move in legal_moves(table) if move.source not in home]
+        return [rng.choice(choices)] if choices else plan
 
     def pause_s(
         self, rng: Random, game: Game, move: Move | None, *, first: bool, fresh: bool
     ) -> float:
-        """Before a move, or without one before ending. It is `fresh` if it opens a plan."""
+        """The pause before a move, or before stopping. A `fresh` move is the first of its plan."""
         going_home = move is not None and move.target in game.foundations
         beats = _DRAWING if move == DRAW else _GOING_HOME if going_home else _BUILDING
         beats += first * _STUDYING_THE_DEAL + fresh * _SEEING_A_NEW_CARD

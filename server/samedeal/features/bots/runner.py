@@ -2,15 +2,13 @@
 
 import asyncio
 from contextlib import aclosing, suppress
-from functools import partial
-from math import inf
 from typing import NoReturn
 
+from samedeal.features.bots.bot import Bot
+from samedeal.features.bots.hub_racer import HubRacer
 from samedeal.features.bots.levels import LEVELS, Level
-from samedeal.features.bots.line import dial_hub
-from samedeal.features.bots.playing import Bot
+from samedeal.features.bots.planning import plan
 from samedeal.features.bots.storage import BotRaces
-from samedeal.features.bots.thinking import plan
 from samedeal.infra.background_tasks import BackgroundTasks
 from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.infra.keys import PARTITIONS
@@ -22,34 +20,35 @@ from samedeal.protocol.errors import Refusal
 from samedeal.race.state import Seat
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
-from samedeal_client import Racer, Refused
-from samedeal_client.channel import Channel
 
 MOST_BOTS = 500
 
 _LOOK_EVERY_S = 1
+_RETRY_MS = 100
+# After these a bot reads the race again and plays on: an outage, or a seat that has moved on.
+_PASSING_CODES = ("unavailable", "duplicate", "conflict", "out_of_order", "not_racing")
 
 
 class BotRunner:
     """A race's bots are run by the process that holds its lease.
 
-    Should two ever overlap, as after a failover, the numbers on their commands keep the run whole.
+    If two ever overlap, as after a failover, the commands' numbers let only one play each move.
     """
 
     def __init__(self, hub: Hub, jobs: JobQueue, most_bots: int = MOST_BOTS) -> None:
         self._hub = hub
         self._jobs = jobs
         self._races = BotRaces(hub.store.database)
-        self._errands = BackgroundTasks(self._run_alone)
-        self._room = asyncio.Semaphore(most_bots)
+        self._tasks = BackgroundTasks(self._run_under_lease)
+        self._capacity = asyncio.Semaphore(most_bots)
 
-    def require_room(self) -> None:
-        if self._room.locked():
-            raise Refusal("unavailable", "All of this server's bots are busy. Try again.", 10_000)
+    def require_capacity(self) -> None:
+        if self._capacity.locked():
+            raise Refusal.of("bots_busy", retry_after_ms=10000)
 
     async def run(self) -> NoReturn:
         """When it is cancelled, its leases are free at once for another process."""
-        async with aclosing(self._errands):
+        async with aclosing(self._tasks):
             while True:
                 await asyncio.gather(*map(self._look, PARTITIONS))
                 await asyncio.sleep(_LOOK_EVERY_S)
@@ -57,10 +56,10 @@ class BotRunner:
     async def _look(self, partition: int) -> None:
         with suppress(Unavailable):
             for race_id in await self._races.ids(partition):
-                if not self._room.locked():
-                    self._errands.start(race_id)
+                if not self._capacity.locked():
+                    self._tasks.start(race_id)
 
-    async def _run_alone(self, race_id: str) -> None:
+    async def _run_under_lease(self, race_id: str) -> None:
         lease = self._races.lease(race_id)
         if await lease.take():
             await lease.keep_during(self._run_race(race_id))
@@ -75,26 +74,31 @@ class BotRunner:
         await self._races.retire(race_id)
 
     async def _run_seat(self, race_id: str, seat: Seat) -> None:
-        channel = Channel(partial(dial_hub, self._hub, race_id, seat.player), patience_s=inf)
-        try:
-            async with self._room, channel.opened():
-                await Bot(Racer(channel), _level(seat.level), self._think).run()
-        except Refused as refusal:
-            # The host may ban a bot like any player. Anything else is a fault, to be tried again.
-            if refusal.code not in ("unauthorized", "not_found"):
-                raise
+        racer = HubRacer(self._hub, race_id, seat.player)
+        bot = Bot(racer, _level(seat.level), self._plan, sleep=racer.refresh)
+        out_of_moves, wait_ms = False, 0
+        async with self._capacity:
+            while True:
+                try:
+                    await racer.refresh(wait_ms / 1000)
+                    await racer.started()
+                    return await (racer.stop() if out_of_moves and racer.racing else bot.run())
+                except NoSuchRace:
+                    return None
+                except Refusal as refusal:
+                    if refusal.code == "rate_limited":
+                        out_of_moves = True
+                    elif refusal.code not in _PASSING_CODES:
+                        raise
+                    wait_ms = refusal.retry_after_ms or _RETRY_MS
 
-    async def _think(self, skill: Skill, known: Table, seed: int) -> list[Move]:
-        # A player that does not search is quicker than the way to a worker and back.
+    async def _plan(self, skill: Skill, known: Table, seed: int) -> list[Move]:
+        # A player that does not search takes less time than a round trip to a worker.
         if planning_style(known.game, skill) is None:
             return plan(skill, known, seed)
-        while True:
-            try:
-                return await self._jobs.run(plan, skill, known, seed, priority=Priority.NORMAL)
-            except Refusal:  # A worker died, and the next job starts another.
-                await asyncio.sleep(1)
+        return await self._jobs.run(plan, skill, known, seed, priority=Priority.NORMAL)
 
 
 def _level(name: str | None) -> Level:
-    """A level from a newer server beside this one plays as the best that this one has."""
+    """A level that only a newer node knows is played as `expert`."""
     return next((level for each, level in LEVELS.items() if each == name), LEVELS["expert"])

@@ -1,4 +1,4 @@
-"""The careful player's thoughts, as plain functions that a worker process can run."""
+"""Plans a bot's next moves, in plain functions that a worker process can run."""
 
 from random import Random
 
@@ -15,7 +15,7 @@ from samedeal.rules.table import Table
 def plan(skill: Skill, known: Table, seed: int) -> list[Move]:
     """The player's moves until it turns up a card that it has never seen, wins or gives up.
 
-    A plan ends in progress that cannot be undone, so one plan after another never makes a circle.
+    Each plan ends with progress that cannot be undone, so a series of plans never loops.
     """
     player, moves = make_player(skill, Random(seed)), []
     while not known.won and (move := player.choose(known.visible())):
@@ -23,14 +23,14 @@ def plan(skill: Skill, known: Table, seed: int) -> list[Move]:
         if UNKNOWN in revealed(known, move):
             return moves
         known = apply(known, move)
-    # It gave up after a last look through the stock, which nobody needs to sit through.
+    # It gave up. The draws of its last search through the stock would only waste time.
     while moves and moves[-1] == DRAW:
         moves.pop()
     return moves
 
 
 def as_known(table: Table) -> Table:
-    """The table as its racer knows it, who has seen the whole stock once it has been redealt."""
+    """The table as its racer knows it: the face-up cards, and after a redeal the stock too."""
     visible = table.visible()
     if not table.redeals:
         return visible
