@@ -3,7 +3,6 @@
 import asyncio
 import signal
 from contextlib import suppress
-from functools import partial
 from typing import Annotated
 
 import typer
