@@ -86,7 +86,7 @@ class BotRunner:
                 except NoSuchRace:
                     return None
                 except Refusal as refusal:
-                    if refusal.code == "rate_limited":
+                    if refusal.reason == "too_many_moves":
                         out_of_moves = True
                     elif refusal.code not in _PASSING_CODES:
                         raise
