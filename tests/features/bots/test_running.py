@@ -16,7 +16,6 @@ from samedeal.hosting.installation import open_installation
 from samedeal.infra.jobs import JobQueue
 from samedeal.infra.keys import partition_of
 from samedeal.infra.redis import leases
-from samedeal.live import .py
 from samedeal.live.hub import Hub
 from samedeal.live.upkeep import Upkeep
 from samedeal.protocol.errors import Refusal
@@ -145,7 +144,7 @@ async def test_a_bot_knows_exactly_what_its_seats_socket_is_told(node):
 
 
 async def test_a_bot_stops_at_the_limit_of_moves(node, beat, monkeypatch):
-    monkeypatch.setattr(.py, "COMMANDS_A_SEAT", 3)
+    monkeypatch.setattr("samedeal.race.deciding.COMMANDS_A_SEAT", 3)
     one = await node()
     [seat] = (await one.until(await one.race("skilled"), over)).seats.values()
     assert (seat.status, seat.commands) == ("stopped", 4)
