@@ -23,7 +23,7 @@ def tile(page, seat):
     return page.locator(f'.tile[data-seat="{seat}"]')
 
 
-def lanes(page):
+def racer_rows(page):
     return page.get_by_role("list", name="Standings").get_by_role("listitem")
 
 

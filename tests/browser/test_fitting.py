@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.contests import contest, lanes
+from tests.browser.contests import contest, racer_rows
 from tests.browser.support import DESKTOP, PHONE, assert_fits_width, button, my_table
 from tests.records.logs import eventful, stored
 
@@ -84,7 +84,7 @@ async def test_a_long_banner_covers_no_clock_control_or_card(visit, api, device)
     race = await api.running()
     for token, parts in (
         (race.players[0]["token"], ".play-scoreboard, .play-controls, .play-table"),
-        (None, ".masthead, .arena"),
+        (None, ".masthead, .spectate"),
     ):
         page = await visit(f"/r/{race.id}", token=token, **device)
         await expect(page.locator(".playing-card").first).to_be_visible()
@@ -115,8 +115,8 @@ async def test_twelve_racers_have_their_whole_names_live_and_in_the_result(visit
     race = await api.running(LONG_NAMES, watch="sealed")
     pages = [await visit(f"/r/{race.id}", **device) for device in (DESKTOP, NARROW)]
     for page in pages:
-        await expect(lanes(page)).to_have_count(12)
-        assert await lanes(page).locator("bdi").evaluate_all(_CUT_SHORT) == 0
+        await expect(racer_rows(page)).to_have_count(12)
+        assert await racer_rows(page).locator("bdi").evaluate_all(_CUT_SHORT) == 0
 
     for socket in race.sockets:
         await socket.play(["stop"])

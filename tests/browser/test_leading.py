@@ -4,19 +4,19 @@ import re
 
 from playwright.async_api import expect
 
-from tests.browser.contests import LEADS, lanes, tile
+from tests.browser.contests import LEADS, racer_rows, tile
 from tests.browser.support import PHONE, button, my_table
 
 
 async def test_level_racers_have_the_same_places_on_every_screen(visit, api):
     race = await api.running(["Ann", "Bob", "Cy"])
     early = await visit(f"/r/{race.id}")
-    await expect(lanes(early)).to_have_count(3)
+    await expect(racer_rows(early)).to_have_count(3)
     for seat in (2, 0, 1):
         await race.sockets[seat].play([LEADS])
     late, overlay = await visit(f"/r/{race.id}"), await visit(f"/r/{race.id}/overlay")
     for page in (early, late, overlay):
-        await expect(lanes(page)).to_contain_text(["1 Cy 5", "2 Ann 5", "3 Bob 5"])
+        await expect(racer_rows(page)).to_contain_text(["1 Cy 5", "2 Ann 5", "3 Bob 5"])
     racer = await visit(f"/r/{race.id}", token=race.players[1]["token"])
     await expect(racer.get_by_text("3rd of 3")).to_be_visible()
 
@@ -53,7 +53,7 @@ async def test_the_leaders_on_show_are_still_playing(visit, api):
     await expect(page.locator(".tile")).to_have_count(1)
     await expect(tile(page, 3)).to_be_visible()
 
-    await lanes(page).get_by_role("button", name="Ann").click()
+    await racer_rows(page).get_by_role("button", name="Ann").click()
     await expect(tile(page, 0)).to_be_visible()
     await expect(tile(page, 3)).to_be_visible()
 
@@ -98,4 +98,4 @@ async def test_a_racers_overlay_follows_them_to_a_listed_race_and_to_no_private_
     for name, listed in (("Cy", True), ("Bob", False)):
         lobby = await api.create(ann, listed=listed)
         await api.start(lobby["id"], [ann, await api.player(name)])
-    await expect(lanes(page)).to_contain_text(["Ann", "Cy"])
+    await expect(racer_rows(page)).to_contain_text(["Ann", "Cy"])

@@ -9,7 +9,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
 from samedeal.race.policies import DAILY
 from samedeal.records.positions import rewind
-from tests.browser.contests import lanes, shows, tile
+from tests.browser.contests import racer_rows, shows, tile
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button
 from tests.browser.tables import Racer
 from tests.records.logs import Log, stored
@@ -114,13 +114,13 @@ async def test_it_plays_pauses_and_seeks_by_scrubber_chart_and_list(visit, duel)
 
     await button(page, "Play parted at move 4").click()
     await shows(page, 0, duel.board(0, move=4))
-    await expect(lanes(page).first).to_contain_text("Bob")
+    await expect(racer_rows(page).first).to_contain_text("Bob")
     await chart.locator("[data-mark=lead]").last.click()
-    await expect(lanes(page).first).to_contain_text("Ann")
+    await expect(racer_rows(page).first).to_contain_text("Ann")
     await button(page, "Previous move").click()
-    await expect(lanes(page).first).to_contain_text("Bob")
+    await expect(racer_rows(page).first).to_contain_text("Bob")
 
-    await lanes(page).get_by_role("button", name="Bob").click()
+    await racer_rows(page).get_by_role("button", name="Bob").click()
     await page.get_by_role("list", name="Moves").get_by_role("button").nth(5).click()
     await page.keyboard.press("ArrowDown")
     await shows(page, 1, duel.board(1, move=6))

@@ -54,7 +54,7 @@ async def test_a_slower_win_loses_to_the_ghost_and_its_owner_learns_of_it(visit,
 
     await page.goto(f"/r/{race}/overlay")
     await expect(page.locator("#field")).to_contain_text("Lost to the ghost of")
-    await expect(page.locator(".caption")).to_have_text(re.compile("^2 Bob.*Finished$"))
+    await expect(page.locator(".racer-row")).to_have_text(re.compile("^2 Bob.*Finished$"))
 
 
 async def test_practice_and_a_hurried_bot_are_called_what_they_are(visit, api, backstage):
@@ -65,9 +65,9 @@ async def test_practice_and_a_hurried_bot_are_called_what_they_are(visit, api, b
     await expect(headline(page)).to_have_text(re.compile(r"\(bot\) won$"))
     await expect(standings(page).first).to_contain_text("fast-forwarded")
     await button(page, "To the end").click()
-    await expect(page.locator(".tile-stamp", has_text="Fast-forwarded")).to_be_visible()
+    await expect(page.locator(".tile-outcome", has_text="Fast-forwarded")).to_be_visible()
     await page.goto(f"/r/{source}/overlay")
-    await expect(page.locator(".caption").first).to_contain_text("Fast-forwarded")
+    await expect(page.locator(".racer-row").first).to_contain_text("Fast-forwarded")
 
     record = (await api.get(f"/races/{source}/record")).text
     await page.goto("/verify")
@@ -79,7 +79,7 @@ async def test_practice_and_a_hurried_bot_are_called_what_they_are(visit, api, b
 
     await page.goto(f"/r/{race}")
     await button(page, "To the end").click()
-    await expect(page.locator(".tile-stamp")).to_have_text("Finished in 0:04.0")
+    await expect(page.locator(".tile-outcome")).to_have_text("Finished in 0:04.0")
     await expect(headline(page)).to_have_text("You finished this practice in 0:04.0")
     await expect(page.get_by_text("Play began 30 moves in")).to_be_visible()
     await button(page, "Challenge a friend").click()

@@ -34,9 +34,9 @@ async def test_in_a_crowd_the_track_shows_the_leader_and_your_nearest_rival(visi
     await expect(racer.button("Hint")).to_have_count(0)
     await race.sockets[4].play(["t1-t3", "t2-t3"])
     await race.sockets[3].play(["t1-t3"])
-    lanes = racer.page.locator(".play-track li")
-    await expect(lanes).to_have_text(["You0", "Di5", "Ed10"])
-    await expect(lanes.last).to_contain_class("leads")
+    racer_rows = racer.page.locator(".play-rivals li")
+    await expect(racer_rows).to_have_text(["You0", "Di5", "Ed10"])
+    await expect(racer_rows.last).to_contain_class("leads")
     await expect(racer.page.get_by_role("log")).to_contain_text(re.compile("Ed. leads"))
     await expect(racer.page.locator(".play-scoreboard")).to_contain_text("3rd of 5")
 
@@ -49,7 +49,7 @@ async def test_a_ghost_runs_on_the_track(visit, api):
     player = await api.player("Bob")
     race = (await api.post(f"/ghosts/{ghost['id']}/races", player)).json()
     racer = await sit(visit, await api.start(race["id"], [player]))
-    await expect(racer.page.locator(".play-track li")).to_have_text(
+    await expect(racer.page.locator(".play-rivals li")).to_have_text(
         ["You0", re.compile("Zoë.s ghost5")]
     )
 

@@ -42,8 +42,8 @@ async def test_two_browsers_race_to_a_win(visit, api, game_id):
         fast.play(table, moves[:-1], fast.drag), slow.play(table, moves[:5], slow.drag)
     )
     for racer, rival, reached in ((fast, 1, part_way), (slow, 0, last)):
-        lane = racer.page.locator(f".play-track [data-seat='{rival}'] .figure")
-        await expect(lane).to_have_text(str(reached.score))
+        figure = racer.page.locator(f".play-rivals [data-seat='{rival}'] .figure")
+        await expect(figure).to_have_text(str(reached.score))
     await expect(slow.page.locator(".play-scoreboard")).to_contain_text("2nd of 2")
 
     await expect(fast.button("Finish")).to_be_hidden()
@@ -103,7 +103,7 @@ async def test_the_cursor_moves_part_of_a_run_and_every_step_is_spoken(visit, ap
 async def test_the_table_and_its_dialogs_pass_axe_and_the_options_last(visit, api):
     racer = await sit(visit, await api.running(["<b>x</b>", "مريم", "<b>x</b>"]), **PHONE)
     page = racer.page
-    await expect(page.locator(".play-track [data-seat='2']")).to_contain_text("<b>x</b> #3")
+    await expect(page.locator(".play-rivals [data-seat='2']")).to_contain_text("<b>x</b> #3")
     await assert_accessible(page, themes=["light"])
     await page.keyboard.press("?")
     await expect(page.get_by_role("dialog")).to_contain_text("Play from the reserve")

@@ -112,7 +112,7 @@ async def test_on_waking_a_dead_socket_is_replaced_and_each_draw_is_played_once(
     racer.wire.release()
     await racer.page.clock.run_for(3000)
     await race.sockets[0].until("moved", n=2)
-    await expect(racer.page.locator(".play-track [data-seat='1'] .figure")).to_have_text("5")
+    await expect(racer.page.locator(".play-rivals [data-seat='1'] .figure")).to_have_text("5")
     seat = await seat_of(api, racer)
     await racer.shows(seat["board"])
     assert (seat["moves"], len(seat["board"]["w"])) == (2, 2)

@@ -43,7 +43,7 @@ TURNS = """(game, record) => {
   const runs = timeline.timelineOf(game, record).runs.toSorted((a, b) => a.seat - b.seat);
   return {
     leads: moments.leadChanges(runs).map(({ leader, seat, move }) => [leader, seat, move]),
-    parted: moments.parting(runs[0], runs[1])?.move ?? null,
+    parted: moments.divergence(runs[0], runs[1])?.move ?? null,
   };
 }"""
 

@@ -8,22 +8,22 @@ import { createBoardTile } from "./board-tile.js";
 /** @import { Ranked, Roster } from "./racers.js" */
 
 /**
- * @typedef {object} Scene
+ * @typedef {object} GridState
  * @property {Ranked[]} racers
  * @property {Roster} roster
  * @property {number[]} favourites The seats that are worth watching, best first.
  * @property {number | null} picked
- * @property {boolean} enlarged Whether the picked racer has the stage alone.
+ * @property {boolean} enlarged Whether the picked racer is shown alone.
  * @property {boolean} animate
  */
 
 /** @param {Game} game @param {Parameters<typeof createBoardTile>[1]} actions */
 export function createBoardGrid(game, actions) {
-  const element = el("div", { class: "stage" });
+  const element = el("div", { class: "board-grid" });
   /** @type {Map<number, ReturnType<typeof createBoardTile>>} */
   let tiles = new Map();
-  /** @type {Scene | null} */
-  let scene = null;
+  /** @type {GridState | null} */
+  let state = null;
   let box = { width: 0, height: 0 };
   let room = 0;
 
@@ -33,8 +33,8 @@ export function createBoardGrid(game, actions) {
   });
   resizes.observe(element);
 
-  /** @param {Scene} scene */
-  function cast({ roster, favourites, picked, enlarged }) {
+  /** @param {GridState} state */
+  function seatsToShow({ roster, favourites, picked, enlarged }) {
     if (enlarged && picked !== null) return [picked];
     if (room >= roster.length) return roster.map(({ seat }) => seat);
     const wanted = favourites.slice(0, room);
@@ -60,10 +60,10 @@ export function createBoardGrid(game, actions) {
   }
 
   function draw() {
-    if (!scene || !box.width || !box.height) return;
-    const { racers, roster, picked, enlarged, animate } = scene;
+    if (!state || !box.width || !box.height) return;
+    const { racers, roster, picked, enlarged, animate } = state;
     room = capacity(game, box, roster.length);
-    fillWith(cast(scene));
+    fillWith(seatsToShow(state));
     const { columns, rows } = bestGrid(game, box, tiles.size);
     element.style.gridTemplate = `repeat(${rows}, minmax(0, 1fr)) / repeat(${columns}, minmax(0, 1fr))`;
     element.classList.toggle("alone", roster.length === 1);
@@ -77,10 +77,10 @@ export function createBoardGrid(game, actions) {
   return {
     element,
     /** Whether there is no room for every board. */
-    crowded: () => room > 0 && room < (scene?.roster.length ?? 0),
-    /** @param {Scene} next */
+    crowded: () => room > 0 && room < (state?.roster.length ?? 0),
+    /** @param {GridState} next */
     show(next) {
-      scene = next;
+      state = next;
       draw();
     },
     destroy() {

@@ -1,4 +1,4 @@
-/** One racer's board, under its caption. */
+/** One racer's board, under its name and score. */
 
 import { createBoard } from "../board/index.js";
 import { el, setText } from "../lib/dom.js";
@@ -16,11 +16,11 @@ import { ending, entrant, finishLine } from "./racers.js";
 export function createBoardTile(game, { onPick, onEnlarge }) {
   /** @type {Ranked | null} */
   let shown = null;
-  const caption = createRacerRow(finishLine(game), { onPick });
+  const row = createRacerRow(finishLine(game), { onPick });
   const enlarge = iconButton("enlarge", "Enlarge", () => shown && onEnlarge(shown.seat));
   const box = el("div", { class: "tile-board" });
-  const stamp = el("p", { class: "tile-stamp", "aria-hidden": "true" });
-  const element = el("div", { class: "tile", role: "group" }, caption.element, enlarge, box, stamp);
+  const outcome = el("p", { class: "tile-outcome", "aria-hidden": "true" });
+  const element = el("div", { class: "tile", role: "group" }, row.element, enlarge, box, outcome);
   const board = createBoard(box, game);
   /** @type {Roster | null} */
   let namedFrom = null;
@@ -34,13 +34,13 @@ export function createBoardTile(game, { onPick, onEnlarge }) {
       if (!sameRacer || namedFrom !== roster) {
         namedFrom = roster;
         element.setAttribute("aria-label", nameText(entrant(roster, seat), roster));
-        Object.assign(element.dataset, { seat, colourOf: colourOf(seat) });
+        Object.assign(element.dataset, { seat, colour: colourOf(seat) });
       }
       if (element.dataset.status !== status) element.dataset.status = status;
       element.classList.toggle("picked", picked);
-      caption.show(racer, roster, picked);
+      row.show(racer, roster, picked);
       setIcon(enlarge, enlarged ? "shrink" : "enlarge", enlarged ? "Show the others" : "Enlarge");
-      setText(stamp, ending(racer));
+      setText(outcome, ending(racer));
 
       box.hidden = !racer.board;
       const same = shown?.board === racer.board && shown.faces === faces && shown.mark === mark;

@@ -1,7 +1,7 @@
 /** Asks which bot to race. */
 
 import { openDialog } from "../lib/dialog.js";
-import { el } from "../lib/dom.js";
+import { button, el } from "../lib/dom.js";
 import { attempt } from "../lib/feedback.js";
 
 const LEVELS = [
@@ -16,9 +16,9 @@ export function chooseBot(title, onChoice) {
   /** @param {string} level */
   const choose = (level) => attempt(choices, () => onChoice(level).then(() => dialog.close()));
   const buttons = LEVELS.map(({ level, name, style }, index) =>
-    el(
-      "button",
-      { type: "button", class: "button", onclick: () => choose(level) },
+    button(
+      "",
+      () => choose(level),
       el("span", { class: "bot-strength", "aria-hidden": "true" }, strength(index)),
       el("span", {}, name, " ", el("small", { class: "muted" }, style)),
     ),

@@ -1,9 +1,9 @@
-/** Draws the cards that a page has left room for. */
+/** Replaces each `[data-lone-card]` placeholder with its card. */
 
 import { cardElement } from "../board/index.js";
 
 export function drawPictures() {
-  for (const room of document.querySelectorAll("[data-lone-card]")) {
-    room.replaceWith(cardElement(room.getAttribute("data-lone-card") ?? ""));
+  for (const placeholder of document.querySelectorAll("[data-lone-card]")) {
+    placeholder.replaceWith(cardElement(placeholder.getAttribute("data-lone-card") ?? ""));
   }
 }

@@ -8,11 +8,11 @@ const KEY = "commitments";
 const RACES_REMEMBERED = 20;
 
 /** @returns {[race: string, commitment: string][]} */
-const noted = () => remembered(KEY, []);
+const stored = () => remembered(KEY, []);
 
 /** A commitment binds the server only if it was seen before the cards were. @param {Race} race */
 export function noteCommitment({ id, status, commitment }) {
-  const known = noted();
+  const known = stored();
   if (!["waiting", "countdown"].includes(status) || known.some(([race]) => race === id)) return;
   remember(KEY, [[id, commitment], ...known].slice(0, RACES_REMEMBERED));
 }
@@ -28,7 +28,7 @@ export async function checkCommitment(race, { salt, deck }) {
   const text = new TextEncoder().encode(`${salt}:${race.game}:${deck.join(" ")}`);
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", text));
   const hex = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const witnessed = new Map(noted()).get(race.id);
+  const witnessed = new Map(stored()).get(race.id);
   if (hex !== race.commitment || hex !== (witnessed ?? hex)) return "broken";
   return witnessed ? "witnessed" : "matches";
 }

@@ -1,6 +1,6 @@
-/** Buttons that show a picture in place of their label. */
+/** Icons, and buttons that show one in place of their label. */
 
-import { el, fill, svg } from "../lib/dom.js";
+import { button, fill, svg } from "../lib/dom.js";
 
 /** Strokes in a box of 24 by 24. */
 const ICONS = {
@@ -16,23 +16,32 @@ const ICONS = {
   forward: "M9.5 6l6 6-6 6",
   start: "M17 6l-6 6 6 6M7 6v12",
   end: "M7 6l6 6-6 6M17 6v12",
+  undo: "M8 5 4 9l4 4M4 9h10.5a5.5 5.5 0 0 1 0 11H9",
+  hint: "M9 17.5h6M10 21h4M9 14.5c0-2-3-2.5-3-6a6 6 0 0 1 12 0c0 3.5-3 4-3 6z",
+  stop: "M6 21V4h13l-3 4.5 3 4.5H6",
+  menu: "M4 7h16M4 12h16M4 17h16",
 };
 
 /** @typedef {keyof typeof ICONS} Icon */
 
-/** @param {Icon} icon @param {string} label @param {() => unknown} action */
-export function iconButton(icon, label, action) {
-  const button = el("button", { type: "button", class: "button icon-button", onclick: action });
-  setIcon(button, icon, label);
-  return button;
-}
+/** @param {Icon} name */
+export const icon = (name) =>
+  svg(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }),
+  );
 
-/** @param {HTMLElement} button @param {Icon} icon @param {string} label */
-export function setIcon(button, icon, label) {
-  if (button.title === label) return;
-  button.title = label;
-  button.setAttribute("aria-label", label);
-  button.dataset.icon = icon;
-  const path = svg("path", { d: ICONS[icon] });
-  fill(button, svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, path));
+/** @param {Icon} name @param {string} label @param {() => unknown} action */
+export const iconButton = (name, label, action) =>
+  setIcon(button("icon-button", action), name, label);
+
+/** @param {HTMLElement} target @param {Icon} name @param {string} label */
+export function setIcon(target, name, label) {
+  if (target.title === label) return target;
+  target.title = label;
+  target.setAttribute("aria-label", label);
+  target.dataset.icon = name;
+  fill(target, icon(name));
+  return target;
 }

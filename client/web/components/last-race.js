@@ -1,4 +1,4 @@
-/** The way back to a race that the player has left in the middle, or lost the tab of. */
+/** A link back to a race that the player has left unfinished. */
 
 import { playerId, request } from "../lib/api.js";
 import { el } from "../lib/dom.js";

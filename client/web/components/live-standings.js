@@ -1,6 +1,6 @@
-/** The standings, as lanes of a track that change places with their racers. */
+/** The standings during a race or a replay. A row slides to its new place. */
 
-import { el } from "../lib/dom.js";
+import { el, reducedMotion } from "../lib/dom.js";
 import { createRacerRow } from "./racer-row.js";
 import { finishLine } from "./racers.js";
 
@@ -11,53 +11,48 @@ import { finishLine } from "./racers.js";
 /** @typedef {{picked?: number | null, you?: number | null, animate?: boolean}} ShowOptions */
 
 const OVERTAKE_MS = 250;
-/** Lanes hold still for this long after the pointer has moved, so that the right one is picked. */
-const AIMING_MS = 800;
-/** A crowd's lanes cost more to draw than the boards do, so they follow a little behind. */
+/** Rows hold still for this long after the pointer has moved, so that the right one is picked. */
+const HOLD_STILL_MS = 800;
+/** Many rows cost more to draw than the boards do, so they are redrawn less often. */
 const CROWD = 10;
 const CROWD_EVERY_MS = 200;
 
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
 /** @param {Game} game @param {RowOptions} [options] */
 export function createLiveStandings(game, options = {}) {
-  const element = el("ol", { class: "lanes", "aria-label": "Standings" });
+  const element = el("ol", { class: "live-standings", "aria-label": "Standings" });
   const line = finishLine(game);
-  /** @type {Map<number, {item: HTMLElement, caption: ReturnType<typeof createRacerRow>}>} */
+  /** @type {Map<number, ReturnType<typeof createRacerRow> & {item: HTMLElement}>} */
   const rows = new Map();
   /** @type {HTMLElement[]} */
   let order = [];
-  let aiming = 0;
+  let holding = 0;
 
   /** @param {number} seat */
-  function rowOf(seat) {
-    let row = rows.get(seat);
-    if (!row) {
-      const caption = createRacerRow(line, options);
-      row = { item: el("li", {}, caption.element), caption };
-      rows.set(seat, row);
-    }
+  function addRow(seat) {
+    const content = createRacerRow(line, options);
+    const row = { ...content, item: el("li", {}, content.element) };
+    rows.set(seat, row);
     return row;
   }
 
-  function aim() {
-    clearTimeout(aiming);
-    aiming = setTimeout(() => {
-      aiming = 0;
+  function holdStill() {
+    clearTimeout(holding);
+    holding = setTimeout(() => {
+      holding = 0;
       arrange(element, order, true);
-    }, AIMING_MS);
+    }, HOLD_STILL_MS);
   }
-  if (options.onPick) element.addEventListener("pointermove", aim);
+  if (options.onPick) element.addEventListener("pointermove", holdStill);
 
   /** @param {Ranked[]} racers @param {Roster} roster @param {ShowOptions} manner */
   function draw(racers, roster, { picked = null, you = null, animate = true }) {
     order = racers.map((racer) => {
-      const { item, caption } = rowOf(racer.seat);
-      caption.show(racer, roster, racer.seat === picked);
-      item.classList.toggle("kept", racer.seat === (picked ?? you));
+      const { item, show } = rows.get(racer.seat) ?? addRow(racer.seat);
+      show(racer, roster, racer.seat === picked);
+      item.classList.toggle("pinned", racer.seat === (picked ?? you));
       return item;
     });
-    if (!aiming) arrange(element, order, animate);
+    if (!holding) arrange(element, order, animate);
   }
 
   /** @type {Parameters<typeof draw> | null} */
@@ -83,8 +78,8 @@ export function createLiveStandings(game, options = {}) {
 function arrange(list, items, animate) {
   const present = /** @type {HTMLElement[]} */ ([...list.children]);
   if (present.length === items.length && present.every((item, i) => item === items[i])) return;
-  const gliding = animate && !reducedMotion.matches ? present : [];
-  const before = gliding.map(({ offsetLeft, offsetTop }) => [offsetLeft, offsetTop]);
+  const sliding = animate && !reducedMotion.matches ? present : [];
+  const before = sliding.map(({ offsetLeft, offsetTop }) => [offsetLeft, offsetTop]);
 
   // An element that is moved loses the focus, so the others are moved round that one.
   const focused = items.findIndex((item) => item.contains(document.activeElement));
@@ -95,13 +90,13 @@ function arrange(list, items, animate) {
     if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
   });
 
-  const offsets = gliding.map((item, index) => {
+  const offsets = sliding.map((item, index) => {
     const [left, top] = before[index];
     return [left - item.offsetLeft, top - item.offsetTop];
   });
   offsets.forEach(([x, y], index) => {
     if (!x && !y) return;
     const transform = [`translate(${x}px, ${y}px)`, "none"];
-    gliding[index].animate({ transform }, { duration: OVERTAKE_MS, easing: "ease-out" });
+    sliding[index].animate({ transform }, { duration: OVERTAKE_MS, easing: "ease-out" });
   });
 }

@@ -31,7 +31,7 @@ export function messageScreen(heading, explain) {
         root,
         el(
           "section",
-          { class: "dead-end" },
+          { class: "message-page" },
           find(".logo").cloneNode(true),
           el("h1", {}, heading),
           el("p", { class: "muted" }, reason),

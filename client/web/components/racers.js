@@ -59,7 +59,7 @@ export function finishLine(game) {
   return score(tableOf(game, wonBoard(empty)));
 }
 
-/** How far along the track a racer is, from 0 to 1. @param {Merit} racer @param {number} line */
+/** How near a racer is to winning, from 0 to 1. @param {Merit} racer @param {number} line */
 export const progress = ({ status, score }, line) =>
   status === "won" ? 1 : Math.max(0, score / line);
 
@@ -79,3 +79,9 @@ export function ending(racer) {
 /** @param {Roster} roster @param {number} number */
 export const entrant = (roster, number) =>
   /** @type {Roster[number]} */ (roster.find(({ seat }) => seat === number));
+
+/** @param {{ready?: boolean, away?: boolean}} racer */
+export function readiness({ ready, away }) {
+  if (away) return ready ? "ready, but away" : "away";
+  return ready ? "ready" : "not ready";
+}

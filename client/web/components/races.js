@@ -10,7 +10,7 @@ import { actionButton } from "../lib/feedback.js";
 /** With this at the end of its address, a race's page presses Ready for its seated player. */
 export const READY_AT_ONCE = "#ready";
 
-/** Alone there is no hurry, and nobody to gain on by an undo. @type {Partial<Settings>} */
+/** Practice has a long time limit and free undo. @type {Partial<Settings>} */
 const PRACTICE = { seats: 1, countdown_s: 0, time_limit_s: 3600, undo: "free" };
 
 /** @param {NewRace} settings @returns {Promise<Race>} */
@@ -26,7 +26,7 @@ export async function startAnother(race) {
   const { settings, known_deal, status } = race;
   const next = status === "finished" && (await nextOfSeries(race));
   if (next) return takeSeat(next, { ready: settings.seats === 1 });
-  // A known deal's settings call it a plain shuffle.
+  // A race on a chosen deal stores `deal: "any"`, which its players did not ask for.
   return startRace({ ...settings, deal: known_deal ? "fair" : settings.deal });
 }
 

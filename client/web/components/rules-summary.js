@@ -1,4 +1,4 @@
-/** A game's rules at a glance, for the friend who was sent a link and has never heard of it. */
+/** A short summary of a game's rules. */
 
 import { el, pageData } from "../lib/dom.js";
 
@@ -6,13 +6,13 @@ import { el, pageData } from "../lib/dom.js";
 export function rulesSummary({ id, name }) {
   return el(
     "section",
-    { class: "primer panel" },
+    { class: "rules-summary panel stack" },
     el("h2", {}, `New to ${name}?`),
     rulesOf(id, false),
   );
 }
 
-/** A list of them, and the way to their page. @param {string} game @param {boolean} inFull */
+/** The rules as a list, and a link to their page. @param {string} game @param {boolean} inFull */
 export function rulesOf(game, inFull) {
   /** @type {[title: string, text: string][]} */
   const rules = pageData().rules;

@@ -1,4 +1,4 @@
-/** A field for a seed, where a space that came along with a paste would deal other cards. */
+/** A field for a seed. A pasted seed often has stray spaces, which would change the deal. */
 
 import { el } from "../lib/dom.js";
 

@@ -20,6 +20,31 @@ export const el = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** @param {string} style More classes. @param {() => unknown} onclick @param {Child[]} content */
+export const button = (style, onclick, ...content) =>
+  el("button", { type: "button", class: `button ${style}`.trim(), onclick }, content);
+
+/** @param {string} style @param {[term: Child | Child[], meaning: Child][]} entries */
+export function definitionList(style, entries) {
+  const items = entries.flatMap(([term, meaning]) => [el("dt", {}, term), el("dd", {}, meaning)]);
+  return el("dl", { class: style }, items);
+}
+
+/** A list of keys and what they do. @param {[keys: string[], meaning: string][]} entries */
+export function keyList(entries) {
+  const kbd = (/** @type {string} */ key) => el("kbd", {}, key);
+  return definitionList(
+    "keys",
+    entries.map(([keys, meaning]) => [keys.map(kbd), meaning]),
+  );
+}
+
+/** Add a line to a log, and drop the oldest beyond `most`. @param {Element} log @param {Node} line @param {number} most */
+export function appendLine(log, line, most) {
+  log.append(line);
+  if (log.children.length > most) log.firstElementChild?.remove();
+}
+
 /** Replace an element's children. @param {Element} parent @param {(Child | Child[])[]} children */
 export function fill(parent, ...children) {
   const present = children.flat().filter((child) => child || child === 0);
@@ -58,3 +83,5 @@ function build(element, attributes, children) {
   fill(element, ...children);
   return element;
 }
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");

@@ -1,12 +1,12 @@
-/** Tells the player what came of pressing something. */
+/** Runs the actions of buttons and forms, and tells the player their outcome. */
 
 import { ApiError } from "./api.js";
-import { el } from "./dom.js";
+import { button, el, find, setText } from "./dom.js";
 
 const TOAST_MS = 3000;
 const MS_A_LETTER = 50;
 
-/** A passing message, above everything else. @param {string} message */
+/** A short-lived message, above everything else. @param {string} message */
 export function toast(message) {
   document.querySelector(".toast")?.remove();
   const element = el("div", { class: "toast", role: "alert", popover: "manual" }, message);
@@ -20,27 +20,46 @@ export function toast(message) {
 
 /**
  * Run a button's action, once at a time, and show the server's reason if it refuses.
- * @param {Element} button @param {() => Promise<unknown>} action
+ * @param {Element} trigger @param {() => Promise<unknown>} action
  * @param {(message: string) => void} [report]
  */
-export async function attempt(button, action, report = toast) {
-  if (button.getAttribute("aria-busy")) return;
-  button.setAttribute("aria-busy", "true");
+export async function attempt(trigger, action, report = toast) {
+  if (trigger.getAttribute("aria-busy")) return;
+  trigger.setAttribute("aria-busy", "true");
   try {
     await action();
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     report(error.message);
   } finally {
-    button.removeAttribute("aria-busy");
+    trigger.removeAttribute("aria-busy");
   }
 }
 
 /** @param {string} label @param {() => Promise<unknown>} action @param {string} [style] More classes. */
 export function actionButton(label, action, style = "") {
-  const button = el("button", { type: "button", class: `button ${style}`.trim() }, label);
-  button.addEventListener("click", () => attempt(button, action));
-  return button;
+  /** @type {HTMLButtonElement} */
+  const element = button(style, () => attempt(element, action), label);
+  return element;
+}
+
+/**
+ * Run `action` on a form's submit, and show a refusal in the form's `[role=alert]`.
+ * @param {HTMLFormElement} form @param {(fields: FormData) => Promise<unknown>} action
+ */
+export function onSubmit(form, action) {
+  const problem = find("[role=alert]", form);
+  /** @param {string} message */
+  function report(message) {
+    problem.hidden = false;
+    setText(problem, message);
+    problem.scrollIntoView({ block: "center" });
+  }
+  form.closest("dialog")?.addEventListener("close", () => problem.toggleAttribute("hidden", true));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    attempt(event.submitter ?? form, () => action(new FormData(form)), report);
+  });
 }
 
 /** Copy text, over plain HTTP too, where there is no Clipboard API. @param {string} text */
@@ -70,9 +89,9 @@ function copyBySelection(text) {
 /** Handle every `<button data-action="name">`. An action gets its button's data. @param {Actions} actions */
 export function handleActions(actions) {
   document.addEventListener("click", ({ target }) => {
-    const button = target instanceof Element ? target.closest("[data-action]") : null;
-    if (!(button instanceof HTMLElement)) return;
-    const data = /** @type {Record<string, string>} */ (button.dataset);
-    attempt(button, async () => actions[data.action](data));
+    const trigger = target instanceof Element ? target.closest("[data-action]") : null;
+    if (!(trigger instanceof HTMLElement)) return;
+    const data = /** @type {Record<string, string>} */ (trigger.dataset);
+    attempt(trigger, async () => actions[data.action](data));
   });
 }

@@ -1,11 +1,11 @@
-/** Addresses to hand to other people and devices. */
+/** Addresses to share with other people and devices. */
 
 import { el } from "./dom.js";
 
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
 /**
- * The address in use is known to work, unless it is that of a host who sits at the server.
+ * The page's own origin is known to work. On localhost, use the server's public one instead.
  * @param {string} path
  */
 export const shareable = (path) =>

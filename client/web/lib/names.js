@@ -37,7 +37,7 @@ export function nameText(racer, seats = []) {
   return [`\u2068${name}\u2069`, tag, label && `(${label})`].filter(Boolean).join(" ");
 }
 
-/** The value for `data-colourOf`, which gives an element the racer's colour as `--colourOf`. @param {number} seat */
+/** The value for `data-colour`, which gives an element the racer's colour as `--racer-colour`. @param {number} seat */
 export const colourOf = (seat) => seat % 6;
 
 /** @param {Racer} racer @param {Racer[]} seats */
@@ -62,7 +62,7 @@ function namesakes(seats) {
   return found;
 }
 
-/** What is left of a name at a glance. @param {string} name */
+/** A name without the differences that a reader would miss. @param {string} name */
 function look(name) {
   const plain = name.normalize("NFKD").replace(UNSEEN, "").toLowerCase().replace(TYPED_TAG, "");
   return [...plain].map((letter) => PASS_FOR[LOOKALIKES.indexOf(letter)] ?? letter).join("");

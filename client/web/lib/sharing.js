@@ -1,4 +1,4 @@
-/** Hands text to a phone's share sheet, or else to the clipboard. */
+/** Sends text to a phone's share sheet, or else to the clipboard. */
 
 import { copy } from "./feedback.js";
 

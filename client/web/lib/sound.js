@@ -1,4 +1,4 @@
-/** Quiet sounds, made on the spot. */
+/** Sound effects, synthesised with Web Audio. */
 
 import { preferences } from "./preferences.js";
 

@@ -1,4 +1,4 @@
-/** Small things that this browser remembers. Where storage is blocked or full, it forgets. */
+/** Small values in localStorage. If storage is blocked or full, they are lost. */
 
 /** @template Value @param {string} key @param {Value} fallback @returns {Value} */
 export function remembered(key, fallback) {

@@ -1,4 +1,4 @@
-/** A page that met an outage comes back by itself, so a racer who reloaded loses no time. */
+/** The error page of an outage reloads itself once the server is ready again. */
 
 const ASK_EVERY_MS = 2000;
 

@@ -19,8 +19,8 @@ const TICK_MS = 100;
 
 /** @type {{race: string, game: Game, rows: number, player: string | null}} */
 const { race: raceId, game, rows, player } = pageData();
-const lanes = createLiveStandings(game);
-find(".overlay").append(lanes.element);
+const standings = createLiveStandings(game);
+find(".overlay").append(standings.element);
 
 /** @param {Session} session */
 function follow(session) {
@@ -69,7 +69,7 @@ function draw(race, session, field, report) {
   const pinned = race.seats.find((seat) => seat.player === player)?.seat;
   const trailing = racers.slice(rows).find(({ seat }) => seat === pinned);
   if (trailing) shown[rows - 1] = trailing;
-  lanes.show(shown, field.roster);
+  standings.show(shown, field.roster);
   const crowd = racers.length > rows && `${racers.length} racers`;
   setText(find("#field"), verdict?.summary ?? (crowd || series(race)));
 }

@@ -1,32 +1,18 @@
 /** A player's own profile: a new name, another device, and erasure. */
 
 import { request } from "../lib/api.js";
-import { el, fill, find, setText } from "../lib/dom.js";
-import { attempt, copy } from "../lib/feedback.js";
+import { el, fill, find } from "../lib/dom.js";
+import { attempt, copy, onSubmit } from "../lib/feedback.js";
 import { localWarning, shareable } from "../lib/links.js";
 
 /** @param {string} id */
 const dialog = (id) => /** @type {HTMLDialogElement} */ (find(`dialog#${id}`));
 
-/** @param {string} id A dialog's. @param {(fields: FormData) => Promise<unknown>} action */
-function onSubmit(id, action) {
+/** @param {string} id @param {(fields: FormData) => Promise<unknown>} action */
+function onDialogSubmit(id, action) {
   const form = /** @type {HTMLFormElement} */ (find("form", dialog(id)));
-  const problem = find("[role=alert]", form);
-  dialog(id).addEventListener("close", () => {
-    form.reset();
-    problem.hidden = true;
-  });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    attempt(
-      form,
-      () => action(new FormData(form)),
-      (message) => {
-        problem.hidden = false;
-        setText(problem, message);
-      },
-    );
-  });
+  dialog(id).addEventListener("close", () => form.reset());
+  onSubmit(form, action);
 }
 
 for (const button of document.querySelectorAll("button")) {
@@ -35,12 +21,12 @@ for (const button of document.querySelectorAll("button")) {
   if (close === "") button.addEventListener("click", () => button.closest("dialog")?.close());
 }
 
-onSubmit("rename", async (fields) => {
+onDialogSubmit("rename", async (fields) => {
   await request("PATCH", "/me", { body: { name: fields.get("name") } });
   location.reload();
 });
 
-onSubmit("erase", async () => {
+onDialogSubmit("erase", async () => {
   await request("DELETE", "/me");
   location.replace("/");
 });

@@ -6,7 +6,7 @@ import { noteSeat } from "../components/last-race.js";
 import { missing, unloaded } from "../components/message-screen.js";
 import { openSession } from "../components/page-session.js";
 import { READY_AT_ONCE } from "../components/races.js";
-import { el, find, pageData } from "../lib/dom.js";
+import { el, find, pageData, reducedMotion } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 
 /** @import { Mounted, RaceScreen } from "../components/hooks.js" */
@@ -43,7 +43,7 @@ function dueScreen() {
   if (race.status === "cancelled") return "cancelled";
   if (race.status === "finished") return "result";
   if (race.status === "countdown") return "lobby";
-  // A lobby that the player is about to pass straight through would only flash by.
+  // Skip the lobby if the race is about to start, since it would only flash.
   if (race.status === "waiting") return readying ? current : "lobby";
   return seat?.status === "racing" ? "play" : "spectate";
 }
@@ -69,13 +69,13 @@ async function showScreen(change) {
   }
   mounted = /** @type {RaceScreen} */ (screen).mount(root, /** @type {LoadedSession} */ (session));
   mounted.update();
-  // Fetched now, the next screen is there on time, and even if the server is not.
+  // Fetch the next screen now, so that it shows at once, even if the server is down by then.
   if (due === "lobby") SCREENS.play().catch(() => {});
   if (due === "play" || due === "spectate") SCREENS.result().catch(() => {});
 }
 
 function celebrate() {
-  if (current !== "play" || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  if (current !== "play" || reducedMotion.matches) return;
   celebrating = true;
   setTimeout(() => {
     celebrating = false;
@@ -102,9 +102,9 @@ session.subscribe((change) => {
     if (session.seat?.time_ms === null) noteSeat(change.race);
   }
   if (change.type === "rejected") toast(change.message);
-  // The table says this itself, unless it has yet to come or is about to go.
-  const atTable = mounted && current === "play" && session.seat?.status === "racing";
-  if (change.type === "rolled_back" && !atTable) toast(change.reason);
+  // The play screen reports this itself, but only while it is shown.
+  const playing = mounted && current === "play" && session.seat?.status === "racing";
+  if (change.type === "rolled_back" && !playing) toast(change.reason);
   if (change.type === "seat_ended" && change.seat === session.you && change.status === "won") {
     celebrate();
   }

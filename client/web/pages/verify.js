@@ -22,7 +22,7 @@ const form = find("#moves form");
 const outcome = find("#outcome");
 const readDeal = seedField(form.deal);
 
-/** Only the latest check may speak, however the answers overtake each other. */
+/** Each check aborts the one before, so a late answer never replaces a newer one. */
 let latest = new AbortController();
 
 /** @param {string} subject @param {(signal: AbortSignal) => Promise<Element | null>} judge */
@@ -90,7 +90,7 @@ async function describeRecord(verdict, record, signal) {
   return card;
 }
 
-/** What bears on the worth of a result. @param {Game} game @param {RaceRecord} record */
+/** The facts that affect what a result is worth. @param {Game} game @param {RaceRecord} record */
 function factsOf(game, { events }) {
   const [{ at, known_deal }, { opening }] = events;
   return [
@@ -124,7 +124,7 @@ function take(files) {
 
 chooser.addEventListener("change", () => {
   take([...(chooser.files ?? [])]);
-  // So that the same file, once mended, can be chosen again.
+  // So that the same file, once corrected, can be chosen again.
   chooser.value = "";
 });
 

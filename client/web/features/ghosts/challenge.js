@@ -16,14 +16,14 @@ import { achievement, raceGhost } from "./ghost.js";
 export function challengeSections({ session: { race, game, you }, report }) {
   const { against, challenges } = /** @type {GhostReport | null} */ (report) ?? {};
   const challenge = async () => offerChallenge(await makeGhost(race.id), game.name);
-  const chase = async () => raceGhost((await makeGhost(race.id)).id);
+  const raceIt = async () => raceGhost((await makeGhost(race.id)).id);
   const buttons = [
     ...(against ? afterGhost(against, you) : []),
     race.reveal && you !== null && actionButton("Challenge a friend", challenge, "small"),
-    race.reveal && you === null && actionButton("Race the ghost", chase, "small"),
+    race.reveal && you === null && actionButton("Race the ghost", raceIt, "small"),
   ];
   return [
-    buttons.some(Boolean) && el("div", { class: "row league-ways" }, buttons),
+    buttons.some(Boolean) && el("div", { class: "row ghost-buttons" }, buttons),
     challenges && ghostNews(challenges),
   ];
 }

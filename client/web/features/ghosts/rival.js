@@ -12,7 +12,8 @@ import { ghostOf } from "./ghost.js";
 const GHOST_SEAT = 1;
 
 /**
- * The server ranks the two only at the end. Until then the higher score is shown in front.
+ * The server ranks the two only at the end. Until then their order changes when one passes the
+ * other's score.
  * @param {LoadedSession} session @param {AbortSignal} signal @returns {(you: Rival) => Rival[]}
  */
 export function followGhost(session, signal) {
@@ -21,15 +22,17 @@ export function followGhost(session, signal) {
   keepTrying(async () => {
     ghost = await ghostOf(session.race);
   }, signal);
+  let [yourPlace, ghostPlace] = [1, 1];
   return (you) => {
     if (!ghost) return [you];
     const elapsed = session.now() - (session.race.starts_at ?? 0);
     const [, home, score] = ghost.pace.findLast(([at]) => at <= elapsed) ?? ghost.pace[0];
     const status = elapsed >= ghost.time_ms ? ghost.status : "racing";
     const name = `${ghost.name}’s ghost`;
+    if (score !== you.score) [yourPlace, ghostPlace] = you.score > score ? [1, 2] : [2, 1];
     return [
-      { ...you, place: score > you.score ? 2 : 1 },
-      { ...ghost, seat: GHOST_SEAT, name, status, home, score, place: you.score > score ? 2 : 1 },
+      { ...you, place: yourPlace },
+      { ...ghost, seat: GHOST_SEAT, name, status, home, score, place: ghostPlace },
     ];
   };
 }

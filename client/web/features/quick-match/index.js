@@ -14,9 +14,10 @@ export const quickMatches = {
     new_opponent: { lobbyNote, playAgain: rematchButton, cancelled: afterCancelledMatch },
   },
   // A match's rematches are friendly races with the same settings, and get the button too.
-  nextRace({ game, settings, seats }, you) {
+  nextRace({ game, policy, settings, seats }, you) {
     const asMatch =
       settings.seats === 2 && settings.watch === "sealed" && !seats.some((s) => s.bot);
-    return you !== null && asMatch && actionButton("New opponent", () => quickMatch(game));
+    const offered = you !== null && (policy.follows === "new_opponent" || asMatch);
+    return offered && actionButton("New opponent", () => quickMatch(game));
   },
 };

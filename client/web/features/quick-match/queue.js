@@ -1,6 +1,7 @@
 /** The wait for a quick match: a dialog that holds the player's place for as long as it is open. */
 
 import { chooseBot } from "../../components/bot-dialog.js";
+import { progressBar } from "../../components/progress-bar.js";
 import { raceBot, visit } from "../../components/races.js";
 import { ApiError, ensurePlayer, request, requestAsPlayer } from "../../lib/api.js";
 import { openDialog } from "../../lib/dialog.js";
@@ -24,7 +25,7 @@ export async function quickMatch(gameId) {
 
   const elapsed = el("span", { class: "number", role: "timer" }, clock(0));
   const status = el("p", { class: "muted", role: "status" });
-  const around = el("div", { class: "stack queue-around" });
+  const others = el("div", { class: "stack queue-others" });
   const offer = el(
     "div",
     { class: "stack queue-offer", hidden: true },
@@ -35,11 +36,11 @@ export async function quickMatch(gameId) {
     "Quick match",
     el("p", { class: "eyebrow" }, `Quick match · ${game.name} · rated`),
     el("div", { class: "row spread" }, el("h2", {}, "Finding an opponent"), elapsed),
-    el("div", { class: "queue-sweep", "aria-hidden": "true" }),
+    progressBar(1),
     status,
     actionButton("Cancel", async () => dialog.close()),
     // These appear later, so they go last, where they cannot shift a button.
-    el("div", { "aria-live": "polite" }, offer, around),
+    el("div", { "aria-live": "polite" }, offer, others),
   );
   dialog.classList.add("queue");
 
@@ -65,7 +66,7 @@ export async function quickMatch(gameId) {
     setText(elapsed, clock(performance.now() - since));
     offer.hidden = performance.now() - since < OFFER_BOT_AFTER_MS;
   });
-  every(POLL_EVERY_MS, waiting.signal, pollQueue(around, game, games, switchTo));
+  every(POLL_EVERY_MS, waiting.signal, pollQueue(others, game, games, switchTo));
   waitForMatch(game.id, waiting.signal, (text) => setText(status, text)).then(async (race) => {
     if (!race) return;
     waiting.abort();

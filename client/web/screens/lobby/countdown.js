@@ -1,4 +1,4 @@
-/** The seconds before the start, by the server's clock. It lies on the felt that the cards will. */
+/** The seconds before the start, by the server's clock. */
 
 import { el, setText } from "../../lib/dom.js";
 import { sound } from "../../lib/sound.js";

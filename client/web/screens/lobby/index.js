@@ -12,7 +12,7 @@ import { sound } from "../../lib/sound.js";
 import { countdown } from "./countdown.js";
 import { invitation } from "./invitation.js";
 import { nameField } from "./name-field.js";
-import { roster, situation } from "./seats.js";
+import { lobbyStatus, seatItems } from "./seats.js";
 
 /** @import { Race } from "../../net/messages.js" */
 /** @import { Change, LoadedSession } from "../../net/session.js" */
@@ -53,7 +53,7 @@ export function mount(root, session) {
     heading(session.race, game),
     el(
       "section",
-      { class: "grid felt", "aria-label": "Starting grid" },
+      { class: "seating stack felt", "aria-label": "Starting grid" },
       [seats, status, note && el("p", { class: "lobby-note small" }, note), form, ready, start],
       el("div", { class: "more-starters" }, bot, rename, leave),
     ),
@@ -107,7 +107,7 @@ export function mount(root, session) {
     location.assign("/");
   }
 
-  /** Shows what applies now. It also runs by the clock, which alone allows an early start. */
+  /** Shows the controls that apply now. It also runs each second, since time allows an early start. */
   function refresh() {
     const [race, seat] = [session.race, session.seat];
     const focused = document.activeElement;
@@ -124,7 +124,7 @@ export function mount(root, session) {
     rename.hidden = !seat || renaming;
     leave.hidden = !seat;
     lobby.hidden = race.status !== "waiting";
-    setText(status, situation(race, session.you));
+    setText(status, lobbyStatus(race, session.you));
     if (lobby.contains(focused) && focused?.closest("[hidden]")) {
       (ready.hidden ? status : ready).focus();
     }
@@ -136,7 +136,7 @@ export function mount(root, session) {
     update(change) {
       const race = session.race;
       if (change?.type === "joined" && session.seat && document.hidden) sound("lead");
-      fill(seats, roster(race, session.you, involved() ? removeBot : null));
+      fill(seats, seatItems(race, session.you, involved() ? removeBot : null));
       refresh();
       const readied = race.seats.filter((seat) => seat.ready).length;
       const here = race.seats.filter((seat) => !seat.away).length;

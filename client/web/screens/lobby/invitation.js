@@ -15,7 +15,7 @@ export function invitation(race, gameName) {
   const share = () => navigator.share({ text: `Race me at ${gameName}`, url }).catch(() => {});
   return el(
     "section",
-    { class: "invitation panel" },
+    { class: "invitation panel stack" },
     el("h2", {}, race.settings.seats > 2 ? "Invite friends" : "Invite a friend"),
     linkField(url, "This race's link"),
     el(

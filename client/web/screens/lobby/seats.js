@@ -1,5 +1,6 @@
 /** A lobby's seats, and what they are waiting for. */
 
+import { readiness } from "../../components/racers.js";
 import { el } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
 import { plural } from "../../lib/format.js";
@@ -11,30 +12,30 @@ import { colourOf, nameElement, nameText } from "../../lib/names.js";
  * @param {Race} race @param {number | null} you
  * @param {((bot: Seat) => Promise<unknown>) | null} removeBot Null for a viewer who may not.
  */
-export function roster(race, you, removeBot) {
+export function seatItems(race, you, removeBot) {
   const free = race.settings.seats - race.seats.length;
   const vacancy = el(
     "li",
     { class: "vacant muted" },
-    el("span", { class: "colourOf-dot" }),
+    el("span", { class: "colour-dot" }),
     free === 1 ? "A free seat" : `${free} free seats`,
   );
-  return [...race.seats.map((seat) => taken(race, seat, you, removeBot)), free > 0 && vacancy];
+  return [...race.seats.map((seat) => takenSeat(race, seat, you, removeBot)), free > 0 && vacancy];
 }
 
 /**
  * @param {Race} race @param {Seat} seat @param {number | null} you
  * @param {((bot: Seat) => Promise<unknown>) | null} removeBot
  */
-function taken(race, seat, you, removeBot) {
+function takenSeat(race, seat, you, removeBot) {
   const remove =
     seat.level && removeBot ? actionButton("✕", () => removeBot(seat), "quiet small") : null;
   remove?.setAttribute("aria-label", `Remove ${nameText(seat, race.seats)}`);
   const series = Object.keys(race.tally).length > 0;
   return el(
     "li",
-    { "data-colourOf": colourOf(seat.seat) },
-    el("span", { class: "colourOf-dot" }),
+    { "data-colour": colourOf(seat.seat) },
+    el("span", { class: "colour-dot" }),
     nameElement(seat, race.seats),
     seat.seat === you && el("span", { class: "badge" }, "you"),
     series && el("span", { class: "badge gold" }, plural(race.tally[seat.player] ?? 0, "win")),
@@ -47,14 +48,8 @@ function taken(race, seat, you, removeBot) {
   );
 }
 
-/** @param {Seat} seat */
-function readiness({ ready, away }) {
-  if (away) return ready ? "ready, but away" : "away";
-  return ready ? "ready" : "not ready";
-}
-
 /** @param {Race} race @param {number | null} you */
-export function situation({ seats, settings, policy }, you) {
+export function lobbyStatus({ seats, settings, policy }, you) {
   const own = seats.find(({ seat }) => seat === you);
   const free = settings.seats - seats.length;
   const late = seats.filter((seat) => !seat.ready);

@@ -1,6 +1,6 @@
 /**
  * Finds the race that an overlay moves on to: the rematch, or its player's next listed race, such
- * as a quick match. Any other race is private to its link, so nothing leads to it.
+ * as a quick match. Other races are private to their links, so they cannot be found.
  */
 
 import { openSession } from "../../components/page-session.js";
@@ -10,9 +10,9 @@ import { request } from "../../lib/api.js";
 
 /** @typedef {{id: string, game: string, seats: {player: string}[]}} ListedRace */
 
-const LOOK_EVERY_MS = 3000;
+const POLL_EVERY_MS = 3000;
 /** So that an overlay which is left open after the stream stops asking. */
-const LOOK_FOR_MS = 60 * 60_000;
+const POLL_FOR_MS = 60 * 60_000;
 
 export class NextRace {
   #session;
@@ -21,8 +21,8 @@ export class NextRace {
   #rematch = null;
   /** @type {Session | null} */
   #listed = null;
-  #looks = 0;
-  #timer = setInterval(() => this.#lookForPlayer(), LOOK_EVERY_MS);
+  #polls = 0;
+  #timer = setInterval(() => this.#lookForPlayer(), POLL_EVERY_MS);
 
   /** @param {Session} session @param {string | null} player */
   constructor(session, player) {
@@ -54,7 +54,7 @@ export class NextRace {
   async #lookForPlayer() {
     const { race, game } = this.#session;
     if (!this.#player || (race?.status !== "finished" && race?.status !== "cancelled")) return;
-    if (++this.#looks * LOOK_EVERY_MS > LOOK_FOR_MS) return clearInterval(this.#timer);
+    if (++this.#polls * POLL_EVERY_MS > POLL_FOR_MS) return clearInterval(this.#timer);
     /** @type {{racing: ListedRace[]} | null} */
     const listing = await request("GET", "/races").catch(() => null);
     const next = listing?.racing.find(

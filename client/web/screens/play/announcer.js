@@ -1,6 +1,6 @@
 /** Speaks to screen readers. Each sentence is a new line, so none cuts another short. */
 
-import { el } from "../../lib/dom.js";
+import { appendLine, el } from "../../lib/dom.js";
 
 const LINES_KEPT = 6;
 
@@ -10,8 +10,7 @@ export function createAnnouncer() {
     element,
     /** @param {string} text */
     say(text) {
-      if (text) element.append(el("p", {}, text));
-      if (element.children.length > LINES_KEPT) element.firstElementChild?.remove();
+      if (text) appendLine(element, el("p", {}, text), LINES_KEPT);
     },
   };
 }

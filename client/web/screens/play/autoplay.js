@@ -16,7 +16,7 @@ export class Autoplay {
   #session;
   #playMove;
   #last;
-  /** Not after an undo, a reload or another tab's move: only once this player has moved. */
+  /** Autoplay runs only after a move made here: not after an undo, a reload or another tab's move. */
   #following;
   /** @type {Card[]} Brought back from a foundation, by hand or by undo. */
   #kept;

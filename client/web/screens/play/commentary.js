@@ -10,7 +10,7 @@ import { END_WAITS } from "./offline.js";
 /** @import { Play } from "./index.js" */
 
 /** @param {Play} play @param {Change} change */
-export function comment({ session, notify, announce, refuse }, change) {
+export function announceChange({ session, notify, announce, refuse }, change) {
   if (change.type === "rolled_back") refuse(change.reason);
   const pending = change.type === "predicted" || change.type === "connection";
   if (pending && session.stalled && session.position.ended && session.seat.status === "racing") {

@@ -1,8 +1,10 @@
 /** Undo, hint, stop and the menu; and the offers to finish, or to stop when nothing can help. */
 
 import { describeMove } from "../../board/index.js";
-import { ApiError, request } from "../../lib/api.js";
-import { el, setText, svg } from "../../lib/dom.js";
+import { icon } from "../../components/icons.js";
+import { request } from "../../lib/api.js";
+import { button, el, setText } from "../../lib/dom.js";
+import { attempt } from "../../lib/feedback.js";
 import { sound } from "../../lib/sound.js";
 import { allows } from "../../net/prediction.js";
 import { isLegal } from "../../rules/legality.js";
@@ -11,15 +13,9 @@ import { STOCK } from "../../rules/table.js";
 import { whyNotOffline } from "./offline.js";
 import { watchForStuck } from "./stuck-watcher.js";
 
+/** @import { Icon } from "../../components/icons.js" */
 /** @import { Move } from "../../rules/moves.js" */
 /** @import { Play } from "./index.js" */
-
-const ICONS = {
-  Undo: "M8 5 4 9l4 4M4 9h10.5a5.5 5.5 0 0 1 0 11H9",
-  Hint: "M9 17.5h6M10 21h4M9 14.5c0-2-3-2.5-3-6a6 6 0 0 1 12 0c0 3.5-3 4-3 6z",
-  Stop: "M6 21V4h13l-3 4.5 3 4.5H6",
-  Menu: "M4 7h16M4 12h16M4 17h16",
-};
 
 /**
  * @param {Play} play
@@ -57,30 +53,24 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
     refuse("You can finish once no card is hidden, and none blocks the way home.");
   }
 
-  async function hint() {
-    if (!hints) return refuse("Hints are for solo practice.");
-    if (hintButton.hasAttribute("aria-busy")) return;
-    hintButton.setAttribute("aria-busy", "true");
-    const asked = JSON.stringify(session.position.table.piles);
-    try {
-      const answer = await request("POST", `/races/${id}/hint`, { signal });
-      const { table } = session.position;
-      if (JSON.stringify(table.piles) !== asked) return;
-      if (!answer.move) return notify("The careful player finds no way on from here.");
-      const move = parseMove(answer.move);
-      if (!isLegal(table, move)) return;
-      suggest(move);
-      notify(move.source === STOCK ? "Hint: draw." : `Hint: ${describeMove(table.piles, move)}`);
-    } catch (error) {
-      if (error instanceof ApiError) refuse(error.message);
-      else if (!signal.aborted) throw error;
-    } finally {
-      hintButton.removeAttribute("aria-busy");
-    }
+  function hint() {
+    if (hints) attempt(hintButton, showHint, refuse);
+    else refuse("Hints are for solo practice.");
   }
 
-  const undoButton = control("Undo", undo);
-  const hintButton = control("Hint", hint);
+  async function showHint() {
+    const asked = JSON.stringify(session.position.table.piles);
+    const answer = await request("POST", `/races/${id}/hint`);
+    if (signal.aborted || JSON.stringify(session.position.table.piles) !== asked) return;
+    if (!answer.move) return notify("The careful player finds no way on from here.");
+    const [{ table }, move] = [session.position, parseMove(answer.move)];
+    if (!isLegal(table, move)) return;
+    suggest(move);
+    notify(move.source === STOCK ? "Hint: draw." : `Hint: ${describeMove(table.piles, move)}`);
+  }
+
+  const undoButton = control("undo", "Undo", undo);
+  const hintButton = control("hint", "Hint", hint);
   const finishButton = button("primary large play-finish", finish, "Finish");
   const stopHere = button("primary", () => session.command({ type: "stop" }));
   /** @type {HTMLElement} */
@@ -91,7 +81,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
     stopHere,
     button("quiet", () => (stuck.hidden = true), "Not yet"),
   );
-  const judge = watchForStuck((isStuck) => {
+  const checkStuck = watchForStuck((isStuck) => {
     stuck.hidden = !isStuck;
     if (isStuck) announce("No move can help. You may stop here and keep your score.");
   }, signal);
@@ -105,8 +95,8 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
     element: el(
       "div",
       { class: "play-controls" },
-      control("Menu", menus.openOptions),
-      control("Stop", menus.askToStop),
+      control("menu", "Menu", menus.openOptions),
+      control("stop", "Stop", menus.askToStop),
       hints && hintButton,
       settings.undo !== "off" && undoButton,
     ),
@@ -117,21 +107,11 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
       finishButton.hidden = !finishable;
       undoButton.setAttribute("aria-disabled", String(!allows(position, { type: "undo" })));
       setText(stopHere, `Stop with ${position.score} points`);
-      judge(position.table);
+      checkStuck(position.table);
     },
   };
 }
 
-/** @param {keyof typeof ICONS} name @param {() => void} action */
-function control(name, action) {
-  const icon = svg(
-    "svg",
-    { viewBox: "0 0 24 24", "aria-hidden": "true" },
-    svg("path", { d: ICONS[name] }),
-  );
-  return button("play-control", action, icon, el("span", {}, name));
-}
-
-/** @param {string} style @param {() => unknown} action @param {(Node | string)[]} content */
-const button = (style, action, ...content) =>
-  el("button", { type: "button", class: `button ${style}`, onclick: action }, content);
+/** @param {Icon} name @param {string} label @param {() => void} action */
+const control = (name, label, action) =>
+  button("play-control", action, icon(name), el("span", {}, label));

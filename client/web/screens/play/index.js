@@ -1,4 +1,4 @@
-/** The play screen: the racer's table, with the clock, the rivals and the controls about it. */
+/** The play screen: the racer's table, with the clock, the rivals and the controls around it. */
 
 import { createPlayableBoard, describeMove, keyOf } from "../../board/index.js";
 import { el } from "../../lib/dom.js";
@@ -7,7 +7,7 @@ import { sound } from "../../lib/sound.js";
 import { isFoundation, STOCK } from "../../rules/table.js";
 import { createAnnouncer } from "./announcer.js";
 import { Autoplay } from "./autoplay.js";
-import { comment } from "./commentary.js";
+import { announceChange } from "./commentary.js";
 import { createControls } from "./controls.js";
 import { createMenus } from "./menus.js";
 import { createNotices } from "./notices.js";
@@ -25,7 +25,7 @@ import { keepAwake } from "./wake-lock.js";
  * What the parts of the screen share.
  * @typedef {object} Play
  * @property {Session & {race: Race, seat: Seat, position: Position}} session
- * @property {(text: string) => void} notify Show a passing message, and say it.
+ * @property {(text: string) => void} notify Show a short-lived message, and say it.
  * @property {(text: string) => void} announce Say it to screen readers alone.
  * @property {(reason: string) => void} refuse
  * @property {AbortSignal} signal Aborted when the screen goes.
@@ -75,8 +75,8 @@ export function mount(root, racing) {
   const player = { ...play, table: () => session.position.table, play: playMove };
   const table = createPlayableBoard(box, player, { deal, signal });
   const autoplay = new Autoplay(play, (move) => playMove(move, true));
-  const track = createRivals(play);
-  const scoreboard = createScoreboard(play, track.place);
+  const rivals = createRivals(play);
+  const scoreboard = createScoreboard(play, rivals.place);
   const menus = createMenus(play);
   const controls = createControls(play, { menus, suggest: table.suggest });
 
@@ -86,7 +86,7 @@ export function mount(root, racing) {
     U: controls.undo,
     F: controls.finish,
     H: controls.hint,
-    S: () => play.notify(`${scoreboard.describe()} ${track.describe()}`),
+    S: () => play.notify(`${scoreboard.describe()} ${rivals.describe()}`),
     M: menus.openOptions,
   };
 
@@ -107,33 +107,33 @@ export function mount(root, racing) {
 
   function tick() {
     if (!session.position) return;
-    track.update();
+    rivals.update();
     scoreboard.update();
   }
 
   /** @param {Change} [change] */
   function update(change) {
     if (!session.position) return;
-    felt.classList.toggle("left-handed", preferences.get("leftHanded"));
+    screen.classList.toggle("left-handed", preferences.get("leftHanded"));
     table.update();
     controls.update();
     autoplay.update();
     tick();
-    if (change) comment(play, change);
+    if (change) announceChange(play, change);
   }
 
-  const felt = el(
+  const screen = el(
     "div",
     { class: "play felt" },
     el("h1", { class: "visually-hidden" }, session.game.name),
     scoreboard.element,
-    track.element,
+    rivals.element,
     box,
     el("div", { class: "play-overlay" }, notices.element, controls.offers),
     controls.element,
     announcer.element,
   );
-  root.append(felt, ...menus.dialogs);
+  root.append(screen, ...menus.dialogs);
   document.addEventListener("keydown", press, { signal });
   signal.addEventListener("abort", preferences.subscribe(update));
   const ticker = setInterval(tick, TICK_MS);

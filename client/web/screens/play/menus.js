@@ -2,7 +2,7 @@
 
 import { pileKeys } from "../../board/index.js";
 import { rulesOf } from "../../components/rules-summary.js";
-import { el, setText } from "../../lib/dom.js";
+import { el, keyList, setText } from "../../lib/dom.js";
 import { preferences } from "../../lib/preferences.js";
 import { hasStock, POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../../rules/table.js";
 
@@ -22,46 +22,32 @@ const OPTIONS = [
 /** @param {Play} play */
 export function createMenus({ session }) {
   const { game } = session;
-  const help = dialog("help", "How to play", [helpText(game)], [closer("Back to the table")]);
+  const help = dialog("help", "How to play", [helpText(game)], [closeButton("Back to the table")]);
   const boxes = OPTIONS.map(([name]) =>
     el("input", {
       type: "checkbox",
       onchange: (event) => preferences.set(name, event.target.checked),
     }),
   );
+  const checks = OPTIONS.map(([, label], i) => el("label", { class: "check" }, boxes[i], label));
+  const links = [
+    el("a", { class: "button", href: `/rules/${game.id}`, target: "_blank" }, "Rules"),
+    el("button", { class: "button", onclick: () => help.showModal() }, "Help"),
+    el("a", { class: "button", href: "/" }, "Home"),
+  ];
   const options = dialog(
     "options",
     "Options",
+    [el("div", {}, checks), el("div", { class: "row" }, links)],
     [
-      el(
-        "div",
-        {},
-        OPTIONS.map(([, label], i) => el("label", { class: "check" }, boxes[i], label)),
-      ),
-      el(
-        "div",
-        { class: "row" },
-        el("a", { class: "button", href: `/rules/${game.id}`, target: "_blank" }, "Rules"),
-        el("button", { class: "button", onclick: () => help.showModal() }, "Help"),
-        el("a", { class: "button", href: "/" }, "Home"),
-      ),
+      closeButton("Back to the table"),
+      el("span", { class: "muted small" }, "The clock keeps running."),
     ],
-    [closer("Back to the table"), el("span", { class: "muted small" }, "The clock keeps running.")],
   );
   const consequence = el("p");
-  const stop = dialog(
-    "stop",
-    "Stop here?",
-    [consequence],
-    [
-      closer("Play on"),
-      el(
-        "button",
-        { class: "button danger", onclick: () => session.command({ type: "stop" }) },
-        "Stop",
-      ),
-    ],
-  );
+  const stopNow = () => session.command({ type: "stop" });
+  const confirm = el("button", { class: "button danger", onclick: stopNow }, "Stop");
+  const stop = dialog("stop", "Stop here?", [consequence], [closeButton("Play on"), confirm]);
 
   return {
     dialogs: [options, help, stop],
@@ -95,16 +81,6 @@ function helpText(game) {
     [["Z", "F", "H"], "Undo; finish; hint"],
     [["S", "M", "?"], "Time, score and rivals; options; this help"],
   ];
-  const rows = keys
-    .filter(([, , applies = true]) => applies)
-    .flatMap(([names, meaning]) => [
-      el(
-        "dt",
-        {},
-        names.map((name) => el("kbd", {}, name)),
-      ),
-      el("dd", {}, meaning),
-    ]);
   return el(
     "div",
     { class: "stack play-help" },
@@ -119,7 +95,9 @@ function helpText(game) {
       "Tap a card to play it: home if it can go there, or else to the next pile on the right " +
         "that takes it. Drag it to choose for yourself.",
     ),
-    el("dl", { class: "play-keys" }, rows),
+    keyList(
+      keys.flatMap(([names, meaning, applies = true]) => (applies ? [[names, meaning]] : [])),
+    ),
   );
 }
 
@@ -151,4 +129,4 @@ function dialog(name, title, content, actions) {
 }
 
 /** @param {string} label */
-const closer = (label) => el("button", { class: "button primary" }, label);
+const closeButton = (label) => el("button", { class: "button primary" }, label);

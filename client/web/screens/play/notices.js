@@ -1,4 +1,4 @@
-/** One passing message at a time, at the table's edge. Taps go through it. */
+/** One short-lived message at a time, at the board's edge. Taps go through it. */
 
 import { el } from "../../lib/dom.js";
 

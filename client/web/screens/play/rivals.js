@@ -1,13 +1,14 @@
-/** The race at a glance: a colourOf for you and for the rivals who matter most, run by score. */
+/** The scores of the racer, the leader and the nearest rival, as progress bars. */
 
-import { racerOf, rank, scoredAt } from "../../components/racers.js";
+import { Lead } from "../../components/lead.js";
+import { progressBar, setProgress } from "../../components/progress-bar.js";
+import { finishLine, progress, racerOf, rank, scoredAt } from "../../components/racers.js";
 import { raceType } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { ordinal, raceTime } from "../../lib/format.js";
 import { colourOf, nameElement, nameText } from "../../lib/names.js";
 import { sound } from "../../lib/sound.js";
-import { wonBoard } from "../../rules/playing.js";
-import { cardsHome, score } from "../../rules/table.js";
+import { cardsHome } from "../../rules/table.js";
 
 /** @import { Merit } from "../../components/racers.js" */
 /** @import { Seat } from "../../net/messages.js" */
@@ -16,40 +17,31 @@ import { cardsHome, score } from "../../rules/table.js";
 /** @typedef {Merit & Pick<Seat, "seat" | "name" | "home">} Runner */
 /** @typedef {Runner & {place: number}} Placed */
 
-const LANES = 3;
-/** A lead counts once it has lasted this long, so that a close race does not nag. */
+const ROWS = 3;
 const LEAD_HOLDS_MS = 1200;
 
 /** @param {Play} play */
 export function createRivals(play) {
   const { session } = play;
-  const { table } = session.position;
-  const finishLine = score({ ...table, piles: wonBoard(table.piles) });
+  const line = finishLine(session.game);
   const withRivals = raceType(session.race).rivals?.(session, play.signal);
-  const lanes = Array.from({ length: LANES }, createLane);
-  const element = el("ul", { class: "play-track", "aria-label": "The race" });
+  const rows = Array.from({ length: ROWS }, createRow);
+  const element = el("ul", { class: "play-rivals", "aria-label": "The race" });
   /** @type {Placed[]} Best first. */
   let order = [];
   /** @type {Placed} */
   let you = { ...racerOf(session.seat), place: 1 };
-  /** @type {{seat: number, since: number} | null} */
-  let ahead = null;
-  /** @type {number | null} */
-  let leader = null;
+  const lead = new Lead();
 
   /** @param {Runner} runner */
   const called = (runner) => (runner === you ? "You" : nameText(runner, session.race.seats));
 
-  function nudge() {
-    const [first, second] = order;
-    if (!second || second.place === 1) ahead = null;
-    else if (ahead?.seat !== first.seat) ahead = { seat: first.seat, since: session.now() };
-    if (!ahead || ahead.seat === leader || session.now() - ahead.since < LEAD_HOLDS_MS) return;
-    const concernsYou = leader !== null && (first === you || leader === you.seat);
-    leader = ahead.seat;
-    if (first.status === "won") return;
+  function announceLead() {
+    const [[first], before] = [order, lead.seat];
+    if (!lead.changed(order, session.now(), LEAD_HOLDS_MS) || first.status === "won") return;
     play.announce(`${called(first)} ${first === you ? "lead" : "leads"}.`);
-    if (concernsYou) sound(first === you ? "lead" : "overtaken");
+    if (before !== null && first === you) sound("lead");
+    else if (before === you.seat) sound("overtaken");
   }
 
   return {
@@ -61,23 +53,23 @@ export function createRivals(play) {
       order = withRivals?.(ranked[0]).map((each) => ({ ...each, scoredAt: 0 })) ?? ranked;
       order.sort((a, b) => a.place - b.place);
       you = /** @type {Placed} */ (order.find((runner) => runner.seat === seat.seat));
-      nudge();
-      const shown = [you, ...rivalsThatMatter(order, you).sort((a, b) => a.seat - b.seat)];
+      announceLead();
+      const shown = [you, ...nearestRivals(order, you).sort((a, b) => a.seat - b.seat)];
       if (element.children.length !== shown.length) {
         fill(
           element,
-          lanes.slice(0, shown.length).map((each) => each.element),
+          rows.slice(0, shown.length).map((each) => each.element),
         );
       }
       shown.forEach((runner, index) => {
         const label = () => (runner === you ? "You" : nameElement(runner, race.seats));
-        lanes[index].show(runner, label, runner.score / finishLine, runner.seat === leader);
+        rows[index].show(runner, label, progress(runner, line), runner.seat === lead.seat);
       });
     },
     place: () => (order.length > 1 ? `${ordinal(you.place)} of ${order.length}` : null),
     describe: () =>
       order
-        .filter((runner) => runner === you || rivalsThatMatter(order, you).includes(runner))
+        .filter((runner) => runner === you || nearestRivals(order, you).includes(runner))
         .map((runner) => `${called(runner)}: ${runner.home} home, ${runner.score} points.`)
         .join(" "),
   };
@@ -96,17 +88,17 @@ function predicted(session) {
 }
 
 /** The leader, and whoever is next to you in the order. @param {Runner[]} order @param {Runner} you */
-function rivalsThatMatter(order, you) {
+function nearestRivals(order, you) {
   const place = order.indexOf(you);
   const wanted = [order[0], order[place - 1], order[place + 1], order[place + 2]];
-  return [...new Set(wanted)].filter((runner) => runner && runner !== you).slice(0, LANES - 1);
+  return [...new Set(wanted)].filter((runner) => runner && runner !== you).slice(0, ROWS - 1);
 }
 
-function createLane() {
+function createRow() {
   const who = el("span", { class: "who" });
-  const rail = el("span", { class: "rail" }, el("span", { class: "runner" }));
+  const bar = progressBar();
   const figure = el("span", { class: "figure number" });
-  const element = el("li", {}, who, rail, figure);
+  const element = el("li", {}, who, bar, figure);
   let labelled = "";
   return {
     element,
@@ -114,13 +106,13 @@ function createLane() {
     show({ seat, name, status, score, time_ms }, label, share, leads) {
       if (labelled !== `${seat} ${name}`) {
         labelled = `${seat} ${name}`;
-        Object.assign(element.dataset, { seat, colourOf: colourOf(seat) });
+        Object.assign(element.dataset, { seat, colour: colourOf(seat) });
         fill(who, label());
       }
       const won = status === "won";
       element.classList.toggle("leads", leads);
       element.classList.toggle("out", !won && status !== "racing");
-      rail.style.setProperty("--run", String(won ? 1 : Math.max(0, Math.min(share, 1))));
+      setProgress(bar, share);
       setText(figure, won ? raceTime(time_ms ?? 0) : String(score));
     },
   };

@@ -1,4 +1,4 @@
-/** Looks for a way on after each move, in slices too short to hold up a frame. */
+/** Checks after each move whether the racer is stuck, in slices that do not delay a frame. */
 
 import { HIDDEN } from "../../rules/cards.js";
 import { proveStuck } from "../../rules/stuck.js";
@@ -17,7 +17,7 @@ const SLICE_MS = 4;
 export function watchForStuck(report, signal) {
   /** @type {Set<Card>} */
   const drawn = new Set();
-  let judged = "";
+  let checked = "";
   let timer = 0;
   signal.addEventListener("abort", () => clearTimeout(timer));
 
@@ -32,8 +32,8 @@ export function watchForStuck(report, signal) {
 
   return (table) => {
     const position = JSON.stringify([table.piles, table.redeals]);
-    if (position === judged) return;
-    judged = position;
+    if (position === checked) return;
+    checked = position;
     for (const card of table.piles[WASTE] ?? []) drawn.add(card);
     drawn.delete(HIDDEN);
     clearTimeout(timer);

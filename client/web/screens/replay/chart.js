@@ -4,11 +4,11 @@ import { entrant } from "../../components/racers.js";
 import { el, fill, svg } from "../../lib/dom.js";
 import { clock, plural } from "../../lib/format.js";
 import { colourOf, nameText } from "../../lib/names.js";
-import { leadChanges, parting } from "./turning-points.js";
+import { divergence, leadChanges } from "./turning-points.js";
 
 /** @import { Playback } from "./playback.js" */
 /** @import { Run } from "./timeline.js" */
-/** @import { Turn } from "./turning-points.js" */
+/** @import { TurningPoint } from "./turning-points.js" */
 
 /** So many racers have a colour. The rest of the field is grey. */
 const FEATURED = 6;
@@ -30,7 +30,7 @@ export function createChart(playback) {
 
   const lines = new Map(
     runs.map((run, index) => {
-      const attributes = { d: pathOf(run, x, y, duration), "data-colourOf": colourOf(run.seat) };
+      const attributes = { d: pathOf(run, x, y, duration), "data-colour": colourOf(run.seat) };
       return [run, svg("path", { ...attributes, class: index < FEATURED && "featured" })];
     }),
   );
@@ -65,20 +65,20 @@ export function createChart(playback) {
     plot.addEventListener(type, (event) => plot.hasPointerCapture(event.pointerId) && scrub(event));
   }
 
-  /** @param {Turn} turn */
+  /** @param {TurningPoint} turn */
   function visit({ seat, move }) {
     playback.pick(seat);
     playback.goTo(move);
   }
 
-  /** @type {(kind: string, turn: Turn, text: string, seat?: number) => HTMLElement} */
+  /** @type {(kind: string, turn: TurningPoint, text: string, seat?: number) => HTMLElement} */
   function mark(kind, turn, text, seat = turn.seat) {
     const { at, points } = turn.frame;
     const title = `${clock(at)}: ${text}`;
     const onclick = () => visit(turn);
     const element = el("span", {
       "data-mark": kind,
-      "data-colourOf": colourOf(seat),
+      "data-colour": colourOf(seat),
       title,
       onclick,
     });
@@ -93,22 +93,22 @@ export function createChart(playback) {
     visit(next ?? changes[0]);
   }
 
-  /** @type {Turn | null} */
-  let parted = null;
+  /** @type {TurningPoint | null} */
+  let diverged = null;
   const leads = legendButton("lead", nextLeadChange, plural(changes.length, "lead change"));
-  const parts = legendButton("parting", () => parted && visit(parted));
+  const parts = legendButton("divergence", () => diverged && visit(diverged));
   leads.title = "Go to the next one";
   fill(legend, changes.length > 0 && leads, parts);
 
   function annotate() {
     const { run, reviews } = playback;
     const rival = runs.find((other) => other !== run);
-    parted = rival ? parting(run, rival) : null;
-    const partedFrom = `Parted from ${rival && called(rival.seat)} at move ${parted?.move}`;
-    parts.hidden = !parted;
+    diverged = rival ? divergence(run, rival) : null;
+    const divergedFrom = `Parted from ${rival && called(rival.seat)} at move ${diverged?.move}`;
+    parts.hidden = !diverged;
     fill(
       parts,
-      el("span", {}, runs.length > 2 ? partedFrom : `Play parted at move ${parted?.move}`),
+      el("span", {}, runs.length > 2 ? divergedFrom : `Play parted at move ${diverged?.move}`),
     );
 
     const losses = runs.flatMap(({ seat, frames }, index) => {
@@ -119,7 +119,7 @@ export function createChart(playback) {
     const passes = changes.map((each) =>
       mark("lead", each, `${called(each.leader)} takes the lead`, each.leader),
     );
-    fill(marks, passes, parted && mark("parting", parted, partedFrom), losses);
+    fill(marks, passes, diverged && mark("divergence", diverged, divergedFrom), losses);
 
     for (const [other, line] of lines) line.classList.toggle("picked", other === run);
     picture.append(lines.get(run) ?? "");

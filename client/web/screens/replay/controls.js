@@ -1,13 +1,13 @@
 /** The scrubber, the buttons under it, and their keys. */
 
 import { iconButton, setIcon } from "../../components/icons.js";
-import { el, setText } from "../../lib/dom.js";
+import { el, keyList, setText } from "../../lib/dom.js";
 import { raceTime } from "../../lib/format.js";
 import { SPEEDS } from "./playback.js";
 
 /** @import { Playback } from "./playback.js" */
 
-const LEAP_MS = 10_000;
+const SKIP_MS = 10_000;
 
 /** @param {Playback} playback */
 export function createControls(playback) {
@@ -32,7 +32,7 @@ export function createControls(playback) {
   );
   const buttons = el(
     "div",
-    { class: "transport" },
+    { class: "replay-buttons" },
     el("p", { class: "number" }, time, el("span", { class: "muted" }, ` / ${raceTime(duration)}`)),
     el(
       "div",
@@ -50,7 +50,7 @@ export function createControls(playback) {
     update() {
       const { moment, playing } = playback;
       scrubber.valueAsNumber = moment.at;
-      // A value that changed many times a second would drown a screen reader.
+      // A value that changed many times a second would flood a screen reader.
       if (!playing) {
         scrubber.setAttribute("aria-valuetext", `${raceTime(moment.at)}, move ${playback.move}`);
       }
@@ -65,7 +65,7 @@ export function createControls(playback) {
 const SHORTCUTS = [
   { keys: ["Space"], does: "Play or pause", act: (p) => p.toggle() },
   { keys: ["←", "→"], does: "A move back or on", act: (p, sign) => p.goTo(p.move + sign) },
-  { keys: ["J", "L"], does: "Ten seconds", act: (p, sign) => p.seek(p.moment.at + sign * LEAP_MS) },
+  { keys: ["J", "L"], does: "Ten seconds", act: (p, sign) => p.seek(p.moment.at + sign * SKIP_MS) },
   {
     keys: ["Home", "End"],
     does: "The start or the end",
@@ -105,20 +105,8 @@ export function listenForKeys(playback, viewer, signal) {
 }
 
 export function keyHelp() {
-  const rows = SHORTCUTS.flatMap(({ keys, does }) => [
-    el(
-      "dt",
-      {},
-      keys.flatMap((key) => [el("kbd", {}, key), " "]),
-    ),
-    el("dd", {}, does),
-  ]);
-  return el(
-    "details",
-    { class: "replay-keys small" },
-    el("summary", {}, "Keys"),
-    el("dl", {}, rows),
-  );
+  const keys = keyList(SHORTCUTS.map(({ keys, does }) => [keys, does]));
+  return el("details", { class: "replay-keys small" }, el("summary", {}, "Keys"), keys);
 }
 
 /** @param {Playback} playback @param {number} sign */

@@ -37,7 +37,7 @@ export function mount(root, session, report, signal) {
     );
     try {
       const record = await request("GET", `/races/${race.id}/record`);
-      if (!signal.aborted) present(root, session, record, report, signal);
+      if (!signal.aborted) showReplay(root, session, record, report, signal);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       fill(root, absent("The replay did not load", error.message, actionButton("Try again", load)));
@@ -78,7 +78,7 @@ const absent = (heading, reason, action) =>
  * @param {HTMLElement} root @param {LoadedSession} session @param {RaceRecord} record
  * @param {RaceReport | null} report @param {AbortSignal} signal
  */
-function present(root, session, record, report, signal) {
+function showReplay(root, session, record, report, signal) {
   const { game, you } = session;
   const race = session.race;
   const timeline = timelineOf(game, record);
@@ -139,14 +139,14 @@ function present(root, session, record, report, signal) {
       "small primary",
     );
     back.setAttribute("aria-label", "Back to the race");
-    const whence = `${nameText(entrant(roster, seat), roster)} stood ${from ? `after move ${from}` : "at the start"}`;
+    const origin = `${nameText(entrant(roster, seat), roster)} stood ${from ? `after move ${from}` : "at the start"}`;
     const note = el(
       "div",
       { class: "review small" },
       el(
         "p",
         {},
-        `A win from where ${whence}. The solver knows the face-down cards, as no racer did.`,
+        `A win from where ${origin}. The solver knows the face-down cards, as no racer did.`,
       ),
       actionButton("Try it yourself", () => practise({ seat, move: from }), "small"),
     );

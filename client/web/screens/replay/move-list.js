@@ -100,7 +100,7 @@ function written(frames, n) {
   if (!move) return [OTHER_COMMANDS[type]];
   const { source, target, count } = parseMove(move);
   const [card, below] = [table.piles[target].at(-count), table.piles[target].at(-count - 1)];
-  if (!card) return ["Turn the waste over"];
+  if (!card) return ["TurningPoint the waste over"];
   if (source === STOCK) return ["Draw ", chip(card)];
   if (isFoundation(target)) return [chip(card), " home"];
   const run = count > 1 ? ` +${count - 1}` : "";

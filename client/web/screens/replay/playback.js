@@ -1,4 +1,4 @@
-/** Where a replay stands, whom it is about, and whether it is running. */
+/** A replay's state: its moment, its picked racer, and whether it is playing. */
 
 import { movesBy } from "./timeline.js";
 
@@ -7,7 +7,7 @@ import { movesBy } from "./timeline.js";
 
 export const SPEEDS = [0.5, 1, 2, 4, 8, 16];
 
-/** A tab in the background gets no frames, and must not leap ahead when it comes back. */
+/** A tab in the background gets no frames, and must not skip ahead when it comes back. */
 const LONGEST_FRAME_MS = 250;
 
 /** @typedef {"played" | "stepped" | "jumped" | "set"} Cause */
@@ -50,19 +50,19 @@ export class Playback {
   /** @param {Partial<Pick<Playback, "speed" | "faceUp" | "enlarged" | "reviews">>} settings */
   set(settings) {
     Object.assign(this, settings);
-    this.#tell("set");
+    this.#emit("set");
   }
 
   /** @param {number} seat */
   pick(seat) {
     this.run = this.timeline.runs.find((run) => run.seat === seat) ?? this.run;
-    this.#tell("set");
+    this.#emit("set");
   }
 
   /** @param {number} at Milliseconds since the start. */
   seek(at) {
     this.#moveTo(at);
-    this.#tell("jumped");
+    this.#emit("jumped");
   }
 
   /** Pause just after one of the picked racer's commands. @param {number} move */
@@ -75,7 +75,7 @@ export class Playback {
       const { at, seq } = frames[Math.max(0, move)];
       this.moment = { at, seq };
     }
-    this.#tell(cause);
+    this.#emit(cause);
   }
 
   /** From the end, it starts again. */
@@ -88,15 +88,15 @@ export class Playback {
       this.#moveTo(this.moment.at + Math.min(now - before, LONGEST_FRAME_MS) * this.speed);
       before = now;
       this.#frame = this.moment.at < this.timeline.duration ? requestAnimationFrame(advance) : 0;
-      this.#tell("played");
+      this.#emit("played");
     };
     this.#frame = requestAnimationFrame(advance);
-    this.#tell("set");
+    this.#emit("set");
   }
 
   pause() {
     this.#halt();
-    this.#tell("set");
+    this.#emit("set");
   }
 
   toggle() {
@@ -115,7 +115,7 @@ export class Playback {
   }
 
   /** @param {Cause} cause */
-  #tell(cause) {
+  #emit(cause) {
     for (const listener of this.#listeners) listener(cause);
   }
 }

@@ -1,7 +1,7 @@
-/** What the solver makes of the picked racer's run. */
+/** The solver's review of the picked racer's run. */
 
 import { ApiError, request } from "../../lib/api.js";
-import { el, fill } from "../../lib/dom.js";
+import { button, el, fill } from "../../lib/dom.js";
 
 /** @import { Playback } from "./playback.js" */
 
@@ -62,20 +62,20 @@ export function createReview(raceId, playback, signal, onLine) {
       fill(
         element,
         el("p", {}, `There is no review yet. ${failure}`),
-        button("Try again", askAgain),
+        button("small", askAgain, "Try again"),
       );
     } else if (!review) {
       fill(element, el("p", { class: "muted" }, "The solver is going through this run…"));
     } else {
       const { outcome, lost_after, line } = review;
       const [headline, detail] = inWords(review);
-      const fatal = button("Show the move", () => playback.goTo(lost_after ?? 0));
+      const fatal = button("small", () => playback.goTo(lost_after ?? 0), "Show the move");
       fatal.toggleAttribute("data-seeks");
       fill(
         element,
         el("p", {}, el("strong", {}, headline), ` ${detail}`),
         outcome === "thrown_away" && fatal,
-        line.length > 0 && button("Play the winning line", () => onLine(review)),
+        line.length > 0 && button("small", () => onLine(review), "Play the winning line"),
       );
     }
   }
@@ -85,10 +85,6 @@ export function createReview(raceId, playback, signal, onLine) {
   show();
   return element;
 }
-
-/** @param {string} label @param {() => unknown} onclick */
-const button = (label, onclick) =>
-  el("button", { type: "button", class: "button small", onclick }, label);
 
 /** @param {Review} review */
 function inWords({ outcome, winnable_after, lost_after }) {

@@ -6,12 +6,12 @@ import { isWon } from "../../rules/table.js";
 /** @import { Merit } from "../../components/racers.js" */
 /** @import { Frame, Run } from "./timeline.js" */
 
-/** @typedef {{seat: number, move: number, frame: Frame}} Turn A racer's command that mattered. */
+/** @typedef {{seat: number, move: number, frame: Frame}} TurningPoint A racer's command that mattered. */
 
 /**
  * Each time that a racer passed the leader, and whose command did it: a leader can fall back by an
  * undo. The order is that of the standings, and the first to score passes nobody.
- * @param {Run[]} runs @returns {(Turn & {leader: number})[]}
+ * @param {Run[]} runs @returns {(TurningPoint & {leader: number})[]}
  */
 export function leadChanges(runs) {
   const scorings = runs
@@ -43,9 +43,9 @@ function meritOf(seat, { table, at, score, scoredAt }) {
 /**
  * The first command in which a run differs from a rival's. Null if one only went further, or
  * stopped.
- * @param {Run} run @param {Run} rival @returns {Turn | null}
+ * @param {Run} run @param {Run} rival @returns {TurningPoint | null}
  */
-export function parting({ seat, frames }, rival) {
+export function divergence({ seat, frames }, rival) {
   const move = frames.findIndex((frame, index) => {
     const other = rival.frames[index];
     if (!other || frame.type === "stopped" || other.type === "stopped") return false;

@@ -36,10 +36,10 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
     playback.set({ enlarged: !playback.enlarged });
   }
 
-  const stage = createBoardGrid(game, { onPick: pick, onEnlarge: enlarge });
-  const lanes = runs.length > 1 ? createLiveStandings(game, { onPick: pick }) : null;
+  const boards = createBoardGrid(game, { onPick: pick, onEnlarge: enlarge });
+  const standings = runs.length > 1 ? createLiveStandings(game, { onPick: pick }) : null;
   const chart = createChart(playback);
-  const transport = createControls(playback);
+  const controls = createControls(playback);
   const moves = createMoveList(playback);
   /** @type {HTMLInputElement} */
   const faceUp = el("input", {
@@ -64,13 +64,13 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
         tools,
       ),
       notice,
-      stage.element,
-      el("div", { class: "replay-controls" }, chart.plot, transport.elements),
+      boards.element,
+      el("div", { class: "replay-controls" }, chart.plot, controls.elements),
     ),
     el(
       "div",
       { class: "replay-side" },
-      lanes?.element,
+      standings?.element,
       chart.legend,
       whose,
       aside,
@@ -92,14 +92,17 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
     );
     const animate = cause === "stepped" || (cause === "played" && speed <= FASTEST_ANIMATED);
     moves.update();
-    lanes?.show(racers, roster, { picked: run.seat, animate });
-    stage.show({ racers, roster, favourites, picked: run.seat, enlarged, animate });
+    standings?.show(racers, roster, { picked: run.seat, animate });
+    boards.show({ racers, roster, favourites, picked: run.seat, enlarged, animate });
     chart.update();
-    transport.update();
+    controls.update();
     faceUp.checked = playback.faceUp;
     if (whose.dataset.seat !== `${run.seat}`) {
       whose.dataset.seat = `${run.seat}`;
-      fill(whose, lanes ? ["Moves of ", nameElement(entrant(roster, run.seat), roster)] : "Moves");
+      fill(
+        whose,
+        standings ? ["Moves of ", nameElement(entrant(roster, run.seat), roster)] : "Moves",
+      );
     }
     if (cause === "stepped" && !moves.element.contains(document.activeElement)) {
       setText(said, `${playback.move}. ${spoken(run.frames, playback.move)}`);
@@ -109,7 +112,7 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
   // On a phone the boards lie above whatever chose their position.
   element.addEventListener("click", ({ target }) => {
     const seeks = target instanceof Element && target.closest("[data-seeks]");
-    if (seeks) stage.element.scrollIntoView({ block: "nearest" });
+    if (seeks) boards.element.scrollIntoView({ block: "nearest" });
   });
   playback.subscribe(draw, life.signal);
   listenForKeys(playback, element, life.signal);
@@ -123,7 +126,7 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
     close() {
       life.abort();
       playback.pause();
-      stage.destroy();
+      boards.destroy();
       element.remove();
     },
   };

@@ -25,7 +25,7 @@ export function mount(root, session) {
   const headline = el("h1", { tabindex: -1, "aria-describedby": "result-detail" });
   const detail = el("p", { class: "muted", id: "result-detail" });
   const sections = el("div");
-  const panel = el("div", { class: "panel" });
+  const panel = el("div", { class: "panel stack" });
   const news = el("p", { class: "rematch-news", role: "status" });
   const onward = el("span");
   const replay = el("div", { tabindex: -1 });
@@ -35,7 +35,7 @@ export function mount(root, session) {
   };
   const header = el(
     "header",
-    { class: "felt" },
+    { class: "felt stack" },
     el("p", { class: "eyebrow" }, `${game.name} · ${raceTitle(race)}`),
     headline,
     detail,

@@ -1,8 +1,9 @@
 /** The part of a result that lets anybody check it. */
 
 import { checkCommitment } from "../../components/commitment.js";
-import { el, fill } from "../../lib/dom.js";
+import { definitionList, el, fill } from "../../lib/dom.js";
 
+/** @import { Child } from "../../lib/dom.js" */
 /** @import { Race, Reveal } from "../../net/messages.js" */
 
 const VERDICTS = {
@@ -23,12 +24,13 @@ export function proof(race, reveal) {
     const [tone, label, meaning] = VERDICTS[outcome];
     fill(verdict, el("span", { class: `badge ${tone}` }, label), ` ${meaning}`);
   });
-  const facts = {
-    Commitment: race.commitment,
-    Salt: reveal.salt,
-    Seed: reveal.seed,
-    Deck: reveal.deck.join(" "),
-  };
+  const { salt, seed, deck } = reveal;
+  const facts = { Commitment: race.commitment, Salt: salt, Seed: seed, Deck: deck.join(" ") };
+  /** @type {[string, Child][]} */
+  const known = Object.entries(facts).flatMap(([term, value]) =>
+    value === null ? [] : [[term, el("code", {}, value)]],
+  );
+  const formula = el("code", {}, `salt:${race.game}:deck`);
   const record = { href: `/api/v1/races/${race.id}/record`, download: `samedeal-${race.id}.json` };
   return el(
     "section",
@@ -39,20 +41,8 @@ export function proof(race, reveal) {
       "details",
       { class: "small" },
       el("summary", {}, "Check it yourself"),
-      el(
-        "p",
-        {},
-        "The commitment is the SHA-256 of ",
-        el("code", {}, `salt:${race.game}:deck`),
-        ".",
-      ),
-      el(
-        "dl",
-        {},
-        Object.entries(facts).flatMap(([term, value]) =>
-          value === null ? [] : [el("dt", {}, term), el("dd", {}, el("code", {}, value))],
-        ),
-      ),
+      el("p", {}, "The commitment is the SHA-256 of ", formula, "."),
+      definitionList("", known),
     ),
   );
 }

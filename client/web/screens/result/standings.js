@@ -1,16 +1,18 @@
 /** A finished race as a table. */
 
+import { progressBar } from "../../components/progress-bar.js";
 import { runOf } from "../../components/report.js";
 import { verdictOf } from "../../features/registry.js";
-import { el, svg } from "../../lib/dom.js";
+import { el } from "../../lib/dom.js";
 import { clock, raceTime } from "../../lib/format.js";
 import { colourOf, nameElement } from "../../lib/names.js";
+import { PACK_SIZE } from "../../rules/cards.js";
 
-/** @import { RivalVerdict } from "../../components/hooks.js" */
+/** @import { FinishedRun } from "../../components/margins.js" */
 /** @import { RaceReport, RunReport } from "../../components/report.js" */
+/** @import { Child } from "../../lib/dom.js" */
 /** @import { Race, Standing } from "../../net/messages.js" */
 
-const PACK = 52;
 const HURRIED = "fast-forwarded";
 
 /** @param {Race} race @param {RaceReport | null} report @param {number | null} you */
@@ -21,56 +23,43 @@ export function standingsTable(race, report, you) {
   const tally = race.final_tally ?? race.tally;
   const columns = ["Place", "Racer", "Time", "Score", ...(series ? ["Wins"] : [])];
   const rows = standings.map((standing) => {
-    const [run, place] = [runOf(report, standing.seat), verdict?.place ?? standing.place];
-    return el(
-      "tr",
-      { "data-colourOf": colourOf(standing.seat), "aria-current": standing.seat === you && "true" },
-      placeCell(place),
-      el("th", { scope: "row" }, racer(race, standing, run, you), track(standing)),
-      el("td", {}, ending(standing, run?.hurried)),
-      el("td", {}, standing.score),
-      series && el("td", {}, tally[standing.player] ?? 0),
-    );
+    const run = runOf(report, standing.seat);
+    const place = verdict?.place ?? standing.place;
+    const tr = row({ ...standing, place, hurried: run?.hurried }, racer(race, standing, run, you));
+    if (standing.seat === you) tr.setAttribute("aria-current", "true");
+    if (series) tr.append(el("td", {}, tally[standing.player] ?? 0));
+    return tr;
   });
-  if (verdict) rows.splice(verdict.place > 1 ? 0 : 1, 0, rivalRow(verdict));
+  if (verdict) {
+    const rival = { ...verdict.rival, seat: 1 };
+    rows.splice(verdict.place > 1 ? 0 : 1, 0, row(rival, [nameElement(rival), badge(rival.badge)]));
+  }
+  const headings = columns.map((column) => el("th", { scope: "col" }, el("span", {}, column)));
   return el(
     "table",
     { class: "standings number", "aria-label": "Standings" },
-    el(
-      "thead",
-      {},
-      el(
-        "tr",
-        {},
-        columns.map((column) => el("th", { scope: "col" }, el("span", {}, column))),
-      ),
-    ),
+    el("thead", {}, el("tr", {}, headings)),
     el("tbody", {}, rows),
   );
 }
 
-/** @param {RivalVerdict} verdict */
-function rivalRow({ rival }) {
-  const who = el(
-    "div",
-    { class: "racer" },
-    nameElement({ ...rival, seat: 0 }),
-    badge(rival.badge),
-    rival.hurried && badge(HURRIED),
-  );
+/** @param {FinishedRun & {seat: number, place: number, hurried?: boolean}} run @param {Child[]} who */
+function row(run, who) {
+  const { seat, place, home, score, hurried } = run;
   return el(
     "tr",
-    { "data-colourOf": colourOf(1) },
-    placeCell(rival.place),
-    el("th", { scope: "row" }, who, track(rival)),
-    el("td", {}, ending(rival, rival.hurried)),
-    el("td", {}, rival.score),
+    { "data-colour": colourOf(seat) },
+    el("td", {}, el("span", { class: "place", "data-place": place }, place)),
+    el(
+      "th",
+      { scope: "row" },
+      el("div", { class: "racer" }, who, hurried && badge(HURRIED)),
+      el("div", { class: "cards-home small muted" }, progressBar(home / PACK_SIZE), `${home} home`),
+    ),
+    el("td", {}, ending(run, hurried)),
+    el("td", {}, score),
   );
 }
-
-/** @param {number} place */
-const placeCell = (place) =>
-  el("td", {}, el("span", { class: "place", "data-place": place }, place));
 
 /** @param {string} text */
 const badge = (text) => el("span", { class: "badge" }, text);
@@ -79,28 +68,12 @@ const badge = (text) => el("span", { class: "badge" }, text);
 function racer({ seats }, standing, run, you) {
   const { hinted, level } = seats.find(({ seat }) => seat === standing.seat) ?? {};
   const name = nameElement(standing, seats);
-  return el(
-    "div",
-    { class: "racer" },
-    run?.has_profile && !level ? el("a", { href: `/p/${standing.player}` }, name) : name,
+  const profile = { class: "person", href: `/p/${standing.player}` };
+  return [
+    run?.has_profile && !level ? el("a", profile, name) : name,
     standing.seat === you && badge("you"),
     hinted && badge("used a hint"),
-    run?.hurried && badge(HURRIED),
-  );
-}
-
-/** @param {{home: number}} run */
-function track({ home }) {
-  return el(
-    "div",
-    { class: "home-track small muted" },
-    svg(
-      "svg",
-      { viewBox: `0 0 ${PACK} 1`, preserveAspectRatio: "none", "aria-hidden": "true" },
-      svg("rect", { width: home, height: 1 }),
-    ),
-    `${home} home`,
-  );
+  ];
 }
 
 /** @param {Pick<Standing, "status" | "time_ms">} run @param {boolean} [hurried] */

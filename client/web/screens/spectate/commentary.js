@@ -1,7 +1,8 @@
-/** The race's turns, in words: for the eye, and for screen readers. */
+/** A log of the race's main events: lead changes, half way and endings. */
 
+import { Lead } from "../../components/lead.js";
 import { entrant } from "../../components/racers.js";
-import { el } from "../../lib/dom.js";
+import { appendLine, el } from "../../lib/dom.js";
 import { clock, plural, raceTime } from "../../lib/format.js";
 import { colourOf, nameText } from "../../lib/names.js";
 import { PACK_SIZE } from "../../rules/cards.js";
@@ -9,17 +10,17 @@ import { PACK_SIZE } from "../../rules/cards.js";
 /** @import { Ranked, Roster } from "../../components/racers.js" */
 
 const LINES_KEPT = 12;
-/** A lead counts once it has lasted this long, so that a close race does not chatter. */
 const LEAD_HOLDS_MS = 2000;
 
 export function createCommentary() {
-  const element = el("div", { class: "commentary small", role: "log", "aria-label": "Commentary" });
+  const element = el("div", {
+    class: "commentary stack small",
+    role: "log",
+    "aria-label": "Commentary",
+  });
   /** @type {Set<number> | null} */
   let ended = null;
-  /** @type {number | null} */
-  let leader = null;
-  /** @type {{seat: number, since: number} | null} */
-  let ahead = null;
+  const lead = new Lead();
   let halfway = false;
 
   return {
@@ -30,8 +31,11 @@ export function createCommentary() {
       const say = ({ seat }, news, at = elapsed) => {
         const time = el("span", { class: "muted number" }, clock(at));
         const text = el("span", {}, `${nameText(entrant(roster, seat), roster)} ${news}`);
-        element.append(el("p", { "data-colourOf": colourOf(seat) }, time, " ", text));
-        if (element.children.length > LINES_KEPT) element.firstElementChild?.remove();
+        appendLine(
+          element,
+          el("p", { "data-colour": colourOf(seat) }, time, " ", text),
+          LINES_KEPT,
+        );
       };
       const justArrived = !ended;
       ended ??= new Set();
@@ -44,16 +48,13 @@ export function createCommentary() {
         say(racer, racer.status === "won" ? win : stop, racer.time_ms);
       }
 
-      const [first, second] = racers;
       const furthest = racers.find(({ home }) => home >= PACK_SIZE / 2);
       if (furthest && !halfway && !justArrived) say(furthest, "has half of the cards home.");
       halfway ||= Boolean(furthest);
 
-      if (!second || second.place === 1 || first.status === "won") return;
-      if (ahead?.seat !== first.seat) ahead = { seat: first.seat, since: elapsed };
-      if (leader === first.seat || (!justArrived && elapsed - ahead.since < LEAD_HOLDS_MS)) return;
-      say(first, leader === null ? "leads." : "takes the lead.");
-      leader = first.seat;
+      const news = lead.seat === null ? "leads." : "takes the lead.";
+      const changed = lead.changed(racers, elapsed, justArrived ? 0 : LEAD_HOLDS_MS);
+      if (changed && racers[0].status !== "won") say(racers[0], news);
     },
   };
 }

@@ -19,9 +19,9 @@ import { createCommentary } from "./commentary.js";
 /** @import { Change, LoadedSession } from "../../net/session.js" */
 
 const TICK_MS = 250;
-/** The boards on show change no more often than this, however the lead does. */
-const CUT_EVERY_MS = 4000;
-/** So few racers in a sealed race leave room to draw the cards that each has home. */
+/** The boards on show change at most this often, even if the lead changes faster. */
+const RESELECT_EVERY_MS = 4000;
+/** A sealed race of up to this many racers has room to draw each one's cards home. */
 const MOST_PACKS = 3;
 const FOLLOWING = "Following the leaders who are still playing. Pick anybody to watch.";
 
@@ -36,44 +36,51 @@ export function mount(root, session) {
   let picked = null;
   let enlarged = false;
   /** @type {{order: number[], at: number}} */
-  let cut = { order: [], at: -Infinity };
+  let selection = { order: [], at: -Infinity };
   let frame = 0;
 
-  const stage = sealed ? null : createBoardGrid(game, { onPick: pick, onEnlarge: enlarge });
+  const boards = sealed ? null : createBoardGrid(game, { onPick: pick, onEnlarge: enlarge });
   const withPack = session.race.seats.length <= MOST_PACKS;
-  const lanes = createLiveStandings(game, sealed ? { withPack } : { onPick: pick });
+  const standings = createLiveStandings(game, sealed ? { withPack } : { onPick: pick });
   const commentary = createCommentary();
-  const bar = createBar(session);
-  const greeting = el("p", { class: "greeting", role: "status", tabindex: -1 });
-  const hint = el("p", { class: "arena-hint muted small" });
-  const onward = session.race.rated ? nextRaceButtons(session.race, session.you) : [];
-  if (sealed) lanes.element.tabIndex = 0;
+  const header = createHeader(session);
+  const ownResult = el("p", { class: "own-result", role: "status", tabindex: -1 });
+  const hint = el("p", { class: "spectate-hint muted small" });
+  const nextButtons = session.race.rated ? nextRaceButtons(session.race, session.you) : [];
+  if (sealed) standings.element.tabIndex = 0;
   fill(
     root,
     el(
       "div",
-      { class: `arena felt ${sealed ? "sealed" : ""}` },
-      el("div", { class: "arena-view" }, bar.element, greeting, onward, stage?.element),
-      el("div", { class: "arena-side" }, hint, lanes.element, commentary.element),
+      { class: `spectate felt ${sealed ? "sealed" : ""}` },
+      el(
+        "div",
+        { class: "spectate-view" },
+        header.element,
+        ownResult,
+        nextButtons,
+        boards?.element,
+      ),
+      el("div", { class: "spectate-side" }, hint, standings.element, commentary.element),
     ),
   );
   document.title = `${game.name}, live · Samedeal`;
   // A status that comes with its screen is not read out, so it takes the focus instead.
-  setText(greeting, greet(session.race, session.you));
-  if (root.dataset.after === "play") greeting.focus({ preventScroll: true });
+  setText(ownResult, describeOwnResult(session.race, session.you));
+  if (root.dataset.after === "play") ownResult.focus({ preventScroll: true });
 
-  /** Where every board is on show already, picking one can only mean a closer look. @param {number} seat */
+  /** If every board is shown already, picking one enlarges it. @param {number} seat */
   function pick(seat) {
     picked = picked === seat ? null : seat;
-    enlarged = picked !== null && (enlarged || !stage?.crowded());
+    enlarged = picked !== null && (enlarged || !boards?.crowded());
     draw();
-    stage?.element.scrollIntoView({ block: "nearest" });
+    boards?.element.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} seat */
   function enlarge(seat) {
     enlarged = !enlarged;
-    picked = enlarged || stage?.crowded() ? seat : null;
+    picked = enlarged || boards?.crowded() ? seat : null;
     draw();
   }
 
@@ -81,14 +88,15 @@ export function mount(root, session) {
     const [race, now] = [session.race, session.now()];
     const racers = field.ranked(race).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
     const { roster } = field;
-    if (now - cut.at >= CUT_EVERY_MS) cut = { order: racers.map(({ seat }) => seat), at: now };
-    const favourites = stillPlaying(cut.order, race);
-    stage?.show({ racers, roster, favourites, picked, enlarged, animate: true });
-    lanes.show(racers, roster, { picked, you: session.you });
+    if (now - selection.at >= RESELECT_EVERY_MS)
+      selection = { order: racers.map(({ seat }) => seat), at: now };
+    const favourites = stillPlaying(selection.order, race);
+    boards?.show({ racers, roster, favourites, picked, enlarged, animate: true });
+    standings.show(racers, roster, { picked, you: session.you });
     commentary.follow(racers, roster, now - (race.starts_at ?? now));
-    bar.update();
-    setText(greeting, greet(race, session.you));
-    const following = stage?.crowded() ? FOLLOWING : "";
+    header.update();
+    setText(ownResult, describeOwnResult(race, session.you));
+    const following = boards?.crowded() ? FOLLOWING : "";
     setText(hint, sealed ?? following);
   }
 
@@ -111,24 +119,24 @@ export function mount(root, session) {
     unmount() {
       clearInterval(ticker);
       cancelAnimationFrame(frame);
-      stage?.destroy();
+      boards?.destroy();
     },
   };
 }
 
 /** The title, the clock, the number watching and the tools. @param {LoadedSession} session */
-function createBar(session) {
+function createHeader(session) {
   const [time, note] = [el("strong", { role: "timer" }), el("span")];
-  const clock = el("p", { class: "arena-clock number" }, time, " ", note);
+  const clock = el("p", { class: "spectate-clock number" }, time, " ", note);
   const watching = el("span");
   const fullScreen = () =>
     document.fullscreenElement
       ? document.exitFullscreen()
-      : element.closest(".arena")?.requestFullscreen();
+      : element.closest(".spectate")?.requestFullscreen();
   /** @type {HTMLElement} */
   const element = el(
     "header",
-    { class: "arena-bar" },
+    { class: "spectate-bar" },
     el(
       "div",
       {},
@@ -138,7 +146,7 @@ function createBar(session) {
     clock,
     el(
       "div",
-      { class: "arena-tools" },
+      { class: "spectate-tools" },
       iconButton("link", "Copy link", () => copy(shareable(session.race.url))),
       iconButton("stream", "Stream overlay", () => offerOverlay(session)),
       document.fullscreenEnabled && iconButton("screen", "Full screen", fullScreen),
@@ -162,14 +170,14 @@ function whySealed({ settings, embargo_until }) {
   return settings.watch === "sealed" ? "The boards are sealed until the race ends." : null;
 }
 
-/** A board that has stopped gives way at once, unless all have. @param {number[]} order @param {Race} race */
+/** Drops the seats that have ended, unless all have. @param {number[]} order @param {Race} race */
 function stillPlaying(order, { seats }) {
   const racing = new Set(seats.filter(({ status }) => status === "racing").map(({ seat }) => seat));
   return racing.size ? order.filter((seat) => racing.has(seat)) : order;
 }
 
 /** @param {Race} race @param {number | null} you */
-function greet({ seats }, you) {
+function describeOwnResult({ seats }, you) {
   const own = rank(seats.map(racerOf)).find(({ seat }) => seat === you);
   const racing = seats.filter(({ status }) => status === "racing");
   if (!own || !racing.length) return "";

@@ -3,7 +3,7 @@
 import { createRace, startRace, visit } from "../../components/races.js";
 import { seedField } from "../../components/seed-field.js";
 import { find } from "../../lib/dom.js";
-import { attempt } from "../../lib/feedback.js";
+import { onSubmit } from "../../lib/feedback.js";
 
 /** @import { NewRace } from "../../components/races.js" */
 
@@ -13,7 +13,6 @@ const NUMBERS = ["seats", "time_limit_s", "countdown_s", "after_win_s"];
 const dialog = find("#custom-race");
 /** @type {HTMLFormElement} */
 const form = find("form", dialog);
-const problem = find("[role=alert]", dialog);
 /** @type {(name: string) => HTMLInputElement} */
 const control = (name) => find(`[name=${name}]`, form);
 const readSeed = seedField(control("seed"));
@@ -22,7 +21,6 @@ const readSeed = seedField(control("seed"));
 export function openCustomRace(game, { listed = false } = {}) {
   control("game").value = game;
   control("listed").checked = listed;
-  problem.hidden = true;
   dialog.showModal();
 }
 
@@ -32,24 +30,15 @@ form.addEventListener("input", () => {
   control("deal").disabled = readSeed() !== "";
 });
 
-// A browser cannot point at a bad value while it is folded away.
+// A browser cannot point at a bad value inside a closed <details>.
 form.addEventListener(
   "invalid",
   ({ target }) => /** @type {Element} */ (target).closest("details")?.setAttribute("open", ""),
   { capture: true },
 );
 
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  attempt(find("[type=submit]", form), create, (message) => {
-    problem.textContent = message;
-    problem.hidden = false;
-    problem.scrollIntoView({ block: "center" });
-  });
-});
-
-async function create() {
-  const { listed, host_only, ...chosen } = Object.fromEntries(new FormData(form));
+onSubmit(form, async (fields) => {
+  const { listed, host_only, ...chosen } = Object.fromEntries(fields);
   const settings = /** @type {NewRace} */ ({
     ...chosen,
     ...Object.fromEntries(NUMBERS.map((key) => [key, Number(chosen[key])])),
@@ -58,4 +47,4 @@ async function create() {
   });
   await (host_only ? visit(await createRace(settings)) : startRace(settings));
   dialog.close();
-}
+});

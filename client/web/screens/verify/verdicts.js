@@ -104,7 +104,7 @@ export function resultTable({ standings, hurried = [] }, roster) {
 function card(tone, heading, ...paragraphs) {
   return el(
     "div",
-    { class: "verdict panel", "data-tone": tone },
+    { class: "verdict panel stack", "data-tone": tone },
     el("h2", {}, el("span", { "aria-hidden": "true" }, SIGNS[tone]), heading),
     paragraphs.filter(Boolean).map((paragraph) => el("p", {}, paragraph)),
   );
