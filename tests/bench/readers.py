@@ -4,9 +4,9 @@ import asyncio
 from functools import partial
 from random import Random
 
-from samedeal.hosting.installation import open_installation
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live.entries import Head
+from samedeal.live.store import open_store
 from samedeal.protocol.limits import COMMANDS_A_SEAT
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready, Stop
@@ -68,9 +68,9 @@ async def read_at_once(log, address, headers, trial):
 
 
 async def _store(redis_url, log):
-    """Returns the race's id, and each reader's cookie header."""
+    """Returns the race's id, and each reader's cookie header. No result is left to be entered."""
     keys, head, cookies = RaceKeys(new_id()), Head(), [{}] * READERS
-    async with open_installation(redis_url) as store:
+    async with open_store(redis_url) as store:
         for start in range(0, len(log.events), 5000):
             events, before = log.events[start : start + 5000], log.race if start else None
             head = await store.logs.append(keys, head, events, before, log.race)

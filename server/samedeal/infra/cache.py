@@ -35,9 +35,10 @@ class VersionedCache(Generic[V]):
             # Asyncio logs an error that nobody retrieves, as when every caller has gone.
             task.add_done_callback(lambda done: done.cancelled() or done.exception())
         await asyncio.wait([task])
+        value = task.result()
         # Hundreds of callers that all went on at once would stall the loop.
         await self._turns.wait()
-        return task.result()
+        return value
 
     async def _build(self, key: str, version: Hashable, build: Callable[[], Awaitable[V]]) -> V:
         try:

@@ -203,6 +203,19 @@ class EventLog(Generic[State, Event]):
                 # A failover has lost part of what this reader saw.
                 tail = Tail(Head(), [], True)
 
+    async def stored_head(self, keys: LogKeys) -> bytes | None:
+        """It changes whenever the log does, so it tells whether a copy is current."""
+        head: bytes | None = await self._database.call("GET", keys.head)
+        return head
+
+    async def last_event(self, keys: LogKeys) -> Event | None:
+        """Not checked against the head, so only a hint of what a full read would find."""
+        for entry_id, fields in await self._database.call(
+            "XREVRANGE", keys.log, "+", "-", "COUNT", 1
+        ):
+            return self.aggregate.codec.decode((entry_id, fields[1]))
+        return None
+
     async def decoded_pages(self, entries: Sequence[Entry]) -> AsyncIterator[list[Event]]:
         """Other tasks run between pages, so that a long log does not hold them up."""
         for start in range(0, len(entries), _PAGE):

@@ -13,7 +13,7 @@ from samedeal.infra.event_log import Tail
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.turns import Turns
 from samedeal.live.entries import Head, decode
-from samedeal.live.store import Store
+from samedeal.live.logs import Logs
 from samedeal.race.events import Event, Finished, Joined, SeatCommand
 from samedeal.race.evolving import evolve, fold
 from samedeal.race.state import Race
@@ -52,8 +52,8 @@ class _NotFinished(Exception):
 
 
 class FinishedRaceReader:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, logs: Logs) -> None:
+        self._logs = logs
         self._cache = VersionedCache(_CACHE_BYTES, _size_of)
         self._turns = Turns()
         self._long_log = asyncio.Lock()
@@ -63,7 +63,7 @@ class FinishedRaceReader:
 
         The stored head is checked every time, because a failover can lose the end of a log.
         """
-        head = await self._store.database.call("GET", keys.head)
+        head = await self._logs.stored_head(keys)
         if head is None:
             return None
         try:
@@ -72,22 +72,23 @@ class FinishedRaceReader:
             return None
 
     async def _load(self, keys: RaceKeys, head: bytes) -> FinishedRace:
-        [(entry_id, fields)] = await self._store.database.call(
-            "XREVRANGE", keys.log, "+", "-", "COUNT", 1
-        )
-        last = decode((entry_id, fields[1]))
+        last = await self._logs.last_event(keys)
         if not isinstance(last, Finished):
             raise _NotFinished
         async with self._long_log if last.seq > LONG_LOG_EVENTS else nullcontext():
-            tail = await self._store.logs.catch_up(keys, Head())
+            tail = await self._logs.catch_up(keys, Head())
             if bytes(tail.head) != head:
                 raise _NotFinished
             return await self._fold(keys.id, tail)
 
     async def _fold(self, race_id: str, tail: Tail) -> FinishedRace:
-        events = [decode(entry) for entry in tail.entries[:2]]
+        # Each entry is freed as it is decoded, so that a long log is not in memory twice.
+        entries = tail.entries
+        entries.reverse()
+        events = [decode(entries.pop()), decode(entries.pop())]
         race, players, checkpoints = fold(events), set(), defaultdict(list)
-        for event in map(decode, tail.entries[2:]):
+        while entries:
+            event = decode(entries.pop())
             race = evolve(race, event)
             events.append(event)
             if isinstance(event, Joined):

@@ -4,6 +4,8 @@ import asyncio
 import secrets
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from samedeal.infra import metrics
 from samedeal.infra.keys import new_id
 from samedeal.live.connection import Connection, Link
@@ -31,7 +33,7 @@ class Hub:
         self.store = store
         self.rooms: dict[str, RaceRoom] = {}
         self._lobby_ms = lobby_ms
-        self._reader = FinishedRaceReader(store)
+        self._reader = FinishedRaceReader(store.logs)
 
     async def create(
         self, plan: Plan, commands: Sequence[tuple[str, Command]] = (), race_id: str | None = None
@@ -72,24 +74,25 @@ class Hub:
         require_revealed(finished.race, self.store.clock.now())
         return finished
 
-    async def view(self, race_id: str, player: str | None) -> RaceView:
+    async def view(self, race_id: str, player: str | None, boards: bool = True) -> RaceView:
+        """The boards are most of a view's cost, so a caller that shows none can leave them out."""
         if finished := await self._find_finished(race_id):
-            return race_view(finished.race, player, await self._context(finished))
-        room = self.room(race_id)
-        return race_view(await room.ask(player, Sync()), player, room.audience.context())
+            race, context = finished.race, await self._context(finished)
+        else:
+            room = self.room(race_id)
+            race, context = await room.ask(player, Sync()), room.audience.context()
+        return race_view(race, player, replace(context, boards=boards))
 
     async def command(self, race_id: str, player: str, command: Command) -> Race:
         """The race after the command is stored."""
-        return await self.room(race_id).ask(player, command)
+        room = await self._open_room(race_id)
+        return await room.ask(player, command)
 
     async def connect(
         self, race_id: str, player: str | None, link: Link, limited: bool = False
     ) -> Connection:
         """A connection whose snapshot has been sent. The caller closes it."""
-        finished = await self._find_finished(race_id)
-        room = self.room(race_id)
-        if finished:
-            room.start_from(finished.race, finished.head)
+        room = await self._open_room(race_id)
         return await room.connect(link, player, limited)
 
     def room(self, race_id: str) -> RaceRoom:
@@ -102,6 +105,12 @@ class Hub:
     async def aclose(self) -> None:
         for room in tuple(self.rooms.values()):
             await room.aclose()
+
+    async def _open_room(self, race_id: str) -> RaceRoom:
+        """A finished race's room starts from the reader's copy, and folds nothing."""
+        if race_id not in self.rooms and (finished := await self._find_finished(race_id)):
+            self.room(race_id).start_from(finished.race, finished.head)
+        return self.room(race_id)
 
     async def _find_finished(self, race_id: str) -> FinishedRace | None:
         """A race that is going on in a room here costs no extra read."""

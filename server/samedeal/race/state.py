@@ -14,14 +14,14 @@ from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 
 
-class History(Struct, frozen=True):
+class History(Struct, frozen=True, gc=False):
     """A seat's commands, latest first. Linked, so that adding one copies nothing."""
 
     latest: SeatCommand
     earlier: "History | None"
 
 
-class UndoStack(Struct, frozen=True):
+class UndoStack(Struct, frozen=True, gc=False):
     """The moves that may be undone, latest first, and whether each turned a card up."""
 
     move: Move

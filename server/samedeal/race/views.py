@@ -21,6 +21,7 @@ class Context(Struct, frozen=True):
     watching: int = 0
     rematch: str | None = None
     away: Collection[str] = ()
+    boards: bool = True
 
 
 def race_url(race_id: str) -> str:
@@ -77,7 +78,7 @@ def reveal(race: Race, now: int) -> Reveal | None:
 
 def _seat_view(race: Race, number: int, viewer: str | None, context: Context) -> SeatView:
     seat = race.seats[number]
-    visible = may_see(race, viewer, number, context.now)
+    visible = context.boards and may_see(race, viewer, number, context.now)
     return SeatView(
         seat=number,
         player=seat.player,
