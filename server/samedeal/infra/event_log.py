@@ -121,7 +121,7 @@ class Tail(Struct):
     successor: str | None = None
 
 
-class DamagedLog(Refusal):
+class DamagedLog(Refusal, ValueError):
     """A log that does not match its checksum."""
 
     def __init__(self) -> None:
