@@ -1,3 +1,4 @@
+from itertools import takewhile
 from random import Random
 
 import pytest
@@ -17,6 +18,11 @@ from tests.race.playing import START, Driven
 
 NAMES = {"a": "Ann", "b": "Bob"}
 HIDING_GAMES = [game.id for game in GAMES.values() if game.dealt_face_down]
+TERMS = {
+    "live": {},
+    "sealed": {"watch": "sealed"},
+    "embargoed": {"plan": {"policy": DAILY, "embargo_until": START + 10**6}},
+}
 
 
 class Recorder:
@@ -28,7 +34,7 @@ class Recorder:
 
 
 def sent_to(viewer, race):
-    """Every message of a race that has not ended, with a snapshot and a refusal after each."""
+    """The messages for each event, with a snapshot before them and a refusal after."""
     audience, link = RaceAudience("id", lambda: event.at), Recorder()
     connection = Connection(None, link, viewer, limited=False)
     audience.set_names(NAMES, race.race)
@@ -36,19 +42,17 @@ def sent_to(viewer, race):
         audience.welcome(connection, before)
         audience.publish(before, event, after)
         audience.reject(connection, 1, Refusal("illegal_move", ""), after)
+    audience.welcome(connection, race.race)
     return link.messages
 
 
-def without_allowed_differences(messages):
-    """The commitment, and the progress of the rival in seat 1."""
-    for message in messages:
+def before_the_reveal(messages):
+    """Also without the commitment, which differs with any card."""
+    hidden = list(takewhile(lambda message: not message.get("reveal"), messages))
+    for message in hidden:
         if message["type"] == "snapshot":
             del message["race"]["commitment"]
-            for seat in message["race"]["seats"][1:]:
-                del seat["home"], seat["score"]
-        elif message["type"] == "progress" and message["seat"] == 1:
-            del message["home"], message["score"]
-    return messages
+    return hidden
 
 
 def play_at_random(race, player, rng, count):
@@ -63,28 +67,51 @@ def play_at_random(race, player, rng, count):
     return seen
 
 
-@settings(max_examples=40)
-@given(st.sampled_from(HIDING_GAMES), st.sampled_from(["a", None]), st.integers(0, 10**6))
-async def test_rearranging_unseen_cards_changes_nothing_that_a_viewer_is_sent(game, viewer, seed):
+@pytest.mark.parametrize(
+    ("terms", "stage", "viewer", "shown"),
+    [
+        ("live", "racing", "a", "a"),
+        ("live", "racing", None, "ab"),
+        ("live", "a stopped", "a", "ab"),
+        ("live", "timed out", "a", "a"),
+        ("sealed", "a stopped", "a", "a"),
+        ("sealed", "a stopped", None, ""),
+        ("sealed", "both stopped", "a", "a"),
+        ("sealed", "timed out", None, ""),
+        ("embargoed", "both stopped", "a", "a"),
+        ("embargoed", "timed out", "a", "a"),
+        ("embargoed", "both stopped", None, ""),
+    ],
+)
+@settings(max_examples=8)
+@given(game=st.sampled_from(HIDING_GAMES), seed=st.integers(0, 10**6))
+async def test_rearranging_unseen_cards_changes_nothing_that_a_viewer_is_sent(
+    terms, stage, viewer, shown, game, seed
+):
+    """The viewer may see the boards of the racers in `shown`, until the deal is revealed."""
+
     def run(deck):
-        race = Driven(deck, game=game, undo="free").started("a", "b")
-        seen = play_at_random(race, "a", Random(seed), 12)
-        if viewer is None:
-            seen |= play_at_random(race, "b", Random(-seed), 6)
-        elif GAMES[game].has_stock:
-            race.play("b", *["draw"] * 13)
-        return race, seen
+        race, seen = Driven(deck, game=game, undo="free", **TERMS[terms]).started("a", "b"), set()
+        for player in "ab":
+            if player in shown:
+                seen |= play_at_random(race, player, Random(f"{player}{seed}"), 10)
+            elif GAMES[game].has_stock:
+                race.play(player, *["draw"] * 13, "undo")  # These are legal on any deck.
+        for player in {"a stopped": "a", "both stopped": "ab"}.get(stage, ""):
+            race.play(player, "stop")
+        return race.wait(600_000 if stage == "timed out" else 0), seen
 
     deck = shuffle(str(seed))
     race, seen = run(deck)
     unseen = [card for card in deck if card not in seen]
     rotated = dict(zip(unseen, unseen[1:] + unseen[:1], strict=True))
     twin, _ = run(bytes(rotated.get(card, card) for card in deck))
+    sent, revealed = sent_to(viewer, race), terms != "embargoed" and race.race.over
 
     assert twin.race.dealt.deck != race.race.dealt.deck
-    assert without_allowed_differences(sent_to(viewer, twin)) == without_allowed_differences(
-        sent_to(viewer, race)
-    )
+    assert race.race.over == (stage in ("both stopped", "timed out"))
+    assert any(message.get("reveal") for message in sent) == revealed
+    assert before_the_reveal(sent_to(viewer, twin)) == before_the_reveal(sent)
 
 
 def test_an_embargo_holds_until_the_last_possible_run_has_ended():

@@ -21,6 +21,8 @@ def rebuild(
     report = with_store(data_dir, redis_url, _rebuild, replicas=replicas)
     for race_id, reason in report.invalid.items():
         say(f"Race {race_id} does not count. {reason}")
+    for race_id, unknown in report.newer.items():
+        say(f"Race {race_id} is left for a newer Samedeal: this one does not know {unknown}.")
     found = f" Not counted before: {report.found:,}." if report.found else ""
     print(f"Rebuilt. Finished races: {report.counted:,}.{found}")
     if report.invalid:

@@ -64,19 +64,19 @@ async def test_walking_away_does_not_escape_a_loss(node):
     assert await ratings(node, "walker", "stayer") == [(1405, 1), (1595, 1)]
 
 
-async def test_a_log_that_cannot_have_happened_counts_for_nothing(node):
-    log = finished("ann", "bob", **MATCH)
-    first, second = log.events[-1].standings
-    forged = (replace(second, place=1), replace(first, place=2))
-    log.events[-1] = replace(log.events[-1], standings=forged)
-    await put(node.store, log)
-    await node.score()
-    assert await node.results.count() == 0
+@pytest.mark.parametrize("commands", [5, 250], ids=["short", "long enough for a worker"])
+async def test_only_a_log_that_can_have_happened_counts(node, commands):
+    true, forged_end, forged_move = (crowd(seats=2, commands=commands) for _ in range(3))
+    first, second = true.events[-1].standings
+    standings = (replace(first, score=first.score + 5), second)
+    forged_end.events[-1] = replace(true.events[-1], standings=standings)
+    forged_move.events[-4] = replace(true.events[-4], move="s-f1")
 
+    *_, race_id = await node.play(forged_end, forged_move, true)
 
-async def test_a_long_log_is_judged_too(node):
-    [race_id] = await node.play(crowd(seats=2, commands=250))
+    assert [result.race for result in await node.results.after(0, 10)] == [race_id]
     assert len((await node.counted.of_race(race_id)).runs) == 2
+    assert await node.results.oldest_in_outboxes() == []
 
 
 async def test_a_race_that_returns_to_its_outbox_is_not_counted_again(node):

@@ -1,10 +1,11 @@
 """The public listing of races, from summaries that each append keeps current."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from time import monotonic
 
-from msgspec import msgpack
+from msgspec import ValidationError, msgpack
 
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
 from samedeal.infra.players import Players
@@ -15,6 +16,7 @@ from samedeal.live.store import Store
 from samedeal.protocol.api import ListedRace, ListedSeat, Listing
 from samedeal.race.state import Race
 from samedeal.race.views import race_url
+from samedeal.rules.games import GAMES
 
 _FINISHED = "lately"
 _MOST_SHOWN = 12
@@ -84,13 +86,21 @@ async def _summaries(database: Database, partition: int, now: int) -> list[Liste
         "HRANDFIELD", partition_key(partition, LISTED), _SAMPLE, "WITHVALUES"
     )
     finished = await database.call("LRANGE", partition_key(partition, _FINISHED), 0, -1)
-    races = {race.id: race for race in map(_read_summary, [*live[1::2], *finished])}
+    races = {race.id: race for race in _known_races([*live[1::2], *finished])}
     if lobbies := [race.id for race in races.values() if race.status == "waiting"]:
         times = await database.call("HMGET", partition_key(partition, ATTENDED_UNTIL), *lobbies)
         for race_id, attended_until in zip(lobbies, times, strict=True):
             if attended_until and int(attended_until) < now:
                 del races[race_id]
     return list(races.values())
+
+
+def _known_races(summaries: Iterable[bytes]) -> Iterator[ListedRace]:
+    """A newer node may have listed a game or a status that this release cannot show."""
+    for summary in summaries:
+        with suppress(ValidationError):
+            if (race := _read_summary(summary)).game in GAMES:
+                yield race
 
 
 def _summarize(race_id: str, race: Race) -> bytes:

@@ -2,17 +2,21 @@
 
 import asyncio
 from collections.abc import Collection
+from contextlib import suppress
 
-from msgspec import msgpack
+from msgspec import ValidationError, msgpack
 
 from samedeal.features.results.derived import Command, DerivedKey, DerivedStore
 from samedeal.features.results.log import ResultLog
-from samedeal.features.results.result import Result, decode_result
+from samedeal.features.results.result import Result
 from samedeal.protocol.errors import Refusal
+from samedeal.rules.games import GAMES
 
 _COUNTED = DerivedKey("results")
 _COUNTED_WITHIN_S = 10
 _LOOK_EVERY_S = 0.05
+
+_decode = msgpack.Decoder(Result).decode
 
 
 def store_result(serial: int, result: Result) -> Command:
@@ -25,12 +29,16 @@ class CountedResults:
         self._results = results
 
     async def by_serial(self, serials: Collection[int]) -> dict[int, Result]:
-        """Leaves out those that have not been counted."""
+        """Leaves out those that have not been counted, and those that this release cannot show."""
         if not serials:
             return {}
         [found] = await self._derived.read(("HMGET", _COUNTED, *serials))
-        pairs = zip(serials, found, strict=True)
-        return {serial: decode_result(stored) for serial, stored in pairs if stored}
+        results = {}
+        for serial, stored in zip(serials, found, strict=True):
+            with suppress(ValidationError):
+                if stored and (result := _decode(stored)).game in GAMES:
+                    results[serial] = result
+        return results
 
     async def of_race(self, race_id: str) -> Result:
         """A finished race's result. If the race has only just ended, this waits for it."""

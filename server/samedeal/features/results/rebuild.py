@@ -15,17 +15,23 @@ from samedeal.features.results.verifier import InvalidLog, MissingLog, ResultVer
 from samedeal.infra.jobs import JobQueue
 from samedeal.infra.workers import Workers
 from samedeal.live.store import Store
+from samedeal.protocol.errors import Refusal
+from samedeal.race.versions import NeedsNewerVersion
 from samedeal.web.extensions import Extensions
 
 _INDEXED_AT_ONCE = 1000
 
 
 class RebuildReport(Struct):
-    """`found` counts the races that the result log lacked. `invalid` says why a race is skipped."""
+    """`found` counts the races that the result log lacked. `invalid` says why a race is skipped.
+
+    `newer` has the races that are left for a newer release to count, with what is unknown of each.
+    """
 
     counted: int = 0
     found: int = 0
     invalid: dict[str, str] = {}
+    newer: dict[str, str] = {}
 
 
 async def rebuild_results(
@@ -33,10 +39,16 @@ async def rebuild_results(
     extensions: Extensions,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> RebuildReport:
-    """When it returns, every race that had finished is counted, and the new generation is live."""
+    """When it returns, every race that had finished is counted, and the new generation is live.
+
+    Raises `Refusal` at a result that a newer release recorded, which the new generation would lack.
+    """
     with closing(Workers()) as workers:
         verifier = ResultVerifier(store.logs, JobQueue(workers), extensions)
-        return await _Rebuild(store, verifier, extensions).run(progress)
+        try:
+            return await _Rebuild(store, verifier, extensions).run(progress)
+        except NeedsNewerVersion as newer:
+            raise Refusal.of("results_need_newer_version", unknown=newer.unknown) from None
 
 
 class _Rebuild:
@@ -83,7 +95,7 @@ class _Rebuild:
     async def _append_missing(self, logged: set[str]) -> None:
         """Finished races whose outbox entry is waiting or was lost, in the order they ended."""
         others = {race_id async for race_id in self._store.logs.race_ids()} - logged
-        verified = [await self._verify(race_id, may_expire=True) for race_id in others]
+        verified = [await self._verify(race_id, logged=False) for race_id in others]
         missing = sorted(filter(None, verified), key=lambda result: (result.at, result.race))
         for first in range(0, len(missing), RESULTS_A_STEP):
             await self._results.append(missing[first : first + RESULTS_A_STEP])
@@ -98,11 +110,15 @@ class _Rebuild:
         self._report.counted -= 1
         return replace(logged, runs=())
 
-    async def _verify(self, race_id: str, may_expire: bool = False) -> Result | None:
-        """A cancelled race's log `may_expire` between being listed and being read."""
+    async def _verify(self, race_id: str, logged: bool = True) -> Result | None:
+        """A race that is not `logged` as a result may be cancelled, and so expire at any time."""
         try:
             return await self._verifier.result(race_id)
         except InvalidLog as fault:
-            if not (may_expire and isinstance(fault, MissingLog)):
+            if logged or not isinstance(fault, MissingLog):
                 self._report.invalid[race_id] = str(fault)
-            return None
+        except NeedsNewerVersion as newer:
+            if logged:
+                raise
+            self._report.newer[race_id] = newer.unknown
+        return None

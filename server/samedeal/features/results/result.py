@@ -5,6 +5,7 @@ from msgspec import Struct, msgpack
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.views import Kind, SeatStatus
 from samedeal.race.policies import POLICY_OF_KIND
+from samedeal.race.versions import convert_known, require_known_versions
 
 
 class Rating(Struct, frozen=True, array_like=True, gc=False):
@@ -68,6 +69,7 @@ class Result(Struct, frozen=True, array_like=True):
     opening_moves: int | None = None
     against: Comparison | None = None
     own_policy: Policy | None = None
+    rules_version: int = 1
 
     @property
     def policy(self) -> Policy:
@@ -77,4 +79,9 @@ class Result(Struct, frozen=True, array_like=True):
         return next(run for run in self.runs if run.player == player)
 
 
-decode_result = msgpack.Decoder(Result).decode
+def decode_result(stored: bytes) -> Result:
+    """Raises `NeedsNewerVersion`, since a newer ruleset or policy may be counted in another way."""
+    values = msgpack.decode(stored)
+    fields = dict(zip(Result.__struct_fields__, values, strict=False))
+    require_known_versions(fields | {"policy": fields.get("own_policy")})
+    return convert_known(values, Result, "a value in its result")

@@ -105,6 +105,7 @@ def result_of(race_id: str, race: Race, against: Comparison | None = None) -> Re
         opening_moves=len(race.dealt.opening),
         against=against,
         own_policy=None if race.policy == POLICY_OF_KIND[created.kind] else race.policy,
+        rules_version=created.rules_version,
     )
 
 
