@@ -13,7 +13,7 @@ from samedeal.features.results.counting import ResultCounter
 from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.log import ResultLog
 from samedeal.features.results.verifier import result_of
-from samedeal.hosting import repair as repairing
+from samedeal.hosting.repair import damaged_races, repair_log
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live.entries import Head, decode, encode
 from tests.hosting.crashes import append, cut_inside, fork, play, private_store, unguarded_store
@@ -42,7 +42,7 @@ async def damaged_race(folder, torn_commands, torn_in):
         await play(store, keys, race, "stop", player="b")
     await apply_torn_write(folder)
     async with unguarded_store(folder) as store:
-        if not await repairing.damaged_races(store, print):
+        if not await damaged_races(store, print):
             pytest.skip("This Redis does not apply a torn write.")
     return keys, race.events
 
@@ -69,7 +69,7 @@ async def test_a_damaged_race_is_named_repaired_and_counted(
     )
     async with private_store(tmp_path) as store:
         assert await store.logs.read(keys.id) == events
-        assert await ResultLog(store.database).position(keys.id) == 1
+        assert await ResultLog(store.database).serial(keys.id) == 1
         assert await DerivedStore(store.database).cursor() == 1
         [copy] = [key async for key in store.database.scan("sd:*:damaged:*")]
         old = await store.database.call("XRANGE", copy, "-", "+")
@@ -109,7 +109,7 @@ async def test_moves_made_during_a_repair_are_kept(store):
         for command in ["draw", "undo"] * 10:
             await play(store, keys, race, command)
 
-    done, _ = await asyncio.gather(repairing.repair_log(store, keys.id, ()), play_on())
+    done, _ = await asyncio.gather(repair_log(store, keys.id, ()), play_on())
 
     assert done.removed == 1
     assert await store.logs.read(keys.id) == race.events
@@ -139,17 +139,17 @@ async def test_an_end_that_was_torn_after_its_head_is_unlisted_and_counted(store
     succeed(repair, "--redis-url", redis.url)
 
     assert redis.command("EXISTS", *indexes) == 0
-    assert await ResultLog(store.database).position(keys.id) == 1
+    assert await ResultLog(store.database).serial(keys.id) == 1
 
 
 async def test_a_result_that_took_the_place_of_another_is_counted_once(tmp_path):
     async with unguarded_store(tmp_path) as store:
         logs = [finished("a", "b", **MATCH), finished("c", "d", **MATCH)]
         first, second = [result_of(await put(store, log), log.race) for log in logs]
-        await ResultLog(store.database).enter([first])
+        await ResultLog(store.database).append([first])
     cut_inside(tmp_path, b"EXEC")
     async with unguarded_store(tmp_path) as store:
-        await ResultLog(store.database).enter([second, first])
+        await ResultLog(store.database).append([second, first])
         counter = ResultCounter(ResultLog(store.database), EXTENSIONS)
         await counter.catch_up(DerivedStore(store.database))
         before = await derived(store)

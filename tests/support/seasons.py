@@ -3,10 +3,7 @@
 from contextlib import asynccontextmanager
 from random import Random
 
-from samedeal.features.daily.runs import DailyDeals
 from samedeal.features.deals.stock import Seeds
-from samedeal.features.ghosts.ghosts import Ghosts
-from samedeal.features.matchmaking.matchmaker import Matchmaker
 from samedeal.features.profiles.profiles import Profiles
 from samedeal.features.ratings.leaderboards import Leaderboards
 from samedeal.features.results.counted import CountedResults
@@ -74,10 +71,9 @@ class Node:
             services[DerivedStore],
             services[Seeds],
         )
-        self.recorder, self.matchmaker = services[ResultRecorder], services[Matchmaker]
+        self.recorder = services[ResultRecorder]
         self.leaderboards, self.profiles = services[Leaderboards], services[Profiles]
         self.counter, self.counted = services[ResultCounter], services[CountedResults]
-        self.dailies, self.ghosts = services[DailyDeals], services[Ghosts]
 
     def skip(self, ms):
         earlier = self.store.clock.now

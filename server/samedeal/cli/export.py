@@ -13,7 +13,7 @@ import typer
 from samedeal.cli.console import fail, say
 from samedeal.cli.progress import progress_bars
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
-from samedeal.hosting.backup import export as exporting
+from samedeal.hosting.backup.export import write_backup
 from samedeal.hosting.backup.file import BackupProblem
 from samedeal.hosting.backup.restore import is_unfinished
 from samedeal.hosting.repair import damaged_races
@@ -48,7 +48,7 @@ async def _export(store: Store, output: IO[bytes]) -> tuple[int, list[str]]:
     if await is_unfinished(store.database):
         raise BackupProblem("An import into this Redis has not finished, so it is not whole.")
     with progress_bars() as progress:
-        races = await exporting.export(store, output, progress)
+        races = await write_backup(store, output, progress)
         return races, await damaged_races(store, progress)
 
 

@@ -19,7 +19,7 @@ from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.rebuild import rebuild_results
 from samedeal.hosting.backup.export import Progress
 from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
-from samedeal.hosting.backup.restore import restore, vacant
+from samedeal.hosting.backup.restore import claim_empty_redis, restore
 from samedeal.live.store import Store
 
 
@@ -51,7 +51,7 @@ def import_(
 
 
 async def _import(backup: IO[bytes], store: Store) -> tuple[int, dict[str, str]]:
-    async with vacant(store.database):
+    async with claim_empty_redis(store.database):
         with progress_bars() as progress:
             races = await restore(store, _parts(backup, "Importing", progress))
             report = await rebuild_results(store, EXTENSIONS, partial(progress, "Rebuilding"))

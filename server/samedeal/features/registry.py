@@ -7,7 +7,6 @@ from samedeal.web.feature import Feature
 
 _MODULES = (
     "accounts.routes",
-    "bots.keys",
     "bots.routes",
     "deals.feature",
     "games.routes",

@@ -72,10 +72,11 @@ def remove_torn_writes(folder: Path, copies: Path) -> list[Path]:
 
 
 def _torn_spans(path: Path, data: Contents, continued: bool) -> list[slice]:
-    """Each run of Redis begins with SELECT. Since Redis 7.2, a MULTI may come just before it.
+    """The byte ranges of the torn transactions that can be removed.
 
-    A torn transaction stays once a later run has applied it and written more, since those writes
-    may rest on it. `samedeal repair` undoes any harm that it did.
+    Each run of Redis begins with SELECT. Since Redis 7.2, a MULTI may come just before it. A torn
+    transaction stays once a later run has applied it and written more, since those writes may
+    depend on it. `samedeal repair` undoes any harm that it did.
     """
     torn: list[slice] = []
     closed = end = 0  # The first `closed` of `torn` have an EXEC after them.
@@ -134,7 +135,7 @@ def _remove(path: Path, data: Contents, torn: list[slice]) -> None:
 
 
 def _write(path: Path, pieces: Iterable[bytes], like: Path) -> None:
-    """The file gets its name only once it is whole and on disk."""
+    """Writes a file atomically, with the mode and owner of `like`."""
     partial = path.with_name("samedeal.partial")
     try:
         with partial.open("wb") as file:

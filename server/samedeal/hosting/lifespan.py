@@ -9,7 +9,7 @@ import structlog
 
 from samedeal.features.registry import EXTENSIONS, FEATURES
 from samedeal.hosting.installation import open_installation
-from samedeal.hosting.logs import RedisErrors
+from samedeal.hosting.log_output import RedisErrors
 from samedeal.hosting.memory import GarbageCollector
 from samedeal.infra.workers import Workers
 from samedeal.live.upkeep import Upkeep
@@ -22,7 +22,7 @@ log = structlog.get_logger()
 
 @asynccontextmanager
 async def open_services(config: Config) -> AsyncIterator[Services]:
-    """Nothing runs unasked until `run_in_background`."""
+    """No background work runs until `run_in_background`."""
     async with open_installation(config.redis_url, config.redis_replicas) as store:
         store.database.on_error_reply = RedisErrors().note
         with closing(Workers()) as workers:

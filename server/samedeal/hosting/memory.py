@@ -1,7 +1,7 @@
-"""When the garbage collector runs. It stops every race for as long as it takes.
+"""Schedules garbage collection, which pauses every race while it runs.
 
-Young objects are collected often, so that there are never many. A full collection reads all that
-the process holds, so it waits until there is much to free: closed sockets, which hold cycles.
+Young objects are collected often, so that there are never many. A full collection reads the whole
+heap, so it waits until many sockets have closed: their reference cycles are most of the garbage.
 """
 
 import asyncio
@@ -19,8 +19,8 @@ _YOUNG_COLLECTIONS_A_SECOND = 10
 _YOUNG_COLLECTIONS_A_FULL = 600 * _YOUNG_COLLECTIONS_A_SECOND
 
 
-def settle_collector() -> None:
-    """What is loaded by now lives for ever, so the collector need not look at it again."""
+def configure_collector() -> None:
+    """Excludes all that is loaded by now from collection, since it lives as long as the process."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS, 0, _YOUNG_COLLECTIONS_A_FULL)
@@ -31,7 +31,7 @@ class GarbageCollector:
         self._rooms = hub.rooms
 
     async def run(self) -> NoReturn:
-        """Python's own trigger is growth, which misses objects that only replace others."""
+        """Python collects only when the heap grows, so it misses objects that replace others."""
         peak = closed_before = 0
         while True:
             for _ in range(_YOUNG_COLLECTIONS_A_SECOND):

@@ -15,21 +15,26 @@ from websockets import http11
 
 from samedeal.features.registry import FEATURES
 from samedeal.hosting.lifespan import open_services, run_in_background
-from samedeal.hosting.logs import configure_logs
-from samedeal.hosting.memory import settle_collector
+from samedeal.hosting.log_output import configure_logs
+from samedeal.hosting.memory import configure_collector
 from samedeal.infra.pacer import Pacer
 from samedeal.protocol.limits import HEADER_BYTES
 from samedeal.web.app import create_app
 from samedeal.web.config import Config
-from samedeal.web.pacing import PacedHttpProtocol
+from samedeal.web.paced_http import PacedHttpProtocol
 from samedeal.web.services import Services
 from samedeal.web.transport import DEAD_PEER_S, HandshakeProtocol
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 BACKLOG = 4096
 
 _GRACE_S = 1
 _MOST_FILES = 2**20
+
+
+def stop_signals() -> list[signal.Signals]:
+    """SIGHUP is left out if it is ignored, as it is under `nohup`."""
+    ignores_hangup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    return [signal.SIGINT, signal.SIGTERM, *([] if ignores_hangup else [signal.SIGHUP])]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -39,7 +44,7 @@ def listen(host: str, port: int) -> socket.socket:
     listener = socket.create_server(
         (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=both
     )
-    # Inherited by each connection. Nothing else frees one whose peer neither reads nor closes.
+    # Each connection inherits this time-out, which closes it if its peer neither reads nor closes.
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_PEER_S * 1000)
     return listener
@@ -93,14 +98,13 @@ class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """uvicorn would raise the signal again at the end, before Redis has been stopped."""
-        for each in STOP_SIGNALS:
-            if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
-                asyncio.get_running_loop().add_signal_handler(each, self._stop)
+        for each in stop_signals():
+            asyncio.get_running_loop().add_signal_handler(each, self._stop)
         yield
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        settle_collector()
+        configure_collector()
         self._on_ready()
 
     def _stop(self) -> None:

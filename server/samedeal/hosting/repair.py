@@ -5,14 +5,14 @@ is replaced only by entries that match that checksum, and a repair never guesses
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeAlias
 
 from msgspec import MsgspecError, Struct
 
 from samedeal.hosting import aof
+from samedeal.hosting.backup.export import Progress
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Script
 from samedeal.live.effects import Effect
@@ -23,15 +23,12 @@ from samedeal.race.state import Race
 from samedeal.records.faults import Impossible
 from samedeal.records.judging import judge
 
-# The name of a stage, how much of it is done, and how much there is.
-Progress: TypeAlias = Callable[[str, int, int], object]
-
 _PAGE = 500
 _REPAIR = Script(__package__, "repair")
 
 
 class Repair(Struct):
-    """Numbers of entries. `restored` ones were not in the log, and `copy` is the old log's key."""
+    """How many entries were kept, removed and restored. `copy` is the key of the old log."""
 
     kept: int
     removed: int
@@ -97,7 +94,7 @@ async def repair_indexes(store: Store, progress: Progress) -> None:
 
 
 async def _race_ids(store: Store) -> list[str]:
-    """Also of races that have only a head."""
+    """Every race's id, also where only its head is left."""
     heads = {key.rpartition(":")[2] async for key in store.database.scan("sd:{*}:head:*")}
     return sorted(heads | {race_id async for race_id in store.logs.race_ids()})
 
@@ -125,9 +122,9 @@ async def _stored_entries(store: Store, keys: RaceKeys) -> list[Entry]:
 def _acknowledged(
     head: bytes | None, stored: Sequence[Entry], written: Sequence[Entry]
 ) -> list[Entry] | None:
-    """Of two entries with one `seq`, the torn one was written first."""
+    """The entries that match the head's checksum. Of two with one `seq`, the first was torn."""
     if head is None:
-        # A first append was torn. With too little of it to make a race, nobody has seen any.
+        # The first append was torn. One entry alone is no race, so nobody has seen it.
         return list(stored) if len(stored) > 1 else []
     length = int(head.partition(b":")[0])
     for candidates in (stored, [*stored, *written]):
@@ -147,7 +144,10 @@ def _judged(entries: Iterable[Entry]) -> Race | None:
 async def _run(
     store: Store, keys: RaceKeys, head: bytes | None, commands: Sequence[Effect], copy: str = ""
 ) -> bool:
-    """With a `copy`, the log is moved there first. False if the race has gone on meanwhile."""
+    """Runs the commands atomically. With a `copy`, the log is first moved to that key.
+
+    Returns False, and changes nothing, if the head has changed meanwhile.
+    """
     touched = [keys.head, keys.log, copy or keys.log, *{command[1] for command in commands}]
     words: list[Argument] = [word for command in commands for word in (len(command), *command)]
     return bool(await store.database.run(_REPAIR, touched, head or "", int(bool(copy)), *words))

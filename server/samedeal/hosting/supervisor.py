@@ -13,8 +13,8 @@ from multiprocessing.process import BaseProcess
 import structlog
 from prometheus_client.multiprocess import mark_process_dead
 
-from samedeal.hosting.logs import configure_logs
-from samedeal.hosting.node import STOP_SIGNALS, run_node
+from samedeal.hosting.log_output import configure_logs
+from samedeal.hosting.node import run_node, stop_signals
 from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.workers import when_parent_ends
 from samedeal.web.config import Config
@@ -31,14 +31,13 @@ def supervise(
 ) -> None:
     configure_logs(config.json_logs)
     stopping = threading.Event()
-    for each in STOP_SIGNALS:
-        if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
-            signal.signal(each, lambda *_: stopping.set())
+    for each in stop_signals():
+        signal.signal(each, lambda *_: stopping.set())
     context = multiprocessing.get_context("spawn")
     heard, ready = context.Pipe(duplex=False)
 
     def start() -> BaseProcess:
-        process = context.Process(target=_work, args=(config, listener, ready))
+        process = context.Process(target=_run_child, args=(config, listener, ready))
         process.start()
         return process
 
@@ -60,7 +59,7 @@ def supervise(
         _stop_all(processes)
 
 
-def _work(config: Config, listener: socket.socket, ready: Connection) -> None:
+def _run_child(config: Config, listener: socket.socket, ready: Connection) -> None:
     when_parent_ends(lambda: os.kill(os.getpid(), signal.SIGTERM))
     try:
         run_node(config, listener, lambda: ready.send(1))

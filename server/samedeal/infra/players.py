@@ -18,12 +18,11 @@ _INSTALLATION = "sd:{players}:installation"
 
 LINK_LIFE_MS = 10 * 60 * 1000
 
-_ADD, _AUTHENTICATE = Script(__package__, "add_player"), Script(__package__, "authenticate")
-_RENAME, _ERASE, _REDEEM = (
-    Script(__package__, "rename"),
-    Script(__package__, "erase_player"),
-    Script(__package__, "redeem_link"),
-)
+_ADD = Script(__package__, "add_player")
+_AUTHENTICATE = Script(__package__, "authenticate")
+_RENAME = Script(__package__, "rename")
+_ERASE = Script(__package__, "erase_player")
+_REDEEM = Script(__package__, "redeem_link")
 
 
 def tokens_of(player_id: str) -> str:
@@ -64,7 +63,7 @@ class Players:
         return bool(await self._database.call("HEXISTS", TOKENS, token_hash(token)))
 
     async def installation(self, create: bool) -> str:
-        """This installation's id, or "". It comes with a player, so an unused Redis stays empty."""
+        """This installation's id, or "". Only a sign-in creates it, so a new Redis is empty."""
         if create:
             await self._database.call("SET", _INSTALLATION, new_id(), "NX")
         return bytes(await self._database.call("GET", _INSTALLATION) or b"").decode()
@@ -78,7 +77,7 @@ class Players:
             await self._remove_from_play(player_id)
 
     async def erase(self, player_id: str) -> None:
-        """What is left is an id in some logs, which nothing leads from or to."""
+        """Removes the name and tokens. Only the id remains, in the logs of the player's races."""
         keys = (NAMES, BOTS, BANS, TOKENS, tokens_of(player_id), _link_of(player_id))
         await self._database.run(_ERASE, keys, player_id)
         await self._remove_from_play(player_id)
@@ -90,7 +89,7 @@ class Players:
         return code
 
     async def linked(self, code: str) -> Player:
-        """Whose code it is. Asking does not use it up."""
+        """The player whose code it is. This does not use up the code."""
         player = await self.find(code[:ID_LENGTH])
         stored = player and await self._database.call("GET", _link_of(player.id))
         if player is None or stored != token_hash(code).encode():
@@ -106,7 +105,7 @@ class Players:
         return Credentials(player.id, player.name, player.bot, token)
 
     async def find(self, player_id: str, even_banned: bool = False) -> Player | None:
-        """The id may be any text."""
+        """None for an unknown player. The id may be any text."""
         name = await self._database.call("HGET", NAMES, player_id) if is_id(player_id) else None
         if not name or (not even_banned and await self.barred([player_id])):
             return None

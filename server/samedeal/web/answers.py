@@ -34,7 +34,7 @@ def json_answer(value: object, status: int = 200) -> Response:
 
 
 def status_of(refusal: Refusal) -> int:
-    """Any other code says that the race is not in a state to allow the request."""
+    """An unlisted code means that the race's state does not allow the request, so it is a 409."""
     return _STATUSES.get(refusal.code, _CONFLICT)
 
 

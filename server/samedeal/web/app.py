@@ -22,7 +22,7 @@ from samedeal.web.headers import DefaultHeaders
 from samedeal.web.rendering import error_page, load_templates
 from samedeal.web.routing import api_routes
 from samedeal.web.services import Services, services_of
-from samedeal.web.stopping import RefuseWhenCutShort
+from samedeal.web.shutdown import RefuseOnShutdown
 from samedeal.web.throttle import Limit
 
 _HTTP_ERRORS = {404: Refusal.of("no_such_address"), 405: Refusal.of("method_not_allowed")}
@@ -44,7 +44,7 @@ def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
         middleware=[
             Middleware(DefaultHeaders),
             Middleware(WriteCookies, services.config.cookie_life_s),
-            Middleware(RefuseWhenCutShort, services.stopping),
+            Middleware(RefuseOnShutdown, services.stopping),
             Middleware(GZipMiddleware, compresslevel=6),
             Middleware(CountRequests),
         ],

@@ -17,7 +17,7 @@ _RETRY_MS = 2000
 
 
 class Budget:
-    """Bytes held at once, in all and for one address."""
+    """Limits the bytes held at once, in total and for each address."""
 
     def __init__(self, what: str, total: int, share: int | None) -> None:
         self._what = what

@@ -17,7 +17,7 @@ _CHANGES = "samedeal.cookie_changes"
 
 
 def has_cookies(connection: HTTPConnection) -> bool:
-    """Of any installation. Without one, there is no need to ask Redis for this one's name."""
+    """Whether any installation's cookie came. If not, Redis need not be asked for our name."""
     return any(name.startswith(SHARED_NAME) for name in connection.cookies)
 
 

@@ -1,4 +1,4 @@
-"""uvicorn's httptools protocol, with limits on a request's head, and declining upgrades properly.
+"""uvicorn's httptools protocol, with limits on a request's head and on protocol upgrades.
 
 None of this can be middleware, which sees a request only once its whole head is in memory.
 """
@@ -30,7 +30,7 @@ class HttpProtocol(HttpToolsProtocol):
     _in_head = False
     _parsing_over = False
     _header_bytes = 0
-    # Read since the last whole head or piece of a body. The parser buffers a header until it ends.
+    # Bytes read since the last whole head or body chunk. The parser buffers unfinished headers.
     _pending_bytes = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -108,7 +108,7 @@ class HttpProtocol(HttpToolsProtocol):
             self.parser.feed_data(data)
         except HttpParserUpgrade as upgrade:
             if self._declines_upgrade():
-                # The parser skips the body of any upgrade, so a new one reads the request without.
+                # The parser skips the body of any upgrade, so parse it again without Upgrade.
                 head, self.parser = self._head_without_upgrade(), HttpRequestParser(self)
                 return head + data[upgrade.args[0] :]
             self.handle_websocket_upgrade()

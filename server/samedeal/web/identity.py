@@ -21,23 +21,27 @@ class StaleCookie(Refusal):
 
 
 async def player_of(connection: HTTPConnection, page: bool = False) -> Player | None:
-    """None without a token. A wrong one raises `Refusal`, as does that of a player not named.
+    """The caller, or None without a token.
 
-    A `page` takes the cookie also after a link from another site, which cannot read the answer.
+    Raises `Refusal` for a wrong token, and if the caller is not the player whom their page shows.
+    For a `page`, the cookie also counts after a link from another site, which cannot read it.
     """
     if (token := _bearer_token(connection)) is not None:
         player: Player | None = await services_of(connection).store.players.authenticate(token)
     else:
         player = await _cookie_player(connection) if page or from_own_origin(connection) else None
-    named = _named_player(connection)
-    if named and named != (player.id if player else VISITOR):
-        raise await _not_the_named(connection, named, player)
+    expected = _expected_player(connection)
+    if expected and expected != (player.id if player else VISITOR):
+        raise await _wrong_player(connection, expected, player)
     return player
 
 
 async def check_sign_in(connection: HTTPConnection) -> None:
-    """Signing in replaces the cookie, which may be the only key to a player whom no page showed."""
-    if not _named_player(connection):
+    """Refuses if the browser has become a player whom this page does not show.
+
+    Signing in replaces the cookie, which may be the only key to that player.
+    """
+    if not _expected_player(connection):
         return
     if not from_own_origin(connection):
         raise setup_faults.wrong_host(connection)
@@ -83,7 +87,8 @@ async def _cookie_player(connection: HTTPConnection) -> Player | None:
             return None  # The shared cookie is another installation's.
         cookies.set_cookie(connection, name, None)
         raise StaleCookie from None
-    # Browsers drop a cookie after 400 days. A POST may wait long, and would then undo a sign-in.
+    # Renew the cookie, which browsers drop after 400 days. Only a GET does it, since a slow POST
+    # could overwrite a later sign-in.
     if player and connection.scope.get("method") == "GET":
         name = name if own else await cookies.own_name(connection, create=True)
         cookies.set_cookie(connection, name, token)
@@ -91,31 +96,33 @@ async def _cookie_player(connection: HTTPConnection) -> Player | None:
 
 
 async def _clear_shared_cookie(connection: HTTPConnection) -> None:
-    """Only if it is this installation's. Left there, it would bring its player back."""
+    """Clears the old cookie if it is this installation's, or it would sign its player back in."""
     token = connection.cookies.get(cookies.SHARED_NAME)
     if token and await services_of(connection).store.players.knows(token):
         cookies.set_cookie(connection, cookies.SHARED_NAME, None)
 
 
-def _named_player(connection: HTTPConnection) -> str | None:
-    """A browser cannot give a socket a header."""
+def _expected_player(connection: HTTPConnection) -> str | None:
+    """The player whom the page shows. A socket names them in its query, as it has no headers."""
     if connection.scope["type"] == "websocket":
         return connection.query_params.get(PLAYER_PARAMETER)
     return connection.headers.get(PLAYER_HEADER)
 
 
-async def _not_the_named(connection: HTTPConnection, named: str, player: Player | None) -> Refusal:
+async def _wrong_player(
+    connection: HTTPConnection, expected: str, player: Player | None
+) -> Refusal:
     if player:
         return Refusal.of("other_player")
     if not from_own_origin(connection):
         return setup_faults.wrong_host(connection)
-    if await services_of(connection).store.players.find(named):
+    if await services_of(connection).store.players.find(expected):
         return setup_faults.no_cookie()
     return StaleCookie()
 
 
 async def visitor(request: Request) -> Player | None:
-    """Who a page is for. With a stale cookie that is nobody."""
+    """The player who asks for a page. None without a cookie, or with a stale one."""
     state = request.state
     if not hasattr(state, "visitor"):
         state.visitor = None

@@ -11,7 +11,7 @@ _STATIC_IMPORT = re.compile(r'^(?:import|export|\}) (?:[^"\n]*\bfrom )?"(\.[^"]+
 
 @cache
 def imports_of(*entries: str) -> tuple[str, ...]:
-    """The entries and all that they import, as paths in the static folder. Not `import()`."""
+    """The entries and their static imports, recursively, as paths in the static folder."""
     found = list(entries)
     for module in found:
         source = (STATIC / module).read_text(encoding="utf-8")

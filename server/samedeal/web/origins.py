@@ -6,7 +6,7 @@ from samedeal.web.services import services_of
 
 
 def from_own_origin(connection: HTTPConnection) -> bool:
-    """A browser names the origin of any request that could change something."""
+    """Whether a request comes from this site. Browsers send `Origin` with all that can write."""
     origin, site = connection.headers.get("origin"), connection.headers.get("sec-fetch-site")
     if origin is None or site == "same-origin":
         return site in (None, "none", "same-origin")
@@ -21,7 +21,7 @@ def public_origin(connection: HTTPConnection) -> str:
 
 
 def is_https(connection: HTTPConnection) -> bool:
-    """For the visitor's own cookie only, so a proxy's header is believed whoever sends it."""
+    """Any proxy's header is trusted here, since this only sets a flag on the sender's cookie."""
     headers = connection.headers
     told = headers.get("origin") or headers.get("x-forwarded-proto") or public_origin(connection)
     return told.startswith("https")

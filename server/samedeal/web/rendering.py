@@ -66,7 +66,7 @@ async def render_html(request: Request, template: str, /, **context: object) -> 
 async def error_page(
     request: Request, status: int, message: str, heading: str | None = None
 ) -> Response:
-    # The error may be the very one that keeps the visitor from being known.
+    # Identifying the visitor may be what failed. The page is then rendered for nobody.
     with suppress(Refusal):
         await visitor(request)
     heading = heading or _HEADINGS.get(status, "That did not work")

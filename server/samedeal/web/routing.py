@@ -109,7 +109,7 @@ class Endpoint(_Route):
     merges: str | None = None
 
     async def serve(self, request: Request) -> Response:
-        # The body comes first, so that a slow one holds no turn and outlasts no ban.
+        # The body comes first, so that a slow one holds no slot and outlasts no ban.
         async with services_of(request).bodies.read(request, self.body_bytes) as body:
             return await self._answer(request, body)
 
@@ -125,7 +125,7 @@ class Endpoint(_Route):
             services.throttle.spend(request, self.limit)
         if "body" in hints:
             known["body"] = _decode(body, hints["body"])
-        async with services.throttle.turn(request, self.path, self.limit):
+        async with services.throttle.slot(request, self.path, self.limit):
             answer = await self.call(request, known)
         if self.merges:
             parts = [answer, *await sections(request, self.merges, known.get("viewer"))]

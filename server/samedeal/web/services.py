@@ -51,7 +51,7 @@ class Services:
         return service
 
     def add(self, service: object) -> None:
-        """For one that needs more than other services."""
+        """Adds a service that cannot be built from other services alone."""
         self._by_class[type(service)] = service
 
 

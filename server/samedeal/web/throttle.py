@@ -1,4 +1,4 @@
-"""What one address may ask of this process. A class of 40 behind one address fits with room."""
+"""Rate limits for each address. They leave room for a class of 40 behind one address."""
 
 import asyncio
 from collections import Counter
@@ -40,28 +40,28 @@ class Limit(Enum):
 class Throttle:
     def __init__(self, enabled: bool) -> None:
         self.enabled = enabled
-        self._allowances: dict[tuple[str, Limit], TokenBucket] = {}
+        self._buckets: dict[tuple[str, Limit], TokenBucket] = {}
         self._sockets: Counter[str] = Counter()
-        self._turns = Semaphores(_HEAVY_AT_ONCE)
+        self._slots = Semaphores(_HEAVY_AT_ONCE)
 
     def spend(self, connection: HTTPConnection, limit: Limit, cost: float = 1) -> None:
         if not self.enabled:
             return
         key = (address_of(connection), limit)
-        allowance = self._allowances.get(key)
-        if allowance is None:
-            allowance = self._allowances[key] = TokenBucket(limit.rate)
-        if wait_ms := allowance.spend(cost):
+        bucket = self._buckets.get(key)
+        if bucket is None:
+            bucket = self._buckets[key] = TokenBucket(limit.rate)
+        if wait_ms := bucket.spend(cost):
             raise Refusal.of("too_many_requests", what=limit.what, retry_after_ms=wait_ms)
 
-    def turn(
+    def slot(
         self, connection: HTTPConnection, route: str, limit: Limit | None
     ) -> AbstractAsyncContextManager[None]:
-        """An address's requests to a heavy route wait for each other, so that nobody else does."""
-        # A new race is heavy only while its deal is searched for, and the dealer shares that out.
+        """Limits an address's concurrent requests to a heavy route, so others need not wait."""
+        # A new race is heavy only while its deal is searched for, which is queued fairly elsewhere.
         if not self.enabled or limit in (None, Limit.RACES):
             return nullcontext()
-        return self._turns[address_of(connection), route]
+        return self._slots[address_of(connection), route]
 
     def socket(self, connection: HTTPConnection) -> AbstractContextManager[None]:
         """It outlives the request, so it keeps only the address."""
@@ -82,20 +82,18 @@ class Throttle:
     async def run(self) -> NoReturn:
         while True:
             await asyncio.sleep(_FORGET_EVERY_S)
-            self._allowances = {
-                key: allowance
-                for key, allowance in self._allowances.items()
-                if not allowance.untouched
+            self._buckets = {
+                key: bucket for key, bucket in self._buckets.items() if not bucket.untouched
             }
 
 
 def address_of(connection: HTTPConnection) -> str:
-    return _subscriber(connection.client.host) if connection.client else ""
+    return _network_of(connection.client.host) if connection.client else ""
 
 
 @lru_cache(maxsize=1024)
-def _subscriber(host: str) -> str:
-    """An IPv6 subscriber has a whole /64 to pick addresses from."""
+def _network_of(host: str) -> str:
+    """An IPv6 address counts as its /64, since one subscriber can use any address in it."""
     try:
         address = ip_address(host)
     except ValueError:

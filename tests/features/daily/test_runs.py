@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from samedeal.features.daily.days import DAY_MS, day_at, end_of, read_day, streak
+from samedeal.features.daily.runs import DailyDeals
 from samedeal.features.daily.storage import DailyStorage
 from samedeal.features.daily.wire import Streak
 from samedeal.protocol.api import Player
@@ -25,14 +26,16 @@ def set_time(node, at):
 async def dailies(node):
     set_time(node, NOON)
     await node.stock("monday", "tuesday")
-    return node.dailies
+    return node.services[DailyDeals]
 
 
 async def test_everybody_gets_one_run_of_one_deal_with_a_salt_of_its_own(redis, node, dailies):
     await node.stock(*"abcdef")
     async with open_node(redis.url) as other:
         set_time(other, NOON)
-        asks = [each.dailies.run("munger", p) for p in (ANN, BOB) for each in (node, other)]
+        asks = [
+            each.services[DailyDeals].run("munger", p) for p in (ANN, BOB) for each in (node, other)
+        ]
         race_ids = await asyncio.gather(*asks)
     assert race_ids[::2] == race_ids[1::2]
     ann, bob = [await node.hub.race(each) for each in race_ids[::2]]
@@ -130,7 +133,7 @@ async def test_nothing_gives_away_the_deal_or_the_run_before_the_day_is_over(api
     assert (await api.post(f"{path}/hint", ann)).status_code == 409
     await socket.play(["draw", "stop"])
 
-    day = backstage.dailies.today
+    day = backstage.services[DailyDeals].today
     if end_of(day) != race["embargo_until"]:
         pytest.skip("The day ended during the test.")
     own = (await api.get("/daily?game=munger", ann)).json()

@@ -6,9 +6,10 @@ from io import BytesIO
 import pytest
 
 from samedeal.features.daily.days import day_at, end_of
+from samedeal.features.daily.runs import DailyDeals
 from samedeal.features.daily.seeds import AHEAD_MS
 from samedeal.features.daily.storage import DailyStorage
-from samedeal.hosting.backup.export import export
+from samedeal.hosting.backup.export import write_backup
 from samedeal.protocol.api import Player
 from samedeal.rules.games import GAMES
 from tests.records.logs import NOON
@@ -39,7 +40,9 @@ async def stocked(node):
 async def test_a_crowd_on_two_nodes_searches_once(redis, stocked):
     before = await seeds_left(stocked)
     async with open_node(redis.url) as other:
-        asks = [each.dailies.seeds.seed(DAY, "munger") for each in (stocked, other) * 100]
+        asks = [
+            each.services[DailyDeals].seeds.seed(DAY, "munger") for each in (stocked, other) * 100
+        ]
 
         assert set(await asyncio.gather(*asks)) == {"first-munger"}
     assert await seeds_left(stocked) == before - 1
@@ -48,7 +51,7 @@ async def test_a_crowd_on_two_nodes_searches_once(redis, stocked):
 async def test_a_search_whose_process_died_is_taken_over(redis, stocked):
     assert await DailyStorage(stocked.store.database).search_lease(DAY, "munger").take()
     [lease] = redis.command("KEYS", "*search*")
-    asking = asyncio.create_task(stocked.dailies.seeds.seed(DAY, "munger"))
+    asking = asyncio.create_task(stocked.services[DailyDeals].seeds.seed(DAY, "munger"))
 
     assert not (await asyncio.wait([asking], timeout=0.3))[0]
     redis.command("PEXPIRE", lease, 1)
@@ -56,7 +59,7 @@ async def test_a_search_whose_process_died_is_taken_over(redis, stocked):
 
 
 async def test_tomorrows_deals_are_found_once_in_the_last_hour(redis, stocked):
-    dailies = stocked.dailies
+    dailies = stocked.services[DailyDeals]
     await dailies.run("munger", ANN)
     before = await seeds_left(stocked)
 
@@ -67,7 +70,7 @@ async def test_tomorrows_deals_are_found_once_in_the_last_hour(redis, stocked):
     async with open_node(redis.url) as other:
         for each in (stocked, other):
             set_time(each, end_of(DAY) - AHEAD_MS)
-        await asyncio.gather(dailies.seeds.prepare(), other.dailies.seeds.prepare())
+        await asyncio.gather(dailies.seeds.prepare(), other.services[DailyDeals].seeds.prepare())
     set_time(stocked, end_of(DAY))
     run = await stocked.hub.race(await dailies.run("munger", ANN))
 
@@ -76,7 +79,7 @@ async def test_tomorrows_deals_are_found_once_in_the_last_hour(redis, stocked):
 
 
 async def test_a_day_without_a_daily_run_prepares_nothing(stocked):
-    dailies = stocked.dailies
+    dailies = stocked.services[DailyDeals]
     await dailies.run("munger", ANN)
     set_time(stocked, end_of(DAY) - 1)
     await dailies.seeds.prepare()
@@ -89,12 +92,12 @@ async def test_a_day_without_a_daily_run_prepares_nothing(stocked):
 
 
 async def test_a_backup_holds_todays_deal_and_not_tomorrows(stocked):
-    await stocked.dailies.run("munger", ANN)
+    await stocked.services[DailyDeals].run("munger", ANN)
     set_time(stocked, end_of(DAY) - 1)
-    await stocked.dailies.seeds.prepare()
+    await stocked.services[DailyDeals].seeds.prepare()
     tomorrows = await DailyStorage(stocked.store.database).reserved_seed(DAY + 1, "munger")
 
-    await export(stocked.store, file := BytesIO(), lambda *_: None)
+    await write_backup(stocked.store, file := BytesIO(), lambda *_: None)
 
     backup = gzip.decompress(file.getvalue())
     assert b64encode(b"first-munger") in backup

@@ -146,7 +146,7 @@ async def test_the_nearest_is_found_among_those_who_have_gone(queue):
             assert abs(rating - waiting.pop(found.players[0])) == gap
         if number % 4 == 0 and waiting:
             del waiting[gone := random.choice(list(waiting))]
-            await queue.step_away("munger", gone, 0)
+            await queue.end_lease("munger", gone, 0)
 
 
 async def test_tickets_from_before_the_index_keep_their_places(redis, node, queue):

@@ -3,7 +3,7 @@ from itertools import chain
 
 import pytest
 
-from samedeal.features.matchmaking.matchmaker import READY_WITHIN_MS
+from samedeal.features.matchmaking.matchmaker import READY_WITHIN_MS, Matchmaker
 from samedeal.features.matchmaking.queue import PLACE_KEPT_MS, Queue
 from samedeal.infra.keys import new_id
 from samedeal.protocol.to_server import Ready, Stop
@@ -82,7 +82,9 @@ async def test_the_queue_refuses_visitors_bots_and_unknown_games(api):
 
 def wait(node, player, wait_s=45, game="munger"):
     never = asyncio.get_running_loop().create_future()
-    return asyncio.ensure_future(node.matchmaker.wait(game, player, never, lambda: None, wait_s))
+    return asyncio.ensure_future(
+        node.services[Matchmaker].wait(game, player, never, lambda: None, wait_s)
+    )
 
 
 async def matched(node, *players):
@@ -196,7 +198,7 @@ async def test_an_unreadied_match_is_cancelled_and_the_other_keeps_their_place(n
 
 async def test_leaving_the_queue_cancels_a_match_that_was_just_made(node):
     race_id = await matched(node, "ann", "bob")
-    await node.matchmaker.leave("bob")
+    await node.services[Matchmaker].leave("bob")
     assert (await node.hub.race(race_id)).status == "cancelled"
     assert await matched(node, "ann", "cy") != race_id
 
@@ -206,7 +208,7 @@ async def test_a_racer_is_not_paired_again_until_their_run_has_ended(node):
     for player in ("ann", "bob"):
         await node.hub.command(race_id, player, Ready())
     node.skip(3000)
-    await node.matchmaker.leave("ann")
+    await node.services[Matchmaker].leave("ann")
     assert await asyncio.gather(wait(node, "ann", 0.3), wait(node, "cy", 0.3)) == [None, None]
     await node.hub.command(race_id, "ann", Stop(1))
     assert await matched(node, "ann", "cy") != race_id

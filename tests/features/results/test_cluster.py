@@ -1,5 +1,7 @@
 import asyncio
 
+from samedeal.features.daily.runs import DailyDeals
+from samedeal.features.matchmaking.matchmaker import Matchmaker
 from samedeal.features.ratings.rankings import by_rating
 from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.rebuild import rebuild_results
@@ -26,12 +28,14 @@ async def test_every_script_of_the_league_runs_on_a_cluster(tmp_path):
 
             await node.stock("one", "two", "three")
             never = asyncio.get_running_loop().create_future()
-            waits = (node.matchmaker.wait("munger", each, never, list) for each in "xy")
+            waits = (node.services[Matchmaker].wait("munger", each, never, list) for each in "xy")
             first, second = await asyncio.gather(*waits)
             assert first.race == second.race
-            await node.matchmaker.leave("y")
-            assert await node.matchmaker.wait("munger", "x", never, list, wait_s=0) is None
-            assert await node.dailies.run("munger", Player(cy, "Cy", False))
+            await node.services[Matchmaker].leave("y")
+            assert (
+                await node.services[Matchmaker].wait("munger", "x", never, list, wait_s=0) is None
+            )
+            assert await node.services[DailyDeals].run("munger", Player(cy, "Cy", False))
 
             assert (await accounts.redeem_link(await accounts.new_link(ann))).id == ann
             await accounts.rename(ann, "Zoë")

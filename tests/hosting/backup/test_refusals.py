@@ -11,9 +11,9 @@ import pytest
 from samedeal.cli.export import export
 from samedeal.cli.import_ import import_
 from samedeal.features.deals.stock import Seeds
-from samedeal.hosting.backup import export as exporting
+from samedeal.hosting.backup.export import write_backup
 from samedeal.hosting.backup.file import BackupProblem, read_parts
-from samedeal.hosting.backup.restore import vacant
+from samedeal.hosting.backup.restore import claim_empty_redis
 from samedeal.infra.redis.subscriber import Listener
 from samedeal.live.store import open_store
 from tests.support.commands import invoke
@@ -74,7 +74,7 @@ async def test_a_redis_with_data_is_left_alone(redis, store, key):
     await Seeds(store.database).add("munger", "fair", "a seed")
 
     with pytest.raises(BackupProblem, match="already has data"):
-        async with vacant(store.database):
+        async with claim_empty_redis(store.database):
             pass
 
     assert redis.command("DBSIZE") == 2
@@ -87,7 +87,7 @@ async def test_a_redis_that_a_server_listens_to_is_refused(store):
     await subscribed.wait()
 
     with pytest.raises(BackupProblem, match="Stop it first"):
-        async with vacant(store.database):
+        async with claim_empty_redis(store.database):
             pass
 
     listening.cancel()
@@ -132,4 +132,4 @@ async def test_a_cluster_that_is_moving_a_slot_is_not_exported(cluster):
 
     async with open_store(cluster.url) as store:
         with pytest.raises(BackupProblem, match="moving slots"):
-            await exporting.export(store, io.BytesIO(), print)
+            await write_backup(store, io.BytesIO(), print)

@@ -10,7 +10,7 @@ from samedeal.cli.audit import audit
 from samedeal.cli.import_ import import_
 from samedeal.cli.rebuild import rebuild
 from samedeal.features.deals.stock import Seeds
-from samedeal.hosting.backup.export import export
+from samedeal.hosting.backup.export import write_backup
 from samedeal.hosting.backup.file import read_parts
 from samedeal.hosting.backup.restore import restore
 from samedeal.infra.keys import RaceKeys
@@ -27,7 +27,7 @@ FORMAT_1 = Path(__file__).parent / "format-1.samedeal"
 
 async def backup_of(store):
     file = io.BytesIO()
-    await export(store, file, lambda *_: None)
+    await write_backup(store, file, lambda *_: None)
     return file
 
 

@@ -1,1 +1,1 @@
-"""Becoming a player, and looking after that identity."""
+"""Players' identities: creation, names, device links and erasure."""

@@ -1,4 +1,4 @@
-"""Routes by which players get an identity, and look after it."""
+"""Routes that create, rename, link and erase players."""
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -76,7 +76,7 @@ async def redeem_link(players: Players, request: Request, body: Redemption) -> C
 
 @feature.page("/link/{code}")
 async def device_link(players: Players, request: Request, code: str) -> Response:
-    """Opening it uses nothing up, so a chat's link preview does no harm."""
+    """Opening the page does not use up the code, so a chat's link preview does no harm."""
     player = await players.linked(code)
     return await render(request, "link.html", player=player, code=code)
 

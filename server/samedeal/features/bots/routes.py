@@ -2,6 +2,7 @@
 
 from samedeal.features.bots import hints, seating
 from samedeal.features.bots.runner import BotRunner
+from samedeal.features.bots.storage import index_bot_race
 from samedeal.infra.jobs import JobQueue
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
@@ -11,6 +12,8 @@ from samedeal.web.throttle import Limit
 
 feature = Feature(__package__)
 feature.run_in_background(BotRunner)
+feature.index(index_bot_race)
+feature.leave_out_of_backups(r"\{\d+\}:(bots|(hints|bots-lease):.*)")
 
 
 @feature.post("/races/{race_id}/bots", status=201, limit=Limit.BOTS)

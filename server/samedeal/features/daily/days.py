@@ -22,7 +22,7 @@ def end_of(day: int) -> int:
 
 
 def embargo_end(day: int) -> int:
-    """When a daily run that began at the day's last moment has had its full time."""
+    """The time at which a run that began at the day's last moment must have ended."""
     return end_of(day) + (DAILY_COUNTDOWN_S + DAILY_TIME_LIMIT_S) * 1000
 
 
@@ -31,7 +31,7 @@ def date_of(day: int) -> date:
 
 
 def read_day(text: str | None, today: int) -> int:
-    """Today, without a text."""
+    """The day that an ISO date names. Without a text, today."""
     try:
         day = today if text is None else (date.fromisoformat(text) - _FIRST).days
     except ValueError:
@@ -42,7 +42,7 @@ def read_day(text: str | None, today: int) -> int:
 
 
 def streak(days: Sequence[int], today: int) -> Streak:
-    """`days` are in order. A streak stands until a whole day has passed without a run."""
+    """`days` must be in order. A streak ends once a whole day has passed without a run."""
     length = best = 0
     for place, day in enumerate(days):
         length = length + 1 if place and days[place - 1] == day - 1 else 1

@@ -1,4 +1,4 @@
-"""The daily deal: one secret seed a game for each UTC day, and one run of it a player."""
+"""Creates each player's one run of a day's deal, and shows the day's board."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -57,7 +57,7 @@ class DailyDeals:
     async def run(
         self, game: str, player: Player, charge: Callable[[], object] = lambda: None
     ) -> str:
-        """The player's run of today's deal. Only one that never started is replaced.
+        """The id of the player's run of today's deal. A run that never started is replaced.
 
         `charge` is called before a run is created, and may refuse.
         """
@@ -72,7 +72,7 @@ class DailyDeals:
         seed = await self.seeds.seed(day, game)
         if day != self.today:
             return await self.run(game, player)
-        # An id without a race was claimed by a request that is creating it now, or that died.
+        # An id without a race is reused: the request that stored it is still at work, or died.
         if race_id is None or race:
             race_id = await self._storage.offer_run(day, game, player.id, new_id(), race_id)
         plan = Plan(
@@ -109,7 +109,10 @@ class DailyDeals:
         )
 
     async def _under_way(self, day: int, game: str, player: str) -> str | None:
-        """A run that has just ended is waited for, so that its player finds it on the board."""
+        """The id of the player's unfinished run.
+
+        If the run has just ended, this waits until it is counted, so that the board shows it.
+        """
         if await self._rankings.row_of(by_daily_run(day, game), player):
             return None
         race_id = await self._storage.run(day, game, player)

@@ -1,4 +1,4 @@
-"""Finds each daily deal once, however many players and processes want it, and ahead of its day."""
+"""Finds each daily deal once, however many processes want it, and if possible in advance."""
 
 import asyncio
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A daily run as a few lines to paste into a chat. They tell nothing of the deal."""
+"""A daily run as a few lines to paste into a chat. They reveal nothing about the deal."""
 
 from samedeal.features.daily.days import date_of
 from samedeal.features.daily.wire import DailyRun

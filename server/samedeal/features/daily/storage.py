@@ -1,4 +1,4 @@
-"""A day's secret seeds, and which race is each player's run. They matter only on that day."""
+"""Stores a day's secret seeds, and which race is each player's run. Both expire."""
 
 from samedeal.features.daily.days import DAY_MS
 from samedeal.infra.redis.database import Database, Script
@@ -10,7 +10,7 @@ _CLAIM = Script(__package__, "claim")
 
 
 class DailyStorage:
-    """Of those who offer a value at once, one wins, and all are told the winner's."""
+    """When several callers offer a value at once, the first is stored and returned to all."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -57,5 +57,5 @@ def _key(day: int) -> str:
 
 
 def _reserve_key(day: int) -> str:
-    """Among the pools of seeds, which backups leave out, so no backup holds tomorrow's deal."""
+    """The key is under `{seeds}`, which backups leave out, so no backup holds tomorrow's deal."""
     return f"sd:{{seeds}}:daily:{day}"

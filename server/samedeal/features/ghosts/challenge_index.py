@@ -1,4 +1,4 @@
-"""The derived of races against ghosts: for each ghost, and for each ghost's owner."""
+"""Indexes the races against ghosts, by ghost and by the ghost's owner."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ def count_challenge(serial: int, result: Result) -> Iterator[Command]:
 
 
 class ChallengeIndex:
-    """A race is given as its serial in the results, and the latest comes first."""
+    """Races are returned as the serials of their results, latest first."""
 
     def __init__(self, derived: DerivedStore) -> None:
         self._derived = derived

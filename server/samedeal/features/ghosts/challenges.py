@@ -19,7 +19,7 @@ class ChallengeLists:
         return GhostTally(ghost_url(ghost), *await self._index.tally(ghost))
 
     async def against(self, ghost: str, owner: str, viewer: str | None, most: int) -> GhostRaces:
-        """A race's replay shows the deal, so whoever has yet to play it is told only how many."""
+        """Only the ghost's owner and racers get the list, since a replay shows the deal."""
         tally, races = await self.tally(ghost), None
         if viewer and (viewer == owner or await self._index.has_raced(viewer, ghost)):
             races = await self._described(await self._index.against(ghost, most))

@@ -29,7 +29,7 @@ class Ghosts:
         self.challenges = challenges
 
     async def make(self, race_id: str, seat: int | None, player: str) -> Ghost:
-        """A run has one ghost, whoever asks."""
+        """The ghost of one seat's run. Everybody who asks gets the same one."""
         race = await self._revealed(race_id)
         if seat is None:
             seat = race.seat_of.get(player, race.standings[0].seat)
@@ -45,7 +45,7 @@ class Ghosts:
         return await self._ghost(source.race, await self._revealed(source.race), source.seat or 0)
 
     async def challenge(self, link: str, player: Player) -> str:
-        """A race of one, on the ghost's deal and terms."""
+        """Creates a race for one player, with the ghost's deal and settings. Returns its id."""
         source = await self._source(link)
         race = await self._revealed(source.race)
         dealt, packs = race.dealt, race.opening.game.packs
@@ -61,7 +61,7 @@ class Ghosts:
         return await self._hub.create(plan, [(player.id, Join(player.bot))])
 
     async def pace(self, race_id: str) -> Pace:
-        """Of the ghost that a race is against."""
+        """The pace of the ghost that a race is against."""
         race = await self._hub.race(race_id)
         created = race.created
         if race.policy.leaderboard != "ghost" or created.source is None:
@@ -72,7 +72,7 @@ class Ghosts:
         return Pace(**asdict(ghost), pace=points)
 
     async def verdict(self, race: Race) -> GhostVerdict | None:
-        """Of a finished race. None if it was not against a ghost, or that one's log is lost."""
+        """Who came first in a finished race. None without a ghost, or if its log is lost."""
         if race.policy.leaderboard != "ghost" or (source := race.created.source) is None:
             return None
         try:

@@ -1,4 +1,4 @@
-"""Which run each ghost's link stands for. Primary data: the link itself must not tell."""
+"""Stores which run each ghost's id stands for. The id itself must not reveal the race."""
 
 from samedeal.infra.keys import is_id
 from samedeal.infra.redis.database import Database

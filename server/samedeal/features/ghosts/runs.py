@@ -21,7 +21,7 @@ def ghost_url(ghost: str) -> str:
 
 
 def compare(race: Race, source_id: str, source: Race, number: int) -> Comparison:
-    """A finished ghost race, ranked as if its racer and the source's seat had started together."""
+    """Ranks a finished race's racer against the source's seat, as if they started together."""
     [racer], ghost = race.seats.values(), source.seats[number]
     if ghost.scored_at:
         ghost = replace(ghost, scored_at=ghost.scored_at - source.starts_at + race.starts_at)
@@ -40,7 +40,7 @@ def compare_with_log(race: Race, source_log: Sequence[Event]) -> Comparison:
 
 
 def follow(log: Sequence[Event], number: int) -> tuple[Race, list[tuple[int, int, int]]]:
-    """One seat's run and its pace. The other seats' cards are left unplayed."""
+    """Replays only one seat's moves. Returns the race at its end, and that seat's pace."""
     race, points = fold(log[:2]), []
     for event in log[2:]:
         if isinstance(event, SeatCommand) and event.seat != number:

@@ -59,7 +59,7 @@ class Matchmaker:
         try:
             async with waiters.including(waiter):
                 while not (hung_up.done() or self._stopping.is_set()):
-                    found = await self._look(game, player)
+                    found = await self._check_queue(game, player)
                     if isinstance(found, Pairing):
                         return found
                     if found == "left":
@@ -71,10 +71,10 @@ class Matchmaker:
             return None
         finally:
             with suppress(Refusal):
-                await self._queue.step_away(game, player, grace_ms)
+                await self._queue.end_lease(game, player, grace_ms)
 
     async def leave(self, player: str) -> None:
-        """A match that was made just before, and has not started, is cancelled."""
+        """Leaves every game's queue, and cancels a match that has not started."""
         await self._queue.leave(list(GAMES), player)
         match = await self._queue.match_of(player)
         if match and (race := await self._race(match)) and race.status == "waiting":
@@ -88,25 +88,25 @@ class Matchmaker:
         counts = await self._queue.waiting(*GAMES, besides=player or "")
         waiting = {game: counts[game] for game in GAMES}
         match = await self._queue.match_of(player) if player else None
-        if player and match and _holds(await self._race(match), player):
+        if player and match and _is_playing(await self._race(match), player):
             return QueueState(waiting, match.race)
         return QueueState(waiting, None)
 
-    async def _look(self, game: str, player: str) -> Pairing | str:
+    async def _check_queue(self, game: str, player: str) -> Pairing | str:
         found = await self._queue.pair(game, player)
         if not isinstance(found, Match):
             return found
         race = await self._race(found)
         if race and race.status in ("waiting", "countdown"):
             return Pairing(found.race, race.seat_of[player])
-        if _holds(race, player):
+        if _is_playing(race, player):
             return "racing"
-        let_down = bool(race and race.status == "cancelled" and found.game == game)
-        await self._queue.release(game, player, found, keeps_place=let_down)
-        return await self._look(game, player)
+        was_cancelled = bool(race and race.status == "cancelled" and found.game == game)
+        await self._queue.release(game, player, found, keeps_place=was_cancelled)
+        return await self._check_queue(game, player)
 
     async def _race(self, match: Match) -> Race | None:
-        """Created by whichever of its players' requests first learns of the match."""
+        """The match's race, which is created on first use. None if it is too late for that."""
         with suppress(NoSuchRace):
             return await self._hub.race(match.race)
         if self._hub.store.clock.now() > match.at + READY_WITHIN_MS:
@@ -121,7 +121,7 @@ class Matchmaker:
         return await self._hub.race(match.race)
 
 
-def _holds(race: Race | None, player: str) -> bool:
+def _is_playing(race: Race | None, player: str) -> bool:
     """Whether the player has yet to start or to end their run."""
     if race is None or race.over:
         return False

@@ -1,4 +1,4 @@
-"""Who is waiting for a quick match, and each player's latest one. None of it is worth keeping."""
+"""Stores who waits for a quick match, and each player's latest match. It is all short-lived."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _ENTER, _PAIR, _POLL, _COUNT, _RELEASE, _LEAVE = (
 
 
 class Match(Struct, frozen=True):
-    """All that it takes to create the race, so that either player's request can do it."""
+    """Has all that is needed to create the race, so that either player's request can do it."""
 
     race: str
     seed: str
@@ -35,7 +35,7 @@ _decode_match = json.Decoder(Match).decode
 
 
 class Queue:
-    """A ticket keeps a player's place. Only while its lease runs can the player be paired.
+    """A ticket keeps a player's place. A player can be paired only while their lease lasts.
 
     `pair` keeps an index of the waiters by rating, so it reads only a player's neighbours.
     """
@@ -45,7 +45,7 @@ class Queue:
         self._clock = clock
 
     async def enter(self, game: str, player: str, rating: int) -> int:
-        """Returns since when the player has waited."""
+        """Adds the player. Returns the time at which they began to wait."""
         now = self._clock.now()
         return int(
             await self._database.run(_ENTER, _keys(game), player, rating, now, PLACE_KEPT_MS)
@@ -54,7 +54,7 @@ class Queue:
     async def pair(
         self, game: str, player: str, race_id: str = "", seed: str = ""
     ) -> Match | Literal["left", "alone", "pairable"]:
-        """Renew the lease and look for an opponent. Only with an id and a seed is one taken."""
+        """Renews the lease and looks for an opponent. A match needs an id and a seed."""
         terms = (self._clock.now(), _LEASE_MS, FIRST_GAP, GAP_A_SECOND)
         keys = (*_keys(game), _MATCHES)
         match await self._database.run(_PAIR, keys, game, player, race_id, seed, *terms):
@@ -68,13 +68,13 @@ class Queue:
                 return _decode_match(stored)
 
     async def poll(self, game: str, players: Sequence[str]) -> list[str]:
-        """Renew these players' leases. Returns those for whom `pair` has to be asked instead."""
+        """Renews these players' leases. Returns those who have left, been matched or lapsed."""
         keys, now = (_leases(game), _MATCHES), self._clock.now()
         changed = await self._database.run(_POLL, keys, now, _LEASE_MS, *players)
         return [each.decode() for each in changed]
 
-    async def step_away(self, game: str, player: str, grace_ms: int) -> None:
-        """Keep the place, but end the lease after `grace_ms`."""
+    async def end_lease(self, game: str, player: str, grace_ms: int) -> None:
+        """Ends the lease after `grace_ms`. The player keeps their place."""
         until = self._clock.now() + grace_ms
         await self._database.call("ZADD", _leases(game), "XX", until, player)
 
@@ -83,7 +83,7 @@ class Queue:
         return _decode_match(stored) if stored else None
 
     async def release(self, game: str, player: str, match: Match, keeps_place: bool) -> None:
-        """The player is done with this match, and may be paired again."""
+        """Drops the player's match, so that they can be paired again."""
         since = "" if keeps_place else self._clock.now()
         await self._database.run(_RELEASE, (_tickets(game), _MATCHES), player, match.race, since)
 
@@ -91,12 +91,12 @@ class Queue:
         await self._database.run(_LEAVE, [key for game in games for key in _keys(game)], player)
 
     async def forget(self, games: Sequence[str], player: str) -> None:
-        """Leave, and drop the latest match too. For a player who is erased or banned."""
+        """Removes the player from the queue and drops their latest match."""
         await self.leave(games, player)
         await self._database.call("HDEL", _MATCHES, player)
 
     async def waiting(self, *games: str, besides: str = "") -> Counter[str]:
-        """How many wait, for those of the games where anybody does."""
+        """The number of waiting players for each game that has any."""
         keys = [_leases(game) for game in games]
         counts = await self._database.run(_COUNT, keys, self._clock.now(), besides)
         return +Counter(dict(zip(games, counts, strict=True)))

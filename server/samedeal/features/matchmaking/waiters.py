@@ -15,7 +15,7 @@ from samedeal.protocol.errors import Refusal
 
 _LOOK_EVERY_S = 1
 _POLL_EVERY_S = 0.2
-_A_POLL = 250
+_PLAYERS_A_POLL = 250
 _SEARCHES_AT_ONCE = 2
 
 
@@ -35,10 +35,11 @@ class Waiter:
 
 
 class Waiters:
-    """A queue grows long when deals are found more slowly than players come.
+    """Pairs this process's waiters for one game, at a cost that does not grow with each waiter.
 
-    So those who lack only a deal sleep. One task polls for all of them, and two find deals and
-    pair the longest waiting. The tasks run only while somebody waits.
+    The queue grows long when players come faster than deals are found. Waiters who lack only a deal
+    sleep, while one task polls for all of them and two find deals for the longest waiting.
+    The tasks run only while somebody waits.
     """
 
     def __init__(
@@ -74,13 +75,13 @@ class Waiters:
                 await asyncio.wait(self._tasks)
 
     async def sleep(self, waiter: Waiter, state: str, at_most_s: float) -> None:
-        """Until the waiter, who is "pairable", "alone" or "racing", should look at the queue."""
+        """Sleeps until it is time to check again. `state` is "pairable", "alone" or "racing"."""
         waiter.racing = state == "racing"
         if state == "pairable":
             heapq.heappush(self._pairable, waiter)
             self._has_pairable.set()
         else:
-            # Time widens the search or ends the run. Few are alone: any two of like rating pair.
+            # The rating range widens and races end as time passes, so these few check often.
             at_most_s = min(at_most_s, _LOOK_EVERY_S)
         timer = asyncio.get_running_loop().call_later(at_most_s, self.wake, waiter)
         try:
@@ -99,15 +100,15 @@ class Waiters:
             await asyncio.sleep(_POLL_EVERY_S)
             players = list(self._by_player)
             try:
-                for at in range(0, len(players), _A_POLL):
-                    await self._poll(players[at : at + _A_POLL])
+                for at in range(0, len(players), _PLAYERS_A_POLL):
+                    await self._poll(players[at : at + _PLAYERS_A_POLL])
             except Refusal:
                 self._wake_players(*players)
             if self._stopping.is_set():
                 self._wake_players(*self._by_player)
 
     async def _poll(self, players: list[str]) -> None:
-        # A racer always has a match, so a poll would wake them every time.
+        # Players in a race are skipped: they have a match, so every poll would wake them.
         requests = self._by_player.get
         present = [each for each in players if any(not r.racing for r in requests(each, ()))]
         if present:

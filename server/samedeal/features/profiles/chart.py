@@ -10,7 +10,7 @@ _STEP = 50
 
 
 class Chart(NamedTuple):
-    """`points` fill a box of 100 by 100, from `high` at its top to `low`, a race a step."""
+    """`points` fill a box of 100 by 100, with `high` at its top and one step across a race."""
 
     points: str
     low: int

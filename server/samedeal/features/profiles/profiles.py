@@ -71,7 +71,7 @@ class Profiles:
                 return
 
     async def _games(self, player: str, viewer: str | None) -> list[GameRecord]:
-        """The most raced first."""
+        """A record for each game that the player has raced, the most raced first."""
         totals = await self._stats.totals(scope_for(player, viewer), player, list(GAMES))
         bests, ratings = await asyncio.gather(
             self._results.by_serial({each.best for each in totals.values() if each.best}),
@@ -90,7 +90,7 @@ class Profiles:
         return RatingView(rating.value, rating.races, provisional(rating), curve)
 
     async def _rivals(self, player: str, viewer: str | None, most: int) -> list[Rival]:
-        """The viewer first, who was in every race of that record; then the most often met."""
+        """The viewer comes first, with their unlisted races too. Then the most often met."""
         scope = scope_for(player, viewer)
         rivals = await self._stats.rivals(scope, player, most)
         scopes = dict.fromkeys(rivals, scope)

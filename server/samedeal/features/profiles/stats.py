@@ -1,4 +1,7 @@
-"""The derived of one player's races. Each is kept twice: of all races, and of the listed ones."""
+"""Each player's history, totals and rivals, as derived from the results.
+
+Most keys exist in two scopes: all races, which the player sees, and listed races, which others see.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
@@ -16,7 +19,7 @@ from samedeal.features.results.result import Result, Run
 
 Scope: TypeAlias = Literal["all", "listed"]
 
-# A race of more is a crowd. Its pairs are not kept, since they grow with the square.
+# A larger race adds no rivals, since the number of pairs grows with the square.
 MOST_RIVALS_A_RACE = 8
 
 _TOTALS = ("races", "wins", "cleared")
@@ -35,9 +38,9 @@ class Totals(Struct):
 def count_race(serial: int, result: Result) -> Iterator[Command]:
     scopes: tuple[Scope, ...] = ("all", "listed") if result.listed else ("all",)
     people = [run for run in result.runs if not run.level]
-    crowd = len(people) > MOST_RIVALS_A_RACE
+    large = len(people) > MOST_RIVALS_A_RACE
     for run in people:
-        rivals = [] if crowd else [other for other in people if other is not run]
+        rivals = [] if large else [other for other in people if other is not run]
         for scope in scopes:
             yield "ZADD", _history(scope, run.player), serial, serial
             yield from _total_changes(scope, serial, result, run)
@@ -47,15 +50,15 @@ def count_race(serial: int, result: Result) -> Iterator[Command]:
                 yield "HINCRBY", _counts(scope, run.player), field, 1
         if run.after:
             yield "RPUSH", _curve(run.player, result.game), f"{result.at} {run.after.value}"
-        if crowd and not result.listed:
-            yield "ZADD", _crowds(run.player), serial, serial
+        if large and not result.listed:
+            yield "ZADD", _large_races(run.player), serial, serial
         for rival in rivals:
             if not result.listed and run.player < rival.player:
                 yield "ZADD", _between(run.player, rival.player), serial, serial
 
 
 def uncount_clearing(serial: int, result: Result) -> Iterator[Command]:
-    """For a win from a position that was counted as one of the whole deal. It is never listed."""
+    """Older versions counted a win from a practice position as a cleared deal. This undoes that."""
     for run in result.runs:
         if run.status == "won" and result.opening_moves:
             yield "HINCRBY", _counts("all", run.player), f"{result.game}:cleared", -1
@@ -73,12 +76,12 @@ class PlayerStats:
         commands: list[Command] = [("ZRANGE", _history(scope_for(player, viewer), player), *page)]
         if viewer and viewer != player:
             commands.append(("ZRANGE", _between(player, viewer), *page))
-            commands.append(("ZINTER", 2, _crowds(player), _crowds(viewer)))
+            commands.append(("ZINTER", 2, _large_races(player), _large_races(viewer)))
         found = (int(each) for reply in await self._derived.read(*commands) for each in reply)
         return sorted((each for each in found if not before or each < before), reverse=True)[:most]
 
     async def totals(self, scope: Scope, player: str, games: Sequence[str]) -> dict[str, Totals]:
-        """For the games that the player has raced."""
+        """The totals of each game that the player has raced."""
         bests, *counts = await self._derived.read(
             ("ZMSCORE", _bests(scope, player), *games),
             *(_read_counts(scope, player, game, _TOTALS) for game in games),
@@ -90,7 +93,7 @@ class PlayerStats:
         }
 
     async def rivals(self, scope: Scope, player: str, most: int) -> list[str]:
-        """The most often met first."""
+        """The ids of the player's rivals, the most often met first."""
         [rivals] = await self._derived.read(("ZRANGE", _rivals(scope, player), 0, most - 1, "REV"))
         return [rival.decode() for rival in rivals]
 
@@ -157,6 +160,6 @@ def _between(one: str, other: str) -> DerivedKey:
     return DerivedKey(f"between:{min(one, other)}:{max(one, other)}")
 
 
-def _crowds(player: str) -> DerivedKey:
-    """The player's unlisted races that were crowds."""
+def _large_races(player: str) -> DerivedKey:
+    """The player's unlisted races that had too many racers to be kept by pair."""
     return DerivedKey(f"crowds:{player}")

@@ -24,7 +24,7 @@ class RatingView(Struct):
 
 
 class BestTime(Struct):
-    """`practice` is for a win that was played alone, and not as the daily deal."""
+    """`practice` is true for a win that was played alone and for no leaderboard."""
 
     time_ms: int
     race: str
@@ -61,7 +61,7 @@ class ProfileQuery(Struct):
 
 
 class Profile(Struct):
-    """Of listed races only, but for the player's own view and the viewer's own row as a rival."""
+    """Counts listed races only, except on one's own profile and in the viewer's row as a rival."""
 
     id: str
     name: str

@@ -1,4 +1,4 @@
-"""New races from what a player asks for: by settings, or as a rematch."""
+"""Creates a race from a player's settings, or as a rematch."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -38,7 +38,7 @@ async def create_race(
 
 
 class Rematches:
-    """A friendly race on a fresh deal, the same one for all who ask. The server's bots stay."""
+    """A rematch is a friendly race on a new deal. All who ask get the same one, with its bots."""
 
     def __init__(self, hub: Hub, dealer: Dealer) -> None:
         self._hub = hub
@@ -71,7 +71,7 @@ class Rematches:
         settings = replace(
             race.settings,
             deal="fair" if race.created.known_deal else race.settings.deal,
-            # A quick match is listed to be watched. Its rematch would be listed for strangers.
+            # A reserved race is listed only for watching, but strangers could join its rematch.
             listed=race.settings.listed and race.policy.seating == "open",
         )
         deal = await self._dealer.seed(settings.game, settings.deal, address)

@@ -107,7 +107,7 @@ async def overlay(hub: Hub, request: Request, race_id: str) -> Response:
 
 
 def _first_screens(race: RaceView, player: str | None) -> tuple[str, ...]:
-    """The modules worth fetching before the socket has said what to show."""
+    """The modules that the page will probably need, so that the browser can preload them."""
     if race.status == "finished":
         return ("screens/result/index.js", "screens/replay/index.js")
     if race.status != "racing":

@@ -8,7 +8,7 @@ from samedeal.race.state import Race, Seat
 
 
 async def report(hub: Hub, race_id: str) -> Report:
-    """It names no card, so a daily run has one during its embargo too."""
+    """A report names no card, so it is available during an embargo too."""
     finished = await hub.finished(race_id, Refusal.of("report_too_early"))
     race = finished.race
     barred = await hub.store.players.barred(list(race.seat_of))

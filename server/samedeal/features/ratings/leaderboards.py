@@ -1,4 +1,4 @@
-"""The rankings as people see them: with today's names, and without banned or erased players."""
+"""Any ranking as people see it: with current names, and without banned or erased players."""
 
 import asyncio
 from typing import NamedTuple

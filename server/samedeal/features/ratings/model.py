@@ -19,7 +19,7 @@ def provisional(rating: Rating) -> bool:
 
 
 def rate(result: Result, ratings: Mapping[tuple[str, str], Rating]) -> Result:
-    """With each run's rating before and after. `ratings` are by game and player."""
+    """Adds each run's rating before and after the race. `ratings` are by game and player."""
     if not (result.rated and result.runs):
         return result
     earlier = [ratings.get((result.game, run.player), NEWCOMER) for run in result.runs]

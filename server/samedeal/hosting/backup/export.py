@@ -33,7 +33,7 @@ _SCANS = {"set": ("SSCAN", 1), "hash": ("HSCAN", 2), "zset": ("ZSCAN", 2)}
 _is_copied_later = re.compile(r"sd:\{\d+\}:(race|head):|sd:\{players\}:").match
 
 
-async def export(store: Store, file: IO[bytes], progress: Progress) -> int:
+async def write_backup(store: Store, file: IO[bytes], progress: Progress) -> int:
     """Returns the number of races. Raises `BackupProblem`, `Unavailable` or `OSError`."""
     with compressing(file) as lines:
         writer = Writer(lines, Header(FORMAT, store.clock.now(), version("samedeal")))
@@ -62,7 +62,7 @@ class _Export:
         return len(races)
 
     async def _layout(self) -> object:
-        """A scan can miss a key that moves from one primary to another."""
+        """Which primary has which slots. A scan can miss a key that moves between primaries."""
         await self._database.ask_all("PING")
         topology = self._database.topology
         if topology.clustered and b"->-" in b"".join(
@@ -94,7 +94,7 @@ class _Export:
             raise failures.exceptions[0] from None
 
     async def _copy_race(self, race_id: str) -> None:
-        """The head, and the log as far as that head, which later appends do not change."""
+        """Copies the head, and the log up to that head, so that later appends do not matter."""
         keys = RaceKeys(race_id)
         head: bytes | None = await self._database.call("GET", keys.head)
         if head:

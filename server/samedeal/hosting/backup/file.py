@@ -45,7 +45,7 @@ _decode_line = json.Decoder(Part | _End).decode
 
 
 class Writer:
-    """A file that was never told to `finish` is one that `read_parts` refuses."""
+    """`read_parts` refuses a file on which `finish` was never called."""
 
     def __init__(self, file: gzip.GzipFile, header: Header) -> None:
         self._file = file
@@ -66,7 +66,7 @@ def compressing(file: IO[bytes]) -> gzip.GzipFile:
 
 
 def read_parts(file: IO[bytes]) -> Iterator[Part]:
-    """From the file's start. It is known to be whole only once the last part has been taken."""
+    """Reads from the file's start. The digest is checked only after the last part."""
     file.seek(0)
     if file.read(2) != b"\x1f\x8b":
         raise BackupProblem("It is not a Samedeal backup, or has been unpacked: gzip it again.")

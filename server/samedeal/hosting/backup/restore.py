@@ -30,12 +30,12 @@ _RESTORE = Script(__package__, "restore")
 
 
 async def is_unfinished(database: Database) -> bool:
-    """No server may start on half a backup."""
+    """Whether an import has begun and not ended. No server may start then."""
     return bool(await database.call("EXISTS", _UNFINISHED))
 
 
 @asynccontextmanager
-async def vacant(database: Database) -> AsyncIterator[None]:
+async def claim_empty_redis(database: Database) -> AsyncIterator[None]:
     """Claims an empty Redis. An import that fails leaves it claimed, for the next one to clear."""
     if any(await database.ask_all("PUBSUB", "SHARDCHANNELS", "sd:*")):
         raise BackupProblem("A Samedeal server is using this Redis. Stop it first.")
@@ -44,25 +44,25 @@ async def vacant(database: Database) -> AsyncIterator[None]:
         if not (is_left_out(key) or (started_before and key.startswith("sd:"))):
             raise BackupProblem("This Redis already has data, and an import needs an empty one.")
         remains.add(key)
-    await _in_turns(database.call("UNLINK", key) for key in remains - {_UNFINISHED})
+    await _in_batches(database.call("UNLINK", key) for key in remains - {_UNFINISHED})
     await database.call("SET", _UNFINISHED, 1)
     yield
     await database.call("DEL", _UNFINISHED)
 
 
 async def restore(store: Store, parts: Iterable[Part]) -> int:
-    """Returns the number of races. The league's tables have yet to be rebuilt."""
+    """Returns the number of races. The derived data has yet to be rebuilt."""
     # Each primary gets its parts in the file's order, on its one connection.
-    await _in_turns(_write(store.database, part) for part in parts)
+    await _in_batches(_write(store.database, part) for part in parts)
     races = {race_id async for race_id in store.logs.race_ids()}
-    await _in_turns(_resume(store, RaceKeys(race_id)) for race_id in races)
+    await _in_batches(_resume(store, RaceKeys(race_id)) for race_id in races)
     return len(races)
 
 
-async def _in_turns(jobs: Iterator[Awaitable[object]]) -> None:
-    """Those of one turn share a wait for the disk."""
-    while turn := list(islice(jobs, _AT_ONCE)):
-        await asyncio.gather(*turn)
+async def _in_batches(jobs: Iterator[Awaitable[object]]) -> None:
+    """Runs the jobs a batch at a time, so that each batch shares one wait for the disk."""
+    while batch := list(islice(jobs, _AT_ONCE)):
+        await asyncio.gather(*batch)
 
 
 async def _write(database: Database, part: Part) -> None:
@@ -73,7 +73,7 @@ async def _write(database: Database, part: Part) -> None:
 
 
 async def _resume(store: Store, keys: RaceKeys) -> None:
-    """Give a race that is not over its deadline, its bots and its place in the listing."""
+    """Restores the indexes of a race that is not over, such as its deadline."""
     # The rebuild names a log that cannot be read, which must not keep the others out.
     with suppress(NoSuchRace, ValueError, LookupError, TypeError):
         [(last_id, fields)] = await store.database.call("XREVRANGE", keys.log, "+", "-", "COUNT", 1)

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from samedeal.hosting.private_redis.problems import FolderInUse, RedisProblem, unusable
 from samedeal.hosting.private_redis.sockets import socket_path
-from samedeal.hosting.private_redis.supervisor import Supervisor
+from samedeal.hosting.private_redis.watchdog import Watchdog
 from samedeal.infra.redis.database import Unavailable
 
 __all__ = ["FolderInUse", "RedisProblem", "private_redis", "private_url"]
@@ -36,12 +36,12 @@ def private_redis(folder: Path, say: Callable[[str], None], serving: bool = True
         ) from None
     except OSError as error:
         raise unusable(folder, error) from None
-    supervisor = Supervisor(folder)
+    watchdog = Watchdog(folder)
     try:
-        supervisor.start(say, serving)
+        watchdog.start(say, serving)
         yield private_url(folder)
     except Unavailable as trouble:
-        raise supervisor.cause_of_death() or trouble from None
+        raise watchdog.cause_of_death() or trouble from None
     finally:
-        supervisor.stop()
+        watchdog.stop()
         lock.release()

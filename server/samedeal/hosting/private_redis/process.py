@@ -49,7 +49,7 @@ _HARMFUL_ADVICE = re.compile(r"(\. You can|: make a backup).*-check-aof.*")
 
 
 class RedisProcess:
-    """Its output comes through a pipe, so that its last words are heard even on a full disk."""
+    """Its output comes through a pipe, so that its last lines can be read even on a full disk."""
 
     def __init__(self, program: Program, folder: Path) -> None:
         self._folder = folder
@@ -92,7 +92,7 @@ class RedisProcess:
         raise RedisProblem("The server is stopping.")
 
     def execute(self, *command: str | bytes | int) -> None:
-        """For the time before it admits clients. Raises `RedisProblem`."""
+        """Runs a command before clients are admitted. Raises `RedisProblem`."""
         try:
             with _client(self._socket) as client:
                 client.execute_command(*command)
@@ -151,7 +151,7 @@ def is_disk_full(folder: Path) -> bool:
 
 
 def stop_leftover(folder: Path) -> None:
-    """A server that was killed leaves its Redis running, and two must not share the files."""
+    """Stops a Redis that a killed server left running, since two must not share the files."""
     give_up_at = time.monotonic() + _STOP_S
     for path in (starting_socket_path(folder), socket_path(folder)):
         while _ask_to_stop(path):
@@ -161,7 +161,7 @@ def stop_leftover(folder: Path) -> None:
 
 
 def _ask_to_stop(path: Path) -> bool:
-    """Whether a Redis was there."""
+    """Returns whether a Redis was listening at the path."""
     with suppress(RedisError), _client(path) as client:
         try:
             client.connection_pool.get_connection()

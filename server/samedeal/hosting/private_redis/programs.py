@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import MsgspecError, Struct, json
 
 from samedeal.hosting import aof
-from samedeal.hosting.private_redis.installing import (
+from samedeal.hosting.private_redis.installer import (
     PROGRAM_NAMES,
     how_to_get,
     install,
@@ -31,7 +31,7 @@ class Program(Struct, frozen=True):
     path: str = ""
 
     def must_read(self, writer: "Program") -> bool:
-        """If it cannot all the same, the data is damaged."""
+        """Whether this program can read the writer's format. If it then fails, the data is bad."""
         return self.name == writer.name and self.version[:2] >= writer.version[:2]
 
     def __str__(self) -> str:
@@ -40,10 +40,10 @@ class Program(Struct, frozen=True):
 
 
 def last_writer(folder: Path) -> Program | None:
-    """As the folder's note says or, without a note, as the header of its snapshot does."""
+    """The program that last wrote the folder, from its note or else its snapshot's header."""
     with suppress(OSError, MsgspecError, UnicodeDecodeError), (folder / _NOTE).open("rb") as file:
         noted = json.decode(file.read(), type=Program)
-        # Otherwise whoever can write to the folder could choose what its next user runs.
+        # Only our own note may name a path, or anybody who can write here could run a program.
         trusted = os.fstat(file.fileno()).st_uid == os.geteuid()
         if trusted and Path(noted.path).name in PROGRAM_NAMES:
             return noted
@@ -56,7 +56,7 @@ def last_writer(folder: Path) -> Program | None:
 
 
 def note_writer(folder: Path, program: Program) -> None:
-    """A full disk must not stop an export, and the snapshot's header can stand in for the note."""
+    """Records the program in the folder. Errors are ignored, so a full disk stops no export."""
     note, partial, text = folder / _NOTE, folder / f"{_NOTE}.partial", json.encode(program)
     with suppress(OSError):
         if not (note.exists() and note.read_bytes() == text):

@@ -32,7 +32,7 @@ def socket_path(folder: Path) -> Path:
 
 
 def starting_socket_path(folder: Path) -> Path:
-    """Where Redis listens until it is fit for clients. The socket is then renamed."""
+    """Where Redis listens until it is ready for clients. The socket is then renamed."""
     return socket_path(folder).with_suffix(".new")
 
 

@@ -1,4 +1,4 @@
--- Pair a player with the nearest in rating of those who are waiting, if near enough by now.
+-- Pair a player with the nearest in rating of those who are waiting, if the gap is allowed by now.
 -- Returns the player's match, new or not; or "left", "alone", or "pairable" if it lacks only a seed.
 local tickets, leases, ratings, matches = unpack(KEYS)
 local game, player, race, seed = unpack(ARGV, 1, 4)
@@ -40,7 +40,7 @@ local match = redis.call("HGET", matches, player)
 if match then
   return match
 end
--- Not each time, since every write waits for the disk.
+-- The lease is renewed only when a third of it has passed, since every write waits for the disk.
 if lease_end(player) < now + lease_ms * 2 / 3 then
   redis.call("ZADD", leases, now + lease_ms, player)
 end
@@ -50,7 +50,7 @@ redis.call("ZADD", ratings, rating + since / 1e13, player)
 local neighbours = { first_waiter(rating, "+inf") }
 local below = first_waiter("(" .. rating, "-inf", "REV")
 if below then
-  -- That is the latest comer of its rating, and the earliest goes first.
+  -- `below` is the last to arrive with its rating, but the first to arrive should be paired.
   table.insert(neighbours, first_waiter(math.floor(redis.call("ZSCORE", ratings, below)), "+inf"))
 end
 

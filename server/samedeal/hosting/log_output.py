@@ -15,7 +15,7 @@ log = structlog.get_logger()
 
 
 class RedisErrors:
-    """Clients hear only that storage is unavailable. This tells the host why, without a flood."""
+    """Logs Redis's error replies, which clients never see. Each kind is logged once in 10 s."""
 
     def __init__(self) -> None:
         self._logged_at: dict[type[Exception], float] = {}

@@ -26,7 +26,7 @@ _TEST_KEY = "sd:{private}:test"
 log = structlog.get_logger()
 
 
-class Supervisor:
+class Watchdog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._redis: RedisProcess | None = None
@@ -35,7 +35,7 @@ class Supervisor:
         self._pause_s = _FIRST_PAUSE_S
 
     def start(self, say: Callable[[str], None], serving: bool) -> None:
-        """Raises `RedisProblem`. Only a server needs room to write, and Redis kept running."""
+        """Raises `RedisProblem`. Only when `serving` is the disk tested and Redis restarted."""
         stop_leftover(self._folder)
         self._launch(say, test_write=serving and is_disk_full(self._folder))
         if serving:
@@ -113,7 +113,7 @@ class Supervisor:
                 return
             run_s = monotonic() - started_at
             if restarted and run_s < _STABLE_S:
-                # It is ready again only once it has clearly outlived its recent runs.
+                # It crashes repeatedly, so it counts as ready only once it outlasts those runs.
                 longest_run_s = max(longest_run_s, run_s)
                 self._restart(problem, unready_s=min(2 * longest_run_s + 2, _STABLE_S))
             else:

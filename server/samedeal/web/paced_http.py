@@ -1,4 +1,4 @@
-"""HTTP connections take turns at being parsed, so that moves go between a crowd's requests."""
+"""Parses HTTP requests a few at a time, so that moves are not held up by a burst of them."""
 
 import asyncio
 from typing import Any
@@ -9,7 +9,7 @@ from samedeal.infra.pacer import Pacer
 from samedeal.web.http import HttpProtocol
 
 # At worst, as a body in chunks of one byte, this takes a few milliseconds.
-_BYTES_A_TURN = 32 * 1024
+_BYTES_A_STEP = 32 * 1024
 
 
 class _BufferedFlow(FlowControl):
@@ -39,27 +39,27 @@ class PacedHttpProtocol(HttpProtocol):
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
         if not self.flow.unparsed:
-            self._pacer.call_soon(self._take_turn)
+            self._pacer.call_soon(self._parse_next)
         self.flow.unparsed += data
-        if len(self.flow.unparsed) > _BYTES_A_TURN:
+        if len(self.flow.unparsed) > _BYTES_A_STEP:
             self.flow.pause_reading()
 
     def eof_received(self) -> bool:  # type: ignore[override]
-        """Closing takes its turn too, after what was sent. True keeps it open until then."""
+        """Closes only after the buffered input is parsed. True keeps it open until then."""
         self._ended = True
         if not self.flow.unparsed:
-            self._pacer.call_soon(self._take_turn)
+            self._pacer.call_soon(self._parse_next)
         return True
 
-    def _take_turn(self) -> None:
+    def _parse_next(self) -> None:
         unparsed = self.flow.unparsed
         if not unparsed or self.transport.is_closing():
             self.transport.close()
             return
-        data = bytes(unparsed[:_BYTES_A_TURN])
-        del unparsed[:_BYTES_A_TURN]
+        data = bytes(unparsed[:_BYTES_A_STEP])
+        del unparsed[:_BYTES_A_STEP]
         if unparsed or self._ended:
-            self._pacer.call_soon(self._take_turn)
+            self._pacer.call_soon(self._parse_next)
         else:
             self.flow.resume_reading()
         super().data_received(data)

@@ -17,7 +17,7 @@ PROGRAM_NAMES = ("redis-server", "valkey-server")
 
 
 def installed_paths() -> list[Path]:
-    """Those in every folder of PATH, then those that conda put in the user's cache folder."""
+    """The programs on PATH, then those that conda put in the user's cache folder."""
     folders = [*os.get_exec_path(), *sorted(map(str, user_cache_path("samedeal").glob("*/bin")))]
     found = (shutil.which(name, path=folder) for name in PROGRAM_NAMES for folder in folders)
     return [Path(path).absolute() for path in found if path]
@@ -42,7 +42,7 @@ def install(reason: str, advice: str, say: Callable[[str], None]) -> Path:
 
 
 def how_to_get(name: str, version: str) -> str:
-    """For a version that the system's own packages may lack."""
+    """Advice on how to install a version that the system's own packages may lack."""
     package = f"{name.lower()}-server"
     prefix = user_cache_path("samedeal") / f"{package}-{version}"
     command = shlex.join(_conda_command("micromamba", prefix, f"{package}>={version}"))

@@ -1,4 +1,4 @@
-"""What becomes of a request that is still unanswered when the server has to stop."""
+"""Answers the requests that are still open when the server stops."""
 
 import asyncio
 
@@ -8,8 +8,8 @@ from samedeal.protocol.errors import Refusal
 from samedeal.web.answers import refusal_answer
 
 
-class RefuseWhenCutShort:
-    """uvicorn cancels it, and would answer 500 and log a traceback. A 503 says to ask again."""
+class RefuseOnShutdown:
+    """uvicorn would cancel them, answer 500 and log a traceback. A 503 says to ask again."""
 
     def __init__(self, app: ASGIApp, stopping: asyncio.Event) -> None:
         self._app = app
