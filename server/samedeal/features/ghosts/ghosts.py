@@ -14,7 +14,6 @@ from samedeal.protocol.views import Source
 from samedeal.race.commands import Join
 from samedeal.race.opening import Plan
 from samedeal.race.policies import GHOST, is_practice
-from samedeal.race.secrecy import require_revealed
 from samedeal.race.state import Race
 from samedeal.records.hurrying import was_hurried
 from samedeal.rules.dealing import parse_deck
@@ -66,9 +65,9 @@ class Ghosts:
         created = race.created
         if race.policy.leaderboard != "ghost" or created.source is None:
             raise Refusal.of("not_a_ghost_race")
-        source, seat = created.source.race, created.source.seat or 0
-        _, points = follow(await self._hub.store.logs.read(source), seat)
-        ghost = await self._ghost(source, await self._hub.race(source), seat)
+        source, seat = await self._hub.revealed(created.source.race), created.source.seat or 0
+        _, points = follow(source.events, seat)
+        ghost = await self._ghost(source.id, source.race, seat)
         return Pace(**asdict(ghost), pace=points)
 
     async def verdict(self, race: Race) -> GhostVerdict | None:
@@ -100,9 +99,7 @@ class Ghosts:
         raise Refusal.of("no_such_ghost")
 
     async def _revealed(self, race_id: str) -> Race:
-        race = await self._hub.race(race_id)
-        require_revealed(race, self._hub.store.clock.now())
-        return race
+        return (await self._hub.revealed(race_id)).race
 
     async def _ghost(self, race_id: str, race: Race, number: int) -> Ghost:
         seat, ghost = race.seats[number], ghost_id(race_id, race, number)

@@ -10,7 +10,6 @@ from samedeal.features.games.rulebook import rules_of_play
 from samedeal.features.games.views import CUSTOM_RACE_FORM, EXAMPLE_BOARDS, game_view
 from samedeal.features.races.listing import ListingCache
 from samedeal.features.races.previews import preview
-from samedeal.features.races.reports import report
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
@@ -57,22 +56,23 @@ async def home(listing: ListingCache, request: Request) -> Response:
 async def race_page(hub: Hub, request: Request, race_id: str, viewer: Player | None) -> Response:
     try:
         # A page shows only what anybody may see. Cards come by the socket.
-        race = await hub.view(race_id, None)
+        race = await hub.view(race_id, None, boards=False)
     except Refusal as refusal:
         if refusal.code != "not_found":
             raise
         return await error_page(request, 404, _MISSING, heading="This race is not here")
     game = GAMES[race.game]
-    ending, outcomes = None, []
+    finished, outcomes = None, []
     if race.status == "finished":
-        ending = await report(hub, race_id)
+        finished = await hub.finished(race_id, Refusal.of("report_too_early"))
+    if finished and len(race.seats) == 1:
         outcomes = await sections(request, "solo-outcome", None)
     return await render(
         request,
         "race.html",
         race=race,
         game=game,
-        preview=preview(race, ending, *outcomes[:1]),
+        preview=preview(race, finished, *outcomes[:1]),
         screens=_first_screens(race, id_of(viewer)),
         page_data={
             "race": race.id,
@@ -86,7 +86,8 @@ async def race_page(hub: Hub, request: Request, race_id: str, viewer: Player | N
 
 @feature.page("/r/{race_id}/qr.svg")
 async def qr_code(hub: Hub, request: Request, race_id: str) -> Response:
-    return qr_image(request, public_origin(request) + (await hub.view(race_id, None)).url)
+    race = await hub.view(race_id, None, boards=False)
+    return qr_image(request, public_origin(request) + race.url)
 
 
 @feature.page("/r/{race_id}/overlay")
@@ -96,7 +97,7 @@ async def overlay(hub: Hub, request: Request, race_id: str) -> Response:
     except ValidationError:
         message = "An overlay takes rows, a number from 1 to 64, and player, a player's id."
         raise Refusal("bad_request", message) from None
-    race = await hub.view(race_id, None)
+    race = await hub.view(race_id, None, boards=False)
     page_data = {
         "race": race.id,
         "game": game_view(GAMES[race.game]),

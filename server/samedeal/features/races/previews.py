@@ -1,8 +1,9 @@
 """What a race's link says where it is shared, and in the browser's tab."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from samedeal.features.races.wire import Report
+from samedeal.live.finished import FinishedRace
 from samedeal.protocol.views import RaceView, SeatView, Standing
 from samedeal.rules.games import GAMES
 from samedeal.web.wording import name_text, ordinal, plural, race_time
@@ -15,13 +16,14 @@ class Preview(NamedTuple):
     description: str
 
 
-def preview(race: RaceView, report: Report | None, solo_outcome: str = "") -> Preview:
+def preview(race: RaceView, finished: FinishedRace | None, solo_outcome: str = "") -> Preview:
     """`solo_outcome` is another feature's wording of what a lone racer did."""
     game = GAMES[race.game].name
-    if race.standings and len(race.standings) == 1:
-        return _result_alone(game, race, race.standings[0], report, solo_outcome)
-    if race.standings:
-        return _result(game, race, race.standings, report)
+    if finished and race.standings:
+        if len(race.standings) > 1:
+            return _result(game, race, race.standings, finished.hurried)
+        opening = len(finished.race.dealt.opening)
+        return _result_alone(game, race, race.standings[0], opening, solo_outcome)
     if race.status == "cancelled":
         return Preview(f"A cancelled race at {game}", "It never started. Make another in a click.")
     racers = _racers(race.seats)
@@ -35,11 +37,12 @@ def preview(race: RaceView, report: Report | None, solo_outcome: str = "") -> Pr
     )
 
 
-def _result(game: str, race: RaceView, standings: list[Standing], report: Report | None) -> Preview:
-    names = {seat.seat: _name(seat) for seat in race.seats}
-    hurried = {run.seat for run in report.runs if run.hurried} if report else set()
+def _result(
+    game: str, race: RaceView, standings: list[Standing], hurried: Collection[int]
+) -> Preview:
+    seats = {seat.seat: seat for seat in race.seats}
     best = standings[0]
-    name = names[best.seat]
+    name = _name(seats[best.seat])
     if standings[1].place == 1:
         title = f"A dead heat at {game}"
     elif best.status != "won":
@@ -49,17 +52,14 @@ def _result(game: str, race: RaceView, standings: list[Standing], report: Report
     else:
         title = f"{name} won {game} in {race_time(best.time_ms)}"
     places = [
-        f"{ordinal(each.place)} {names[each.seat]}, {_outcome(each, each.seat in hurried)}. "
+        f"{ordinal(each.place)} {_name(seats[each.seat])}, {_outcome(each, each.seat in hurried)}. "
         for each in standings[:MOST_NAMES]
     ]
     return Preview(title, f"{''.join(places)}Watch the replay.")
 
 
-def _result_alone(
-    game: str, race: RaceView, run: Standing, report: Report | None, outcome: str
-) -> Preview:
+def _result_alone(game: str, race: RaceView, run: Standing, opening: int, outcome: str) -> Preview:
     name = _name(race.seats[0])
-    opening = report.opening_moves if report else 0
     leaderboard = race.policy.leaderboard if race.policy else "none"
     if outcome:
         title = f"{name} {outcome} at {game}"
