@@ -192,3 +192,15 @@ async def test_refusals_carry_the_servers_code_and_words(clients):
         with pytest.raises(Refused, match=words) as refused:
             await request()
         assert refused.value.code == code
+
+
+async def test_a_refused_request_has_its_reason_and_values(server):
+    async with Client(server.url, "x" * 33) as client:
+        with pytest.raises(Refused) as refused:
+            await client.player()
+    assert vars(refused.value) == {
+        "code": "bad_request",
+        "message": "A name has at most 32 characters.",
+        "reason": "name_too_long",
+        "values": {"limit": 32},
+    }

@@ -11,7 +11,7 @@ from samedeal.hosting.private_redis import private_url
 from samedeal.infra.keys import RaceKeys
 from samedeal_client import Refused, Unreachable
 from samedeal_client import client as client_module
-from samedeal_client.sockets import dial_socket
+from samedeal_client.sockets import open_socket
 from tests.support.servers import Server
 
 
@@ -24,11 +24,11 @@ class Cable:
         self.pings_first = 0
         self.flowing = asyncio.Event()
         self.flowing.set()
-        monkeypatch.setattr(client_module, "dial_socket", self._dial)
+        monkeypatch.setattr(client_module, "open_socket", self._open)
 
     @asynccontextmanager
-    async def _dial(self, *arguments):
-        async with dial_socket(*arguments) as line:
+    async def _open(self, *arguments):
+        async with open_socket(*arguments) as line:
             yield _CableLine(self, line)
 
     def rejections(self):
@@ -97,7 +97,8 @@ async def test_a_move_on_a_table_that_another_connection_has_changed_is_a_confli
     with pytest.raises(Refused, match="moved first") as refused:
         await playing
 
-    assert refused.value.code == "conflict"
+    assert (refused.value.code, refused.value.reason) == ("conflict", "number_used")
+    assert refused.value.values == {"n": 1}
     assert racer.board["w"] == ["KH"]
     assert await racer.play("t1-t3")
     assert racer.seat.moves == 2

@@ -1,40 +1,29 @@
-"""Stays connected to one race and keeps its state, over whatever line it is given."""
+"""Stays connected to one race and keeps its state up to date."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 from samedeal.protocol.to_client import Rejected, ServerMessage, Snapshot
-from samedeal.protocol.to_server import ClientMessage
 from samedeal_client.backoff import Backoff
 from samedeal_client.errors import ClientError, Unreachable
+from samedeal_client.sockets import Socket
 from samedeal_client.state import RaceState
 
-
-class Line(Protocol):
-    """One connection, which starts with a snapshot."""
-
-    async def send(self, message: ClientMessage) -> None:
-        """It never fails. `receive` is where a dead line shows."""
-
-    async def receive(self) -> ServerMessage:
-        """Raises `Unreachable` if dialling again may help, and another `ClientError` if not."""
-
-
-Dial: TypeAlias = Callable[[], AbstractAsyncContextManager[Line]]
+OpenSocket: TypeAlias = Callable[[], AbstractAsyncContextManager[Socket]]
 Listener: TypeAlias = Callable[[ServerMessage], object]
 
 
 class Channel:
-    """`line` is None while there is no connection whose snapshot has come."""
+    """`socket` is None until a connection's snapshot has come, and again once it is lost."""
 
     state: RaceState
 
-    def __init__(self, dial: Dial, patience_s: float) -> None:
-        self.line: Line | None = None
+    def __init__(self, open_socket: OpenSocket, patience_s: float) -> None:
+        self.socket: Socket | None = None
         self.patience_s = patience_s
-        self._dial = dial
+        self._open_socket = open_socket
         self._listeners: list[Listener] = []
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
@@ -59,7 +48,7 @@ class Channel:
 
     @contextmanager
     def listening(self, listener: Listener) -> Iterator[None]:
-        """The listener hears each message, once the state has taken it in."""
+        """The listener gets each message, after it has been applied to the state."""
         self._listeners.append(listener)
         try:
             yield
@@ -67,24 +56,24 @@ class Channel:
             self._listeners.remove(listener)
 
     async def _read(self) -> None:
-        patience = Backoff(self.patience_s)
+        backoff = Backoff(self.patience_s)
         try:
             while True:
                 try:
-                    async with self._dial() as line:
-                        await self._read_line(line)
-                except Unreachable as trouble:
-                    if self.line:
-                        patience = Backoff(self.patience_s)
-                    self._set_line(None)
-                    await patience.wait(trouble)
+                    async with self._open_socket() as socket:
+                        await self._read_socket(socket)
+                except Unreachable as failure:
+                    if self.socket:
+                        backoff = Backoff(self.patience_s)
+                    self._set_socket(None)
+                    await backoff.wait(failure)
         except Exception as failure:
             self._fail(failure)
 
-    async def _read_line(self, line: Line) -> None:
-        """Returns to be given a new line, and with it a snapshot."""
+    async def _read_socket(self, socket: Socket) -> None:
+        """Returns if the state is out of step, so that a new socket brings a new snapshot."""
         while True:
-            message = await line.receive()
+            message = await socket.receive()
             if isinstance(message, Snapshot):
                 self.state = RaceState(message)
             else:
@@ -92,14 +81,14 @@ class Channel:
             for listener in self._listeners:
                 listener(message)
             if isinstance(message, Rejected) and message.code in ("conflict", "out_of_order"):
-                return self._set_line(None)
-            self._set_line(line)
+                return self._set_socket(None)
+            self._set_socket(socket)
 
     def _fail(self, failure: Exception) -> None:
         self._failure = self._failure or failure
-        self._set_line(None)
+        self._set_socket(None)
 
-    def _set_line(self, line: Line | None) -> None:
-        self.line = line
+    def _set_socket(self, socket: Socket | None) -> None:
+        self.socket = socket
         self._changed.set()
         self._changed.clear()

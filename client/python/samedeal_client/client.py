@@ -1,4 +1,4 @@
-"""One player's way into one server."""
+"""The client: one player's requests and races on one server."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -16,9 +16,9 @@ from samedeal_client.channel import Channel
 from samedeal_client.errors import ClientError
 from samedeal_client.http import Http
 from samedeal_client.racing import Racer, Watcher
-from samedeal_client.sockets import dial_socket
+from samedeal_client.sockets import open_socket
 
-_PARTING_S = 2
+_LEAVE_QUEUE_WITHIN_S = 2
 
 
 class _Match(Struct):
@@ -98,7 +98,9 @@ class Client:
                 pass
         except asyncio.CancelledError:
             with suppress(ClientError, TimeoutError):
-                await asyncio.wait_for(self._http.request("DELETE", "/queue"), _PARTING_S)
+                await asyncio.wait_for(
+                    self._http.request("DELETE", "/queue"), _LEAVE_QUEUE_WITHIN_S
+                )
             raise
         async with self.join(self._http.decode(body, _Match).race) as racer:
             yield racer
@@ -133,7 +135,7 @@ class Client:
         return await self._http.request(method, path, body, once=once)
 
     def _channel(self, race: str) -> Channel:
-        return Channel(partial(dial_socket, self._http, race_id(race)), self._http.patience_s)
+        return Channel(partial(open_socket, self._http, race_id(race)), self._http.patience_s)
 
 
 def _path(race: str) -> str:

@@ -1,4 +1,4 @@
-"""Gets one message through to a race, whatever becomes of the connection meanwhile."""
+"""Sends a message to a race until it is answered, across lost connections."""
 
 from collections.abc import Callable
 
@@ -15,13 +15,13 @@ _CONFLICT = {
 
 
 async def deliver(channel: Channel, message: ClientMessage, done: Callable[[], object]) -> None:
-    """Send until `done`. Raises `Refused` with the server's last word."""
-    patience = Backoff(channel.patience_s)
+    """Send until `done`. Raises `Refused` if it is rejected for good, or for too long."""
+    backoff = Backoff(channel.patience_s)
     while rejected := await _answer(channel, message, done):
         refusal = Refused(rejected.code, rejected.message, rejected.reason, rejected.values)
         if rejected.retry_after_ms is None and rejected.code != "unavailable":
             raise refusal
-        await patience.wait(refusal, (rejected.retry_after_ms or 0) / 1000)
+        await backoff.wait(refusal, (rejected.retry_after_ms or 0) / 1000)
 
 
 async def deliver_command(channel: Channel, command: Numbered) -> None:
@@ -31,28 +31,28 @@ async def deliver_command(channel: Channel, command: Numbered) -> None:
     """
     acknowledged = False
 
-    def hear(message: ServerMessage) -> None:
+    def listen(message: ServerMessage) -> None:
         nonlocal acknowledged
         acknowledged = acknowledged or _acknowledges(message, command, channel.state.you)
 
     try:
-        with channel.listening(hear):
+        with channel.listening(listen):
             await deliver(channel, command, lambda: acknowledged)
     except Refused as refusal:
         if refusal.code not in ("conflict", "out_of_order"):
             raise
-        await channel.until(lambda: channel.line)
+        await channel.until(lambda: channel.socket)
         raise Refused("conflict", _CONFLICT[refusal.code], refusal.reason, refusal.values) from None
 
 
 async def _answer(
     channel: Channel, message: ClientMessage, done: Callable[[], object]
 ) -> Rejected | None:
-    """None once done. A line answers all that it carries, so only a new line needs a new copy."""
+    """None once done. An open socket always answers, so it sends again only on a new one."""
     n = message.n if isinstance(message, Numbered) else None
     rejections: list[Rejected] = []
 
-    def hear(answer: ServerMessage) -> None:
+    def listen(answer: ServerMessage) -> None:
         if isinstance(answer, Rejected) and answer.n == n:
             rejections.append(answer)
 
@@ -60,13 +60,13 @@ async def _answer(
         return done() or rejections
 
     def needs_sending() -> bool:
-        return channel.line not in (None, sent_on)
+        return channel.socket not in (None, sent_on)
 
     sent_on = None
-    with channel.listening(hear):
+    with channel.listening(listen):
         while not answered():
-            if channel.line and needs_sending():
-                sent_on = channel.line
+            if channel.socket and needs_sending():
+                sent_on = channel.socket
                 await sent_on.send(message)
             await channel.until(lambda: answered() or needs_sending())
     return None if done() else rejections[0]
@@ -77,10 +77,10 @@ def _acknowledges(message: ServerMessage, command: Numbered, you: int | None) ->
         return (message.code, message.n) == ("duplicate", command.n)
     if not isinstance(message, Moved | Undone | SeatEnded):
         return False
-    return message.seat == you and _command_behind(message) == command
+    return message.seat == you and _acknowledged_command(message) == command
 
 
-def _command_behind(message: Moved | Undone | SeatEnded) -> Numbered | None:
+def _acknowledged_command(message: Moved | Undone | SeatEnded) -> Numbered | None:
     match message:
         case Moved():
             return Play(message.n, message.move)

@@ -1,4 +1,4 @@
-"""What can go wrong, besides a move that the rules forbid."""
+"""The client's errors. Those for a move that the rules forbid are in `samedeal.rules`."""
 
 from typing import Any
 

@@ -46,7 +46,7 @@ class Http:
         self, method: str, path: str, body: object = None, *, once: bool = False
     ) -> bytes:
         """The answer's body. With `once`, nothing is sent again that may have had its effect."""
-        patience = Backoff(self.patience_s)
+        backoff = Backoff(self.patience_s)
         # In ASCII, so that text which is not even Unicode gets the server's own refusal.
         content = None if body is None else dumps(body)
         while True:
@@ -56,10 +56,10 @@ class Http:
                 )
             except httpx.RequestError as error:
                 cause = str(error) or type(error).__name__
-                trouble = Unreachable(f"Cannot reach {self.address.server}: {cause}")
+                failure = Unreachable(f"Cannot reach {self.address.server}: {cause}")
                 if not self._has_answered or (once and not isinstance(error, _NEVER_SENT)):
-                    raise trouble from None
-                await patience.wait(trouble)
+                    raise failure from None
+                await backoff.wait(failure)
                 continue
             if response.is_success:
                 self._has_answered = True
@@ -68,7 +68,7 @@ class Http:
             refusal = self.refusal(status, response.content, response.headers.get("location"))
             if not (status == 429 and asked_pause.isdecimal()) and (once or status < 502):
                 raise refusal
-            await patience.wait(refusal, int(asked_pause) if asked_pause.isdecimal() else 0)
+            await backoff.wait(refusal, int(asked_pause) if asked_pause.isdecimal() else 0)
 
     def decode(self, body: bytes, kind: type[Answer]) -> Answer:
         try:

@@ -1,4 +1,4 @@
-"""A live race, as a spectator and as a racer have it."""
+"""A live race, for a spectator and for a racer."""
 
 import asyncio
 from collections import deque
@@ -27,7 +27,7 @@ class Watcher:
         return self._channel.state.race
 
     async def __aiter__(self) -> AsyncIterator[ServerMessage]:
-        """Each message from now until the race is over. `race` has taken it in already."""
+        """Each message from now until the race is over. `race` already shows its effect."""
         channel, unread = self._channel, deque[ServerMessage]()
         with channel.listening(unread.append):
             while unread or not channel.state.over:
@@ -59,7 +59,7 @@ class Racer(Watcher):
 
     def __init__(self, channel: Channel) -> None:
         super().__init__(channel)
-        self._turn = asyncio.Lock()
+        self._sending = asyncio.Lock()
 
     @property
     def seat(self) -> SeatView:
@@ -93,12 +93,12 @@ class Racer(Watcher):
     async def ready(self) -> None:
         """The countdown starts when every seat is taken and ready."""
         self._require_not_cancelled()
-        async with self._turn:
+        async with self._sending:
             await deliver(self._channel, Ready(), lambda: self.seat.ready)
 
     async def start(self) -> None:
         """Start without those who are not ready. For the creator, or after a minute's wait."""
-        async with self._turn:
+        async with self._sending:
             await deliver(self._channel, Start(), lambda: self.race.starts_at)
 
     async def started(self) -> None:
@@ -124,7 +124,7 @@ class Racer(Watcher):
         return await self._command(Stop)
 
     async def _command(self, numbered: Callable[[int], Numbered]) -> bool:
-        async with self._turn:
+        async with self._sending:
             if self.seat.status not in ("waiting", "racing"):
                 return False
             try:

@@ -1,4 +1,4 @@
-"""A line to a race over a WebSocket."""
+"""One WebSocket to a race."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -10,7 +10,6 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidSta
 
 from samedeal.protocol.to_client import Close, ServerMessage
 from samedeal.protocol.to_server import ClientMessage
-from samedeal_client.channel import Line
 from samedeal_client.errors import ClientError, Refused, Unreachable
 from samedeal_client.http import Http
 
@@ -31,7 +30,7 @@ _decode_type = json.Decoder(_Typed).decode
 
 
 @asynccontextmanager
-async def dial_socket(http: Http, race_id: str) -> AsyncIterator[Line]:
+async def open_socket(http: Http, race_id: str) -> AsyncIterator["Socket"]:
     server = http.address.server
     try:
         socket = await connect(
@@ -50,21 +49,25 @@ async def dial_socket(http: Http, race_id: str) -> AsyncIterator[Line]:
     except (OSError, InvalidHandshake, ConnectionClosed) as error:
         raise Unreachable(f"Cannot reach {server}: {error}") from None
     try:
-        yield _SocketLine(socket, server)
+        yield Socket(socket, server)
     finally:
         await socket.close()
 
 
-class _SocketLine:
+class Socket:
+    """One connection. Its first message is a snapshot."""
+
     def __init__(self, socket: ClientConnection, server: str) -> None:
         self._socket = socket
         self._server = server
 
     async def send(self, message: ClientMessage) -> None:
+        """It never raises. A lost connection shows in `receive`."""
         with suppress(ConnectionClosed):
             await self._socket.send(json.encode(message), text=True)
 
     async def receive(self) -> ServerMessage:
+        """Raises `Unreachable` if connecting again may help, and another `ClientError` if not."""
         while True:
             try:
                 frame = await self._socket.recv(decode=False)
