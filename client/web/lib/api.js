@@ -3,14 +3,20 @@
 /** @typedef {{body?: unknown, signal?: AbortSignal, keepalive?: boolean}} Options */
 
 const RETRY_MS = 3000;
+// The player was erased, or the cookie deleted, after this page had loaded.
+const PLAYER_GONE = ["stale_cookie", "no_cookie", "token_needed"];
 
-/** A refusal, or no answer at all (status 0). `message` is fit to show. */
+/** A refusal, or no answer at all (status 0). `message` is fit to show; act on `reason`. */
 export class ApiError extends Error {
-  /** @param {number} status @param {string} code @param {string} message */
-  constructor(status, code, message) {
+  /**
+   * @param {number} status
+   * @param {{message: string, reason?: string, values?: Record<string, unknown>}} refusal
+   */
+  constructor(status, { message, reason = "", values = {} }) {
     super(message);
     this.status = status;
-    this.code = code;
+    this.reason = reason;
+    this.values = values;
   }
 }
 
@@ -31,13 +37,12 @@ export async function request(method, path, { body, ...options } = {}) {
     ...options,
   }).catch((error) => {
     if (options.signal?.aborted) throw error;
-    throw new ApiError(0, "offline", "The server cannot be reached. Check your connection.");
+    throw new ApiError(0, { message: "The server cannot be reached. Check your connection." });
   });
   if (response.status === 204) return null;
   const answer = await response.json().catch(() => null);
   if (response.ok && answer !== null) return answer;
-  const { code = "unavailable", message = notFromServer(response) } = answer?.error ?? {};
-  throw new ApiError(response.status, code, message);
+  throw new ApiError(response.status, { message: notFromServer(response), ...answer?.error });
 }
 
 /** The server words its own refusals, so this answer is from a proxy. @param {Response} response */
@@ -56,8 +61,7 @@ export async function requestAsPlayer(method, path, options) {
   try {
     return await request(method, path, options);
   } catch (error) {
-    if (!(error instanceof ApiError && error.status === 401)) throw error;
-    // The player was erased, or the cookie deleted, after this page had loaded.
+    if (!(error instanceof ApiError && PLAYER_GONE.includes(error.reason))) throw error;
     delete document.body.dataset.player;
     await ensurePlayer();
     return request(method, path, options);
@@ -87,7 +91,7 @@ export async function ensurePlayer(name) {
 /** @param {string} [name] */
 async function becomeGuest(name) {
   const player = await request("POST", "/players", { body: { name } }).catch((error) => {
-    if (error.code !== "other_player") throw error;
+    if (error.reason !== "other_player") throw error;
     // Another tab has signed in since this page loaded.
     return request("GET", "/me");
   });
@@ -98,7 +102,7 @@ async function becomeGuest(name) {
 }
 
 /**
- * Run `load` until the server answers it, it says 404, or `signal` aborts.
+ * Run `load` until the server answers it or says 404, or `signal` aborts.
  * @param {() => Promise<unknown>} load @param {AbortSignal} signal
  */
 export async function keepTrying(load, signal) {
@@ -107,6 +111,7 @@ export async function keepTrying(load, signal) {
     await load();
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    if (error.status !== 404) setTimeout(keepTrying, RETRY_MS, load, signal);
+    // A 404 without a reason is from a proxy that has no server just now.
+    if (error.status !== 404 || !error.reason) setTimeout(keepTrying, RETRY_MS, load, signal);
   }
 }

@@ -52,9 +52,9 @@
  *   home: number, score: number, scored_ms?: number}} Moved
  * @typedef {{type: "undone", seat: number, n: number, board: Board, home: number, score: number,
  *   redeals: number, undoable: number, scored_ms?: number}} Undone
- * @typedef {{type: "rejected", n: number | null, code: string, message: string,
+ * @typedef {{type: "rejected", n: number | null, code: string, reason: string, message: string,
  *   next_n: number | null, retry_after_ms: number | null}} Rejected
- * @typedef {{type: "refused", code: string, message: string}} Refused
+ * @typedef {{type: "refused", code: string, reason: string, message: string}} Refused
  *
  * @typedef {Snapshot | Moved | Undone | Rejected | Refused
  *   | {type: "joined", seat: number, player: string, name: string, bot: boolean,

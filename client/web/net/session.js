@@ -187,7 +187,7 @@ export class Session {
   }
 
   /** @param {Rejected} rejection */
-  #rejected({ code, message, next_n, retry_after_ms }) {
+  #rejected({ code, reason, message, next_n, retry_after_ms }) {
     // After a duplicate, the acknowledgement has come or is on its way.
     if (code === "duplicate" || this.#awaitingSnapshot) return;
     const [first] = this.#prediction?.unacknowledged ?? [];
@@ -203,7 +203,7 @@ export class Session {
     this.#connection.send({ type: "sync" });
     // With none left, the player has been told already.
     if (!commands.length) return;
-    const why = code === "conflict" ? OTHER_TAB : message;
+    const why = reason === "number_used" ? OTHER_TAB : message;
     if (commands.length > 1) this.#emitDropped({ commands, certain: true }, why);
     else this.#emit({ type: "rolled_back", reason: why });
   }
