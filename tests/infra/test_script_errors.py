@@ -1,13 +1,14 @@
 """A bug in Lua is told from an outage, by a real Redis's own replies."""
 
-import httpx
 import pytest
 
+from samedeal.infra.keys import RaceKeys
 from samedeal.infra.players import TOKENS
 from samedeal.infra.redis.database import Script, Unavailable
 from samedeal.infra.redis.errors import ScriptError
 from samedeal.live.store import open_store
 from tests.faults.topologies import Single
+from tests.support.clients import Api
 from tests.support.servers import Server, wait_for
 
 
@@ -57,13 +58,24 @@ async def test_a_primary_that_has_become_a_replica_is_unavailable(tmp_path):
     assert "read only replica" in raised.value.cause
 
 
-def test_a_request_that_meets_a_bug_gets_a_500_and_the_log_a_traceback(redis, tmp_path):
-    redis.command("SET", TOKENS, "not a hash")
+async def test_a_request_that_meets_a_bug_gets_a_500_and_the_log_a_traceback(redis, tmp_path):
     server = Server(tmp_path / "server", redis_url=redis.url).start()
     try:
-        response = httpx.post(f"{server.url}/api/v1/players", trust_env=False)
+        async with Api(server.url) as api:
+            ann = await api.player()
+            race_id = (await api.create(ann, seed="example"))["id"]
+            redis.command("DEL", TOKENS, RaceKeys(race_id).log)
+            redis.command("SET", TOKENS, "no hash")
+            redis.command("SET", RaceKeys(race_id).log, "no stream")
+
+            in_a_room = await api.get(f"/races/{race_id}")
+            # Last, since the server closes the connection after an exception.
+            in_a_route = await api.post("/players")
+
         wait_for(lambda: "add_player.lua" in server.output, "the log to name the script")
     finally:
         server.kill()
-    assert response.status_code == 500
-    assert "Traceback" in server.output
+    assert (in_a_route.status_code, in_a_room.status_code) == (500, 500)
+    assert in_a_room.json()["error"]["reason"] == "server_bug"
+    assert "read.lua" in server.output
+    assert server.output.count("Traceback") >= 2

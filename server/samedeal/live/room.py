@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from samedeal.infra import metrics
 from samedeal.infra.event_log import Aggregate, Event, EventLog, Head, State, Tail
 from samedeal.infra.keys import LogKeys
+from samedeal.infra.redis.errors import ScriptError
 from samedeal.live.connection import Connection, Link, RejectedMessage, number_of
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Close
@@ -237,6 +238,9 @@ class Room(Generic[State, Event]):
                 self._publish(await self._commit(requests))
             except Refusal as refusal:
                 self._fail(requests, refusal)
+            except ScriptError:
+                log.exception("script_failed", id=self.keys.id)
+                self._fail(requests, Refusal.of("server_bug", retry_after_ms=5000))
             except Exception:
                 log.exception("room_failed", id=self.keys.id)
                 self.head = Head()

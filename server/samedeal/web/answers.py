@@ -35,7 +35,8 @@ def json_answer(value: object, status: int = 200) -> Response:
 
 def status_of(refusal: Refusal) -> int:
     """An unlisted code means that the race's state does not allow the request, so it is a 409."""
-    return _STATUSES.get(refusal.code, _CONFLICT)
+    # A bug has the code `unavailable`, because released clients know no other for it on a socket.
+    return 500 if refusal.reason == "server_bug" else _STATUSES.get(refusal.code, _CONFLICT)
 
 
 def refusal_answer(refusal: Refusal) -> Response:
