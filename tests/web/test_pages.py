@@ -13,8 +13,7 @@ from samedeal.features.registry import EXTENSIONS
 from samedeal.protocol.api import Listing
 from samedeal.rules.dealing import deck_text, shuffle
 from samedeal.rules.games import GAMES
-from samedeal.web.assets import STATIC
-from samedeal.web.modules import imports_of
+from samedeal.web.assets import STATIC, imports_of
 from samedeal.web.rendering import load_templates, templates
 from samedeal.web.wording import ago, name_text, ordinal, race_time
 from tests.support.deals import winnable

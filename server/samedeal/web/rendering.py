@@ -13,9 +13,9 @@ from starlette.responses import HTMLResponse, Response
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES
 from samedeal.web import wording
+from samedeal.web.assets import imports_of
 from samedeal.web.extensions import Extensions, NavigationLink, StartButton
 from samedeal.web.identity import visitor
-from samedeal.web.modules import imports_of
 from samedeal.web.origins import public_origin
 
 _HEADINGS = {

@@ -1,35 +1,52 @@
-"""Who has raced a ghost, and who came first, as one viewer may see it."""
+"""Who has raced a ghost, and who came first, as derived from the results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from samedeal.features.ghosts.challenge_index import ChallengeIndex
 from samedeal.features.ghosts.runs import ghost_url
 from samedeal.features.ghosts.wire import Challenge, GhostRaces, GhostTally
 from samedeal.features.results.counted import CountedResults
+from samedeal.features.results.derived import Command, DerivedKey, DerivedStore
+from samedeal.features.results.result import Result
 from samedeal.infra.players import Players
 
 
+def count_challenge(serial: int, result: Result) -> Iterator[Command]:
+    if (against := result.against) is None:
+        return
+    challenger = result.runs[0].player
+    yield "ZADD", _races(against.ghost), serial, serial
+    yield "ZADD", _challengers(against.ghost), "NX", serial, challenger
+    if against.ghost_place > 1:
+        yield "ZADD", _defeats(against.ghost), serial, serial
+    if challenger != against.owner:
+        yield "ZADD", _received(against.owner), serial, serial
+
+
 class ChallengeLists:
-    def __init__(self, index: ChallengeIndex, results: CountedResults, players: Players) -> None:
-        self._index = index
+    def __init__(self, derived: DerivedStore, results: CountedResults, players: Players) -> None:
+        self._derived = derived
         self._results = results
         self._players = players
 
     async def tally(self, ghost: str) -> GhostTally:
-        return GhostTally(ghost_url(ghost), *await self._index.tally(ghost))
+        counts = await self._derived.read(("ZCARD", _races(ghost)), ("ZCARD", _defeats(ghost)))
+        return GhostTally(ghost_url(ghost), *counts)
 
     async def against(self, ghost: str, owner: str, viewer: str | None, most: int) -> GhostRaces:
         """Only the ghost's owner and racers get the list, since a replay shows the deal."""
         tally, races = await self.tally(ghost), None
-        if viewer and (viewer == owner or await self._index.has_raced(viewer, ghost)):
-            races = await self._described(await self._index.against(ghost, most))
+        [has_raced] = await self._derived.read(("ZSCORE", _challengers(ghost), viewer or ""))
+        if has_raced or viewer == owner:
+            races = await self._latest(_races(ghost), most)
         return GhostRaces(tally.url, tally.raced, tally.beaten, races)
 
     async def received_by(self, owner: str, most: int) -> list[Challenge]:
-        return await self._described(await self._index.received_by(owner, most))
+        """Other players' races against any of the owner's ghosts."""
+        return await self._latest(_received(owner), most)
 
-    async def _described(self, serials: Sequence[int]) -> list[Challenge]:
-        results = (await self._results.by_serial(serials)).values()
+    async def _latest(self, key: DerivedKey, most: int) -> list[Challenge]:
+        [serials] = await self._derived.read(("ZRANGE", key, 0, most - 1, "REV"))
+        results = (await self._results.by_serial([int(each) for each in serials])).values()
         names = await self._players.names({result.runs[0].player for result in results})
         return [
             Challenge(
@@ -51,3 +68,19 @@ class ChallengeLists:
             for run in result.runs
             if result.against
         ]
+
+
+def _races(ghost: str) -> DerivedKey:
+    return DerivedKey(f"ghost-races:{ghost}")
+
+
+def _defeats(ghost: str) -> DerivedKey:
+    return DerivedKey(f"ghost-defeats:{ghost}")
+
+
+def _challengers(ghost: str) -> DerivedKey:
+    return DerivedKey(f"ghost-challengers:{ghost}")
+
+
+def _received(owner: str) -> DerivedKey:
+    return DerivedKey(f"challenges:{owner}")

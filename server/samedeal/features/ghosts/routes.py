@@ -5,8 +5,7 @@ from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
 
-from samedeal.features.ghosts.challenge_index import count_challenge
-from samedeal.features.ghosts.challenges import ChallengeLists
+from samedeal.features.ghosts.challenges import ChallengeLists, count_challenge
 from samedeal.features.ghosts.ghosts import Ghosts
 from samedeal.features.ghosts.runs import compare_with_log
 from samedeal.features.ghosts.wire import (

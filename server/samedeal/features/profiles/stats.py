@@ -42,12 +42,12 @@ def count_race(serial: int, result: Result) -> Iterator[Command]:
     for run in people:
         rivals = [] if large else [other for other in people if other is not run]
         for scope in scopes:
-            yield "ZADD", _history(scope, run.player), serial, serial
+            yield "ZADD", _key("history", scope, run.player), serial, serial
             yield from _total_changes(scope, serial, result, run)
             for rival in rivals:
-                yield "ZINCRBY", _rivals(scope, run.player), 1, rival.player
+                yield "ZINCRBY", _key("rivals", scope, run.player), 1, rival.player
                 field = f"{rival.player}:{_outcome(run, rival)}"
-                yield "HINCRBY", _counts(scope, run.player), field, 1
+                yield "HINCRBY", _key("counts", scope, run.player), field, 1
         if run.after:
             yield "RPUSH", _curve(run.player, result.game), f"{result.at} {run.after.value}"
         if large and not result.listed:
@@ -61,7 +61,7 @@ def uncount_clearing(serial: int, result: Result) -> Iterator[Command]:
     """Older versions counted a win from a practice position as a cleared deal. This undoes that."""
     for run in result.runs:
         if run.status == "won" and result.opening_moves:
-            yield "HINCRBY", _counts("all", run.player), f"{result.game}:cleared", -1
+            yield "HINCRBY", _key("counts", "all", run.player), f"{result.game}:cleared", -1
 
 
 class PlayerStats:
@@ -73,7 +73,9 @@ class PlayerStats:
     ) -> list[int]:
         """The serials of the player's races that the viewer may know of, latest first."""
         page = (f"({before}" if before else "+inf", "-inf", "BYSCORE", "REV", "LIMIT", 0, most)
-        commands: list[Command] = [("ZRANGE", _history(scope_for(player, viewer), player), *page)]
+        commands: list[Command] = [
+            ("ZRANGE", _key("history", scope_for(player, viewer), player), *page)
+        ]
         if viewer and viewer != player:
             commands.append(("ZRANGE", _between(player, viewer), *page))
             commands.append(("ZINTER", 2, _large_races(player), _large_races(viewer)))
@@ -83,7 +85,7 @@ class PlayerStats:
     async def totals(self, scope: Scope, player: str, games: Sequence[str]) -> dict[str, Totals]:
         """The totals of each game that the player has raced."""
         bests, *counts = await self._derived.read(
-            ("ZMSCORE", _bests(scope, player), *games),
+            ("ZMSCORE", _key("bests", scope, player), *games),
             *(_read_counts(scope, player, game, _TOTALS) for game in games),
         )
         return {
@@ -94,7 +96,9 @@ class PlayerStats:
 
     async def rivals(self, scope: Scope, player: str, most: int) -> list[str]:
         """The ids of the player's rivals, the most often met first."""
-        [rivals] = await self._derived.read(("ZRANGE", _rivals(scope, player), 0, most - 1, "REV"))
+        [rivals] = await self._derived.read(
+            ("ZRANGE", _key("rivals", scope, player), 0, most - 1, "REV")
+        )
         return [rival.decode() for rival in rivals]
 
     async def records(self, player: str, rivals: dict[str, Scope]) -> dict[str, list[int]]:
@@ -120,9 +124,15 @@ def _total_changes(scope: Scope, serial: int, result: Result, run: Run) -> Itera
     sole_first = run is result.runs[0] and len(result.runs) > 1 and result.runs[1].place > 1
     for total, earned in zip(_TOTALS, (True, sole_first, cleared), strict=True):
         if earned:
-            yield "HINCRBY", _counts(scope, run.player), f"{result.game}:{total}", 1
+            yield "HINCRBY", _key("counts", scope, run.player), f"{result.game}:{total}", 1
     if cleared and not (result.known_deal or run.hinted):
-        yield "ZADD", _bests(scope, run.player), "LT", rank_score(run.time_ms, serial), result.game
+        yield (
+            "ZADD",
+            _key("bests", scope, run.player),
+            "LT",
+            rank_score(run.time_ms, serial),
+            result.game,
+        )
 
 
 def _outcome(run: Run, rival: Run) -> str:
@@ -132,23 +142,13 @@ def _outcome(run: Run, rival: Run) -> str:
 
 
 def _read_counts(scope: Scope, player: str, subject: str, names: Sequence[str]) -> Command:
-    return "HMGET", _counts(scope, player), *(f"{subject}:{name}" for name in names)
+    return "HMGET", _key("counts", scope, player), *(f"{subject}:{name}" for name in names)
 
 
-def _history(scope: Scope, player: str) -> DerivedKey:
-    return DerivedKey(f"history:{scope}:{player}")
-
-
-def _counts(scope: Scope, player: str) -> DerivedKey:
-    return DerivedKey(f"counts:{scope}:{player}")
-
-
-def _bests(scope: Scope, player: str) -> DerivedKey:
-    return DerivedKey(f"bests:{scope}:{player}")
-
-
-def _rivals(scope: Scope, player: str) -> DerivedKey:
-    return DerivedKey(f"rivals:{scope}:{player}")
+def _key(
+    name: Literal["history", "counts", "bests", "rivals"], scope: Scope, player: str
+) -> DerivedKey:
+    return DerivedKey(f"{name}:{scope}:{player}")
 
 
 def _curve(player: str, game: str) -> DerivedKey:

@@ -19,7 +19,7 @@ class Rating(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Run(Struct, frozen=True, array_like=True, gc=False):
-    """One seat's end. A rated race gets `before` and `after` when it is counted."""
+    """How one seat's race ended. A rated race gets `before` and `after` when it is counted."""
 
     seat: int
     player: str
@@ -37,7 +37,7 @@ class Run(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Comparison(Struct, frozen=True, array_like=True, gc=False):
-    """The ghost that a race was against, whose run it was, and who came where."""
+    """The places of a lone racer and of the recorded run, or ghost, that they raced against."""
 
     ghost: str
     owner: str
@@ -51,9 +51,9 @@ class Comparison(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Result(Struct, frozen=True, array_like=True):
-    """All that the league needs of a log. Stored, so a field is only ever added last.
+    """What is counted of a race. It is stored as an array, so new fields must go last.
 
-    `opening_moves` is None in a result from before that field, `against` and `hurried` were kept.
+    `opening_moves` is None in old results, which also lack `against` and `hurried`.
     `own_policy` is None where the policy is that of the `kind`, which keeps most results short.
     """
 

@@ -50,8 +50,8 @@ class ResultVerifier:
     async def result(self, race_id: str, live: Race | None = None) -> Result | None:
         """None for a race that has not finished. Raises `InvalidLog`, or a temporary `Refusal`.
 
-        `live` is the race as this process has just stored it, each event decided as it came.
-        A race that can reach a leaderboard is verified from its log all the same.
+        `live` is the race as this process has just stored it. It saves reading the log, but only
+        for a race that affects no rating or leaderboard.
         """
         if live and live.policy.leaderboard == "none" and not live.rated:
             return result_of(race_id, live)
