@@ -1,8 +1,19 @@
 import asyncio
 import json
+import socket
 
 import pytest
 from websockets.frames import Frame, Opcode
+
+from samedeal.live.connection import EncodedMessage
+from samedeal.protocol.to_client import Close, Watching
+from samedeal.web import transport
+
+PING = Frame(Opcode.PING, b"").serialize(mask=False)
+
+
+def close_frame(code):
+    return Frame(Opcode.CLOSE, code.to_bytes(2)).serialize(mask=False)
 
 
 def frame(text, opcode=Opcode.TEXT, fin=True):
@@ -41,3 +52,42 @@ async def test_frames_are_read_however_they_fall_into_packets(api, packets):
     await ann.until("pong", t=1)
     assert (await ann.command("draw"))["type"] == "moved"
     assert [each for each in ann.received if each["type"] == "rejected"] == []
+
+
+@pytest.fixture
+async def linked(monkeypatch):
+    """A link on one end of a socket pair, and streams on the other. Its pings come quickly."""
+    monkeypatch.setattr(transport, "_PING_EVERY_S", 0.01)
+    ours, theirs = socket.socketpair()
+    wire, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, sock=ours)
+    reader, writer = await asyncio.open_connection(sock=theirs)
+    link, closed = transport.SocketLink(wire, set()), asyncio.Event()
+    link.listen(lambda message: None, closed.set)
+    yield link, reader, writer
+    writer.close()
+    await closed.wait()
+
+
+async def test_a_client_that_answers_pings_gets_more_and_one_that_stops_is_closed(
+    linked, monkeypatch
+):
+    _, reader, writer = linked
+    assert await reader.readexactly(2) == PING
+    monkeypatch.setattr(transport, "DEAD_PEER_S", 0.01)
+
+    writer.write(frame(b"", Opcode.PONG))
+
+    assert await reader.read() == PING + close_frame(1011)
+
+
+async def test_what_was_sent_before_a_close_arrives_before_it(linked):
+    link, reader, _ = linked
+    messages = [EncodedMessage([Watching(count)]) for count in (1, 2)]
+
+    for message in messages:
+        link.send(message)
+    link.close(Close.NOT_FOUND)
+    link.send(messages[0])
+
+    sent = b"".join(message.frames() for message in messages)
+    assert await reader.read() == sent + close_frame(Close.NOT_FOUND)

@@ -33,6 +33,8 @@ _KERNEL_OUTBOX_BYTES = 64 * 1024
 _FINAL, _WHOLE_TEXT, _MASKED, _LONGEST_SHORT, _HEADER_BYTES = 0x80, 0x81, 0x80, 125, 6
 _EXTENSION = "samedeal.handshake"
 
+_to_flush: list["SocketLink"] = []
+
 
 class SocketLink(asyncio.Protocol):
     """The transport's buffer is the socket's bounded outbox."""
@@ -45,7 +47,7 @@ class SocketLink(asyncio.Protocol):
         self._open_sockets = open_sockets
         self._parser = Protocol(SERVER, state=OPEN, max_size=FRAME_BYTES)
         self._between_frames = True
-        self._fragments = b""
+        self._fragments = self._unwritten = b""
         self._receiver: Callable[[bytes], None] = _ignore
         self._on_close: Callable[[], object] = _ignore
         self._timer = asyncio.get_running_loop().call_later(_PING_EVERY_S, self._ping)
@@ -82,8 +84,17 @@ class SocketLink(asyncio.Protocol):
         self._send_control_frames()
 
     def send(self, message: EncodedMessage) -> None:
-        if not self._transport.is_closing():
-            self._transport.write(message.frames())
+        """Written when this pass of the event loop is over, with whatever else it sends."""
+        if not self._unwritten:
+            if not _to_flush:
+                asyncio.get_running_loop().call_soon(_flush_all)
+            _to_flush.append(self)
+        self._unwritten += message.frames()
+
+    def flush(self) -> None:
+        data, self._unwritten = self._unwritten, b""
+        if data and not self._transport.is_closing():
+            self._transport.write(data)
 
     def hold(self, held: bool) -> None:
         if not self._transport.is_closing():
@@ -126,6 +137,7 @@ class SocketLink(asyncio.Protocol):
 
     def _send_control_frames(self) -> None:
         """The parser ends its output with an empty string when the socket is to be closed."""
+        self.flush()
         for data in self._parser.data_to_send():
             if not self._transport.is_closing():
                 self._transport.write(data) if data else self._transport.close()
@@ -160,6 +172,12 @@ async def accept(websocket: WebSocket) -> SocketLink:
     handshake.connections.remove(handshake)
     transport, handshake.transport = handshake.transport, _TakenOver()
     return SocketLink(transport, handshake.connections)
+
+
+def _flush_all() -> None:
+    for link in _to_flush:
+        link.flush()
+    _to_flush.clear()
 
 
 def _ignore(*arguments: object) -> None:
