@@ -27,6 +27,7 @@ from samedeal.hosting.repair import (
     repair_log,
 )
 from samedeal.live.store import Store
+from samedeal.race.versions import NeedsNewerVersion
 
 _BEYOND_REPAIR = (
     "Its log lacks events that were acknowledged, and has not been changed. They may be in a "
@@ -71,10 +72,13 @@ async def _repair(aof_dir: Path | None, store: Store) -> tuple[int, dict[str, st
         fail(f"Cannot read {error.filename}: {error.strerror}.")
     failed = {}
     for race_id in damaged:
-        if done := await repair_log(store, race_id, written.get(race_id, ())):
-            print(_describe(race_id, done), flush=True)
-        else:
-            failed[race_id] = _BEYOND_REPAIR
+        try:
+            if done := await repair_log(store, race_id, written.get(race_id, ())):
+                print(_describe(race_id, done), flush=True)
+            else:
+                failed[race_id] = _BEYOND_REPAIR
+        except NeedsNewerVersion as newer:
+            failed[race_id] = newer.message
     await SigningKeys(store.database).forget_unused_keys()
     with progress_bars() as progress:
         await repair_indexes(store, progress)

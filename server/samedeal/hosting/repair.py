@@ -20,6 +20,7 @@ from samedeal.live.entries import Entry, Head, decode
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.state import Race
+from samedeal.race.versions import NeedsNewerVersion
 from samedeal.records.faults import Impossible
 from samedeal.records.judging import judge
 
@@ -85,7 +86,7 @@ async def repair_indexes(store: Store, progress: Progress) -> None:
     """A write that was torn after its head leaves a sound log with a wrong deadline or listing."""
     race_ids = await _race_ids(store)
     for done, keys in enumerate(map(RaceKeys, race_ids), 1):
-        with suppress(NoSuchRace, ValueError):
+        with suppress(NoSuchRace, NeedsNewerVersion, ValueError):
             tail = await store.logs.catch_up(keys, Head())
             if race := _judged(tail.entries):
                 commands = list(store.logs.effects.index(keys, None, race))
