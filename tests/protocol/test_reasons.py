@@ -12,9 +12,12 @@ SOURCE = Path(samedeal.__file__).parent
 
 
 def mistakes(source):
-    """Each call of `Refusal.of` that would fail: its reason is unknown, or its values are wrong."""
+    """Each refusal whose reason is unknown, whose values are wrong, or that is worded in place."""
     for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "Refusal.of":
+        called = ast.unparse(node.func) if isinstance(node, ast.Call) else None
+        if called == "Refusal" and isinstance(node.args[0], ast.Constant):
+            yield ast.unparse(node)
+        elif called == "Refusal.of":
             _, template = reasons().get(getattr(node.args[0], "value", None), (None, None))
             given = {keyword.arg for keyword in node.keywords} - {"retry_after_ms"}
             if not template or given != {part[1] for part in Formatter().parse(template)} - {None}:
@@ -23,7 +26,7 @@ def mistakes(source):
 
 def test_every_refusal_in_the_source_has_a_known_reason_and_its_values():
     sources = [path.read_text(encoding="utf-8") for path in SOURCE.rglob("*.py")]
-    sources = [source for source in sources if "Refusal.of" in source]
+    sources = [source for source in sources if "Refusal" in source]
     assert sources
     assert [mistake for source in sources for mistake in mistakes(source)] == []
 
@@ -33,6 +36,7 @@ def test_every_refusal_in_the_source_has_a_known_reason_and_its_values():
     [
         "Refusal.of('race_ful')",
         "Refusal.of(reason)",
+        "Refusal('race_full', 'Full.')",
         "Refusal.of('out_of_order', n=3)",
         "Refusal.of('race_full', seats=2)",
         "Refusal.of('duplicate', **values)",

@@ -39,7 +39,7 @@ def demo(
 ) -> None:
     """Start a server on which bots race each other, and open the race to watch."""
     game_id = chosen_game(game).id
-    # Until the server's own handler is in place, so that nothing is left behind.
+    # Clean up on SIGTERM, also before the server has set its own handler.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         listener = stack.enter_context(open_port(_HOST, port))
@@ -47,19 +47,21 @@ def demo(
         redis_url = stack.enter_context(redis_at(folder, None, share=False))
         config = Config(redis_url=redis_url, deal_pool=1)
         if data_dir is None:
-            # Or each run would leave one more cookie in the browser for 400 days.
+            # Otherwise each run would leave one more cookie in the browser for 400 days.
             config = replace(config, cookie_life_s=None)
         url = f"http://{_HOST}:{listener.getsockname()[1]}"
         # The loop holds a task only weakly. It cancels this one when the server has stopped.
-        show: list[asyncio.Task[None]] = []
+        tasks: list[asyncio.Task[None]] = []
         run_node(
             config,
             listener,
-            lambda: show.append(asyncio.create_task(_show(url, game_id, browse=not no_browser))),
+            lambda: tasks.append(
+                asyncio.create_task(_run_races(url, game_id, browse=not no_browser))
+            ),
         )
 
 
-async def _show(url: str, game: str, browse: bool) -> None:
+async def _run_races(url: str, game: str, browse: bool) -> None:
     """One race after another, each the rematch of the last, so that spectators can follow."""
     print(f"Samedeal is running at {url}\nYou can race there too. Ctrl+C stops it.", flush=True)
     try:
@@ -72,7 +74,7 @@ async def _show(url: str, game: str, browse: bool) -> None:
                 threading.Thread(target=webbrowser.open, args=[url + race.url], daemon=True).start()
             while True:
                 print(f"\nWatch the bots race at {url}{race.url}", flush=True)
-                # As a spectator it would be counted among those who are watching.
+                # It polls, because a socket would be counted as a spectator.
                 while not (race := await client.race(race.id)).standings:  # noqa: ASYNC110
                     await asyncio.sleep(2)
                 print("\n".join(map(standing_text, race.standings)), flush=True)

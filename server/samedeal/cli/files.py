@@ -20,7 +20,7 @@ FileArgument: TypeAlias = Annotated[
 ]
 
 _RACE_LINK = re.compile(r"(https?://[^?#]+?)/(?:r|api/v1/races)/([^/?#.]+)(?:[/?#].*)?", re.I)
-_PATIENCE_S = 60
+_TIMEOUT_S = 60
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def _download(url: str) -> bytes:
 
     body = bytearray()
     try:
-        with httpx.stream("GET", url, timeout=_PATIENCE_S, follow_redirects=True) as response:
+        with httpx.stream("GET", url, timeout=_TIMEOUT_S, follow_redirects=True) as response:
             for chunk in response.iter_bytes():
                 body += chunk
                 if len(body) > RECORD_BYTES:

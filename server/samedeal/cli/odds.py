@@ -49,7 +49,7 @@ def odds(
 
 
 def _solve_all(game: Game, deals: int, timeout: float, processes: int) -> list[Verdict]:
-    """After Ctrl-C, those so far. They come in order, or the quick ones would be too many."""
+    """Ctrl-C returns the verdicts so far. They come in order, so quick ones do not skew them."""
     verdicts: list[Verdict] = []
     ignoring_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     try:

@@ -64,7 +64,7 @@ def serve(
 ) -> None:
     """Run the server. Without --redis-url it starts and stops a private Redis."""
     public_url, trusted_proxies = _checked_origin(public_url), _checked_proxies(trusted_proxies)
-    # Until the server's own handler is in place, so that a private Redis is never left behind.
+    # Stop a private Redis on SIGTERM, also before the server has set its own handler.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_port(host, port) as listener, redis_at(data_dir, redis_url, share=False) as url:
         config = Config(

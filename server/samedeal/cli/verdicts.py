@@ -12,7 +12,7 @@ from samedeal.records.verifying import Finding
 
 
 def show(lines: Iterable[str]) -> None:
-    """A name may hold anything, and a terminal may know only ASCII."""
+    """Print safely: a name may hold any character, and a terminal may know only ASCII."""
     encoding = sys.stdout.encoding
     for line in lines:
         print(printable(line).rstrip().encode(encoding, "backslashreplace").decode(encoding))
@@ -49,7 +49,7 @@ def fault_text(fault: Fault, counted: str) -> str:
 
 
 def race_title(race_id: str, race: Race) -> str:
-    """With all that makes a score worth less than it seems."""
+    """It names whatever makes a score worth less than it seems."""
     remarks = {
         "rated": race.rated,
         "on a known deal": race.created.known_deal,

@@ -5,8 +5,6 @@ from itertools import accumulate
 
 from samedeal.protocol.limits import NESTING
 
-TOO_DEEP = f"nested more than {NESTING} levels deep"
-
 # The closing quote is optional, so that an unfinished string is passed over once and not rescanned.
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 

@@ -28,7 +28,7 @@ async def add_bot(hub: Hub, race_id: str, asker: str, level: LevelName) -> Seate
         try:
             return await _seat(hub, race_id, next(names), level)
         except Refusal as refusal:
-            # Another request took this name first. There is one such refusal a seat at most.
+            # Another request took this name first. The loop ends when the seats run out.
             if refusal.reason != "bot_seated":
                 raise
 
@@ -51,7 +51,7 @@ def is_bot_name(name: str) -> bool:
 
 async def _seat(hub: Hub, race_id: str, name: str, level: LevelName) -> SeatedBot:
     bot = server_bot_id(name)
-    # Asked together, the two go into the log together.
+    # Sent at once, the two commands are stored in one append.
     race, _ = await asyncio.gather(
         hub.command(race_id, bot, Join(bot=True, level=level)), hub.command(race_id, bot, Ready())
     )

@@ -95,8 +95,7 @@ async def overlay(hub: Hub, request: Request, race_id: str) -> Response:
     try:
         options = convert(dict(request.query_params), _OverlayOptions, strict=False)
     except ValidationError:
-        message = "An overlay takes rows, a number from 1 to 64, and player, a player's id."
-        raise Refusal("bad_request", message) from None
+        raise Refusal.of("invalid_overlay") from None
     race = await hub.view(race_id, None, boards=False)
     page_data = {
         "race": race.id,
