@@ -1,11 +1,13 @@
 """How a command reaches an installation's Redis."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, TypeAlias, TypeVar
 
+import structlog
 import typer
 from platformdirs import user_data_path
 
@@ -90,6 +92,8 @@ def with_store(
                 await health.check_writable(store.database)
             return await job(store)
 
+    # By default, logs would go to standard output and spoil --json.
+    structlog.configure(logger_factory=lambda *_: structlog.PrintLogger(sys.stderr))
     folder = data_folder(data_dir)
     if not (redis_url or create or (folder / aof.FOLDER_NAME).is_dir()):
         fail(f"There is no Samedeal data in {folder}. Give --data-dir or --redis-url.")
