@@ -1,8 +1,15 @@
 import asyncio
+from itertools import pairwise
 
 import pytest
 
 from samedeal.infra.cache import VersionedCache
+from samedeal.infra.pacer import GROUP, Pacer
+
+
+@pytest.fixture
+def cache(store):
+    return VersionedCache(10, len, Pacer(store.database))
 
 
 class Builder:
@@ -19,8 +26,8 @@ class Builder:
         return value
 
 
-async def test_callers_share_a_build_that_outlives_the_one_who_began_it():
-    cache, build = VersionedCache(10, len), Builder()
+async def test_callers_share_a_build_that_outlives_the_one_who_began_it(cache):
+    build = Builder()
     build.ready.clear()
     first, *others = (asyncio.create_task(cache.get("a", 1, build)) for _ in range(3))
     await asyncio.sleep(0)
@@ -32,39 +39,38 @@ async def test_callers_share_a_build_that_outlives_the_one_who_began_it():
     assert await cache.get("a", 1, build) == [1]
 
 
-async def test_a_caller_never_gets_another_version_even_while_that_is_being_built():
-    cache, build = VersionedCache(10, len), Builder()
+async def test_a_caller_never_gets_another_version_even_while_that_is_being_built(cache):
+    build = Builder()
 
     assert await asyncio.gather(cache.get("a", 1, build), cache.get("a", 2, build)) == [[1], [2]]
     assert await cache.get("a", 3, build) == [3]
 
 
-async def test_an_error_reaches_the_caller_and_is_not_kept():
+async def test_an_error_reaches_the_caller_and_is_not_kept(cache):
     async def fail():
         raise KeyError
 
-    cache = VersionedCache(10, len)
     with pytest.raises(KeyError):
         await cache.get("a", 1, fail)
     assert await cache.get("a", 1, Builder()) == [1]
 
 
-async def test_the_least_recently_used_goes_and_what_cannot_fit_is_not_kept():
-    cache, build, too_large = VersionedCache(10, len), Builder(size=4), Builder(size=11)
+async def test_the_least_recently_used_goes_and_what_cannot_fit_is_not_kept(cache):
+    build, too_large = Builder(size=4), Builder(size=11)
 
     assert [(await cache.get(key, 1, build))[0] for key in "abacab"] == [1, 2, 1, 3, 1, 4]
     assert [(await cache.get("z", 1, too_large))[0] for _ in range(2)] == [1, 2]
 
 
-async def test_a_crowd_goes_on_one_at_a_time_after_a_build():
-    cache, build, resumed, seen = VersionedCache(10, len), Builder(), [], set()
+async def test_a_crowd_goes_on_a_group_at_a_time_after_a_build(cache):
+    build, resumed, seen = Builder(), [], {3 * GROUP}
 
     async def read():
         resumed.append(await cache.get("a", 1, build))
 
-    crowd = asyncio.gather(*(read() for _ in range(20)))
+    crowd = asyncio.gather(*(read() for _ in range(3 * GROUP)))
     while not crowd.done():
         seen.add(len(resumed))
         await asyncio.sleep(0)
 
-    assert seen == set(range(21))
+    assert max(later - earlier for earlier, later in pairwise(sorted(seen))) <= GROUP

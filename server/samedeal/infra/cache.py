@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from cachetools import LRUCache
 
-from samedeal.infra.turns import Turns
+from samedeal.infra.pacer import Pacer
 
 V = TypeVar("V")
 
@@ -18,10 +18,10 @@ class VersionedCache(Generic[V]):
     process has made shows at once.
     """
 
-    def __init__(self, capacity: int, size_of: Callable[[V], int]) -> None:
+    def __init__(self, capacity: int, size_of: Callable[[V], int], pacer: Pacer) -> None:
         self._stored = LRUCache[str, tuple[Hashable, V]](capacity, lambda each: size_of(each[1]))
         self._building: dict[tuple[str, Hashable], asyncio.Task[V]] = {}
-        self._turns = Turns()
+        self._pacer = pacer
 
     async def get(self, key: str, version: Hashable, build: Callable[[], Awaitable[V]]) -> V:
         """Callers share one build, which goes on if they are cancelled. An error is not kept."""
@@ -37,7 +37,7 @@ class VersionedCache(Generic[V]):
         await asyncio.wait([task])
         value = task.result()
         # Hundreds of callers that all went on at once would stall the loop.
-        await self._turns.wait()
+        await self._pacer.wait()
         return value
 
     async def _build(self, key: str, version: Hashable, build: Callable[[], Awaitable[V]]) -> V:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from samedeal.infra.cache import VersionedCache
 from samedeal.infra.event_log import Tail
 from samedeal.infra.keys import RaceKeys
+from samedeal.infra.pacer import Pacer
 from samedeal.infra.turns import Turns
 from samedeal.live.entries import Head, decode
 from samedeal.live.logs import Logs
@@ -52,9 +53,9 @@ class _NotFinished(Exception):
 
 
 class FinishedRaceReader:
-    def __init__(self, logs: Logs) -> None:
+    def __init__(self, logs: Logs, pacer: Pacer) -> None:
         self._logs = logs
-        self._cache = VersionedCache(_CACHE_BYTES, _size_of)
+        self._cache = VersionedCache(_CACHE_BYTES, _size_of, pacer)
         self._turns = Turns()
         self._long_log = asyncio.Lock()
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from samedeal.infra import metrics
 from samedeal.infra.keys import new_id
+from samedeal.infra.pacer import Pacer
 from samedeal.live.connection import Connection, Link
 from samedeal.live.entries import Head
 from samedeal.live.finished import FinishedRace, FinishedRaceReader
@@ -33,7 +34,7 @@ class Hub:
         self.store = store
         self.rooms: dict[str, RaceRoom] = {}
         self._lobby_ms = lobby_ms
-        self._reader = FinishedRaceReader(store.logs)
+        self._reader = FinishedRaceReader(store.logs, Pacer(store.database))
 
     async def create(
         self, plan: Plan, commands: Sequence[tuple[str, Command]] = (), race_id: str | None = None

@@ -29,6 +29,7 @@ _HEADINGS = {
 
 templates = Environment(
     autoescape=True,
+    auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

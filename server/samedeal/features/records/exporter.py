@@ -10,6 +10,7 @@ from msgspec import Struct, msgpack
 from samedeal.features.records.signing_keys import SigningKeys
 from samedeal.infra.cache import VersionedCache
 from samedeal.infra.jobs import JobQueue, Priority
+from samedeal.infra.pacer import Pacer
 from samedeal.infra.players import Players
 from samedeal.live.finished import LONG_LOG_EVENTS, FinishedRace
 from samedeal.race.events import Event
@@ -30,11 +31,13 @@ class RecordFile(Struct, frozen=True):
 
 
 class RecordExporter:
-    def __init__(self, players: Players, signing_keys: SigningKeys, jobs: JobQueue) -> None:
+    def __init__(
+        self, players: Players, signing_keys: SigningKeys, jobs: JobQueue, pacer: Pacer
+    ) -> None:
         self._players = players
         self._signing_keys = signing_keys
         self._jobs = jobs
-        self._cache = VersionedCache(_CACHE_BYTES, RecordFile.size)
+        self._cache = VersionedCache(_CACHE_BYTES, RecordFile.size, pacer)
 
     async def export(self, finished: FinishedRace) -> RecordFile:
         """A record depends only on the log, the names and the key, so those are its version."""
