@@ -8,7 +8,7 @@ from typing import TypeAlias
 from samedeal.rules.cards import FACE_DOWN, KING, PACK, Card, card_text, parse_card, rank
 from samedeal.rules.errors import NotationError
 from samedeal.rules.games import Game
-from samedeal.rules.piles import Pile
+from samedeal.rules.piles import STOCK, Pile
 from samedeal.rules.table import Table
 
 Deck: TypeAlias = bytes
@@ -56,11 +56,10 @@ def deal(game: Game, deck: Deck) -> Table:
         undealt.remove(ace)
     cards = iter(undealt)
     for spec in game.spec.piles:
-        piles = [pile for pile in game.pile.values() if pile.spec is spec]
         if spec.deal == "rest":
-            dealt[piles[0].name] = bytes(card | FACE_DOWN for card in cards)[::-1]
-        elif spec.deal != "aces":
-            dealt |= _deal_rows(piles, cards)
+            dealt[STOCK] = bytes([card | FACE_DOWN for card in cards])[::-1]
+        elif spec.deal and spec.deal != "aces":
+            dealt |= _deal_rows([pile for pile in game.pile.values() if pile.spec is spec], cards)
     return Table.of(game, dealt)
 
 
@@ -81,4 +80,4 @@ def _lay(pile: Pile, cards: list[Card]) -> bytes:
     if pile.spec.kings_sink:
         cards.sort(key=lambda card: rank(card) != KING)
     pairs = zip(cards, pile.faces, strict=True)
-    return bytes(card | FACE_DOWN if face == "d" else card for card, face in pairs)
+    return bytes([card | FACE_DOWN if face == "d" else card for card, face in pairs])

@@ -42,7 +42,8 @@ class Table(Struct, frozen=True):
         """A table with these piles, and the game's other piles empty."""
         every_pile = {name: piles.get(name, b"") for name in game.piles}
         home = sum(len(every_pile[name]) for name in game.foundations)
-        face_down = sum(is_face_down(card) for name in game.tableau for card in every_pile[name])
+        tableau = b"".join([every_pile[name] for name in game.tableau])
+        face_down = tableau.translate(_CONCEAL).count(UNKNOWN)
         return cls(game, every_pile, redeals, home, game.dealt_face_down - face_down)
 
     @classmethod

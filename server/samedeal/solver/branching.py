@@ -51,12 +51,14 @@ class Branching:
         """The state once every card that the tableau can spare has gone home."""
         while True:
             safe = self._safe[state.home]
-            for source, column in enumerate(state.columns):
+            for column in state.columns:
                 if column and column[-1] in safe:
-                    state = step(state, source, column[-1:], IN_HOME)
+                    state = step(state, state.columns.index(column), column[-1:], IN_HOME)
                     break
             else:
                 reserve, talon, drawn = state.reserve, state.talon, state.drawn
+                if not (reserve or talon):
+                    return state
                 at_hand = talon if self._passes is None else talon[drawn - 1 : drawn]
                 if reserve and reserve[-1] in safe:
                     state = step(state, IN_RESERVE, reserve[-1:], IN_HOME)
@@ -72,6 +74,7 @@ class Branching:
         The second kind may be very many, and are seldom needed. No safe move is made in either.
         """
         ready, safe = self._ready[state.home], self._safe[state.home]
+        wants_space = self._wants_space(state)
         direct, runs = [], []
         for source, column in enumerate(state.columns):
             if column and column[-1] in ready:
@@ -79,7 +82,7 @@ class Branching:
             for cards, freed in self._runs[column]:
                 if freed and freed[0] not in ready:
                     continue
-                if cards != column or self._wants_space(state):
+                if wants_space or cards != column:
                     runs.append((source, cards, freed))
         for source, card in self._cards_outside(state, safe):
             if card in ready:

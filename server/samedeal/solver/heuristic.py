@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from samedeal.rules.cards import FACE_DOWN, KING, SUITS, UNKNOWN, turn_up
+from samedeal.rules.cards import FACE_DOWN, KING, SUITS, UNKNOWN
 from samedeal.rules.games import Game
-from samedeal.solver.lookups import RANK, SUIT, building
+from samedeal.solver.lookups import FACE_UP, RANK, SUIT, building
 from samedeal.solver.memo import Memo
 from samedeal.solver.state import State
 
@@ -57,17 +57,18 @@ class Heuristic:
             return 0
         weights = self._weights
         cost = weights.column + weights.card * len(column) + self._noise()
-        face_down, lowest_of_suit = 0, [KING] * len(SUITS)
+        face_down, lowest, lowest_of_suit = 0, KING, [KING] * len(SUITS)
         for below, card in pairwise(column):
             face_down += below >= FACE_DOWN
-            if below != UNKNOWN:
-                face = turn_up(below)
-                lowest_of_suit[SUIT[face]] = min(lowest_of_suit[SUIT[face]], RANK[face])
+            face = FACE_UP[below]
+            if RANK[face] < lowest_of_suit[SUIT[face]]:
+                lowest_of_suit[SUIT[face]] = RANK[face]
+                lowest = min(lowest, RANK[face])
             if card == UNKNOWN:
                 cost += weights.out_of_order + weights.covers * (face_down > 0)
                 continue
-            face = turn_up(card)
-            above_lower = RANK[face] > min(lowest_of_suit)
+            face = FACE_UP[card]
+            above_lower = RANK[face] > lowest
             cost += weights.covers * (above_lower or face_down > 0)
             if self._kind[face] != self._wants[below]:
                 cost += weights.out_of_order + weights.buries_lower * above_lower

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from samedeal.rules.cards import KING, PACK, SUITS, Card, is_red, rank, suit
+from samedeal.rules.cards import KING, PACK, SUITS, Card, is_red, rank, suit, turn_up
 from samedeal.rules.piles import followers
 from samedeal.rules.specs import Order
 
@@ -16,6 +16,7 @@ _BYTES = range(256)
 # Indexed by any byte of a pile. A face-down card has a rank that no foundation asks for.
 RANK = tuple(rank(card) if card in PACK else 99 for card in _BYTES)
 SUIT = tuple(suit(card) if card in PACK else 0 for card in _BYTES)
+FACE_UP = bytes(map(turn_up, _BYTES))
 SINGLE = tuple(bytes([card]) for card in _BYTES)
 
 

@@ -8,20 +8,18 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from samedeal.rules.cards import FACE_DOWN, KING, SUITS, UNKNOWN, Card, turn_up
+from samedeal.rules.cards import FACE_DOWN, KING, SUITS, UNKNOWN, Card
 from samedeal.rules.moves import DRAW, Move
 from samedeal.rules.piles import STOCK, WASTE
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Table
-from samedeal.solver.lookups import RANK, SUIT
+from samedeal.solver.lookups import FACE_UP, RANK, SINGLE, SUIT
 
 # A place is the index of a column, or one of these.
 IN_HOME, IN_RESERVE, IN_TALON = -1, -2, -3
 
 # The steps so far, last first: (the earlier steps, source, cards, target).
 Path: TypeAlias = "tuple[Path, int, bytes, int] | None"
-
-_FACE_UP = bytes(map(turn_up, range(256)))
 
 
 class State(Struct, gc=False):
@@ -46,9 +44,9 @@ def state_of(table: Table) -> State:
     waste, stock = piles.get(WASTE, b""), piles.get(STOCK, b"")
     return State(
         columns=[piles[name] for name in game.tableau],
-        home=bytes(len(piles[name]) for name in game.foundations),
-        reserve=b"".join(piles[name] for name in game.reserves).translate(_FACE_UP),
-        talon=waste if UNKNOWN in stock else waste + stock[::-1].translate(_FACE_UP),
+        home=bytes([len(piles[name]) for name in game.foundations]),
+        reserve=piles[game.reserves[0]].translate(FACE_UP) if game.reserves else b"",
+        talon=waste if UNKNOWN in stock else waste + stock[::-1].translate(FACE_UP),
         drawn=len(waste),
         redeals=table.redeals,
         path=None,
@@ -62,7 +60,7 @@ def step(state: State, source: int, cards: bytes, target: int) -> State:
     if source >= 0:
         left = columns[source][: -len(cards)]
         if left and left[-1] >= FACE_DOWN:
-            left = left[:-1] + left[-1:].translate(_FACE_UP)
+            left = left[:-1] + SINGLE[FACE_UP[left[-1]]]
         columns[source] = left
     elif source == IN_TALON:
         index = talon.find(cards, drawn and drawn - 1)
@@ -105,8 +103,9 @@ def _pile_name(table: Table, place: int, card: Card, height: int) -> str:
     """At home, it is the foundation of the card's suit that is `height` cards high."""
     game = table.game
     if place == IN_HOME:
-        foundations = game.foundations_of_suit[SUIT[card]]
-        return next(pile.name for pile in foundations if len(table.piles[pile.name]) == height)
+        for pile in game.foundations_of_suit[SUIT[card]]:
+            if len(table.piles[pile.name]) == height:
+                return pile.name
     if place == IN_RESERVE:
         return game.reserves[0]
     return WASTE if place == IN_TALON else game.tableau[place]
