@@ -12,7 +12,7 @@ const OLDEST = { chrome: 103, firefox: 115, safari: 15.4, safari_ios: 15.4 };
 const INTERFACES =
   /^(HTML\w*Element|Element|Node|Document|Window|Navigator|\w*Event|Abort\w+|Animation|URL\w*|Response|Blob|FormData|Crypto)$/;
 /** The client's own members that have a newer feature's name. */
-const OWN = words("animation command drop restore take");
+const OWN = words("animation command drop restore role take");
 /** The client looks for these before it uses them. */
 const OPTIONAL = words(`share showPopover userActivation wakeLock
   exitFullscreen fullscreenElement fullscreenEnabled requestFullscreen`);

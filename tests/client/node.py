@@ -52,7 +52,7 @@ def position(game_id, redeals=0, **piles):
 def _as_the_browser_has_it(table):
     game = table.game
     return {
-        "game": {"id": game.id, "name": game.name, "rules": msgspec.to_builtins(game.rules)},
+        "game": {"id": game.id, "name": game.name, "spec": msgspec.to_builtins(game.spec)},
         "piles": table.board(),
         "redeals": table.redeals,
     }

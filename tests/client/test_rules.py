@@ -4,12 +4,13 @@ from random import Random
 
 import pytest
 
-from samedeal.rules import GAMES, IllegalMove, Move, can_finish, legal_moves, play
+from samedeal.rules import IllegalMove, Move, can_finish, legal_moves, play
 from samedeal.rules.cards import card_text
 from samedeal.rules.legality import resolve
 from samedeal.rules.playing import revealed
 from tests.client.node import call_each, position
 from tests.client.walks import walk
+from tests.support.games import EVERY_GAME
 
 MODULES = {
     name: f"rules/{name}.js" for name in ("legality", "moves", "playing", "refusals", "table")
@@ -20,7 +21,7 @@ def steps(game_id):
     return [step for seed in range(6) for step in walk(game_id, seed, 90)]
 
 
-@pytest.mark.parametrize("game_id", GAMES)
+@pytest.mark.parametrize("game_id", EVERY_GAME)
 def test_the_legal_moves_the_next_position_and_the_score_are_the_servers(game_id):
     played = steps(game_id)
     answers = call_each(
@@ -47,7 +48,7 @@ def test_the_legal_moves_the_next_position_and_the_score_are_the_servers(game_id
         ]
 
 
-@pytest.mark.parametrize("game_id", GAMES)
+@pytest.mark.parametrize("game_id", EVERY_GAME)
 def test_a_refusal_gives_the_servers_reason(game_id):
     rng = Random(game_id)
     tries = []

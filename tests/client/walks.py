@@ -2,13 +2,15 @@
 
 from random import Random
 
-from samedeal.rules import GAMES, deal, legal_moves, play, shuffle
+from samedeal.rules import legal_moves, play
+from samedeal.rules.dealing import deal_seed
+from tests.support.games import EVERY_GAME
 
 
 def walk(game_id, seed, steps):
     """Each position of one game, with the move that was played from it."""
     rng = Random(f"{game_id}:{seed}")
-    table = deal(GAMES[game_id], shuffle(str(seed)))
+    table = deal_seed(EVERY_GAME[game_id], str(seed))
     for _ in range(steps):
         moves = legal_moves(table)
         if not moves:

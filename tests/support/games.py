@@ -13,3 +13,4 @@ TWO_PACKS = Game(
     "Athena with ten piles and two packs.",
     GameSpec((replace(_tableau, count=10), replace(_foundations, count=8), *_talon)),
 )
+EVERY_GAME = GAMES | {TWO_PACKS.id: TWO_PACKS}

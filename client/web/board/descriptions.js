@@ -1,27 +1,28 @@
-/** Piles and moves in words, for those who listen to the table. */
+/** Piles and moves in words, for those who listen to the board. */
 
-import { cardName, HIDDEN, SUIT_NAMES } from "../rules/cards.js";
-import { FOUNDATIONS, isFoundation, isTableau, RESERVE, STOCK, WASTE } from "../rules/table.js";
+import { cardName, HIDDEN, suitName } from "../rules/cards.js";
+import { isFoundation, pileOf, STOCK } from "../rules/piles.js";
+import { isFanned } from "./render/arrangement.js";
 
 /** @import { Card } from "../rules/cards.js" */
 /** @import { Move } from "../rules/moves.js" */
-/** @import { Board } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
+/** @import { Board, Table } from "../rules/table.js" */
 
-/** @type {Record<string, string>} */
-const NAMES = { [RESERVE]: "reserve", [STOCK]: "stock", [WASTE]: "waste" };
-
-/** @param {string} pile */
-export function pileName(pile) {
-  if (isTableau(pile)) return `pile ${pile.slice(1)}`;
-  return NAMES[pile] ?? `${SUIT_NAMES[FOUNDATIONS.indexOf(pile)]} foundation`;
+/** @param {Game} game @param {string} pile */
+export function pileName(game, pile) {
+  const { role, index, suit } = pileOf(game, pile);
+  if (role === "tableau") return `pile ${index + 1}`;
+  return suit ? `${suitName(suit)} ${role}` : role;
 }
 
-/** A pile from the top down, since the top card matters most. @param {string} pile @param {Card[]} cards */
-export function describePile(pile, cards) {
-  const name = pileName(pile);
+/** A pile from the top down, since the top card matters most.
+ * @param {Game} game @param {string} pile @param {Card[]} cards */
+export function describePile(game, pile, cards) {
+  const name = pileName(game, pile);
   if (!cards.length) return `${name}: empty`;
   if (pile === STOCK) return `${name}: ${cards.length} ${cards.length === 1 ? "card" : "cards"}`;
-  const readable = isFoundation(pile) || pile === WASTE ? cards.slice(-1) : cards;
+  const readable = isFanned(game, pile) ? cards : cards.slice(-1);
   const groups =
     [...readable]
       .reverse()
@@ -33,10 +34,10 @@ export function describePile(pile, cards) {
   return `${name}: ${words.join(", ")}`;
 }
 
-/** @param {Board} board */
-export const describeBoard = (board) =>
+/** @param {Game} game @param {Board} board */
+export const describeBoard = (game, board) =>
   Object.entries(board)
-    .map(([pile, cards]) => describePile(pile, cards))
+    .map(([pile, cards]) => describePile(game, pile, cards))
     .join(". ");
 
 /** The cards that a move takes. @param {Board} board @param {{source: string, count: number}} move */
@@ -46,11 +47,11 @@ export function describeRun(board, { source, count }) {
   return count > 1 ? `${name} and ${count - 1} more` : name;
 }
 
-/** @param {Board} board The board before the move. @param {Move} move */
-export function describeMove(board, move) {
+/** @param {Table} table The table before the move. @param {Move} move */
+export function describeMove({ game, piles: board }, move) {
   if (move.source === STOCK) return board[STOCK].length ? "" : "The waste is turned over.";
   const run = describeRun(board, move);
-  if (isFoundation(move.target)) return `${run} home.`;
+  if (isFoundation(game, move.target)) return `${run} home.`;
   const below = board[move.target].at(-1);
-  return `${run} to ${below ? `${cardName(below)}, ` : "empty "}${pileName(move.target)}.`;
+  return `${run} to ${below ? `${cardName(below)}, ` : "empty "}${pileName(game, move.target)}.`;
 }

@@ -1,7 +1,8 @@
 /** The racer's own table: a board that takes taps, drags and keys. */
 
 import { canDraw } from "../rules/legality.js";
-import { isWon, STOCK } from "../rules/table.js";
+import { STOCK } from "../rules/piles.js";
+import { isWon } from "../rules/table.js";
 import { describePile } from "./descriptions.js";
 import { BoardActions } from "./input/actions.js";
 import { Keyboard } from "./input/keyboard.js";
@@ -42,7 +43,7 @@ export function createPlayableBoard(box, player, { deal, signal }) {
       const opening = deal ? "deal" : "none";
       renderer.show(table.piles, before ? (isWon(table) ? "win" : "move") : opening);
       for (const pile of names)
-        piles[pile].setAttribute("aria-label", describePile(pile, table.piles[pile]));
+        piles[pile].setAttribute("aria-label", describePile(table.game, pile, table.piles[pile]));
       piles[STOCK]?.classList.toggle("drawable", canDraw(table));
       element.classList.toggle("won", isWon(table));
       renderer.highlight("hinted", []);

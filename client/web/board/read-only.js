@@ -4,7 +4,8 @@ import { parseMove } from "../rules/moves.js";
 import { describeBoard } from "./descriptions.js";
 import { Renderer } from "./render/renderer.js";
 
-/** @import { Board, Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
+/** @import { Board } from "../rules/table.js" */
 
 /**
  * @typedef {object} ShowOptions
@@ -22,7 +23,7 @@ export function createBoard(box, game) {
     /** @param {Board} board @param {ShowOptions} [options] */
     show(board, { faces, animate = true, mark } = {}) {
       renderer.show(board, animate ? "move" : "none", faces ?? board);
-      renderer.element.setAttribute("aria-label", describeBoard(board));
+      renderer.element.setAttribute("aria-label", describeBoard(game, board));
       const move = mark ? parseMove(mark) : null;
       renderer.highlight("marked", move ? renderer.top(move.target, move.count) : []);
     },

@@ -4,7 +4,7 @@ import { bestGrid, capacity, reseat } from "../board/index.js";
 import { el } from "../lib/dom.js";
 import { createBoardTile } from "./board-tile.js";
 
-/** @import { Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
 /** @import { Ranked, Roster } from "./racers.js" */
 
 /**

@@ -5,9 +5,9 @@ import { el, setText } from "../lib/dom.js";
 import { colourOf, nameText } from "../lib/names.js";
 import { iconButton, setIcon } from "./icons.js";
 import { createRacerRow } from "./racer-row.js";
-import { ending, entrant, finishLine } from "./racers.js";
+import { ending, entrant } from "./racers.js";
 
-/** @import { Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
 /** @import { Ranked, Roster } from "./racers.js" */
 
 /** @typedef {{picked: boolean, enlarged: boolean, animate: boolean}} ShowOptions */
@@ -16,7 +16,7 @@ import { ending, entrant, finishLine } from "./racers.js";
 export function createBoardTile(game, { onPick, onEnlarge }) {
   /** @type {Ranked | null} */
   let shown = null;
-  const row = createRacerRow(finishLine(game), { onPick });
+  const row = createRacerRow(game, { onPick });
   const enlarge = iconButton("enlarge", "Enlarge", () => shown && onEnlarge(shown.seat));
   const box = el("div", { class: "tile-board" });
   const outcome = el("p", { class: "tile-outcome", "aria-hidden": "true" });

@@ -2,9 +2,8 @@
 
 import { el, reducedMotion } from "../lib/dom.js";
 import { createRacerRow } from "./racer-row.js";
-import { finishLine } from "./racers.js";
 
-/** @import { Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
 /** @import { RowOptions } from "./racer-row.js" */
 /** @import { Ranked, Roster } from "./racers.js" */
 
@@ -20,7 +19,6 @@ const CROWD_EVERY_MS = 200;
 /** @param {Game} game @param {RowOptions} [options] */
 export function createLiveStandings(game, options = {}) {
   const element = el("ol", { class: "live-standings", "aria-label": "Standings" });
-  const line = finishLine(game);
   /** @type {Map<number, ReturnType<typeof createRacerRow> & {item: HTMLElement}>} */
   const rows = new Map();
   /** @type {HTMLElement[]} */
@@ -29,7 +27,7 @@ export function createLiveStandings(game, options = {}) {
 
   /** @param {number} seat */
   function addRow(seat) {
-    const content = createRacerRow(line, options);
+    const content = createRacerRow(game, options);
     const row = { ...content, item: el("li", {}, content.element) };
     rows.set(seat, row);
     return row;

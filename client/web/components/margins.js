@@ -1,7 +1,6 @@
 /** The gap between two finished runs, in words. */
 
 import { plural } from "../lib/format.js";
-import { PACK_SIZE } from "../rules/cards.js";
 
 /** @import { Standing } from "../net/messages.js" */
 
@@ -19,6 +18,6 @@ export function lead(best, next) {
     const digits = next.time_ms - best.time_ms < 100 ? 3 : 1;
     return `${((next.time_ms - best.time_ms) / 1000).toFixed(digits)} seconds`;
   }
-  if (best.status === "won") return plural(PACK_SIZE - next.home, "card");
+  if (best.status === "won") return plural(best.home - next.home, "card");
   return best.score === next.score ? null : plural(best.score - next.score, "point");
 }

@@ -4,7 +4,7 @@ import { playerId } from "../lib/api.js";
 import { Session } from "../net/session.js";
 
 /** @import { Host } from "../net/connection.js" */
-/** @import { Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
 
 /** @type {Host} */
 const PAGE = {

@@ -3,11 +3,12 @@
 import { el, fill, setText } from "../lib/dom.js";
 import { raceTime } from "../lib/format.js";
 import { colourOf, nameElement } from "../lib/names.js";
-import { PACK_SIZE } from "../rules/cards.js";
+import { deckSize } from "../rules/piles.js";
 import { progressBar, setProgress } from "./progress-bar.js";
-import { ending, entrant, gotHome, progress, readiness } from "./racers.js";
+import { ending, entrant, finishLine, gotHome, progress, readiness } from "./racers.js";
 
 /** @import { Ranked, Roster } from "./racers.js" */
+/** @import { Game } from "../rules/piles.js" */
 
 /**
  * @typedef {object} RowOptions
@@ -15,15 +16,16 @@ import { ending, entrant, gotHome, progress, readiness } from "./racers.js";
  * @property {boolean} [withPack] Whether to draw a card for each of the pack, lit once it is home.
  */
 
-/** @param {number} finishLine @param {RowOptions} options */
-export function createRacerRow(finishLine, { onPick, withPack }) {
+/** @param {Game} game @param {RowOptions} options */
+export function createRacerRow(game, { onPick, withPack }) {
+  const line = finishLine(game);
   const place = el("span", { class: "place" });
   const who = el("span", { class: "racer-row-who" });
   const figure = el("strong");
   const unit = el("span", { class: "visually-hidden" });
   const detail = el("span", { class: "racer-row-detail" });
   const bar = progressBar();
-  const pack = Array.from({ length: withPack ? PACK_SIZE : 0 }, () => el("i"));
+  const pack = Array.from({ length: withPack ? deckSize(game) : 0 }, () => el("i"));
   const parts = [
     [place, " ", who, " ", el("span", { class: "racer-row-figure" }, figure, unit), " ", detail],
     bar,
@@ -61,7 +63,7 @@ export function createRacerRow(finishLine, { onPick, withPack }) {
       setText(figure, time || `${score}`);
       setText(unit, time ? "" : " points");
       setText(detail, time ? gotHome(racer) : state);
-      setProgress(bar, progress(racer, finishLine));
+      setProgress(bar, progress(racer, line));
       for (const [index, card] of pack.entries()) card.toggleAttribute("data-home", index < home);
     },
   };

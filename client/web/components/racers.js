@@ -1,11 +1,12 @@
 /** Who stands where, at any moment of a race. Pure. */
 
 import { raceTime } from "../lib/format.js";
-import { wonBoard } from "../rules/playing.js";
-import { pilesOf, score, tableOf } from "../rules/table.js";
+import { wonTable } from "../rules/playing.js";
+import { score } from "../rules/table.js";
 
 /** @import { Seat } from "../net/messages.js" */
-/** @import { Board, Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
+/** @import { Board } from "../rules/table.js" */
 
 /**
  * @typedef {Pick<Seat, "status" | "score" | "time_ms"> & {scoredAt: number, hurried?: boolean, noWin?: boolean}} Merit
@@ -54,10 +55,7 @@ export function rank(racers) {
 }
 
 /** The score of a won table, before the time bonus. @param {Game} game */
-export function finishLine(game) {
-  const empty = Object.fromEntries(pilesOf(game).map((pile) => [pile, []]));
-  return score(tableOf(game, wonBoard(empty)));
-}
+export const finishLine = (game) => score(wonTable(game));
 
 /** How near a racer is to winning, from 0 to 1. @param {Merit} racer @param {number} line */
 export const progress = ({ status, score }, line) =>

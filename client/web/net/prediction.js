@@ -6,12 +6,13 @@
 import { HIDDEN } from "../rules/cards.js";
 import { isLegal } from "../rules/legality.js";
 import { moveText, parseMove } from "../rules/moves.js";
-import { apply, canFinish, wonBoard } from "../rules/playing.js";
+import { apply, canFinish, wonTable } from "../rules/playing.js";
 import { isWon, score, tableOf, UNDO_COST } from "../rules/table.js";
 import { undoableAfter } from "./view.js";
 
 /** @import { Move } from "../rules/moves.js" */
-/** @import { Game, Table } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
+/** @import { Table } from "../rules/table.js" */
 /** @import { Moved, Seat, Settings, Undone } from "./messages.js" */
 
 /**
@@ -157,7 +158,7 @@ export class Prediction {
         return { ...earlier, score: earlier.score - UNDO_COST, undoable: position.undoable - 1 };
       }
       case "finish":
-        return { ...position, ...at({ ...table, piles: wonBoard(table.piles) }), ended: true };
+        return { ...position, ...at(wonTable(table.game, table.redeals)), ended: true };
       case "stop":
         return { ...position, ended: true };
     }

@@ -5,7 +5,7 @@ import { Prediction } from "./prediction.js";
 import { keepUnsent, takeUnsent } from "./unsent.js";
 import { evolve } from "./view.js";
 
-/** @import { Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
 /** @import { Host } from "./connection.js" */
 /** @import { Race, Rejected, Seat, ServerMessage } from "./messages.js" */
 /** @import { Command, Dropped } from "./prediction.js" */

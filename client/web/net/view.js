@@ -1,11 +1,13 @@
 /** Keeps the race current, as this viewer may see it. Pure: what changes is a new object. */
 
 import { parseMove } from "../rules/moves.js";
+import { STOCK } from "../rules/piles.js";
 import { apply, reveals } from "../rules/playing.js";
-import { STOCK, tableOf } from "../rules/table.js";
+import { tableOf } from "../rules/table.js";
 
 /** @import { Move } from "../rules/moves.js" */
-/** @import { Game, Table } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
+/** @import { Table } from "../rules/table.js" */
 /** @import { Moved, Race, Seat, ServerMessage, Settings } from "./messages.js" */
 
 const NEW_SEAT = /** @type {const} */ ({

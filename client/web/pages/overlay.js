@@ -13,7 +13,7 @@ import { NextRace } from "../screens/overlay/next-race.js";
 /** @import { RaceReport } from "../components/report.js" */
 /** @import { Race } from "../net/messages.js" */
 /** @import { Session } from "../net/session.js" */
-/** @import { Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
 
 const TICK_MS = 100;
 

@@ -9,12 +9,14 @@ import { createViewer } from "../screens/replay/viewer.js";
 import { contentsOf } from "../screens/verify/files.js";
 import { movesVerdict, noVerdict, recordVerdict, resultTable } from "../screens/verify/verdicts.js";
 
-/** @import { Game } from "../rules/table.js" */
+/** @import { Game } from "../rules/piles.js" */
 /** @import { RaceRecord } from "../screens/replay/timeline.js" */
 /** @import { Key, MovesVerdict, Verdict } from "../screens/verify/verdicts.js" */
 
 /** @type {{games: Game[], most_bytes: number}} */
 const { games, most_bytes } = pageData();
+/** @param {unknown} wanted */
+const findGame = (wanted) => games.find(({ id }) => id === wanted);
 /** @type {HTMLInputElement} */
 const chooser = find("#file");
 /** @type {HTMLFormElement} */
@@ -57,7 +59,7 @@ async function judgeFile(file, signal) {
   /** @type {Verdict | MovesVerdict} */
   const verdict = await request("POST", "/verify", { body: file, signal });
   return "won" in verdict
-    ? movesVerdict(verdict)
+    ? movesVerdict(verdict, findGame(contents.record?.game))
     : describeRecord(verdict, contents.record, signal);
 }
 
@@ -69,7 +71,7 @@ async function describeRecord(verdict, record, signal) {
   const ownKey = keys.find(({ key }) => key === verdict.signed_by);
   const card = recordVerdict(verdict, ownKey);
   if (!verdict.standings) return card;
-  const game = games.find(({ id }) => id === record?.events[0].game);
+  const game = findGame(record?.events[0].game);
   if (!record || !game) {
     card.append(
       resultTable(
@@ -137,7 +139,7 @@ form.addEventListener("submit", (event) => {
   };
   check("Your list of moves", async (signal) =>
     body.moves.trim()
-      ? movesVerdict(await request("POST", "/verify", { body, signal }))
+      ? movesVerdict(await request("POST", "/verify", { body, signal }), findGame(body.game))
       : noVerdict("It holds no moves."),
   );
 });

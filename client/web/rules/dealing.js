@@ -1,57 +1,47 @@
 /** A table whose face-down cards are known, as they are once a race is over. Pure. */
 
-import { ACE, HIDDEN, KING, rank } from "./cards.js";
+import { HIDDEN, KING, rank } from "./cards.js";
+import { namesOf, pileOf, pilesOf, STOCK, WASTE } from "./piles.js";
 import { apply, reveals } from "./playing.js";
-import {
-  foundationOf,
-  hasStock,
-  pilesOf,
-  RESERVE,
-  STOCK,
-  tableauOf,
-  tableOf,
-  WASTE,
-} from "./table.js";
+import { tableOf } from "./table.js";
 
 /** @import { Card } from "./cards.js" */
 /** @import { Move } from "./moves.js" */
-/** @import { Board, Game, Table } from "./table.js" */
+/** @import { Game } from "./piles.js" */
+/** @import { Board, Table } from "./table.js" */
 
 /**
  * A face-down card never moves, except when the waste is turned over. So `dealt`, which names the
- * card that lay at each place, is shared by all the positions of a pass.
+ * card that lay at each place, is shared by all the tables of a pass.
  * @typedef {{table: Table, dealt: Board}} Known
  */
 
-/** @param {Game} game @param {Card[]} deck @returns {Known} */
+/** Any Aces go home first. Then the piles of each role are dealt in turn, row by row.
+ * @param {Game} game @param {Card[]} deck @returns {Known} */
 export function deal(game, deck) {
-  const { tableau, reserve, aces_home, kings_sink } = game.rules;
+  const undealt = [...deck];
   /** @type {Board} */
-  const dealt = Object.fromEntries(pilesOf(game).map((pile) => [pile, []]));
-  const aces = deck.filter((card) => aces_home && rank(card) === ACE);
-  const undealt = deck.filter((card) => !aces.includes(card));
-  const columns = tableauOf(game).map((pile) => dealt[pile]);
-
-  for (const ace of aces) dealt[foundationOf(ace)].push(ace);
-  for (let row = 0; tableau.some((faces) => row < faces.length); row += 1) {
-    columns.forEach((column, index) => {
-      if (row < tableau[index].length) column.push(...undealt.splice(0, 1));
-    });
+  const dealt = Object.fromEntries(namesOf(game).map((name) => [name, []]));
+  for (const { name, deal, suit } of pilesOf(game)) {
+    if (deal === "aces") dealt[name] = undealt.splice(undealt.indexOf(`A${suit}`), 1);
   }
-  if (kings_sink) {
-    for (const column of columns) {
-      column.sort((a, b) => Number(rank(b) === KING) - Number(rank(a) === KING));
+  for (const { role } of game.spec.piles) {
+    const piles = pilesOf(game, role);
+    for (let row = 0; piles.some(({ faces }) => row < faces.length); row += 1) {
+      for (const { name, faces } of piles) {
+        if (row < faces.length) dealt[name].push(...undealt.splice(0, 1));
+      }
+    }
+    for (const { name, deal, kings_sink } of piles) {
+      if (deal === "rest") dealt[name] = undealt.splice(0).reverse();
+      if (kings_sink)
+        dealt[name].sort((a, b) => Number(rank(b) === KING) - Number(rank(a) === KING));
     }
   }
-  if (reserve) dealt[RESERVE] = undealt.splice(0, reserve.length);
-  if (hasStock(game)) dealt[STOCK] = undealt.reverse();
-
-  /** @type {Record<string, string>} */
-  const faces = { [RESERVE]: reserve, [STOCK]: "d".repeat(undealt.length) };
-  for (const [index, pile] of tableauOf(game).entries()) faces[pile] = tableau[index];
-  const piles = mapCards(dealt, (card, pile, index) =>
-    faces[pile]?.[index] === "d" ? HIDDEN : card,
-  );
+  const piles = mapCards(dealt, (card, name, index) => {
+    const { deal, faces } = pileOf(game, name);
+    return deal === "rest" || faces[index] === "d" ? HIDDEN : card;
+  });
   return { table: tableOf(game, piles), dealt };
 }
 

@@ -1,8 +1,8 @@
-/** The move that one tap or one key plays. It looks no further than the cards, so it can be learnt. */
+/** The move that one tap or one key plays. The rule is simple, so that players can learn it. */
 
 import { canDraw, movable, movesOf } from "./legality.js";
 import { DRAW } from "./moves.js";
-import { isFoundation, isTableau, STOCK } from "./table.js";
+import { isFoundation, namesOf, STOCK } from "./piles.js";
 
 /** @import { Move } from "./moves.js" */
 /** @import { Table } from "./table.js" */
@@ -14,12 +14,12 @@ import { isFoundation, isTableau, STOCK } from "./table.js";
  */
 export function defaultMove(table, source, count) {
   if (source === STOCK) return canDraw(table) ? DRAW : undefined;
-  const piles = table.game.rules.tableau.length;
-  const from = isTableau(source) ? Number(source.slice(1)) : 0;
+  const tableau = namesOf(table.game, "tableau");
+  const [piles, from] = [tableau.length, tableau.indexOf(source)];
   /** @param {Move} move */
   const distance = ({ target }) => {
-    if (isFoundation(target)) return 0;
-    const steps = 1 + ((Number(target.slice(1)) - from - 1 + piles) % piles);
+    if (isFoundation(table.game, target)) return 0;
+    const steps = 1 + ((tableau.indexOf(target) - from - 1 + piles) % piles);
     return table.piles[target].length ? steps : piles + steps;
   };
   return movesOf(table, source, count).sort((a, b) => distance(a) - distance(b))[0];
@@ -29,7 +29,7 @@ export function defaultMove(table, source, count) {
  * @param {Table} table @param {string} source */
 export function defaultMoveOfPile(table, source) {
   const top = defaultMove(table, source, 1);
-  if (source === STOCK || (top && isFoundation(top.target))) return top;
+  if (source === STOCK || (top && isFoundation(table.game, top.target))) return top;
   for (let count = movable(table, source); count > 1; count -= 1) {
     const move = defaultMove(table, source, count);
     const wholePile = count === table.piles[source].length;

@@ -1,66 +1,83 @@
 /** Which moves the rules allow. A test holds this to the server's answers in every game. */
 
-import { HIDDEN, isRed, KING, rank } from "./cards.js";
+import { ACE, HIDDEN, isRed, KING, rank } from "./cards.js";
 import { DRAW } from "./moves.js";
-import { foundationOf, hasStock, isFoundation, isTableau, STOCK, WASTE } from "./table.js";
+import { hasPile, pileOf, pilesOf, STOCK, WASTE } from "./piles.js";
 
 /** @import { Card } from "./cards.js" */
 /** @import { Move } from "./moves.js" */
-/** @import { Rules, Table } from "./table.js" */
+/** @import { Pile } from "./piles.js" */
+/** @import { Table } from "./table.js" */
 
-/** Whether `card` may lie on `below` in the tableau.
- * @param {Rules} rules @param {Card} card @param {Card} below */
-export const buildsOn = (rules, card, below) =>
-  below !== HIDDEN &&
-  rank(below) === rank(card) + 1 &&
-  (rules.builds === "any_suit" || isRed(card) !== isRed(below));
+/** @type {Record<Pile["takes"], (card: Card, below: Card) => boolean>} */
+const ORDERS = {
+  nothing: () => false,
+  up_in_suit: (card, below) => rank(card) === rank(below) + 1 && card[1] === below[1],
+  down_alternating: (card, below) => rank(card) === rank(below) - 1 && isRed(card) !== isRed(below),
+  down_any_suit: (card, below) => rank(card) === rank(below) - 1,
+};
 
-/** @param {Table} table @param {Card} card */
-export const goesHome = (table, card) => table.piles[foundationOf(card)].length === rank(card) - 1;
+/** @type {Record<Pile["empty_takes"], (card: Card) => boolean>} */
+const FIRST_CARDS = {
+  nothing: () => false,
+  ace: (card) => rank(card) === ACE,
+  king: (card) => rank(card) === KING,
+  single_card: () => true,
+};
+
+/** Whether a pile takes a face-up card when `top` is its top card, or when it has none.
+ * @param {Pile} pile @param {Card} card @param {Card | undefined} top */
+export const takes = (pile, card, top) =>
+  top
+    ? top !== HIDDEN && ORDERS[pile.takes](card, top)
+    : FIRST_CARDS[pile.empty_takes](card) && (!pile.suit || pile.suit === card[1]);
+
+/** The first foundation that takes the card. @param {Table} table @param {Card} card */
+export const foundationFor = ({ game, piles }, card) =>
+  pilesOf(game, "foundation").find((pile) => takes(pile, card, piles[pile.name].at(-1)))?.name;
 
 /** @param {Table} table */
 export function canDraw({ game, piles, redeals }) {
-  if (!hasStock(game)) return false;
-  const passes = game.rules.stock_passes;
+  if (!hasPile(game, "stock")) return false;
+  const { passes } = pileOf(game, STOCK);
   const passLeft = passes === null || redeals + 1 < passes;
   return piles[STOCK].length > 0 || (piles[WASTE].length > 0 && passLeft);
 }
 
 /** How many cards may be lifted together from a pile. @param {Table} table @param {string} source */
-export function movable({ game: { rules }, piles }, source) {
-  const pile = piles[source];
-  const top = pile.length - 1;
-  if (top < 0 || pile[top] === HIDDEN || (isFoundation(source) && !rules.take_back)) return 0;
+export function movable({ game, piles }, source) {
+  const [pile, cards] = [pileOf(game, source), piles[source]];
+  const top = cards.length - 1;
+  if (top < 0 || cards[top] === HIDDEN || pile.gives === "nothing") return 0;
   let count = 1;
-  if (isTableau(source) && rules.runs_move) {
-    while (count <= top && buildsOn(rules, pile[top - count + 1], pile[top - count])) count += 1;
+  if (pile.gives === "run") {
+    while (count <= top && takes(pile, cards[top - count + 1], cards[top - count])) count += 1;
   }
   return count;
-}
-
-/** Whether a tableau pile takes a run of `count` cards that `card` heads.
- * @param {Table} table @param {string} target @param {Card} card @param {number} count */
-export function accepts({ game: { rules }, piles }, target, card, count) {
-  const pile = piles[target];
-  if (pile.length) return buildsOn(rules, card, pile[pile.length - 1]);
-  if (rules.empty_pile === "king") return rank(card) === KING;
-  return rules.empty_pile === "single_card" && count === 1;
 }
 
 /** Every legal move of a pile's top `count` cards.
  * @param {Table} table @param {string} source @param {number} count @returns {Move[]} */
 export function movesOf(table, source, count) {
   if (count < 1 || count > movable(table, source)) return [];
-  const pile = table.piles[source];
-  const card = pile[pile.length - count];
-  const targets = Object.keys(table.piles).filter(
-    (target) => isTableau(target) && target !== source && accepts(table, target, card, count),
-  );
-  if (count === 1 && !isFoundation(source) && goesHome(table, card)) {
-    targets.unshift(foundationOf(card));
-  }
-  return targets.map((target) => ({ source, target, count }));
+  const { game, piles } = table;
+  const from = pileOf(game, source);
+  const card = piles[source][piles[source].length - count];
+  return pilesOf(game)
+    .filter((to) => {
+      const top = piles[to.name].at(-1);
+      return takes(to, card, top) && connects(from, to) && (count === 1 || takesRun(to, top));
+    })
+    .map(({ name }) => ({ source, target: name, count }));
 }
+
+/** Only in the tableau do cards move between piles of one role. @param {Pile} from @param {Pile} to */
+const connects = (from, to) => from.role !== to.role || (to.role === "tableau" && from !== to);
+
+/** A run goes only to a pile that runs can leave, and not into a space for a single card.
+ * @param {Pile} pile @param {Card | undefined} top */
+const takesRun = (pile, top) =>
+  pile.gives === "run" && (top !== undefined || pile.empty_takes !== "single_card");
 
 /** @param {Table} table @returns {Move[]} */
 export function legalMoves(table) {

@@ -1,6 +1,6 @@
 /** Moves, in the form in which the server writes them. */
 
-import { STOCK, WASTE } from "./table.js";
+import { STOCK, WASTE } from "./piles.js";
 
 /** @typedef {Readonly<{source: string, target: string, count: number}>} Move */
 

@@ -37,15 +37,16 @@ const DEFAULTS = {
 const LETTERS = { tableau: "t", foundation: "f", reserve: "r", stock: "s", waste: "w" };
 export const { stock: STOCK, waste: WASTE } = LETTERS;
 
-/** @type {WeakMap<Game, Record<string, Pile>>} */
-const known = new WeakMap();
+/** @type {WeakMap<Game, {all: Pile[], byName: Record<string, Pile>}>} */
+const cache = new WeakMap();
 
 /** @param {Game} game */
-function pilesByName(game) {
-  let piles = known.get(game);
+function cachedPiles(game) {
+  let piles = cache.get(game);
   if (!piles) {
-    piles = Object.fromEntries(game.spec.piles.flatMap(expand).map((pile) => [pile.name, pile]));
-    known.set(game, piles);
+    const all = game.spec.piles.flatMap(expand);
+    piles = { all, byName: Object.fromEntries(all.map((pile) => [pile.name, pile])) };
+    cache.set(game, piles);
   }
   return piles;
 }
@@ -64,11 +65,11 @@ function expand(sent) {
 }
 
 /** @param {Game} game @param {string} name */
-export const pileOf = (game, name) => pilesByName(game)[name];
+export const pileOf = (game, name) => cachedPiles(game).byName[name];
 
 /** Every pile, or those of one role. @param {Game} game @param {Role} [role] */
 export const pilesOf = (game, role) =>
-  Object.values(pilesByName(game)).filter((pile) => !role || pile.role === role);
+  cachedPiles(game).all.filter((pile) => !role || pile.role === role);
 
 /** @param {Game} game @param {Role} [role] */
 export const namesOf = (game, role) => pilesOf(game, role).map(({ name }) => name);

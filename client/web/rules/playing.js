@@ -1,12 +1,14 @@
 /** What a move does to a table. */
 
-import { HIDDEN, RANKS, SUITS } from "./cards.js";
-import { goesHome } from "./legality.js";
-import { FOUNDATIONS, foundationOf, isFoundation, isWon, STOCK, WASTE } from "./table.js";
+import { HIDDEN, RANKS } from "./cards.js";
+import { foundationFor } from "./legality.js";
+import { isFoundation, pilesOf, STOCK, WASTE } from "./piles.js";
+import { isWon, tableOf } from "./table.js";
 
 /** @import { Card } from "./cards.js" */
 /** @import { Move } from "./moves.js" */
-/** @import { Board, Table } from "./table.js" */
+/** @import { Game } from "./piles.js" */
+/** @import { Table } from "./table.js" */
 
 /**
  * The table after a legal move. A card that it turns up stays `##` unless `revealed` names it.
@@ -29,8 +31,9 @@ export const reveals = ({ piles }, { source, count }) =>
 export const homeMoves = (table) =>
   Object.entries(table.piles).flatMap(([source, pile]) => {
     const card = pile.at(-1) ?? HIDDEN;
-    if (card === HIDDEN || isFoundation(source) || !goesHome(table, card)) return [];
-    return [{ source, target: foundationOf(card), count: 1 }];
+    if (card === HIDDEN || isFoundation(table.game, source)) return [];
+    const target = foundationFor(table, card);
+    return target ? [{ source, target, count: 1 }] : [];
   });
 
 /** Whether no card is hidden, and foundation moves alone win. @param {Table} table */
@@ -41,13 +44,12 @@ export function canFinish(table) {
   return isWon(rest);
 }
 
-/** The same piles with every card home. @param {Board} board @returns {Board} */
-export function wonBoard(board) {
-  /** @param {string} pile */
-  const wholeSuit = (pile) => [...RANKS].map((rank) => rank + SUITS[FOUNDATIONS.indexOf(pile)]);
-  return Object.fromEntries(
-    Object.keys(board).map((pile) => [pile, isFoundation(pile) ? wholeSuit(pile) : []]),
-  );
+/** The table with every card home. @param {Game} game @param {number} [redeals] */
+export function wonTable(game, redeals) {
+  /** @param {string} suit */
+  const cardsOf = (suit) => (suit ? [...RANKS].map((rank) => rank + suit) : []);
+  const piles = pilesOf(game).map(({ name, suit }) => [name, cardsOf(suit)]);
+  return tableOf(game, Object.fromEntries(piles), redeals);
 }
 
 /** @param {Table} table @param {Card} card @returns {Table} */

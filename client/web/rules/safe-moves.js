@@ -1,8 +1,8 @@
 /** Which card may go home without being asked. */
 
-import { isRed, rank, SUITS } from "./cards.js";
+import { isRed, rank } from "./cards.js";
+import { namesOf, pilesOf } from "./piles.js";
 import { homeMoves } from "./playing.js";
-import { FOUNDATIONS, foundationOf } from "./table.js";
 
 /** @import { Card } from "./cards.js" */
 /** @import { Table } from "./table.js" */
@@ -16,15 +16,18 @@ export const safeMove = (table, kept) =>
 
 /** The cards that were home before, and are not now. @param {Table} before @param {Table} after */
 export const broughtBack = (before, after) =>
-  FOUNDATIONS.flatMap((pile) => before.piles[pile].slice(after.piles[pile].length));
+  namesOf(before.game, "foundation").flatMap((pile) =>
+    before.piles[pile].slice(after.piles[pile].length),
+  );
 
 /**
  * Whatever could lie on the card can go home instead, and so can whatever could lie on that.
  * @param {Table} table @param {Card} card
  */
-const isSafe = ({ game, piles }, card) =>
-  [...SUITS].every((suit) => {
-    const ace = `A${suit}`;
-    const liesOnIt = game.rules.builds === "any_suit" || isRed(ace) !== isRed(card);
-    return rank(card) <= piles[foundationOf(ace)].length + (liesOnIt ? 2 : 3);
+function isSafe({ game, piles }, card) {
+  const [{ takes }] = pilesOf(game, "tableau");
+  return pilesOf(game, "foundation").every(({ name, suit }) => {
+    const liesOnIt = takes === "down_any_suit" || isRed(`A${suit}`) !== isRed(card);
+    return rank(card) <= piles[name].length + (liesOnIt ? 2 : 3);
   });
+}

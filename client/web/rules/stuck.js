@@ -5,17 +5,18 @@
 
 import { HIDDEN } from "./cards.js";
 import { canDraw, legalMoves } from "./legality.js";
+import { isTableau, pilesOf, STOCK, WASTE } from "./piles.js";
 import { apply, reveals } from "./playing.js";
 import { mayProgress } from "./reachability.js";
-import { cardsHome, isTableau, isWon, STOCK, WASTE } from "./table.js";
+import { cardsHome, isWon } from "./table.js";
 
 /** @import { Card } from "./cards.js" */
 /** @import { Table } from "./table.js" */
 
-const MOST_POSITIONS = 30_000;
+const MOST_TABLES = 30_000;
 
 /**
- * Tries every line of play, and yields after each position so that the caller can pause.
+ * Tries every line of play, and yields after each table so that the caller can pause.
  * True is a proof. A search that grows too large ends with false.
  * @param {Table} table @param {ReadonlySet<Card>} drawn Every card seen on the waste so far.
  * @returns {Generator<void, boolean>}
@@ -27,22 +28,22 @@ export function* proveStuck(table, drawn) {
   const home = cardsHome(table);
   const queue = [start];
   const seen = new Set([keyOf(start)]);
-  for (const position of queue) {
-    for (const move of legalMoves(position)) {
-      const next = apply(position, move);
-      if (reveals(position, move) || cardsHome(next) > home) return false;
+  for (const before of queue) {
+    for (const move of legalMoves(before)) {
+      const next = apply(before, move);
+      if (reveals(before, move) || cardsHome(next) > home) return false;
       const key = keyOf(next);
       if (!seen.has(key)) queue.push(next);
       seen.add(key);
     }
-    if (seen.size > MOST_POSITIONS) return false;
+    if (seen.size > MOST_TABLES) return false;
     yield;
   }
   return true;
 }
 
 /**
- * While a draw is left, any card of the stock or the waste may come up: give each its own pile.
+ * While a draw is left, any card of the stock or the waste may come up: give each its own waste.
  * Null if the stock holds a card that has not been seen.
  * @param {Table} table @param {ReadonlySet<Card>} drawn @returns {Table | null}
  */
@@ -51,9 +52,16 @@ function withTalonLaidOut(table, drawn) {
   const showing = new Set(Object.values(table.piles).flat());
   const stock = [...drawn].filter((card) => !showing.has(card));
   if (stock.length !== table.piles[STOCK].length) return null;
-  const singles = [...stock, ...table.piles[WASTE]].map((card) => [WASTE + card, [card]]);
-  const piles = { ...table.piles, [STOCK]: [], [WASTE]: [], ...Object.fromEntries(singles) };
-  return { ...table, piles };
+  const talon = [...stock, ...table.piles[WASTE]];
+  const specs = table.game.spec.piles
+    .filter(({ role }) => role !== "stock")
+    .map((spec) => (spec.role === "waste" ? { ...spec, count: talon.length } : spec));
+  const game = { ...table.game, spec: { piles: specs } };
+  const piles = pilesOf(game).map(({ name, role, index }) => [
+    name,
+    role === "waste" ? [talon[index]] : table.piles[name],
+  ]);
+  return { ...table, game, piles: Object.fromEntries(piles) };
 }
 
 /** @param {Table} table */
@@ -61,11 +69,11 @@ const awaitsCard = ({ piles }) =>
   Object.entries(piles).some(([name, pile]) => name !== STOCK && pile.at(-1) === HIDDEN);
 
 /** The order of the tableau's piles does not matter. @param {Table} table */
-function keyOf({ piles }) {
+function keyOf({ game, piles }) {
   const tableau = [];
   let others = "";
   for (const name in piles) {
-    if (isTableau(name)) tableau.push(piles[name].join(""));
+    if (isTableau(game, name)) tableau.push(piles[name].join(""));
     else others += `${piles[name].length},`;
   }
   return others + tableau.sort().join();

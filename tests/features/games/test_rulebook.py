@@ -6,9 +6,9 @@ from samedeal.rules.games import GAMES
 from samedeal.rules.legality import legal_moves
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
-from tests.support.games import TWO_PACKS
+from tests.support.games import EVERY_GAME
 
-every_game = pytest.mark.parametrize("game", [*GAMES.values(), TWO_PACKS], ids=lambda game: game.id)
+every_game = pytest.mark.parametrize("game", EVERY_GAME.values(), ids=EVERY_GAME)
 
 
 @every_game

@@ -2,10 +2,10 @@
 
 import { cardName, HIDDEN } from "../../rules/cards.js";
 import { defaultMove } from "../../rules/default-moves.js";
-import { movable, movesOf } from "../../rules/legality.js";
+import { foundationFor, movable, movesOf } from "../../rules/legality.js";
 import { DRAW } from "../../rules/moves.js";
+import { isFoundation, namesOf, pilesOf, STOCK } from "../../rules/piles.js";
 import { whyNot, whyNotLifted } from "../../rules/refusals.js";
-import { foundationOf, isFoundation, isTableau, STOCK } from "../../rules/table.js";
 import { shake } from "../render/animation.js";
 
 /** @import { Move } from "../../rules/moves.js" */
@@ -46,7 +46,8 @@ export class BoardActions {
    * @param {string} source @param {number} count @param {string} pile */
   put(source, count, pile) {
     const card = this.table.piles[source].at(-count) ?? HIDDEN;
-    const move = { source, target: isFoundation(pile) ? foundationOf(card) : pile, count };
+    const target = isFoundation(this.table.game, pile) ? this.#foundationOf(card) : undefined;
+    const move = { source, target: target ?? pile, count };
     const reason = whyNot(this.table, move);
     if (reason) this.player.refuse(reason);
     else this.player.play(move);
@@ -65,6 +66,12 @@ export class BoardActions {
     renderer.highlight(look, [...tops, ...cards]);
   }
 
+  /** One that takes the card, or else one of its suit. @param {string} card */
+  #foundationOf(card) {
+    const ofItsSuit = pilesOf(this.table.game).find(({ suit }) => suit === card[1]);
+    return foundationFor(this.table, card) ?? ofItsSuit?.name;
+  }
+
   /** @param {string} source @param {number} count */
   #whyNoMove(source, count) {
     const { table } = this;
@@ -72,7 +79,7 @@ export class BoardActions {
     if (source === STOCK) return whyNot(table, DRAW) ?? "";
     if (pile.at(-count) === HIDDEN) return "That card turns up when it is uncovered.";
     if (count > movable(table, source)) return whyNotLifted(table, source);
-    const empty = Object.keys(table.piles).find((p) => isTableau(p) && !table.piles[p].length);
+    const empty = namesOf(table.game, "tableau").find((name) => !table.piles[name].length);
     const rule = empty ? ` ${whyNot(table, { source, target: empty, count })}` : "";
     const head = cardName(pile[pile.length - count]);
     return `There is no place for the ${count > 1 ? "run from the " : ""}${head}.${rule}`;

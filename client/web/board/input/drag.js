@@ -1,7 +1,7 @@
 /** Cards that follow a pointer, from where they were gripped, until they are dropped. */
 
 import { movable } from "../../rules/legality.js";
-import { FOUNDATIONS, isFoundation } from "../../rules/table.js";
+import { namesOf } from "../../rules/piles.js";
 import { dropTarget } from "./hit-testing.js";
 
 /** @import { Point } from "../render/layout.js" */
@@ -40,15 +40,16 @@ export class Drag {
     if (!this.holds || !layout || !from) return this.cancel();
     renderer.carry(this.#elements, by);
     const targets = this.#actions.targets(this.#source, this.#count);
-    const home = targets.find(isFoundation);
+    const foundations = namesOf(this.#actions.table.game, "foundation");
+    const home = targets.find((target) => foundations.includes(target));
     const at = { x: from.x + by.x, y: from.y + by.y };
     const pile = dropTarget(
       layout,
       at,
       this.#source,
-      home ? [...targets, ...FOUNDATIONS] : targets,
+      home ? [...targets, ...foundations] : targets,
     );
-    this.#over = pile && home && isFoundation(pile) ? home : pile;
+    this.#over = pile && home && foundations.includes(pile) ? home : pile;
     this.#actions.light("target", targets);
     this.#actions.light(
       "aimed",

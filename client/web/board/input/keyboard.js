@@ -3,7 +3,7 @@
 import { preferences } from "../../lib/preferences.js";
 import { defaultMoveOfPile } from "../../rules/default-moves.js";
 import { movable } from "../../rules/legality.js";
-import { FOUNDATIONS, isFoundation, isTableau, STOCK } from "../../rules/table.js";
+import { isFoundation, isTableau, namesOf, STOCK } from "../../rules/piles.js";
 import { describeRun, pileName } from "../descriptions.js";
 import { keyOf, pileKeys } from "./keys.js";
 
@@ -15,7 +15,7 @@ export class Keyboard {
   #actions;
   #keys;
   /** @type {Choice} */
-  #cursor = { pile: "t1", count: 0 };
+  #cursor;
   /** @type {Choice | null} */
   #held = null;
 
@@ -23,6 +23,7 @@ export class Keyboard {
   constructor(actions) {
     this.#actions = actions;
     this.#keys = pileKeys(actions.table.game);
+    this.#cursor = { pile: namesOf(actions.table.game)[0], count: 0 };
     for (const [pile, element] of Object.entries(actions.renderer.piles)) {
       element.tabIndex = pile === this.#cursor.pile ? 0 : -1;
       if (pile in this.#keys) element.dataset.key = this.#keys[pile];
@@ -36,6 +37,7 @@ export class Keyboard {
     const pile = Object.keys(this.#keys).find((name) => this.#keys[name] === key);
     const { element, piles } = this.#actions.renderer;
     const shortcuts = preferences.get("shortcuts");
+    const [home] = namesOf(this.#actions.table.game, "foundation");
     const arrow = key.startsWith("Arrow");
     const atCursor = element.contains(document.activeElement);
     if (arrow && atCursor) this.#arrow(key);
@@ -43,7 +45,7 @@ export class Keyboard {
     else if (key === "Escape" && this.#held) this.#hold(null);
     else if (event.repeat) return false;
     else if (shortcuts && pile) this.#choose({ pile, count: 0 }, event.shiftKey);
-    else if (shortcuts && key === "F" && this.#held) this.#put(this.#held, FOUNDATIONS[0]);
+    else if (shortcuts && key === "F" && this.#held) this.#put(this.#held, home);
     else if (atCursor && key === "Enter") this.#choose(this.#cursor, false);
     else if (atCursor && key === " ") this.#choose(this.#cursor, true);
     else return false;
@@ -75,7 +77,7 @@ export class Keyboard {
     const fitting = counts.find((count) => this.#actions.targets(pile, count).includes(target));
     this.#actions.put(
       pile,
-      fitting ?? (isFoundation(target) ? held.count || 1 : counts[0]),
+      fitting ?? (isFoundation(this.#actions.table.game, target) ? held.count || 1 : counts[0]),
       target,
     );
   }
@@ -89,7 +91,10 @@ export class Keyboard {
       source: held.pile,
       count: this.#counts(held)[0],
     });
-    const places = this.#targets(held).map(pileName).join(", ") || "nowhere";
+    const places =
+      this.#targets(held)
+        .map((pile) => pileName(this.#actions.table.game, pile))
+        .join(", ") || "nowhere";
     this.#actions.player.announce(`Holding ${run}. It can go to: ${places}.`);
   }
 
@@ -103,7 +108,7 @@ export class Keyboard {
       renderer.piles[order[(order.indexOf(pile) + step + order.length) % order.length]].focus();
       return;
     }
-    if (this.#held || !isTableau(pile) || !movable(table, pile)) return;
+    if (this.#held || !isTableau(table.game, pile) || !movable(table, pile)) return;
     this.#cursor.count = Math.max(1, Math.min(count + step, movable(table, pile)));
     this.#show();
     player.announce(describeRun(table.piles, { source: pile, count: this.#cursor.count }));

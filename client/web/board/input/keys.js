@@ -1,18 +1,22 @@
 /** The key of each pile. */
 
-import { RESERVE, STOCK, tableauOf, WASTE } from "../../rules/table.js";
+import { pilesOf } from "../../rules/piles.js";
 
-/** @import { Game } from "../../rules/table.js" */
+/** @import { Game, Role } from "../../rules/piles.js" */
 
 /** The digits, and then the letters beneath them. A game that needs the letters has no waste. */
 const TABLEAU_KEYS = "1234567890QWE";
 
+/** @type {Partial<Record<Role, string>>} The keys of each role's piles, in order. */
+const KEYS = { tableau: TABLEAU_KEYS, reserve: "R", stock: "D", waste: "W" };
+
 /** @param {Game} game @returns {Record<string, string>} From pile to key. */
-export const pileKeys = (game) => ({
-  ...Object.fromEntries(tableauOf(game).map((pile, index) => [pile, TABLEAU_KEYS[index]])),
-  ...(game.rules.reserve && { [RESERVE]: "R" }),
-  ...(game.rules.stock_passes !== 0 && { [STOCK]: "D", [WASTE]: "W" }),
-});
+export const pileKeys = (game) =>
+  Object.fromEntries(
+    pilesOf(game).flatMap(({ name, role, index }) =>
+      KEYS[role] ? [[name, KEYS[role][index]]] : [],
+    ),
+  );
 
 /**
  * A digit by its place, since Shift and some layouts change what it types. A letter by what it

@@ -2,7 +2,8 @@
 
 import { defaultMove, defaultMoveOfPile } from "../../rules/default-moves.js";
 import { movable } from "../../rules/legality.js";
-import { isTableau, RESERVE, STOCK } from "../../rules/table.js";
+import { STOCK } from "../../rules/piles.js";
+import { isFanned } from "../render/arrangement.js";
 import { Drag } from "./drag.js";
 import { cardsAt } from "./hit-testing.js";
 
@@ -128,8 +129,7 @@ function aim({ renderer: { layout, element }, table }, { clientX, clientY, point
   const near = (miss) => cardsAt(layout, { x: clientX - left, y: clientY - top + miss }, REACH_PX);
   const hit = near(0);
   if (!hit) return null;
-  const fanned = isTableau(hit.pile) || hit.pile === RESERVE;
-  if (!fanned) return { ...hit, count: Math.min(hit.count, 1) };
+  if (!isFanned(table.game, hit.pile)) return { ...hit, count: Math.min(hit.count, 1) };
   const tries = pointerType === "touch" ? [hit, near(REACH_PX / 2), near(-REACH_PX / 2)] : [];
   return tries.find((t) => t?.pile === hit.pile && defaultMove(table, t.pile, t.count)) ?? hit;
 }

@@ -2,7 +2,7 @@
 
 import { arrange, widestCard } from "./arrangement.js";
 
-/** @import { Game } from "../../rules/table.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 /** @typedef {{width: number, height: number}} Box */
 

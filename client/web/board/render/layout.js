@@ -1,11 +1,12 @@
-/** Where every card of a position lies, in pixels. Pure. */
+/** Where every card of a board lies, in pixels. Pure. */
 
 import { HIDDEN } from "../../rules/cards.js";
-import { tableauOf } from "../../rules/table.js";
+import { namesOf, pileOf } from "../../rules/piles.js";
 import { arrange, CARD_HEIGHT, ROW_GAP, TIGHT, widestCard } from "./arrangement.js";
 
 /** @import { Card } from "../../rules/cards.js" */
-/** @import { Board, Game } from "../../rules/table.js" */
+/** @import { Game } from "../../rules/piles.js" */
+/** @import { Board } from "../../rules/table.js" */
 /** @import { Arrangement, Place } from "./arrangement.js" */
 
 /** @typedef {{x: number, y: number}} Point */
@@ -25,7 +26,7 @@ const DEEPEST_ROW = CARD_HEIGHT + 7 * ROOMY.up;
 
 /**
  * A tall pile closes up, then borrows room from the pile above or below it, and only then do the
- * cards shrink. No face-up card ever loses its strip.
+ * cards shrink. Every face-up card always shows its rank and suit.
  * @param {Game} game @param {Board} board @param {{width: number, height: number}} box
  * @param {boolean} [leftHanded] @returns {Layout}
  */
@@ -71,8 +72,8 @@ export function layOut(game, board, box, leftHanded = false) {
     });
   });
   for (const [name, place] of Object.entries(places)) {
-    const column = leftHanded ? mirrored(arrangement, name) : place.column;
-    const dealt = [...game.rules.reserve].map((face) => (face === "d" ? HIDDEN : face));
+    const column = leftHanded ? mirrored(game, arrangement, name) : place.column;
+    const dealt = [...pileOf(game, name).faces].map((face) => (face === "d" ? HIDDEN : face));
     const reach = place.fan === "across" && !leftHanded ? depth(dealt.slice(0, -1), ACROSS) : 0;
     put(name, xOf(column) - reach, place.y, spread(board[name], place));
   }
@@ -81,14 +82,16 @@ export function layOut(game, board, box, leftHanded = false) {
 
 /** The tableau's piles, as those that lie one below the other. @param {Game} game @param {number} perRow */
 function stacksOf(game, perRow) {
-  const names = tableauOf(game);
+  const names = namesOf(game, "tableau");
   return names.slice(0, perRow).map((_, column) => names.filter((_, i) => i % perRow === column));
 }
 
-/** The foundations change sides too, but keep their order. @param {Arrangement} arrangement @param {string} name */
-function mirrored({ columns, places }, name) {
-  const twin = name[0] === "f" ? `f${5 - Number(name[1])}` : name;
-  return columns - 1 - places[twin].column;
+/** The piles of a role change sides together, and keep their order.
+ * @param {Game} game @param {Arrangement} arrangement @param {string} name */
+function mirrored(game, { columns, places }, name) {
+  const { role, index } = pileOf(game, name);
+  const opposite = namesOf(game, role).reverse()[index];
+  return columns - 1 - places[opposite].column;
 }
 
 /** @type {(pile: Card[], place: Place) => Point[]} */

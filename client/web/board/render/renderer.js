@@ -2,22 +2,16 @@
 
 import { el } from "../../lib/dom.js";
 import { preferences } from "../../lib/preferences.js";
-import { HIDDEN, rank, SUITS } from "../../rules/cards.js";
-import {
-  FOUNDATIONS,
-  isFoundation,
-  isTableau,
-  pilesOf,
-  RESERVE,
-  STOCK,
-} from "../../rules/table.js";
+import { HIDDEN, rank } from "../../rules/cards.js";
+import { namesOf, pileOf, pilesOf, STOCK } from "../../rules/piles.js";
 import { celebrate, flip, fly, land, stillToGo } from "./animation.js";
 import { blankCard, paintCard, signElement } from "./cards.js";
 import { DragLayer } from "./drag-layer.js";
 import { layOut } from "./layout.js";
 import { match, spotsOf } from "./sprites.js";
 
-/** @import { Board, Game } from "../../rules/table.js" */
+/** @import { Game, Pile } from "../../rules/piles.js" */
+/** @import { Board } from "../../rules/table.js" */
 /** @import { Layout, PileLayout, Point } from "./layout.js" */
 /** @import { Spot } from "./sprites.js" */
 
@@ -51,7 +45,7 @@ export class Renderer {
   /** @param {HTMLElement} box @param {Game} game */
   constructor(box, game) {
     this.#game = game;
-    for (const name of pilesOf(game)) this.piles[name] = pileElement(game, name);
+    for (const pile of pilesOf(game)) this.piles[pile.name] = pileElement(pile);
     this.element.append(...Object.values(this.piles));
     box.append(this.element);
     this.#resizes.observe(this.element);
@@ -106,9 +100,11 @@ export class Renderer {
   #draw(motion) {
     if (!this.#shown || !this.#box.width || !this.#box.height) return;
     const { board, faces } = this.#shown;
+    // A reserve has no room to spread the faces that show through its face-down cards.
+    const reserves = namesOf(this.#game, "reserve").map((name) => [name, board[name]]);
     const layout = layOut(
       this.#game,
-      { ...faces, [RESERVE]: board[RESERVE] },
+      { ...faces, ...Object.fromEntries(reserves) },
       this.#box,
       preferences.get("leftHanded"),
     );
@@ -159,7 +155,7 @@ export class Renderer {
   /** @param {Layout} layout */
   #deal({ piles, card }) {
     const from = piles[STOCK] ?? { x: (this.#box.width - card.width) / 2, y: this.#box.height };
-    const dealt = this.#sprites.filter(({ pile }) => isTableau(pile) || pile === RESERVE);
+    const dealt = this.#sprites.filter(({ pile }) => pileOf(this.#game, pile).faces);
     for (const [order, { element, at }] of dealt.sort((a, b) => a.index - b.index).entries()) {
       fly(element, minus(from, at), { delay: order * DEAL_STEP_MS, above: false });
     }
@@ -192,13 +188,13 @@ function animate(was, spot, seenOff, motion) {
   }
 }
 
-/** A pile's first child is its empty place, which says what it takes. @param {Game} game @param {string} name */
-function pileElement({ rules }, name) {
+/** A pile's first child is its empty place, which says what it takes. @param {Pile} pile */
+function pileElement({ name, role, suit, empty_takes }) {
   const slot = el("div", { class: "slot" });
-  if (isFoundation(name)) slot.append(signElement(SUITS[FOUNDATIONS.indexOf(name)]));
-  if (isTableau(name) && rules.empty_pile === "king") slot.append(signElement("K"));
-  if (isTableau(name) && rules.empty_pile === "nothing") slot.classList.add("closed");
-  return el("div", { class: "pile", "data-pile": name }, slot);
+  if (suit) slot.append(signElement(suit));
+  if (empty_takes === "king") slot.append(signElement("K"));
+  if (role === "tableau" && empty_takes === "nothing") slot.classList.add("closed");
+  return el("div", { class: "pile", "data-pile": name, "data-role": role }, slot);
 }
 
 /** @type {(a: Point, b: Point) => Point} */

@@ -9,7 +9,7 @@ import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
 import { clock } from "../../lib/format.js";
 
-/** @import { Game } from "../../rules/table.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 const OFFER_BOT_AFTER_MS = 8000;
 const RETRY_MS = 2000;

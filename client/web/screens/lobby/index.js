@@ -16,7 +16,7 @@ import { lobbyStatus, seatItems } from "./seats.js";
 
 /** @import { Race } from "../../net/messages.js" */
 /** @import { Change, LoadedSession } from "../../net/session.js" */
-/** @import { Game } from "../../rules/table.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 const EARLY_START_AFTER_MS = 60_000;
 

@@ -3,7 +3,7 @@
 import { preferences } from "../../lib/preferences.js";
 import { remember, remembered } from "../../lib/storage.js";
 import { broughtBack, safeMove } from "../../rules/safe-moves.js";
-import { FOUNDATIONS } from "../../rules/table.js";
+import { cardsAtHome } from "../../rules/table.js";
 
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Move } from "../../rules/moves.js" */
@@ -48,7 +48,7 @@ export class Autoplay {
 
   update() {
     const { position, race } = this.#session;
-    const home = FOUNDATIONS.flatMap((pile) => position.table.piles[pile]);
+    const home = cardsAtHome(position.table);
     const back = broughtBack(this.#last.table, position.table);
     const kept = [...this.#kept, ...back].filter((card) => !home.includes(card));
     if (kept.join() !== this.#kept.join()) remember(KEPT, { race: race.id, cards: kept });

@@ -9,7 +9,7 @@ import { sound } from "../../lib/sound.js";
 import { allows } from "../../net/prediction.js";
 import { isLegal } from "../../rules/legality.js";
 import { parseMove } from "../../rules/moves.js";
-import { STOCK } from "../../rules/table.js";
+import { STOCK } from "../../rules/piles.js";
 import { whyNotOffline } from "./offline.js";
 import { watchForStuck } from "./stuck-watcher.js";
 
@@ -66,7 +66,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
     const [{ table }, move] = [session.position, parseMove(answer.move)];
     if (!isLegal(table, move)) return;
     suggest(move);
-    notify(move.source === STOCK ? "Hint: draw." : `Hint: ${describeMove(table.piles, move)}`);
+    notify(move.source === STOCK ? "Hint: draw." : `Hint: ${describeMove(table, move)}`);
   }
 
   const undoButton = control("undo", "Undo", undo);

@@ -4,7 +4,7 @@ import { createPlayableBoard, describeMove, keyOf } from "../../board/index.js";
 import { el } from "../../lib/dom.js";
 import { preferences } from "../../lib/preferences.js";
 import { sound } from "../../lib/sound.js";
-import { isFoundation, STOCK } from "../../rules/table.js";
+import { isFoundation, STOCK } from "../../rules/piles.js";
 import { createAnnouncer } from "./announcer.js";
 import { Autoplay } from "./autoplay.js";
 import { announceChange } from "./commentary.js";
@@ -58,14 +58,14 @@ export function mount(root, racing) {
 
   /** @param {Move} move @param {boolean} [automatic] */
   function playMove(move, automatic = false) {
-    const { piles } = session.position.table;
+    const { table } = session.position;
     const command = /** @type {const} */ ({ type: "move", move, automatic });
     const obstacle = session.stalled && whyNotOffline(session.position, command);
     if (obstacle) return play.refuse(obstacle);
     if (!session.command(command)) return;
     if (!automatic) notices.hide();
-    announcer.say(describeMove(piles, move));
-    if (isFoundation(move.target)) sound("home", piles[move.target].length);
+    announcer.say(describeMove(table, move));
+    if (isFoundation(table.game, move.target)) sound("home", table.piles[move.target].length);
     else sound(move.source === STOCK ? "draw" : "move");
     autoplay.follow();
   }

@@ -4,10 +4,11 @@ import { pileKeys } from "../../board/index.js";
 import { rulesOf } from "../../components/rules-summary.js";
 import { el, keyList, setText } from "../../lib/dom.js";
 import { preferences } from "../../lib/preferences.js";
-import { hasStock, POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../../rules/table.js";
+import { dealtFaceDown, hasPile, namesOf } from "../../rules/piles.js";
+import { POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../../rules/table.js";
 
 /** @import { Preference } from "../../lib/preferences.js" */
-/** @import { Game } from "../../rules/table.js" */
+/** @import { Game } from "../../rules/piles.js" */
 /** @import { Play } from "./index.js" */
 
 /** @type {[Preference, string][]} */
@@ -65,12 +66,12 @@ export function createMenus({ session }) {
 
 /** @param {Game} game */
 function helpText(game) {
-  const piles = Object.values(pileKeys(game)).slice(0, game.rules.tableau.length);
+  const piles = namesOf(game, "tableau").map((name) => pileKeys(game)[name]);
   /** @type {[keys: string[], meaning: string, applies?: boolean][]} */
   const keys = [
     [piles, "Play from that pile"],
-    [["D", "W"], "Draw; play from the waste", hasStock(game)],
-    [["R"], "Play from the reserve", game.rules.reserve !== ""],
+    [["D", "W"], "Draw; play from the waste", hasPile(game, "stock")],
+    [["R"], "Play from the reserve", hasPile(game, "reserve")],
     [
       ["Shift"],
       "With a pile's key: pick up. Then press the key of the pile to put it on, or F for its foundation",
@@ -102,8 +103,8 @@ function helpText(game) {
 }
 
 /** @param {Game} game */
-function scoring({ rules }) {
-  const hidesCards = rules.tableau.join("").includes("d");
+function scoring(game) {
+  const hidesCards = dealtFaceDown(game) > 0;
   const turning = hidesCards ? `, and ${POINTS_FOR_TURNING} for each turned up on the piles` : "";
   return (
     `${POINTS_FOR_HOME} for each card brought home${turning}. An undo costs ${UNDO_COST}, and a ` +

@@ -1,7 +1,7 @@
 /** What cannot be played while the server is not answering, in words. */
 
 import { HIDDEN } from "../../rules/cards.js";
-import { STOCK, WASTE } from "../../rules/table.js";
+import { STOCK, WASTE } from "../../rules/piles.js";
 
 /** @import { Command, Position } from "../../net/prediction.js" */
 

@@ -1,8 +1,8 @@
 /** Checks after each move whether the racer is stuck, in slices that do not delay a frame. */
 
 import { HIDDEN } from "../../rules/cards.js";
+import { WASTE } from "../../rules/piles.js";
 import { proveStuck } from "../../rules/stuck.js";
-import { WASTE } from "../../rules/table.js";
 
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Table } from "../../rules/table.js" */

@@ -3,9 +3,9 @@
 import { describeMove, pileName } from "../../board/index.js";
 import { el, fill } from "../../lib/dom.js";
 import { clock } from "../../lib/format.js";
-import { cardName, isRed, suit } from "../../rules/cards.js";
+import { cardName, isRed } from "../../rules/cards.js";
 import { parseMove } from "../../rules/moves.js";
-import { isFoundation, STOCK, WASTE } from "../../rules/table.js";
+import { isFoundation, STOCK, WASTE } from "../../rules/piles.js";
 
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Playback } from "./playback.js" */
@@ -18,7 +18,8 @@ const OTHER_COMMANDS = {
   sent_home: "Every card home",
   stopped: "Stop",
 };
-const SUIT_SIGNS = "♣♦♥♠";
+/** @type {Record<string, string>} */
+const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const AS_TEXT = "\ufe0e";
 
 /** @param {Playback} playback */
@@ -90,7 +91,7 @@ export function createMoveList(playback) {
 export function spoken(frames, n) {
   const { type, move, table } = frames[n];
   if (!move) return `${OTHER_COMMANDS[type]}.`;
-  const described = describeMove(frames[n - 1].table.piles, parseMove(move));
+  const described = describeMove(frames[n - 1].table, parseMove(move));
   return described || `Draw the ${cardName(table.piles[WASTE].at(-1) ?? "")}.`;
 }
 
@@ -100,11 +101,12 @@ function written(frames, n) {
   if (!move) return [OTHER_COMMANDS[type]];
   const { source, target, count } = parseMove(move);
   const [card, below] = [table.piles[target].at(-count), table.piles[target].at(-count - 1)];
-  if (!card) return ["TurningPoint the waste over"];
+  if (!card) return ["Turn the waste over"];
   if (source === STOCK) return ["Draw ", chip(card)];
-  if (isFoundation(target)) return [chip(card), " home"];
+  if (isFoundation(table.game, target)) return [chip(card), " home"];
   const run = count > 1 ? ` +${count - 1}` : "";
-  return [chip(card), `${run} ${below ? "on" : "to"} `, below ? chip(below) : pileName(target)];
+  const onto = below ? chip(below) : pileName(table.game, target);
+  return [chip(card), `${run} ${below ? "on" : "to"} `, onto];
 }
 
 /** @param {Card} card */
@@ -112,7 +114,7 @@ const chip = (card) =>
   el(
     "b",
     { class: isRed(card) && "red" },
-    `${card[0].replace("T", "10")}${SUIT_SIGNS[suit(card)]}${AS_TEXT}`,
+    `${card[0].replace("T", "10")}${SUIT_SIGNS[card[1]]}${AS_TEXT}`,
   );
 
 /** Scrolls the list alone: `scrollIntoView` would move the page too. @param {HTMLElement} list @param {HTMLElement} row */

@@ -3,13 +3,13 @@
 import { scoredAt } from "../../components/racers.js";
 import { deal, play } from "../../rules/dealing.js";
 import { parseMove } from "../../rules/moves.js";
-import { wonBoard } from "../../rules/playing.js";
+import { wonTable } from "../../rules/playing.js";
 import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
 
 /** @import { Racer, Roster } from "../../components/racers.js" */
 /** @import { SeatStatus, Standing } from "../../net/messages.js" */
 /** @import { Known } from "../../rules/dealing.js" */
-/** @import { Game } from "../../rules/table.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 /**
  * @typedef {{race: string, players?: Record<string, string>, events: any[]}} RaceRecord
@@ -133,7 +133,7 @@ function framesOf(start, commands, bonus) {
       after = undoStack.pop() ?? before;
       undos += 1;
     } else if (type === "sent_home") {
-      after = { dealt, table: { ...before.table, piles: wonBoard(before.table.piles) } };
+      after = { dealt, table: wonTable(before.table.game, before.table.redeals) };
     }
     const points = score(after.table) - UNDO_COST * undos;
     const total = points + (isWon(after.table) ? bonus(at) : 0);

@@ -6,6 +6,7 @@ import { entrant, rank } from "../../components/racers.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { nameElement } from "../../lib/names.js";
 import { openBoard } from "../../rules/dealing.js";
+import { dealtFaceDown } from "../../rules/piles.js";
 import { createChart } from "./chart.js";
 import { createControls, keyHelp, listenForKeys } from "./controls.js";
 import { createMoveList, spoken } from "./move-list.js";
@@ -47,7 +48,7 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
     role: "switch",
     onchange: () => playback.set({ faceUp: faceUp.checked }),
   });
-  const hidesCards = game.rules.tableau.join("").includes("d");
+  const hidesCards = dealtFaceDown(game) > 0;
   const whose = el("h3", { class: "replay-whose" });
   const said = el("p", { class: "visually-hidden", role: "status" });
   const element = el(

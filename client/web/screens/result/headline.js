@@ -5,25 +5,26 @@ import { runOf } from "../../components/report.js";
 import { raceType, verdictOf } from "../../features/registry.js";
 import { ordinal, plural, raceTime } from "../../lib/format.js";
 import { nameText } from "../../lib/names.js";
-import { PACK_SIZE } from "../../rules/cards.js";
+import { deckSize } from "../../rules/piles.js";
 
 /** @import { FinishedRun } from "../../components/margins.js" */
 /** @import { RaceReport } from "../../components/report.js" */
 /** @import { Race } from "../../net/messages.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 /** @typedef {[headline: string, detail: string]} Words */
 
 /**
  * Without the report it claims nothing that the report could contradict.
- * @param {Race} race @param {RaceReport | null} report @param {number | null} you @returns {Words}
+ * @param {Game} game @param {Race} race @param {RaceReport | null} report @param {number | null} you @returns {Words}
  */
-export function headlineOf(race, report, you) {
+export function headlineOf(game, race, report, you) {
   const standings = race.standings ?? [];
   const [best, next] = standings;
   const who = best.seat === you ? "You" : nameText(best, race.seats);
   const verdict = verdictOf(race, report);
   if (verdict) return verdict.headline(who, best);
-  if (!next) return alone(who, best, race, report);
+  if (!next) return alone(game, who, best, race, report);
   if (next.place === 1) return ["A dead heat", "First place is shared."];
   const own = standings.find(({ seat }) => seat === you);
   const yours = own && own !== best ? `You came ${ordinal(own.place)}. ` : "";
@@ -39,10 +40,11 @@ export function headlineOf(race, report, you) {
   return [`${who} won${time}`, `${yours}${hurried ? "" : margin(best, next)}`.trim()];
 }
 
-/** @param {string} who @param {FinishedRun} run @param {Race} race @param {RaceReport | null} report @returns {Words} */
-function alone(who, run, race, report) {
+/** @param {Game} game @param {string} who @param {FinishedRun} run @param {Race} race
+ * @param {RaceReport | null} report @returns {Words} */
+function alone(game, who, run, race, report) {
   const start = startedFrom(report?.opening_moves ?? 0);
-  const detail = `${run.home} of ${PACK_SIZE} cards home, for ${plural(run.score, "point")}.${start}`;
+  const detail = `${run.home} of ${deckSize(game)} cards home, for ${plural(run.score, "point")}.${start}`;
   if (run.status !== "won") {
     return [run.status === "stopped" ? `${who} stopped` : "Time ran out", detail];
   }

@@ -15,6 +15,7 @@ import { standingsTable } from "./standings.js";
 /** @import { RaceReport } from "../../components/report.js" */
 /** @import { Race } from "../../net/messages.js" */
 /** @import { LoadedSession } from "../../net/session.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 /** @param {HTMLElement} root @param {LoadedSession} session */
 export function mount(root, session) {
@@ -52,11 +53,11 @@ export function mount(root, session) {
   );
 
   awaitReport(race.id, life.signal, (report) => {
-    const [title, sentence] = headlineOf(race, report, you);
+    const [title, sentence] = headlineOf(game, race, report, you);
     document.title = `${title} · ${game.name} · Samedeal`;
     setText(headline, title);
     setText(detail, sentence);
-    fill(panel, details(race, report, you));
+    fill(panel, details(game, race, report, you));
     fill(sections, resultSections({ session, report, signal: life.signal }));
     if (!header.isConnected) appear(report);
   });
@@ -86,14 +87,14 @@ export function mount(root, session) {
   };
 }
 
-/** @param {Race} race @param {RaceReport | null} report @param {number | null} you */
-function details(race, report, you) {
+/** @param {Game} game @param {Race} race @param {RaceReport | null} report @param {number | null} you */
+function details(game, race, report, you) {
   const outage = "A server outage ran into this race, so it is not rated.";
   const hurried =
     "A bot is fast-forwarded once it can no longer change any person's place. Its time and " +
     "its bonus for time are better than it would have earned.";
   return [
-    el("div", { class: "standings-box" }, standingsTable(race, report, you)),
+    el("div", { class: "standings-box" }, standingsTable(game, race, report, you)),
     report?.runs.some((run) => run.hurried) && el("p", { class: "muted small" }, hurried),
     report && breakdown(race, report, you),
     el("p", { class: "muted small" }, termsOf(race).join(" · ")),

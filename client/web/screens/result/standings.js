@@ -6,17 +6,18 @@ import { verdictOf } from "../../features/registry.js";
 import { el } from "../../lib/dom.js";
 import { clock, raceTime } from "../../lib/format.js";
 import { colourOf, nameElement } from "../../lib/names.js";
-import { PACK_SIZE } from "../../rules/cards.js";
+import { deckSize } from "../../rules/piles.js";
 
 /** @import { FinishedRun } from "../../components/margins.js" */
 /** @import { RaceReport, RunReport } from "../../components/report.js" */
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Race, Standing } from "../../net/messages.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 const HURRIED = "fast-forwarded";
 
-/** @param {Race} race @param {RaceReport | null} report @param {number | null} you */
-export function standingsTable(race, report, you) {
+/** @param {Game} game @param {Race} race @param {RaceReport | null} report @param {number | null} you */
+export function standingsTable(game, race, report, you) {
   const standings = race.standings ?? [];
   const verdict = verdictOf(race, report);
   const series = Object.keys(race.tally).length > 0;
@@ -25,14 +26,22 @@ export function standingsTable(race, report, you) {
   const rows = standings.map((standing) => {
     const run = runOf(report, standing.seat);
     const place = verdict?.place ?? standing.place;
-    const tr = row({ ...standing, place, hurried: run?.hurried }, racer(race, standing, run, you));
+    const tr = row(
+      game,
+      { ...standing, place, hurried: run?.hurried },
+      racer(race, standing, run, you),
+    );
     if (standing.seat === you) tr.setAttribute("aria-current", "true");
     if (series) tr.append(el("td", {}, tally[standing.player] ?? 0));
     return tr;
   });
   if (verdict) {
     const rival = { ...verdict.rival, seat: 1 };
-    rows.splice(verdict.place > 1 ? 0 : 1, 0, row(rival, [nameElement(rival), badge(rival.badge)]));
+    rows.splice(
+      verdict.place > 1 ? 0 : 1,
+      0,
+      row(game, rival, [nameElement(rival), badge(rival.badge)]),
+    );
   }
   const headings = columns.map((column) => el("th", { scope: "col" }, el("span", {}, column)));
   return el(
@@ -43,8 +52,9 @@ export function standingsTable(race, report, you) {
   );
 }
 
-/** @param {FinishedRun & {seat: number, place: number, hurried?: boolean}} run @param {Child[]} who */
-function row(run, who) {
+/** @param {Game} game
+ * @param {FinishedRun & {seat: number, place: number, hurried?: boolean}} run @param {Child[]} who */
+function row(game, run, who) {
   const { seat, place, home, score, hurried } = run;
   return el(
     "tr",
@@ -54,7 +64,12 @@ function row(run, who) {
       "th",
       { scope: "row" },
       el("div", { class: "racer" }, who, hurried && badge(HURRIED)),
-      el("div", { class: "cards-home small muted" }, progressBar(home / PACK_SIZE), `${home} home`),
+      el(
+        "div",
+        { class: "cards-home small muted" },
+        progressBar(home / deckSize(game)),
+        `${home} home`,
+      ),
     ),
     el("td", {}, ending(run, hurried)),
     el("td", {}, score),

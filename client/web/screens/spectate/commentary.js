@@ -5,14 +5,16 @@ import { entrant } from "../../components/racers.js";
 import { appendLine, el } from "../../lib/dom.js";
 import { clock, plural, raceTime } from "../../lib/format.js";
 import { colourOf, nameText } from "../../lib/names.js";
-import { PACK_SIZE } from "../../rules/cards.js";
+import { deckSize } from "../../rules/piles.js";
 
 /** @import { Ranked, Roster } from "../../components/racers.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 const LINES_KEPT = 12;
 const LEAD_HOLDS_MS = 2000;
 
-export function createCommentary() {
+/** @param {Game} game */
+export function createCommentary(game) {
   const element = el("div", {
     class: "commentary stack small",
     role: "log",
@@ -48,7 +50,7 @@ export function createCommentary() {
         say(racer, racer.status === "won" ? win : stop, racer.time_ms);
       }
 
-      const furthest = racers.find(({ home }) => home >= PACK_SIZE / 2);
+      const furthest = racers.find(({ home }) => home >= deckSize(game) / 2);
       if (furthest && !halfway && !justArrived) say(furthest, "has half of the cards home.");
       halfway ||= Boolean(furthest);
 

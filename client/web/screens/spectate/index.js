@@ -42,7 +42,7 @@ export function mount(root, session) {
   const boards = sealed ? null : createBoardGrid(game, { onPick: pick, onEnlarge: enlarge });
   const withPack = session.race.seats.length <= MOST_PACKS;
   const standings = createLiveStandings(game, sealed ? { withPack } : { onPick: pick });
-  const commentary = createCommentary();
+  const commentary = createCommentary(game);
   const header = createHeader(session);
   const ownResult = el("p", { class: "own-result", role: "status", tabindex: -1 });
   const hint = el("p", { class: "spectate-hint muted small" });

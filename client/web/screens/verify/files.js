@@ -3,8 +3,9 @@
 /** @import { RaceRecord } from "../replay/timeline.js" */
 
 /**
- * @typedef {{kind: "json", record: RaceRecord | null} | {kind: "moves", text: string} | {kind: "other"}} Contents
+ * @typedef {{kind: "json", record: (RaceRecord & {game?: unknown}) | null} | {kind: "moves", text: string} | {kind: "other"}} Contents
  *   `record` is null where only the server can read it, or say what is wrong with it.
+ *   It has a `game` if it is a list of moves with its deal.
  */
 
 const MOVE = /\b(draw|[tfrw]\d*[-\u2010-\u2014\u2212][tf]\d*)\b/i;

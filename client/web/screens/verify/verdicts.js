@@ -3,11 +3,12 @@
 import { el } from "../../lib/dom.js";
 import { plural, raceTime } from "../../lib/format.js";
 import { nameElement } from "../../lib/names.js";
-import { PACK_SIZE } from "../../rules/cards.js";
+import { deckSize } from "../../rules/piles.js";
 
 /** @import { Roster } from "../../components/racers.js" */
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Standing } from "../../net/messages.js" */
+/** @import { Game } from "../../rules/piles.js" */
 
 /**
  * @typedef {{code: string, message: string, seq: number | null}} Fault
@@ -54,9 +55,10 @@ export function recordVerdict({ valid, signed_by, error }, ownKey) {
   );
 }
 
-/** @param {MovesVerdict} verdict */
-export function movesVerdict({ valid, won, home, score, error }) {
-  const reached = `${home} of ${PACK_SIZE} cards home, for ${plural(score, "point")}`;
+/** @param {MovesVerdict} verdict @param {Game | undefined} game Unknown if only the server could read the file. */
+export function movesVerdict({ valid, won, home, score, error }, game) {
+  const cards = game ? `${home} of ${deckSize(game)} cards` : plural(home, "card");
+  const reached = `${cards} home, for ${plural(score, "point")}`;
   if (!valid) {
     return card(
       "bad",
