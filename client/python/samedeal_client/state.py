@@ -58,6 +58,8 @@ class RaceState:
                 self._change(status="cancelled", cancelled_by=message.seat)
             case _:
                 self._noted(message)
+        for number, place in (getattr(message, "places", None) or {}).items():
+            self._change_seat(number, place=place)
 
     def _lobby_changed(
         self, message: wire.Joined | wire.Left | wire.Readied | wire.Countdown

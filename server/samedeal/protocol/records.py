@@ -28,6 +28,21 @@ class Fault(Struct, frozen=True):
     seq: int | None
 
 
+class Merits(Struct, frozen=True):
+    """For each seat, a number at the start and after each of its commands. Lower is ahead.
+
+    At any moment, a seat's place is one more than the count of seats with a lower number.
+    """
+
+    seats: dict[int, list[int]]
+
+
+class VerifyQuery(Struct, frozen=True):
+    """`merits` adds those of a valid record to its verdict."""
+
+    merits: bool = False
+
+
 class Verdict(Struct, frozen=True, omit_defaults=True):
     """`signed_by` is null unless a signature matches, and `standings` unless the record is valid.
 
@@ -40,6 +55,7 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     standings: list[Standing] | None
     error: Fault | None
     hurried: tuple[int, ...] = ()
+    merits: Merits | None = None
 
 
 class MoveList(Struct, frozen=True):

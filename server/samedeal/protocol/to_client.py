@@ -1,6 +1,7 @@
 """What the server sends on a race's socket. `seq` is the reported event's place in the log.
 
 A command's messages have `scored_ms`, its time since the start, only if it changed the score.
+They have `places`, the new places of some seats, only if it changed the order.
 """
 
 from enum import IntEnum
@@ -96,6 +97,7 @@ class Moved(_Message):
     home: int
     score: int
     scored_ms: int | UnsetType = UNSET
+    places: dict[int, int] | UnsetType = UNSET
 
 
 class Undone(_Message):
@@ -110,6 +112,7 @@ class Undone(_Message):
     redeals: int
     undoable: int
     scored_ms: int | UnsetType = UNSET
+    places: dict[int, int] | UnsetType = UNSET
 
 
 class Progress(_Message):
@@ -121,6 +124,7 @@ class Progress(_Message):
     score: int
     moves: int
     scored_ms: int | UnsetType = UNSET
+    places: dict[int, int] | UnsetType = UNSET
 
 
 class SeatEnded(_Message, tag="seat_ended"):
@@ -140,6 +144,7 @@ class SeatEnded(_Message, tag="seat_ended"):
     ends_at: int
     board: Board | None
     scored_ms: int | UnsetType = UNSET
+    places: dict[int, int] | UnsetType = UNSET
 
 
 class Hinted(_Message):

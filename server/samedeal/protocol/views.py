@@ -20,7 +20,7 @@ class SeatView(Struct, kw_only=True):
     turned over) and `undoable` (how many moves can be undone now) are null unless the viewer may
     see this board. `time_ms` is null until the seat has ended. `scored_ms` runs from the start to
     the score's last change, and is null if it has had none. `away` says that a person in a lobby
-    has no socket open on it.
+    has no socket open on it. `place` is the seat's place if the race ended now.
     """
 
     seat: int
@@ -41,6 +41,7 @@ class SeatView(Struct, kw_only=True):
     undoable: int | None
     scored_ms: int | None = None
     away: bool = False
+    place: int = 1
 
 
 class Standing(Struct):

@@ -8,7 +8,7 @@ from samedeal.protocol import to_client as wire
 from samedeal.protocol.to_client import ServerMessage
 from samedeal.race import events
 from samedeal.race.secrecy import embargoed
-from samedeal.race.standings import next_tally
+from samedeal.race.standings import changed_places, next_tally
 from samedeal.race.state import Race
 from samedeal.race.views import Context, named_standings, reveal
 from samedeal.rules.cards import card_text
@@ -66,22 +66,23 @@ def _command(before: Race, event: events.SeatCommand, race: Race) -> News:
     seat = race.seats[number]
     table, earlier = seat.table, before.seats[number]
     scored_ms = UNSET if seat.score == earlier.score else event.at - race.starts_at
+    places = changed_places(race, number, earlier) or UNSET
     blind: list[ServerMessage] = []
     sighted: list[ServerMessage] = []
     if isinstance(event, events.Moved):
         cards = list(map(card_text, revealed(earlier.table, written_move(event.move))))
-        sighted.append(
-            wire.Moved(seq, number, event.n, event.move, cards, table.home, seat.score, scored_ms)
-        )
+        standing = (table.home, seat.score, scored_ms, places)
+        sighted.append(wire.Moved(seq, number, event.n, event.move, cards, *standing))
     elif isinstance(event, events.Undone):
-        standing = (table.home, seat.score, table.redeals, seat.undoable, scored_ms)
-        sighted.append(wire.Undone(seq, number, event.n, table.board(), *standing))
+        state = (table.home, seat.score, table.redeals, seat.undoable, scored_ms, places)
+        sighted.append(wire.Undone(seq, number, event.n, table.board(), *state))
     if sighted:
-        blind.append(wire.Progress(seq, number, table.home, seat.score, seat.commands, scored_ms))
+        progress = (table.home, seat.score, seat.commands, scored_ms, places)
+        blind.append(wire.Progress(seq, number, *progress))
     if seat.status == "racing":
         return News(blind, sighted, number)
-    blind.append(_seat_ended(race, number, sighted=False, scored_ms=scored_ms))
-    sighted.append(_seat_ended(race, number, sighted=True, scored_ms=scored_ms))
+    blind.append(_seat_ended(race, number, sighted=False, scored_ms=scored_ms, places=places))
+    sighted.append(_seat_ended(race, number, sighted=True, scored_ms=scored_ms, places=places))
     return News(blind, sighted, number, ended=[seat.player])
 
 
@@ -94,7 +95,11 @@ def _started(race: Race, sighted: bool) -> wire.Started:
 
 
 def _seat_ended(
-    race: Race, number: int, sighted: bool, scored_ms: int | UnsetType = UNSET
+    race: Race,
+    number: int,
+    sighted: bool,
+    scored_ms: int | UnsetType = UNSET,
+    places: dict[int, int] | UnsetType = UNSET,
 ) -> wire.SeatEnded:
     seat = race.seats[number]
     return wire.SeatEnded(
@@ -108,6 +113,7 @@ def _seat_ended(
         ends_at=race.ends_at,
         board=seat.table.board() if sighted else None,
         scored_ms=scored_ms,
+        places=places,
     )
 
 

@@ -1,16 +1,41 @@
 """Who comes where, in a race and in a series."""
 
+from bisect import bisect_left
+
 from samedeal.race.events import Placing
-from samedeal.race.state import Race
+from samedeal.race.state import Race, Seat
+
+
+def places(race: Race) -> dict[int, int]:
+    """Each seat's place now. Shared places run 1, 1, 3."""
+    merits = {number: race.ruleset.merit(seat) for number, seat in race.seats.items()}
+    ranking = sorted(merits.values())
+    return {number: bisect_left(ranking, merit) + 1 for number, merit in merits.items()}
+
+
+def changed_places(race: Race, number: int, earlier: Seat) -> dict[int, int]:
+    """The new places of a seat that was `earlier`, and of those that it has passed or drawn with.
+
+    It is empty if there are none, as after most commands.
+    """
+    merit = race.ruleset.merit
+    old, new = merit(earlier), merit(race.seats[number])
+    if old == new:
+        return {}
+    low, high = sorted((old, new))
+    affected = [each for each, seat in race.seats.items() if low <= merit(seat) <= high]
+    if len(affected) == 1:
+        return {}
+    place = places(race)
+    return {each: place[each] for each in affected}
 
 
 def standings(race: Race) -> tuple[Placing, ...]:
     """Best first, if the race ended now. A seat that is still racing has run out of time."""
-    merits = {number: race.ruleset.merit(seat) for number, seat in race.seats.items()}
-    ranking = sorted(merits.values())
+    place = places(race)
     return tuple(
         Placing(
-            place=ranking.index(merits[number]) + 1,
+            place=place[number],
             seat=number,
             player=seat.player,
             status="timed_out" if seat.time_ms is None else seat.status,
@@ -18,7 +43,7 @@ def standings(race: Race) -> tuple[Placing, ...]:
             score=seat.score,
             time_ms=race.ends_at - race.starts_at if seat.time_ms is None else seat.time_ms,
         )
-        for number, seat in sorted(race.seats.items(), key=lambda item: (merits[item[0]], item[0]))
+        for number, seat in sorted(race.seats.items(), key=lambda item: (place[item[0]], item[0]))
     )
 
 

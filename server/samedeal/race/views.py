@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from samedeal.protocol.to_client import Snapshot
 from samedeal.protocol.views import RaceView, Reveal, SeatView, Standing
 from samedeal.race.secrecy import embargoed, may_see
-from samedeal.race.standings import next_tally
+from samedeal.race.standings import next_tally, places
 from samedeal.race.state import Race
 
 
@@ -54,7 +54,7 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         starts_at=race.starts_at or None,
         ends_at=race.ends_at or None,
         embargo_until=created.embargo_until,
-        seats=[_seat_view(race, number, viewer, context) for number in race.seats],
+        seats=[_seat_view(race, *placed, viewer, context) for placed in places(race).items()],
         standings=named_standings(race, context.names) if finished else None,
         reveal=reveal(race, context.now),
         watching=context.watching,
@@ -76,7 +76,9 @@ def reveal(race: Race, now: int) -> Reveal | None:
     return Reveal(race.dealt.seed, race.dealt.salt, race.dealt.deck)
 
 
-def _seat_view(race: Race, number: int, viewer: str | None, context: Context) -> SeatView:
+def _seat_view(
+    race: Race, number: int, place: int, viewer: str | None, context: Context
+) -> SeatView:
     seat = race.seats[number]
     visible = context.boards and may_see(race, viewer, number, context.now)
     return SeatView(
@@ -98,4 +100,5 @@ def _seat_view(race: Race, number: int, viewer: str | None, context: Context) ->
         undoable=seat.undoable if visible else None,
         scored_ms=seat.scored_at - race.starts_at if seat.scored_at else None,
         away=seat.player in context.away,
+        place=place,
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault, MoveList, MovesVerdict, Signature, Verdict
@@ -18,6 +19,7 @@ from samedeal.race.views import named_standings
 from samedeal.records.faults import Impossible
 from samedeal.records.hurrying import was_hurried
 from samedeal.records.judging import judge
+from samedeal.records.merits import merits_of
 from samedeal.records.move_lists import score_moves
 from samedeal.records.reading import brief, read_as, read_json, read_text
 from samedeal.records.record import FORMAT
@@ -43,12 +45,15 @@ class _Envelope(Struct):
     players: dict[str, str] = {}
 
 
-def verify(data: bytes) -> Verdict | MovesVerdict:
+def verify(data: bytes, merits: bool = False) -> Verdict | MovesVerdict:
     """The verdict on a file that holds a record or a `MoveList`."""
     document = read_json(read_text(data))
     if is_move_list(document):
         return score_moves(read_as(document, MoveList, "a list of moves"))
-    return examine(document).verdict
+    finding = examine(document)
+    if merits and finding.race:
+        return replace(finding.verdict, merits=merits_of(finding.race))
+    return finding.verdict
 
 
 def is_move_list(document: object) -> bool:

@@ -5,12 +5,22 @@ from starlette.responses import Response
 
 from samedeal.features.games.views import game_view
 from samedeal.features.records.exporter import RecordExporter
+from samedeal.features.records.merits import MeritsCache
 from samedeal.features.records.signing_keys import SigningKeys
 from samedeal.features.records.uploads import verify_upload
 from samedeal.infra.jobs import JobQueue
 from samedeal.live.hub import Hub
 from samedeal.protocol.limits import RECORD_BYTES, SEED_CHARACTERS
-from samedeal.protocol.records import Keys, MoveList, MovesVerdict, Position, PositionQuery, Verdict
+from samedeal.protocol.records import (
+    Keys,
+    Merits,
+    MoveList,
+    MovesVerdict,
+    Position,
+    PositionQuery,
+    Verdict,
+    VerifyQuery,
+)
 from samedeal.records.positions import position_of, rewind
 from samedeal.records.record import Record
 from samedeal.rules.games import GAMES
@@ -46,10 +56,17 @@ async def show_position(hub: Hub, race_id: str, query: PositionQuery) -> Positio
     return position_of(seat)
 
 
+@feature.get("/races/{race_id}/merits", gives=Merits)
+async def show_merits(hub: Hub, merits: MeritsCache, race_id: str) -> Response:
+    """Who was ahead at every point of a finished race."""
+    body = await merits.encoded(await hub.revealed(race_id))
+    return Response(body, media_type="application/json")
+
+
 @feature.post("/verify", limit=Limit.WORK, body_bytes=RECORD_BYTES, takes=Record | MoveList)
-async def verify(jobs: JobQueue, body: bytes) -> Verdict | MovesVerdict:
+async def verify(jobs: JobQueue, body: bytes, query: VerifyQuery) -> Verdict | MovesVerdict:
     """Check a record, or score a list of moves. One that breaks a rule is a 200, and not valid."""
-    return await verify_upload(jobs, body)
+    return await verify_upload(jobs, body, query.merits)
 
 
 @feature.get("/keys")

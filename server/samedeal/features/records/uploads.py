@@ -12,19 +12,21 @@ from samedeal.records.verifying import verify
 _LONG_JOB_BYTES = 256 * 1024
 
 
-async def verify_upload(jobs: JobQueue, data: bytes) -> Verdict | MovesVerdict:
+async def verify_upload(jobs: JobQueue, data: bytes, merits: bool) -> Verdict | MovesVerdict:
     if len(data) <= _LONG_JOB_BYTES:
-        return await jobs.run(verify, data, priority=Priority.HIGH)
+        return await jobs.run(verify, data, merits, priority=Priority.HIGH)
     # Pickling it for the worker would hold the GIL, and so the loop. Writing a file does not.
     try:
         with NamedTemporaryFile(prefix="samedeal-upload-") as file:
             await asyncio.to_thread(Path(file.name).write_bytes, data)
-            return await jobs.run(_verify_file, file.name, priority=Priority.HIGH, long=True)
+            return await jobs.run(
+                _verify_file, file.name, merits, priority=Priority.HIGH, long=True
+            )
     except OSError as error:
         raise Refusal.of(
             "cannot_store_file", problem=str(error.strerror), retry_after_ms=5000
         ) from None
 
 
-def _verify_file(path: str) -> Verdict | MovesVerdict:
-    return verify(Path(path).read_bytes())
+def _verify_file(path: str, merits: bool) -> Verdict | MovesVerdict:
+    return verify(Path(path).read_bytes(), merits)

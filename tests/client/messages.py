@@ -1,0 +1,87 @@
+"""What the server would send a browser, made by its own code from a log."""
+
+from random import Random
+
+import msgspec
+
+from samedeal.features.games.views import game_view
+from samedeal.protocol.settings import Settings
+from samedeal.protocol.to_server import Stop, Undo
+from samedeal.race.evolving import evolve, fold
+from samedeal.race.news import report
+from samedeal.race.views import Context, snapshot
+from samedeal.rules import GAMES
+from tests.records.logs import Log
+from tests.support.deals import winnable
+
+GAME = msgspec.to_builtins(game_view(GAMES["munger"]))
+PLAYERS = ["ann", "bob", "cy", "dee"]
+CONTEXT = Context("race", {player: player for player in [*PLAYERS, "eve"]}, now=0)
+
+
+def plain(value):
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def changes(log):
+    """The race before each event, the event, and the race after it."""
+    race = fold(log.events[:2])
+    for event in log.events[2:]:
+        before, race = race, evolve(race, event)
+        yield before, event, race
+
+
+def told(change, sighted):
+    news = report(*change, CONTEXT)
+    return news.sighted if sighted and news.sighted else news.blind
+
+
+def seen_by(race, player):
+    return plain(snapshot(race, player, CONTEXT))
+
+
+class Solo:
+    """Ann's race on the seed `example`, where t1-t3 and t2-t1 each turn up a card."""
+
+    def __init__(self, undo="free"):
+        self.log = Log(Settings("munger", seats=1, undo=undo))
+        self.log.start("ann")
+
+    def snapshot(self):
+        return seen_by(self.log.race, "ann")
+
+    def seat(self):
+        return self.snapshot()["race"]["seats"][0]
+
+    def play(self, command):
+        """The acknowledgement."""
+        before = self.log.race
+        self.log.play("ann", command)
+        event = self.log.events[before.seq - self.log.events[0].seq + 1]
+        return plain(told((before, event, evolve(before, event)), sighted=True)[0])
+
+
+def close_race(seed):
+    """All follow one line, often in the same millisecond, so that scores are often level."""
+    random, (deal, line) = Random(seed), winnable("munger")
+    log = Log(Settings("munger", seats=len(PLAYERS), undo="free", time_limit_s=60), deal)
+    log.start(*PLAYERS)
+    played = dict.fromkeys(PLAYERS, 0)
+    for _ in range(random.choice((3, 8, 30))):
+        racing = [player for player in PLAYERS if log.seat(player).status == "racing"]
+        if not racing:
+            break
+        player, luck, pause = random.choice(racing), random.random(), random.choice((0, 0, 1, 700))
+        log.wait(pause)
+        if luck < 0.04:
+            log.play(player, *line[played[player] :], pause=0)
+        elif luck < 0.08:
+            log.play(player, Stop, pause=0)
+        elif luck < 0.25 and played[player]:
+            log.play(player, Undo, pause=0)
+            played[player] -= 1
+        else:
+            log.play(player, line[played[player]], pause=0)
+            played[player] += 1
+    log.wait(60_000)
+    return log
