@@ -112,4 +112,6 @@ class FinishedRaceReader:
 
 
 def _size_of(finished: FinishedRace) -> int:
-    return _BYTES_A_RACE + _BYTES_AN_EVENT * len(finished.events)
+    return _BYTES_A_RACE + _BYTES_AN_EVENT * (
+        len(finished.events) + len(finished.race.dealt.opening)
+    )

@@ -15,6 +15,7 @@ from samedeal.infra.players import Players
 from samedeal.live.finished import LONG_LOG_EVENTS, FinishedRace
 from samedeal.race.events import Event
 from samedeal.records.record import export
+from samedeal.records.signatures import public_key
 
 # The longest possible record takes 11 MB in its two forms.
 _CACHE_BYTES = 24 * 1024 * 1024
@@ -44,7 +45,7 @@ class RecordExporter:
         names, secret = await asyncio.gather(
             self._players.names(finished.players), self._signing_keys.secret()
         )
-        version = (finished.head, frozenset(names.items()), secret)
+        version = (finished.head, frozenset(names.items()), public_key(secret))
         build = partial(self._build, finished, names, secret)
         return await self._cache.get(finished.id, version, build)
 

@@ -8,11 +8,11 @@ from samedeal.records.signatures import SECRET_BYTES, public_key
 
 SECRET, PUBLIC_KEYS = "sd:{signing}:secret", "sd:{signing}:keys"
 
-_ADOPT = Script(__package__, "signing_key")
+_CREATE = Script(__package__, "signing_key")
 
 
 class SigningKeys:
-    """Nothing is cached, so a rotation holds at once in every process."""
+    """The key is read for each use, so a rotation applies at once in every process."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -20,7 +20,7 @@ class SigningKeys:
     async def secret(self) -> bytes:
         """The key in use, which the first caller creates."""
         stored = await self._database.call("GET", SECRET)
-        return bytes.fromhex(stored.decode()) if stored else await self._adopt(replaces=False)
+        return bytes.fromhex(stored.decode()) if stored else await self._create(replaces=False)
 
     async def keys(self) -> list[Key]:
         """The key in use, then the retired ones, newest first."""
@@ -30,10 +30,10 @@ class SigningKeys:
 
     async def rotate(self) -> None:
         """Retire the key in use, and forget its secret."""
-        await self._adopt(replaces=True)
+        await self._create(replaces=True)
 
     async def forget_unused_keys(self) -> None:
-        """A torn rotation can list a public key as the newest without adopting its secret."""
+        """A rotation that a crash cut short can list a public key without storing its secret."""
         listed = await self._database.call("LRANGE", PUBLIC_KEYS, 0, -1)
         secret = await self._database.call("GET", SECRET)
         in_use = secret and public_key(bytes.fromhex(secret.decode())).encode()
@@ -41,8 +41,8 @@ class SigningKeys:
             for unused in listed[: listed.index(in_use)]:
                 await self._database.call("LREM", PUBLIC_KEYS, 1, unused)
 
-    async def _adopt(self, replaces: bool) -> bytes:
+    async def _create(self, replaces: bool) -> bytes:
         fresh = secrets.token_bytes(SECRET_BYTES)
         arguments = (fresh.hex(), public_key(fresh), int(replaces))
-        stored = await self._database.run(_ADOPT, (SECRET, PUBLIC_KEYS), *arguments)
+        stored = await self._database.run(_CREATE, (SECRET, PUBLIC_KEYS), *arguments)
         return bytes.fromhex(stored.decode())

@@ -1,4 +1,4 @@
--- Adopt a signing key if there is none yet, or in place of the present one, which is forgotten.
+-- Store a signing key if there is none yet or, with `replaces`, over the present one.
 -- Returns the secret key that is now in use.
 local secret, public_keys = unpack(KEYS)
 local new_secret, new_public_key, replaces = ARGV[1], ARGV[2], ARGV[3] == "1"
