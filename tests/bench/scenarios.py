@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from statistics import median
 
 from tests.bench.crowds import crowds
+from tests.bench.idle import idle
 from tests.bench.readers import readers
 from tests.bench.rig import first_moves, load, long_game, measure, peer, samedeal, won_games
 
@@ -148,6 +149,7 @@ SCENARIOS = (
     storage,
     many_races,
     churn,
+    idle,
     crowds,
     readers,
 )

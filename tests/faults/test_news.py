@@ -1,7 +1,7 @@
 import asyncio
 
 from samedeal.infra.keys import PARTITIONS, news_channel
-from samedeal.infra.redis.subscriber import Listener
+from samedeal.infra.redis.subscriber import Subscriber
 from samedeal.live.store import open_store
 from tests.support.clients import eventually
 
@@ -17,8 +17,10 @@ async def test_a_primary_that_is_down_does_not_silence_the_others(cluster):
         channels = [news_channel(partition, store.node) for partition in PARTITIONS]
         alive = {each for each in channels if topology.primary(each)[1] != down.port}
         down.kill()
-        listener = Listener(topology, store.node, heard.add, lambda: gaps.append(1))
-        listening = asyncio.create_task(listener.run())
+        subscriber = Subscriber(
+            topology, dict.fromkeys(channels, heard.add), lambda: gaps.append(1)
+        )
+        listening = asyncio.create_task(subscriber.run())
 
         async def all_are_heard():
             for channel in alive - heard:

@@ -76,11 +76,12 @@ async def test_a_node_that_keeps_losing_gets_the_next_append(store, redis, keys)
 async def test_a_deadline_is_stored_with_the_log_and_the_result_goes_to_the_outbox(store, keys):
     race = Driven().started("a", "b")
     head = await append(store.logs, keys, Head(), race.events)
-    assert await store.deadlines.overdue(keys.partition) == [keys.id]
+    deadline = ("ZSCORE", keys.shared("deadlines"), keys.id)
+    assert int(await store.database.call(*deadline)) == race.race.ends_at
 
     await append(store.logs, keys, head, race.wait(600_000).events)
 
-    assert await store.deadlines.overdue(keys.partition) == []
+    assert await store.database.call(*deadline) is None
     outbox = await store.database.call("ZRANGE", keys.shared("outbox"), 0, -1, "WITHSCORES")
     assert outbox == [keys.id.encode(), b"%d" % (START + 600_000)]
 

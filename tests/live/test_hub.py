@@ -4,15 +4,16 @@ from contextlib import aclosing, asynccontextmanager
 import pytest
 
 from samedeal.hosting.installation import open_installation
+from samedeal.infra.timers import wake_channel
 from samedeal.live.hub import Hub
-from samedeal.live.upkeep import Upkeep
+from samedeal.live.maintenance import Maintenance
 from samedeal.protocol import to_client
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import COMMANDS_A_SEAT
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Play, Ready, Stop, Undo
 from samedeal.race.commands import Join
-from samedeal.race.events import Cancelled, Finished, Interrupted
+from samedeal.race.events import Cancelled, Finished
 from samedeal.race.opening import Plan
 from samedeal.race.policies import MATCH
 from tests.support.clients import eventually
@@ -21,12 +22,12 @@ from tests.support.clients import eventually
 @asynccontextmanager
 async def node(redis, lobby_ms=60_000):
     async with open_installation(redis.url) as store, aclosing(Hub(store, lobby_ms)) as hub:
-        upkeep = asyncio.create_task(Upkeep(hub).run())
+        maintenance = asyncio.create_task(Maintenance(hub).run())
         try:
             yield hub
         finally:
-            upkeep.cancel()
-            await asyncio.wait([upkeep])
+            maintenance.cancel()
+            await asyncio.wait([maintenance])
 
 
 async def racing(hub, players="ab", plan=(), **settings):
@@ -101,19 +102,27 @@ async def test_with_nobody_connected_a_race_ends_and_a_lobby_is_cancelled(redis,
 
 
 @pytest.mark.parametrize("outage", [True, False])
-async def test_a_rated_race_says_whether_an_outage_ran_into_it(redis, store, outage):
+async def test_a_second_node_tells_an_outage_from_its_own_start(redis, store, outage):
     async with node(redis) as first:
-        await first.store.deadlines.overdue(0)
+        if outage:
+            # Ten seconds will have passed when the second node starts.
+            first.store.clock.now = lambda: store.clock.now() - 10_000
         race_id = await racing(first, plan={"policy": MATCH})
         await first.command(race_id, "a", Stop(1))
-        if not outage:
-            await first.command(race_id, "b", Stop(1))
-    if outage:
-        async with node(redis) as second:
-            await second.command(race_id, "b", Stop(1))
+    async with node(redis) as second:
+        race = await second.command(race_id, "b", Stop(1))
 
-    events = await store.logs.read(race_id)
-    assert any(isinstance(event, Interrupted) for event in events) == outage
+    assert (race.status, race.interrupted, race.rated) == ("finished", outage, not outage)
+
+
+async def test_a_race_ends_when_the_node_that_served_it_has_gone(redis, store, monkeypatch):
+    monkeypatch.setattr("samedeal.infra.timers._SCAN_EVERY_S", 3600)
+    async with node(redis):
+        await eventually(lambda: store.database.call("SPUBLISH", wake_channel(63), "63 none 0"))
+        async with aclosing(Hub(store, 60_000)) as gone:
+            race_id = await racing(gone, time_limit_s=1)
+
+        await logged(store, race_id, Finished)
 
 
 async def test_a_run_at_its_limit_of_commands_can_still_stop(redis):

@@ -6,7 +6,7 @@ from samedeal.features.races.listing import read_listing
 from samedeal.infra.event_log import ATTENDED_UNTIL, LINGER_MS, PRESENCE_LEASE_MS
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.hub import Hub
-from samedeal.live.upkeep import Upkeep
+from samedeal.live.maintenance import Maintenance
 from samedeal.protocol import to_client
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready
@@ -87,13 +87,13 @@ async def test_a_listed_lobby_is_hidden_while_its_racers_and_creator_are_gone(re
 
 async def test_a_visit_between_two_ticks_is_signed_off_before_the_room_is_dropped(store):
     async with aclosing(Hub(store, 60_000)) as hub:
-        race_id, upkeep = await lobby(hub, [("a", Join())]), Upkeep(hub)
+        race_id, maintenance = await lobby(hub, [("a", Join())]), Maintenance(hub)
         await hub.race(race_id)
         for tick in range(5):
-            await upkeep._tend_rooms(tick)
+            await maintenance.visit_rooms(tick)
         (await hub.connect(race_id, "a", Inbox())).close()
 
-        await upkeep._tend_rooms(5)
+        await maintenance.visit_rooms(5)
 
         await comes_to_be(store, race_id, listed=False)
 

@@ -1,5 +1,6 @@
 """Finished races made without waiting for them, and a league without a server round it."""
 
+import asyncio
 from contextlib import asynccontextmanager
 from random import Random
 
@@ -12,7 +13,7 @@ from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.log import ResultLog
 from samedeal.features.results.recorder import ResultRecorder
 from samedeal.hosting.lifespan import open_services
-from samedeal.infra.keys import RaceKeys, new_id
+from samedeal.infra.keys import PARTITIONS, RaceKeys, new_id, partition_key
 from samedeal.live.entries import Head
 from samedeal.players.grading import winning_line
 from samedeal.protocol.settings import Settings
@@ -97,11 +98,18 @@ class Node:
     async def players(self, names):
         return [(await self.store.players.add(name)).id for name in names.split()]
 
+    async def outboxes(self):
+        """The races in them, in the order that they ended."""
+        outboxes = (partition_key(partition, "outbox") for partition in PARTITIONS)
+        reads = (self.store.database.call("ZRANGE", each, 0, -1, "WITHSCORES") for each in outboxes)
+        words = [word for reply in await asyncio.gather(*reads) for word in reply]
+        ended = sorted(zip(map(float, words[1::2]), words[::2], strict=True))
+        return [race_id.decode() for _, race_id in ended]
+
     async def score(self):
         """What a server's recorder does, one step after another."""
-        while waiting := await self.results.oldest_in_outboxes():
-            for race_id in waiting:
-                await self.recorder.record(race_id)
+        for race_id in await self.outboxes():
+            await self.recorder.record(race_id)
         await self.counter.catch_up(self.derived)
 
     async def play(self, *logs):

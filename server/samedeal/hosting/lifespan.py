@@ -12,7 +12,7 @@ from samedeal.hosting.installation import open_installation
 from samedeal.hosting.log_output import RedisErrors
 from samedeal.hosting.memory import GarbageCollector
 from samedeal.infra.workers import Workers
-from samedeal.live.upkeep import Upkeep
+from samedeal.live.maintenance import Maintenance
 from samedeal.web.config import Config
 from samedeal.web.services import BackgroundService, Services
 from samedeal.web.throttle import Throttle
@@ -36,7 +36,7 @@ async def open_services(config: Config) -> AsyncIterator[Services]:
 
 @asynccontextmanager
 async def run_in_background(services: Services) -> AsyncIterator[None]:
-    kinds: list[type[BackgroundService]] = [Upkeep, Throttle, GarbageCollector]
+    kinds: list[type[BackgroundService]] = [Maintenance, Throttle, GarbageCollector]
     kinds += (kind for feature in FEATURES for kind in feature.background)
     tasks = [asyncio.create_task(_keep_running(services[kind])) for kind in kinds]
     try:

@@ -1,28 +1,34 @@
-"""Background tasks, one for each race, that end with the process."""
+"""Background tasks, at most one for each key, that end with the process."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVarTuple
 
 import structlog
 
 from samedeal.protocol.errors import Refusal
 
-_REST_AFTER_A_FAULT_S = 10
+Arguments = TypeVarTuple("Arguments")
+
+# A task that hit a bug keeps its key for this long, so that retries do not flood the log.
+_PAUSE_AFTER_A_BUG_S = 10
 
 log = structlog.get_logger()
 
 
 class BackgroundTasks:
-    """An errand that fails is simply gone. What it was for is still in Redis, to be found again."""
+    """A task that fails is not retried here. Its work is still in Redis, to be found again."""
 
-    def __init__(self, job: Callable[[str], Awaitable[None]]) -> None:
+    def __init__(self) -> None:
         self.running: dict[str, asyncio.Task[None]] = {}
-        self._job = job
 
-    def start(self, race_id: str) -> None:
-        if race_id not in self.running:
-            task = self.running[race_id] = asyncio.create_task(self._run(race_id))
-            task.add_done_callback(lambda _: self.running.pop(race_id))
+    def start(
+        self, key: str, function: Callable[[*Arguments], Awaitable[None]], *arguments: *Arguments
+    ) -> None:
+        if key not in self.running:
+            task = self.running[key] = asyncio.create_task(_run(key, partial(function, *arguments)))
+            task.add_done_callback(lambda _: self.running.pop(key))
 
     async def aclose(self) -> None:
         tasks = tuple(self.running.values())
@@ -30,11 +36,12 @@ class BackgroundTasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _run(self, race_id: str) -> None:
-        try:
-            await self._job(race_id)
-        except Refusal:
-            pass
-        except Exception:
-            log.exception("errand_failed", job=self._job.__qualname__, race=race_id)
-            await asyncio.sleep(_REST_AFTER_A_FAULT_S)
+
+async def _run(key: str, work: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await work()
+    except Refusal:
+        pass
+    except Exception:
+        log.exception("task_failed", key=key)
+        await asyncio.sleep(_PAUSE_AFTER_A_BUG_S)

@@ -1,4 +1,4 @@
-"""Redis's clock, which all servers share, read without asking each time."""
+"""Redis's clock, which all nodes share. It is kept as an offset, so reading it is free."""
 
 from time import monotonic, time
 
@@ -16,7 +16,7 @@ class Clock:
         return int((monotonic() + self._offset) * 1000)
 
     async def synchronize(self) -> None:
-        """Move only as far as the answer proves necessary, so a slow answer does no harm."""
+        """Redis read its clock between question and answer. Move only if outside that span."""
         asked = monotonic()
         seconds, microseconds = await self._database.ask_beside(partition_key(0, ""), "TIME")
         reading = int(seconds) + int(microseconds) / 1e6

@@ -4,8 +4,9 @@ import asyncio
 
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
 from samedeal.infra.redis.database import Database
+from samedeal.infra.timers import wake_up
 
-# A seat check waits among the deadlines, which every node sweeps anyway: idle, it costs nothing.
+# A seat check is an item among the deadlines: a race's id with this after it.
 SEAT_CHECK = ":seats"
 
 
@@ -28,6 +29,7 @@ async def request_seat_checks(database: Database, player: str) -> None:
 
 async def schedule_seat_check(database: Database, keys: RaceKeys, at: int) -> None:
     await database.call("ZADD", keys.shared("deadlines"), at, keys.id + SEAT_CHECK)
+    await database.call(*wake_up(keys.partition, "deadlines", at))
 
 
 async def clear_seat_check(database: Database, keys: RaceKeys) -> None:

@@ -6,6 +6,8 @@ from typing import TypeAlias
 from samedeal.infra.event_log import Effect as Effect
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.seats import seat_entry
+from samedeal.infra.timers import wake_up
+from samedeal.live.outages import index_monitored
 from samedeal.race.state import Race
 
 EffectSource: TypeAlias = Callable[[RaceKeys, Race], Iterable[Effect]]
@@ -17,7 +19,7 @@ class Effects:
     """Features add to `indexes`, which are safe to repeat, and to `on_finish`, which run once."""
 
     def __init__(self) -> None:
-        self.indexes: list[EffectSource] = [_deadline, _rated]
+        self.indexes: list[EffectSource] = [_deadline, index_monitored]
         self.on_finish: list[EffectSource] = []
 
     def __call__(self, keys: RaceKeys, before: Race | None, race: Race) -> Iterable[Effect]:
@@ -50,11 +52,7 @@ def _deadline(keys: RaceKeys, race: Race) -> Iterator[Effect]:
         yield "ZREM", keys.shared("deadlines"), keys.id
     else:
         yield "ZADD", keys.shared("deadlines"), race.deadline, keys.id
-
-
-def _rated(keys: RaceKeys, race: Race) -> Iterator[Effect]:
-    if race.created.rated:
-        yield "SREM" if race.over else "SADD", keys.shared("rated"), keys.id
+        yield wake_up(keys.partition, "deadlines", race.deadline)
 
 
 def _seats(keys: RaceKeys, before: Race | None, race: Race) -> Iterator[Effect]:

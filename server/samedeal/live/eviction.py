@@ -1,27 +1,24 @@
-"""Takes banned and erased players out of their races, and closes their sockets."""
+"""Takes barred players (banned or erased) out of their races, and closes their sockets."""
 
 from collections.abc import Iterable
 
 from samedeal.infra.keys import RaceKeys, is_id
 from samedeal.infra.seats import clear_seat_check, schedule_seat_check
 from samedeal.live.hub import Hub
-from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.to_client import Close
 from samedeal.race.commands import Evict
+from samedeal.race.state import Race
 
 
-async def check_seats(hub: Hub, race_id: str) -> None:
-    """Carry out a seat check that has come due. Raises `Refusal`, and the check then stays due."""
-    database, keys = hub.store.database, RaceKeys(race_id)
-    try:
-        race = await hub.race(race_id)
-    except NoSuchRace:
-        return await clear_seat_check(database, keys)
+async def check_seats(hub: Hub, keys: RaceKeys, race: Race) -> None:
+    """Evict a race's barred players. If it raises `Refusal`, the seat check stays due."""
     for player in await _barred(hub, race.seat_of):
-        race = await hub.command(race_id, player, Evict())
+        race = await hub.command(keys.id, player, Evict())
     if race.status == "countdown":
-        return await schedule_seat_check(database, keys, race.starts_at)
-    return await clear_seat_check(database, keys)
+        # Nobody can be evicted during a countdown, so check again at the start.
+        await schedule_seat_check(hub.store.database, keys, race.starts_at)
+    else:
+        await clear_seat_check(hub.store.database, keys)
 
 
 async def check_rooms(hub: Hub, race_ids: Iterable[str]) -> None:

@@ -8,7 +8,6 @@ from samedeal.live.connection import Connection
 from samedeal.live.presence import Attendance, RacePresence
 from samedeal.live.room import PendingBatch, Room
 from samedeal.live.store import Store
-from samedeal.race.commands import Interrupt
 from samedeal.race.events import Event, Finished, Joined, Readied
 from samedeal.race.state import Race
 
@@ -61,9 +60,9 @@ class RaceRoom(Room[Race, Event]):
         self.audience.set_away(presence.away(self._lobby), self.state)
 
     async def _prepare(self, batch: PendingBatch[Race, Event]) -> None:
-        ending = batch.events and batch.state.status == "finished" and batch.state.rated
-        if ending and await self._store.deadlines.last_outage(self.keys) > batch.state.starts_at:
-            batch.decide_before_last_event(Interrupt())
+        finishing = batch.events and batch.state.status == "finished"
+        if finishing and (last := await self._store.outages.before_finish(self.keys, batch.state)):
+            batch.decide_before_last_event(last)
         await self._prepare_to_show(self.state, batch.events)
 
     async def _prepare_to_show(self, state: Race, events: Sequence[Event]) -> None:

@@ -8,8 +8,9 @@ from samedeal.infra.keys import new_id
 from samedeal.infra.players import Players
 from samedeal.infra.redis.database import Database
 from samedeal.infra.redis.url import read_url
-from samedeal.live.deadlines import Deadlines
+from samedeal.infra.timers import Timers
 from samedeal.live.logs import Logs
+from samedeal.live.outages import Outages
 
 
 class Store:
@@ -20,7 +21,8 @@ class Store:
         self.node = new_id()
         self.clock = Clock(database)
         self.logs = Logs(database, self.clock, self.node)
-        self.deadlines = Deadlines(database, self.clock)
+        self.timers = Timers(database, self.clock)
+        self.outages = Outages(self.timers)
         self.players = Players(database)
 
 

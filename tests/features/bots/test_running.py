@@ -6,18 +6,17 @@ from contextlib import AsyncExitStack, aclosing, closing
 import pytest
 from msgspec.structs import replace
 
-from samedeal.features.bots import levels, runner, seating
+from samedeal.features.bots import levels, seating
 from samedeal.features.bots.hub_racer import HubRacer
 from samedeal.features.bots.runner import BotRunner
-from samedeal.features.bots.storage import BotRaces
 from samedeal.features.reviews import reviewer as reviews
 from samedeal.features.reviews.reviewer import Reviewer
 from samedeal.hosting.installation import open_installation
 from samedeal.infra.jobs import JobQueue
-from samedeal.infra.keys import partition_of
+from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis import leases
 from samedeal.live.hub import Hub
-from samedeal.live.upkeep import Upkeep
+from samedeal.live.maintenance import Maintenance
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Play, Ready, Stop, Undo
@@ -42,7 +41,7 @@ class Node:
         self.bots = BotRunner(self.hub, queue, most_bots)
         self.reviewer = Reviewer(self.hub, queue)
         self.jobs = []
-        self._duties = (Upkeep(self.hub).run, self.bots.run, self.reviewer.run)
+        self._duties = (Maintenance(self.hub).run, self.bots.run, self.reviewer.run)
         self._tasks = [asyncio.create_task(duty()) for duty in self._duties]
 
     async def run(self, job, *arguments):
@@ -78,7 +77,7 @@ class Node:
 
 @pytest.fixture
 async def node(redis, monkeypatch):
-    monkeypatch.setattr(runner, "_LOOK_EVERY_S", 0.05)
+    monkeypatch.setattr("samedeal.infra.sweeper._AGAIN_MS", 50)
     async with AsyncExitStack() as stack:
 
         async def start(most_bots=100):
@@ -113,7 +112,7 @@ async def test_every_level_plays_to_an_end_on_what_a_racer_sees(node, beat):
     assert judge(await one.hub.store.logs.read(race_id)).standings == race.standings
     cards = {card for _, table, _ in one.jobs for pile in table.piles.values() for card in pile}
     assert set(filter(is_face_down, cards)) == {UNKNOWN}
-    assert await BotRaces(one.hub.store.database).ids(partition_of(race_id)) == []
+    assert await one.hub.store.database.call("SMEMBERS", RaceKeys(race_id).shared("bots")) == []
 
 
 class Socket:
@@ -194,7 +193,7 @@ async def test_a_bot_carries_on_after_redis_was_away_for_longer_than_the_lease(
     await one.until(race_id, lambda race: race.seats[0].commands >= 2)
 
     async def let_go():
-        return not one.bots._tasks.running
+        return not one.bots._sweeper.tasks.running
 
     redis.kill()
     await eventually(let_go)
@@ -208,7 +207,7 @@ async def test_a_lobby_with_bots_is_run_by_nobody(node):
     one = await node()
     race_id = await one.hub.create(Plan(settings=Settings("munger"), deal="x", creator="host"))
     await seating.add_bot(one.hub, race_id, "host", "expert")
-    assert await BotRaces(one.hub.store.database).ids(partition_of(race_id)) == []
+    assert await one.hub.store.database.call("SMEMBERS", RaceKeys(race_id).shared("bots")) == []
 
 
 async def test_a_full_node_refuses_more_bots_and_leaves_them_to_another(node, beat):

@@ -76,7 +76,7 @@ async def test_only_a_log_that_can_have_happened_counts(node, commands):
 
     assert [result.race for result in await node.results.after(0, 10)] == [race_id]
     assert len((await node.counted.of_race(race_id)).runs) == 2
-    assert await node.results.oldest_in_outboxes() == []
+    assert await node.outboxes() == []
 
 
 async def test_a_race_that_returns_to_its_outbox_is_not_counted_again(node):

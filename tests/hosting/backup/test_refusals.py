@@ -14,7 +14,8 @@ from samedeal.features.deals.stock import Seeds
 from samedeal.hosting.backup.export import write_backup
 from samedeal.hosting.backup.file import BackupProblem, read_parts
 from samedeal.hosting.backup.restore import claim_empty_redis
-from samedeal.infra.redis.subscriber import Listener
+from samedeal.infra.keys import news_channel
+from samedeal.infra.redis.subscriber import Subscriber
 from samedeal.live.store import open_store
 from tests.support.commands import invoke
 from tests.support.servers import SAMEDEAL, clean_environment, samedeal
@@ -82,8 +83,10 @@ async def test_a_redis_with_data_is_left_alone(redis, store, key):
 
 async def test_a_redis_that_a_server_listens_to_is_refused(store):
     subscribed = asyncio.Event()
-    listener = Listener(store.database.topology, store.node, print, subscribed.set)
-    listening = asyncio.create_task(listener.run())
+    subscriber = Subscriber(
+        store.database.topology, {news_channel(0, store.node): print}, subscribed.set
+    )
+    listening = asyncio.create_task(subscriber.run())
     await subscribed.wait()
 
     with pytest.raises(BackupProblem, match="Stop it first"):

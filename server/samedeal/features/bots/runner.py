@@ -1,18 +1,15 @@
 """Finds the races whose bots no process is running, and runs them."""
 
 import asyncio
-from contextlib import aclosing, suppress
-from typing import NoReturn
+from contextlib import suppress
 
 from samedeal.features.bots.bot import Bot
 from samedeal.features.bots.hub_racer import HubRacer
 from samedeal.features.bots.levels import LEVELS, Level
 from samedeal.features.bots.planning import plan
 from samedeal.features.bots.storage import BotRaces
-from samedeal.infra.background_tasks import BackgroundTasks
 from samedeal.infra.jobs import JobQueue, Priority
-from samedeal.infra.keys import PARTITIONS
-from samedeal.infra.redis.database import Unavailable
+from samedeal.infra.sweeper import SetSweeper
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.players.styles import Skill, planning_style
@@ -23,7 +20,6 @@ from samedeal.rules.table import Table
 
 MOST_BOTS = 500
 
-_LOOK_EVERY_S = 1
 _RETRY_MS = 100
 # After these a bot reads the race again and plays on: an outage, or a seat that has moved on.
 _PASSING_CODES = ("unavailable", "duplicate", "conflict", "out_of_order", "not_racing")
@@ -39,29 +35,20 @@ class BotRunner:
         self._hub = hub
         self._jobs = jobs
         self._races = BotRaces(hub.store.database)
-        self._tasks = BackgroundTasks(self._run_under_lease)
+        self._sweeper = SetSweeper(hub.store.timers, "bots", self._run_under_lease)
         self._capacity = asyncio.Semaphore(most_bots)
 
     def require_capacity(self) -> None:
         if self._capacity.locked():
             raise Refusal.of("bots_busy", retry_after_ms=10000)
 
-    async def run(self) -> NoReturn:
+    async def run(self) -> None:
         """When it is cancelled, its leases are free at once for another process."""
-        async with aclosing(self._tasks):
-            while True:
-                await asyncio.gather(*map(self._look, PARTITIONS))
-                await asyncio.sleep(_LOOK_EVERY_S)
-
-    async def _look(self, partition: int) -> None:
-        with suppress(Unavailable):
-            for race_id in await self._races.ids(partition):
-                if not self._capacity.locked():
-                    self._tasks.start(race_id)
+        await self._sweeper.run()
 
     async def _run_under_lease(self, race_id: str) -> None:
         lease = self._races.lease(race_id)
-        if await lease.take():
+        if not self._capacity.locked() and await lease.take():
             await lease.keep_during(self._run_race(race_id))
 
     async def _run_race(self, race_id: str) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import msgpack
 
-from samedeal.infra.keys import RaceKeys, partition_key
+from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Database
 from samedeal.infra.redis.leases import Lease
+from samedeal.infra.timers import wake_up
 from samedeal.live.effects import Effect
 from samedeal.race.state import Race
 
@@ -16,6 +17,7 @@ _HINTS_KEPT_S = 3600
 def index_bot_race(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     if race.starts_at and any(seat.level for seat in race.seats.values()):
         yield "SREM" if race.over else "SADD", keys.shared("bots"), keys.id
+        yield wake_up(keys.partition, "bots", race.at)
 
 
 class BotRaces:
@@ -23,10 +25,6 @@ class BotRaces:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-
-    async def ids(self, partition: int) -> list[str]:
-        races = await self._database.call("SMEMBERS", partition_key(partition, "bots"))
-        return [race_id.decode() for race_id in races]
 
     def lease(self, race_id: str) -> Lease:
         return Lease(self._database, RaceKeys(race_id).own("bots-lease"))

@@ -3,27 +3,26 @@
 A race that finishes waits in its partition's outbox until its result has been appended.
 """
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec import msgpack
 
 from samedeal.features.results.result import Result, decode_result
-from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
+from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Database, Script
+from samedeal.infra.timers import wake_up
 from samedeal.live.effects import Effect
 from samedeal.race.state import Race
 
 RESULTS, SERIALS = "sd:{league}:results", "sd:{league}:positions"
-
-_OLDEST_OF_AN_OUTBOX = 4
 
 _APPEND = Script(__package__, "append_results")
 
 
 def add_to_outbox(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     yield "ZADD", keys.shared("outbox"), race.at, keys.id
+    yield wake_up(keys.partition, "outbox", race.at)
 
 
 class ResultLog:
@@ -31,11 +30,6 @@ class ResultLog:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-
-    async def oldest_in_outboxes(self) -> list[str]:
-        """The races that have waited longest in the outboxes, in the order that they ended."""
-        outboxes = await asyncio.gather(*map(self._oldest, PARTITIONS))
-        return [race_id.decode() for _, race_id in sorted(chain(*outboxes))]
 
     async def remove_from_outbox(self, race_id: str) -> None:
         await self._database.call("ZREM", RaceKeys(race_id).shared("outbox"), race_id)
@@ -62,8 +56,3 @@ class ResultLog:
         """Writes these results into the index again. `first` is the first one's serial."""
         pairs = ((result.race, str(serial)) for serial, result in enumerate(results, first))
         await self._database.call("HSET", SERIALS, *chain(*pairs))
-
-    async def _oldest(self, partition: int) -> list[tuple[float, bytes]]:
-        outbox, last = partition_key(partition, "outbox"), _OLDEST_OF_AN_OUTBOX - 1
-        found = await self._database.call("ZRANGE", outbox, 0, last, "WITHSCORES")
-        return list(zip(map(float, found[1::2]), found[::2], strict=True))

@@ -15,11 +15,17 @@ from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.log import ResultLog
 from samedeal.features.results.upgrade import upgrade
 from samedeal.features.results.verifier import InvalidLog, ResultVerifier
+from samedeal.infra.sweeper import Sweeper
+from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
 from samedeal.race.state import Race
 from samedeal.web.extensions import Extensions
 
-_SWEEP_EVERY_S = 1.0
+# The process that ends a race has this long to record it, before the others try too.
+_SWEEP_DELAY_MS = 1000
+_SWEPT_AT_ONCE = 4
+# Another process may have appended a result and died before counting it.
+_COUNT_EVERY_S = 5
 
 log = structlog.get_logger()
 
@@ -33,6 +39,7 @@ class ResultRecorder:
         results: ResultLog,
         derived: DerivedStore,
         extensions: Extensions,
+        store: Store,
     ) -> None:
         self._extensions = extensions
         self._counter = ResultCounter(results, extensions)
@@ -40,7 +47,7 @@ class ResultRecorder:
         self._results = results
         self._derived = derived
         self._finished: asyncio.Queue[tuple[str, Race | None]] = asyncio.Queue()
-        self._recording: set[str] = set()
+        self._outbox = Sweeper(store.timers, "outbox", self.record, _SWEEP_DELAY_MS, _SWEPT_AT_ONCE)
         self._appended = asyncio.Event()
 
     def note_finished(self, race_id: str, live: Race | None = None) -> None:
@@ -59,41 +66,25 @@ class ResultRecorder:
         await self._results.remove_from_outbox(race_id)
 
     async def run(self) -> None:
-        self._recording.clear()
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._sweep_forever())
+            tasks.create_task(self._outbox.run())
             tasks.create_task(self._count_forever())
             tasks.create_task(self._upgrade())
             while True:
                 race_id, live = await self._finished.get()
-                if race_id not in self._recording:
-                    self._recording.add(race_id)
-                    tasks.create_task(self._try_to_record(race_id, live))
-
-    async def _try_to_record(self, race_id: str, live: Race | None) -> None:
-        with suppress(Refusal):
-            await self.record(race_id, live)
-        self._recording.discard(race_id)
+                self._outbox.tasks.start(race_id, self.record, race_id, live)
 
     async def _upgrade(self) -> None:
         while True:
             with suppress(Refusal):
                 await self._counter.catch_up(self._derived)
                 return await upgrade(self._derived, self._results, self._verifier, self._extensions)
-            await asyncio.sleep(_SWEEP_EVERY_S)
-
-    async def _sweep_forever(self) -> NoReturn:
-        while True:
-            with suppress(Refusal):
-                for race_id in await self._results.oldest_in_outboxes():
-                    self.note_finished(race_id)
-            # Another process may have appended a result and died before counting it.
-            self._appended.set()
-            await asyncio.sleep(_SWEEP_EVERY_S)
+            await asyncio.sleep(_COUNT_EVERY_S)
 
     async def _count_forever(self) -> NoReturn:
         while True:
-            await self._appended.wait()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._appended.wait(), _COUNT_EVERY_S)
             self._appended.clear()
             with suppress(Refusal):
                 await self._counter.catch_up(self._derived)

@@ -32,7 +32,7 @@ class Reviewer:
         self._hub = hub
         self._jobs = jobs
         self._reviews = Reviews(hub.store.database)
-        self._tasks = BackgroundTasks(self._review_under_lease)
+        self._tasks = BackgroundTasks()
 
     async def run(self) -> None:
         async with aclosing(self._tasks):
@@ -48,7 +48,7 @@ class Reviewer:
             if len(running) >= RACES_AT_ONCE:
                 raise Refusal.of("solver_busy", retry_after_ms=5000)
             charge()
-            self._tasks.start(race_id)
+            self._tasks.start(race_id, self._review_under_lease, race_id)
         if task := running.get(race_id):
             await asyncio.wait([task], timeout=_ANSWER_WITHIN_S)
         return await self._known(finished)

@@ -8,7 +8,7 @@ _LEFT_OUT = (
     # An import derives these again. Copied from live servers, they would disagree with the logs.
     r"\{\d+\}:(deadlines|rated|seated)",
     # These describe processes and waits that will be over by the time of an import.
-    r"\{\d+\}:(uptime|replicated|(viewers|turn):.*)",
+    r"\{\d+\}:(uptime|outages|replicated|(viewers|turn):.*)",
     r"\{(import|private)\}:.*",
     r"\{players\}:link:.*",
     # Secret seeds are used after the backup and revealed, so they must never come back.
