@@ -21,6 +21,7 @@ from samedeal.hosting.backup.export import Progress
 from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
 from samedeal.hosting.backup.restore import claim_empty_redis, restore
 from samedeal.live.store import Store
+from samedeal.race.versions import NeedsNewerVersion
 
 
 def import_(
@@ -55,6 +56,9 @@ async def _import(backup: IO[bytes], store: Store) -> tuple[int, dict[str, str]]
         with progress_bars() as progress:
             races = await restore(store, _parts(backup, "Importing", progress))
             report = await rebuild_results(store, EXTENSIONS, partial(progress, "Rebuilding"))
+        # Only a release that knows a race can restore its deadline and its place in the outbox.
+        if report.newer:
+            raise NeedsNewerVersion(min(report.newer.values()))
     return races, report.invalid
 
 

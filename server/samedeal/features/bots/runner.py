@@ -15,6 +15,7 @@ from samedeal.live.logs import NoSuchRace
 from samedeal.players.styles import Skill, planning_style
 from samedeal.protocol.errors import Refusal
 from samedeal.race.state import Seat
+from samedeal.race.versions import NeedsNewerVersion
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 
@@ -58,6 +59,8 @@ class BotRunner:
                 for seat in race.seats.values():
                     if seat.level and seat.time_ms is None and not race.over:
                         bots.create_task(self._run_seat(race_id, seat))
+            # The bots also stop at a newer release's event. Then this raises, and they stay listed.
+            await self._hub.race(race_id)
         await self._races.retire(race_id)
 
     async def _run_seat(self, race_id: str, seat: Seat) -> None:
@@ -70,7 +73,7 @@ class BotRunner:
                     await racer.refresh(wait_ms / 1000)
                     await racer.started()
                     return await (racer.stop() if out_of_moves and racer.racing else bot.run())
-                except NoSuchRace:
+                except (NoSuchRace, NeedsNewerVersion):
                     return None
                 except Refusal as refusal:
                     if refusal.reason == "too_many_moves":

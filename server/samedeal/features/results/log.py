@@ -4,6 +4,7 @@ A race that finishes waits in its partition's outbox until its result has been a
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 
 from msgspec import msgpack
@@ -14,6 +15,7 @@ from samedeal.infra.redis.database import Argument, Database, Script
 from samedeal.infra.timers import wake_up
 from samedeal.live.effects import Effect
 from samedeal.race.state import Race
+from samedeal.race.versions import NeedsNewerVersion
 
 RESULTS, SERIALS = "sd:{league}:results", "sd:{league}:positions"
 
@@ -45,8 +47,13 @@ class ResultLog:
         return int(await self._database.call("XLEN", RESULTS))
 
     async def after(self, serial: int, most: int) -> list[Result]:
+        """Stops before a newer release's result. Raises `NeedsNewerVersion` if that is first."""
         entries = await self._database.call("XRANGE", RESULTS, serial + 1, "+", "COUNT", most)
-        return [decode_result(fields[1]) for _, fields in entries]
+        results = [decode_result(fields[1]) for _, fields in entries[:1]]
+        with suppress(NeedsNewerVersion):
+            for _, fields in entries[1:]:
+                results.append(decode_result(fields[1]))
+        return results
 
     async def serial(self, race_id: str) -> int | None:
         serial = await self._database.call("HGET", SERIALS, race_id)

@@ -6,6 +6,7 @@ crash between any two steps neither loses a result nor doubles it.
 
 import asyncio
 from contextlib import suppress
+from functools import cache
 from typing import NoReturn
 
 import structlog
@@ -19,6 +20,7 @@ from samedeal.infra.sweeper import Sweeper
 from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
 from samedeal.race.state import Race
+from samedeal.race.versions import NeedsNewerVersion
 from samedeal.web.extensions import Extensions
 
 # The process that ends a race has this long to record it, before the others try too.
@@ -77,8 +79,10 @@ class ResultRecorder:
     async def _upgrade(self) -> None:
         while True:
             with suppress(Refusal):
-                await self._counter.catch_up(self._derived)
-                return await upgrade(self._derived, self._results, self._verifier, self._extensions)
+                with suppress(NeedsNewerVersion):
+                    await self._counter.catch_up(self._derived)
+                    await upgrade(self._derived, self._results, self._verifier, self._extensions)
+                return
             await asyncio.sleep(_COUNT_EVERY_S)
 
     async def _count_forever(self) -> NoReturn:
@@ -87,4 +91,13 @@ class ResultRecorder:
                 await asyncio.wait_for(self._appended.wait(), _COUNT_EVERY_S)
             self._appended.clear()
             with suppress(Refusal):
-                await self._counter.catch_up(self._derived)
+                try:
+                    await self._counter.catch_up(self._derived)
+                except NeedsNewerVersion as newer:
+                    _report_newer_result(newer.unknown)
+
+
+@cache
+def _report_newer_result(unknown: str) -> None:
+    """Ratings depend on the order of results, so counting waits here for a newer node."""
+    log.info("left_for_newer_node", set="results", unknown=unknown)
