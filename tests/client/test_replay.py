@@ -10,8 +10,10 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
 from samedeal.race.evolving import evolve, fold
 from samedeal.race.standings import standings
+from samedeal.records.merits import merits_of
 from samedeal.rules import GAMES, legal_moves
 from tests.browser.contests import contest
+from tests.client.messages import plain
 from tests.client.node import call_each
 from tests.records.logs import Log, eventful, stored
 from tests.support.deals import winnable
@@ -20,27 +22,25 @@ MODULES = {
     "timeline": "screens/replay/timeline.js",
     "dealing": "rules/dealing.js",
     "moments": "screens/replay/turning-points.js",
-    "ranking": "components/racers.js",
 }
-POSITIONS = """(game, record, queries) => {
-  const { runs } = timeline.timelineOf(game, record);
+POSITIONS = """(game, record, merits, queries) => {
+  const { runs } = timeline.timelineOf(game, record, merits);
   return queries.map(({ seat, move, at_ms }) => {
     const run = runs.find((each) => each.seat === seat);
     const moment = run.frames[move] ?? { at: at_ms, seq: Infinity };
-    const { board, home, score } = timeline.racerAt(run, moment);
+    const [{ board, home, score }] = timeline.racersAt([run], moment);
     return { board, home, score };
   });
 }"""
-OPEN_BOARDS = """(game, record) =>
-  timeline.timelineOf(game, record).runs[0].frames.map(dealing.openBoard)"""
-PLACES = """(game, record, moments) => {
-  const { runs } = timeline.timelineOf(game, record);
-  return moments.map((moment) => Object.fromEntries(ranking
-    .rank(runs.map((run) => timeline.racerAt(run, moment)))
-    .map(({ seat, place }) => [seat, place])));
+OPEN_BOARDS = """(game, record, merits) =>
+  timeline.timelineOf(game, record, merits).runs[0].frames.map(dealing.openBoard)"""
+PLACES = """(game, record, merits, moments) => {
+  const { runs } = timeline.timelineOf(game, record, merits);
+  return moments.map((moment) => Object.fromEntries(
+    timeline.racersAt(runs, moment).map(({ seat, place }) => [seat, place])));
 }"""
-TURNS = """(game, record) => {
-  const runs = timeline.timelineOf(game, record).runs.toSorted((a, b) => a.seat - b.seat);
+TURNS = """(game, record, merits) => {
+  const runs = timeline.timelineOf(game, record, merits).runs.toSorted((a, b) => a.seat - b.seat);
   return {
     leads: moments.leadChanges(runs).map(({ leader, seat, move }) => [leader, seat, move]),
     parted: moments.divergence(runs[0], runs[1])?.move ?? null,
@@ -48,8 +48,17 @@ TURNS = """(game, record) => {
 }"""
 
 
+def merits(log):
+    return plain(merits_of(log.race))
+
+
 def case(log, *more):
-    return msgspec.to_builtins(game_view(GAMES[log.race.created.game])), log.unsigned(), *more
+    return (
+        msgspec.to_builtins(game_view(GAMES[log.race.created.game])),
+        log.unsigned(),
+        merits(log),
+        *more,
+    )
 
 
 def wander(game, opening=()):
@@ -89,7 +98,8 @@ async def test_every_position_is_the_one_that_the_server_gives(api, server):
             + [{"at_ms": at + nudge} for at in times for nudge in (-1, 0)]
         ]
         record = (await api.get(f"/races/{race_id}/record")).json()
-        cases.append((case(log)[0], record, queries))
+        assert (await api.get(f"/races/{race_id}/merits")).json() == merits(log)
+        cases.append((case(log)[0], record, merits(log), queries))
         path = f"/races/{race_id}/position"
         expected.append([(await api.get(path, params=query)).json() for query in queries])
     assert call_each(POSITIONS, cases, **MODULES) == expected

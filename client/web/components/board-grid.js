@@ -5,11 +5,11 @@ import { el } from "../lib/dom.js";
 import { createBoardTile } from "./board-tile.js";
 
 /** @import { Game } from "../rules/piles.js" */
-/** @import { Ranked, Roster } from "./racers.js" */
+/** @import { Racer, Roster } from "./racers.js" */
 
 /**
  * @typedef {object} GridState
- * @property {Ranked[]} racers
+ * @property {Racer[]} racers
  * @property {Roster} roster
  * @property {number[]} favourites The seats that are worth watching, best first.
  * @property {number | null} picked

@@ -8,13 +8,13 @@ import { createRacerRow } from "./racer-row.js";
 import { ending, entrant } from "./racers.js";
 
 /** @import { Game } from "../rules/piles.js" */
-/** @import { Ranked, Roster } from "./racers.js" */
+/** @import { Racer, Roster } from "./racers.js" */
 
 /** @typedef {{picked: boolean, enlarged: boolean, animate: boolean}} ShowOptions */
 
 /** @param {Game} game @param {{onPick(seat: number): void, onEnlarge(seat: number): void}} actions */
 export function createBoardTile(game, { onPick, onEnlarge }) {
-  /** @type {Ranked | null} */
+  /** @type {Racer | null} */
   let shown = null;
   const row = createRacerRow(game, { onPick });
   const enlarge = iconButton("enlarge", "Enlarge", () => shown && onEnlarge(shown.seat));
@@ -27,7 +27,7 @@ export function createBoardTile(game, { onPick, onEnlarge }) {
 
   return {
     element,
-    /** @param {Ranked} racer @param {Roster} roster @param {ShowOptions} manner */
+    /** @param {Racer} racer @param {Roster} roster @param {ShowOptions} manner */
     show(racer, roster, { picked, enlarged, animate }) {
       const { seat, status, faces, mark } = racer;
       const sameRacer = shown?.seat === seat;

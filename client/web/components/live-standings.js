@@ -5,7 +5,7 @@ import { createRacerRow } from "./racer-row.js";
 
 /** @import { Game } from "../rules/piles.js" */
 /** @import { RowOptions } from "./racer-row.js" */
-/** @import { Ranked, Roster } from "./racers.js" */
+/** @import { Racer, Roster } from "./racers.js" */
 
 /** @typedef {{picked?: number | null, you?: number | null, animate?: boolean}} ShowOptions */
 
@@ -42,7 +42,7 @@ export function createLiveStandings(game, options = {}) {
   }
   if (options.onPick) element.addEventListener("pointermove", holdStill);
 
-  /** @param {Ranked[]} racers @param {Roster} roster @param {ShowOptions} manner */
+  /** @param {Racer[]} racers @param {Roster} roster @param {ShowOptions} manner */
   function draw(racers, roster, { picked = null, you = null, animate = true }) {
     order = racers.map((racer) => {
       const { item, show } = rows.get(racer.seat) ?? addRow(racer.seat);
@@ -62,7 +62,7 @@ export function createLiveStandings(game, options = {}) {
 
   return {
     element,
-    /** @param {Ranked[]} racers @param {Roster} roster @param {ShowOptions} [manner] */
+    /** @param {Racer[]} racers @param {Roster} roster @param {ShowOptions} [manner] */
     show(racers, roster, manner = {}) {
       const atOnce = racers.length <= CROWD || !rows.size;
       if (!atOnce && !waiting) setTimeout(drawWaiting, CROWD_EVERY_MS);

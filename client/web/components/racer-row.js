@@ -7,8 +7,8 @@ import { deckSize } from "../rules/piles.js";
 import { progressBar, setProgress } from "./progress-bar.js";
 import { ending, entrant, finishLine, gotHome, progress, readiness } from "./racers.js";
 
-/** @import { Ranked, Roster } from "./racers.js" */
 /** @import { Game } from "../rules/piles.js" */
+/** @import { Racer, Roster } from "./racers.js" */
 
 /**
  * @typedef {object} RowOptions
@@ -42,7 +42,7 @@ export function createRacerRow(game, { onPick, withPack }) {
 
   return {
     element,
-    /** @param {Ranked} racer @param {Roster} roster @param {boolean} [picked] */
+    /** @param {Racer} racer @param {Roster} roster @param {boolean} [picked] */
     show(racer, roster, picked = false) {
       const { seat, status, score, home, time_ms } = racer;
       if (namedFrom !== roster || element.dataset.seat !== `${seat}`) {

@@ -18,7 +18,7 @@
  *   ready: boolean, ready_at: number | null, status: SeatStatus, home: number, score: number,
  *   moves: number, hinted: boolean, time_ms: number | null,
  *   board: Board | null, redeals: number | null, undoable: number | null,
- *   place: number, scored_ms: number | null, away: boolean,
+ *   place: number, away: boolean,
  * }} Seat
  *
  * @typedef {{
@@ -46,12 +46,13 @@
  */
 
 /**
+ * @typedef {Record<number, number>} Places The new places of some seats.
  * @typedef {{type: "snapshot", now: number, you: number | null, next_n: number | null,
  *   race: Race}} Snapshot
  * @typedef {{type: "moved", seat: number, n: number, move: string, revealed: Card[],
- *   home: number, score: number, scored_ms?: number}} Moved
+ *   home: number, score: number, places?: Places}} Moved
  * @typedef {{type: "undone", seat: number, n: number, board: Board, home: number, score: number,
- *   redeals: number, undoable: number, scored_ms?: number}} Undone
+ *   redeals: number, undoable: number, places?: Places}} Undone
  * @typedef {{type: "rejected", n: number | null, code: string, reason: string, message: string,
  *   next_n: number | null, retry_after_ms: number | null}} Rejected
  * @typedef {{type: "refused", code: string, reason: string, message: string}} Refused
@@ -66,9 +67,9 @@
  *   | {type: "started", starts_at: number, ends_at: number, board: Board | null, home: number,
  *      score: number, redeals: number}
  *   | {type: "progress", seat: number, home: number, score: number, moves: number,
- *      scored_ms?: number}
+ *      places?: Places}
  *   | {type: "seat_ended", seat: number, n: number, status: SeatStatus, home: number,
- *      score: number, time_ms: number, ends_at: number, board: Board | null, scored_ms?: number}
+ *      score: number, time_ms: number, ends_at: number, board: Board | null, places?: Places}
  *   | {type: "hinted", seat: number}
  *   | {type: "interrupted"}
  *   | {type: "finished", standings: Standing[], reveal: Reveal | null,

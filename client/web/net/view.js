@@ -23,7 +23,6 @@ const NEW_SEAT = /** @type {const} */ ({
   redeals: null,
   undoable: null,
   place: 1,
-  scored_ms: null,
   away: false,
 });
 
@@ -34,8 +33,10 @@ const NEW_SEAT = /** @type {const} */ ({
  */
 export function evolve(race, message, viewer) {
   const next = applyMessage(race, message, viewer);
-  if (!("scored_ms" in message)) return next;
-  return withSeat(next, message.seat, () => ({ scored_ms: message.scored_ms }));
+  const places = "places" in message && message.places;
+  if (!places) return next;
+  const seats = next.seats.map((seat) => ({ ...seat, place: places[seat.seat] ?? seat.place }));
+  return { ...next, seats };
 }
 
 /** @type {typeof evolve} */

@@ -3,13 +3,14 @@
 import { createLiveStandings } from "../components/live-standings.js";
 import { openSession } from "../components/page-session.js";
 import { timing } from "../components/race-clock.js";
+import { byPlace, updateRoster } from "../components/racers.js";
 import { awaitReport, runOf } from "../components/report.js";
-import { Field } from "../components/roster.js";
 import { raceTitle, raceType, verdictOf } from "../features/registry.js";
 import { find, pageData, setText } from "../lib/dom.js";
 import { nameText } from "../lib/names.js";
 import { NextRace } from "../screens/overlay/next-race.js";
 
+/** @import { Roster } from "../components/racers.js" */
 /** @import { RaceReport } from "../components/report.js" */
 /** @import { Race } from "../net/messages.js" */
 /** @import { Session } from "../net/session.js" */
@@ -22,9 +23,11 @@ const { race: raceId, game, rows, player } = pageData();
 const standings = createLiveStandings(game);
 find(".overlay").append(standings.element);
 
+/** @type {Roster} */
+let roster = [];
+
 /** @param {Session} session */
 function follow(session) {
-  const field = new Field();
   const nextRace = new NextRace(session, player);
   const life = new AbortController();
   /** @type {RaceReport | null | undefined} Undefined until it has been asked for. */
@@ -38,7 +41,7 @@ function follow(session) {
         report = given;
       });
     }
-    if (race) draw(race, session, field, report ?? null);
+    if (race) draw(race, session, report ?? null);
     else if (connectionState === "lost") setText(find("#note"), "Reconnecting…");
     find("#cause").hidden = !cause;
     setText(find("#cause"), cause ?? "");
@@ -51,15 +54,16 @@ function follow(session) {
   }, TICK_MS);
 }
 
-/** @param {Race} race @param {Session} session @param {Field} field @param {RaceReport | null} report */
-function draw(race, session, field, report) {
+/** @param {Race} race @param {Session} session @param {RaceReport | null} report */
+function draw(race, session, report) {
   const { time, note, hurry = false } = timing(race, session.now());
   setText(find("[role=timer]"), time);
   setText(find("#note"), session.connectionState === "lost" ? "Reconnecting…" : note);
   find(".overlay").classList.toggle("hurry", hurry);
 
   const verdict = verdictOf(race, report);
-  const racers = field.ranked(race).map((racer) => ({
+  roster = updateRoster(roster, race.seats);
+  const racers = byPlace(race.seats).map((racer) => ({
     ...racer,
     place: verdict?.place ?? racer.place,
     hurried: runOf(report, racer.seat)?.hurried,
@@ -69,7 +73,7 @@ function draw(race, session, field, report) {
   const pinned = race.seats.find((seat) => seat.player === player)?.seat;
   const trailing = racers.slice(rows).find(({ seat }) => seat === pinned);
   if (trailing) shown[rows - 1] = trailing;
-  standings.show(shown, field.roster);
+  standings.show(shown, roster);
   const crowd = racers.length > rows && `${racers.length} racers`;
   setText(find("#field"), verdict?.summary ?? (crowd || series(race)));
 }

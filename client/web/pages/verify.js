@@ -57,7 +57,7 @@ async function judgeFile(file, signal) {
   }
   if (contents.kind === "moves") return askForDeal(contents.text);
   /** @type {Verdict | MovesVerdict} */
-  const verdict = await request("POST", "/verify", { body: file, signal });
+  const verdict = await request("POST", "/verify?merits=true", { body: file, signal });
   return "won" in verdict
     ? movesVerdict(verdict, findGame(contents.record?.game))
     : describeRecord(verdict, contents.record, signal);
@@ -72,7 +72,7 @@ async function describeRecord(verdict, record, signal) {
   const card = recordVerdict(verdict, ownKey);
   if (!verdict.standings) return card;
   const game = findGame(record?.events[0].game);
-  if (!record || !game) {
+  if (!record || !game || !verdict.merits) {
     card.append(
       resultTable(
         verdict,
@@ -81,7 +81,7 @@ async function describeRecord(verdict, record, signal) {
     );
     return card;
   }
-  const timeline = timelineOf(game, record);
+  const timeline = timelineOf(game, record, verdict.merits);
   for (const run of timeline.runs) run.hurried = verdict.hurried?.includes(run.seat);
   const page = el("a", { href: `/r/${encodeURIComponent(record.race)}` }, "Open this race's page");
   card.append(el("h3", {}, factsOf(game, record)), resultTable(verdict, timeline.roster));

@@ -2,7 +2,7 @@
 
 import { Lead } from "../../components/lead.js";
 import { progressBar, setProgress } from "../../components/progress-bar.js";
-import { finishLine, progress, racerOf, rank, scoredAt } from "../../components/racers.js";
+import { byPlace, finishLine, progress } from "../../components/racers.js";
 import { raceType } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { ordinal, raceTime } from "../../lib/format.js";
@@ -10,12 +10,8 @@ import { colourOf, nameElement, nameText } from "../../lib/names.js";
 import { sound } from "../../lib/sound.js";
 import { cardsHome } from "../../rules/table.js";
 
-/** @import { Merit } from "../../components/racers.js" */
-/** @import { Seat } from "../../net/messages.js" */
+/** @import { Rival } from "../../components/hooks.js" */
 /** @import { Play } from "./index.js" */
-
-/** @typedef {Merit & Pick<Seat, "seat" | "name" | "home">} Runner */
-/** @typedef {Runner & {place: number}} Placed */
 
 const ROWS = 3;
 const LEAD_HOLDS_MS = 1200;
@@ -27,14 +23,14 @@ export function createRivals(play) {
   const withRivals = raceType(session.race).rivals?.(session, play.signal);
   const rows = Array.from({ length: ROWS }, createRow);
   const element = el("ul", { class: "play-rivals", "aria-label": "The race" });
-  /** @type {Placed[]} Best first. */
+  /** @type {Rival[]} Best first. */
   let order = [];
-  /** @type {Placed} */
-  let you = { ...racerOf(session.seat), place: 1 };
+  /** @type {Rival} */
+  let you = session.seat;
   const lead = new Lead();
 
-  /** @param {Runner} runner */
-  const called = (runner) => (runner === you ? "You" : nameText(runner, session.race.seats));
+  /** @param {Rival} racer */
+  const called = (racer) => (racer === you ? "You" : nameText(racer, session.race.seats));
 
   function announceLead() {
     const [[first], before] = [order, lead.seat];
@@ -47,12 +43,11 @@ export function createRivals(play) {
   return {
     element,
     update() {
-      const { race, seat } = session;
-      const rivals = race.seats.filter((rival) => rival !== seat).map(racerOf);
-      const ranked = rank([predicted(session), ...rivals]);
-      order = withRivals?.(ranked[0]).map((each) => ({ ...each, scoredAt: 0 })) ?? ranked;
-      order.sort((a, b) => a.place - b.place);
-      you = /** @type {Placed} */ (order.find((runner) => runner.seat === seat.seat));
+      const { race, seat, position } = session;
+      // The score and the cards home are predicted. The place waits for the server.
+      const own = { ...seat, score: position.score, home: cardsHome(position.table) };
+      order = byPlace(withRivals?.(own) ?? race.seats.map((each) => (each === seat ? own : each)));
+      you = order.find((racer) => racer.seat === seat.seat) ?? own;
       announceLead();
       const shown = [you, ...nearestRivals(order, you).sort((a, b) => a.seat - b.seat)];
       if (element.children.length !== shown.length) {
@@ -61,37 +56,25 @@ export function createRivals(play) {
           rows.slice(0, shown.length).map((each) => each.element),
         );
       }
-      shown.forEach((runner, index) => {
-        const label = () => (runner === you ? "You" : nameElement(runner, race.seats));
-        rows[index].show(runner, label, progress(runner, line), runner.seat === lead.seat);
+      shown.forEach((racer, index) => {
+        const label = () => (racer === you ? "You" : nameElement(racer, race.seats));
+        rows[index].show(racer, label, progress(racer, line), racer.seat === lead.seat);
       });
     },
     place: () => (order.length > 1 ? `${ordinal(you.place)} of ${order.length}` : null),
     describe: () =>
       order
-        .filter((runner) => runner === you || nearestRivals(order, you).includes(runner))
-        .map((runner) => `${called(runner)}: ${runner.home} home, ${runner.score} points.`)
+        .filter((racer) => racer === you || nearestRivals(order, you).includes(racer))
+        .map((racer) => `${called(racer)}: ${racer.home} home, ${racer.score} points.`)
         .join(" "),
   };
 }
 
-/**
- * Your seat ahead of the server. A score that it has yet to confirm counts as made just now.
- * @param {Play["session"]} session @returns {Runner}
- */
-function predicted(session) {
-  const { seat, position, race } = session;
-  const elapsed = session.now() - (race.starts_at ?? 0);
-  const scoredMs = position.score === seat.score ? seat.scored_ms : elapsed;
-  const home = cardsHome(position.table);
-  return { ...seat, score: position.score, home, scoredAt: scoredAt(scoredMs) };
-}
-
-/** The leader, and whoever is next to you in the order. @param {Runner[]} order @param {Runner} you */
+/** The leader, and whoever is next to you in the order. @param {Rival[]} order @param {Rival} you */
 function nearestRivals(order, you) {
   const place = order.indexOf(you);
   const wanted = [order[0], order[place - 1], order[place + 1], order[place + 2]];
-  return [...new Set(wanted)].filter((runner) => runner && runner !== you).slice(0, ROWS - 1);
+  return [...new Set(wanted)].filter((racer) => racer && racer !== you).slice(0, ROWS - 1);
 }
 
 function createRow() {
@@ -102,7 +85,7 @@ function createRow() {
   let labelled = "";
   return {
     element,
-    /** @param {Runner} runner @param {() => Node | string} label @param {number} share @param {boolean} leads */
+    /** @param {Rival} racer @param {() => Node | string} label @param {number} share @param {boolean} leads */
     show({ seat, name, status, score, time_ms }, label, share, leads) {
       if (labelled !== `${seat} ${name}`) {
         labelled = `${seat} ${name}`;

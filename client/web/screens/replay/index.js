@@ -19,7 +19,7 @@ import { createViewer } from "./viewer.js";
 /** @import { RaceReport } from "../../components/report.js" */
 /** @import { LoadedSession } from "../../net/session.js" */
 /** @import { Review } from "./review.js" */
-/** @import { RaceRecord } from "./timeline.js" */
+/** @import { Timeline } from "./timeline.js" */
 
 /** Browsers limit how often a page may change its address. */
 const ADDRESS_SETTLES_MS = 400;
@@ -36,8 +36,12 @@ export function mount(root, session, report, signal) {
       el("p", { class: "replay-absent replay-loading empty muted" }, "Loading the replay…"),
     );
     try {
-      const record = await request("GET", `/races/${race.id}/record`);
-      if (!signal.aborted) showReplay(root, session, record, report, signal);
+      const [record, merits] = await Promise.all([
+        request("GET", `/races/${race.id}/record`),
+        request("GET", `/races/${race.id}/merits`),
+      ]);
+      if (signal.aborted) return;
+      showReplay(root, session, timelineOf(session.game, record, merits), report, signal);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       fill(root, absent("The replay did not load", error.message, actionButton("Try again", load)));
@@ -75,13 +79,12 @@ const absent = (heading, reason, action) =>
   );
 
 /**
- * @param {HTMLElement} root @param {LoadedSession} session @param {RaceRecord} record
+ * @param {HTMLElement} root @param {LoadedSession} session @param {Timeline} timeline
  * @param {RaceReport | null} report @param {AbortSignal} signal
  */
-function showReplay(root, session, record, report, signal) {
+function showReplay(root, session, timeline, report, signal) {
   const { game, you } = session;
   const race = session.race;
-  const timeline = timelineOf(game, record);
   for (const run of timeline.runs) run.hurried = runOf(report, run.seat)?.hurried;
   const playback = new Playback(timeline, you);
 

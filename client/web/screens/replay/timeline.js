@@ -1,6 +1,5 @@
 /** Every position of a finished race, worked out once so that a seek only looks one up. Pure. */
 
-import { scoredAt } from "../../components/racers.js";
 import { deal, play } from "../../rules/dealing.js";
 import { parseMove } from "../../rules/moves.js";
 import { wonTable } from "../../rules/playing.js";
@@ -17,11 +16,12 @@ import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
  * @typedef {{at: number, seq: number}} Moment
  *   Milliseconds since the start. `seq` tells apart the commands of one millisecond.
  * @typedef {Moment & {type: string, move?: string}} Command
- * @typedef {Command & Known & {points: number, score: number, scoredAt: number}} Frame
+ * @typedef {Command & Known & {points: number, score: number}} Frame
  *   A seat after a command. `points` is its score without the bonus for a win.
  * @typedef {{seat: number, frames: Frame[], status: SeatStatus, time_ms: number | null,
- *   hurried?: boolean, noWin?: boolean}} Run
- *   `frames[k]` follows the first k commands.
+ *   merits?: number[], hurried?: boolean, noWin?: boolean}} Run
+ *   `frames[k]` and `merits[k]` follow the first k commands. A lower merit is ahead.
+ * @typedef {{seats: Record<number, number[]>}} Merits As the server gives them.
  * @typedef {{game: Game, roster: Roster, runs: Run[], duration: number}} Timeline
  *   The runs are in the order of the result.
  */
@@ -29,8 +29,8 @@ import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
 const COMMANDS = new Set(["moved", "undone", "sent_home", "stopped"]);
 const LINE_STEP_MS = 800;
 
-/** @param {Game} game @param {RaceRecord} record A valid one. @returns {Timeline} */
-export function timelineOf(game, { events, players = {} }) {
+/** @param {Game} game @param {RaceRecord} record A valid one. @param {Merits} merits @returns {Timeline} */
+export function timelineOf(game, { events, players = {} }, merits) {
   const [created, { deck, opening }] = events;
   // A record from before policies has only its kind.
   const noWin = opening.length > 0 || (created.policy?.leaderboard ?? created.kind) === "ghost";
@@ -49,7 +49,7 @@ export function timelineOf(game, { events, players = {} }) {
   const bonus = (at) => Math.floor((created.settings.time_limit_s * 1000 - at) / 1000);
   const runs = standings.map(({ seat, status, time_ms }) => {
     const frames = framesOf(start, commands.get(seat) ?? [], bonus);
-    return { seat, status, time_ms, frames, noWin };
+    return { seat, status, time_ms, frames, merits: merits.seats[seat], noWin };
   });
   const joins = new Map(events.filter(({ type }) => type === "joined").map((e) => [e.seat, e]));
   const roster = standings.map(({ seat, player }) => {
@@ -90,10 +90,19 @@ export function movesBy({ frames }, { at, seq }) {
   return made;
 }
 
-/** @param {Run} run @param {Moment} moment @returns {Racer} */
-export function racerAt(run, moment) {
-  const moves = movesBy(run, moment);
-  const { table, score, scoredAt, move = null } = run.frames[moves];
+/** Every racer at a moment, in the order of `runs`. @param {Run[]} runs @param {Moment} moment */
+export function racersAt(runs, moment) {
+  const moves = runs.map((run) => movesBy(run, moment));
+  const merits = runs.map((run, index) => run.merits?.[moves[index]] ?? 0);
+  return runs.map((run, index) => {
+    const ahead = merits.filter((merit) => merit < merits[index]).length;
+    return racerAt(run, moment, moves[index], ahead + 1);
+  });
+}
+
+/** @param {Run} run @param {Moment} moment @param {number} moves @param {number} place @returns {Racer} */
+function racerAt(run, moment, moves, place) {
+  const { table, score, move = null } = run.frames[moves];
   const lastMove = moves === run.frames.length - 1;
   const ended = lastMove && moment.at >= (run.time_ms ?? 0);
   return {
@@ -107,7 +116,7 @@ export function racerAt(run, moment) {
     mark: move,
     moves,
     score,
-    scoredAt,
+    place,
   };
 }
 
@@ -116,9 +125,7 @@ function framesOf(start, commands, bonus) {
   const points = score(start.table);
   const { table, dealt } = start;
   /** @type {Frame[]} */
-  const frames = [
-    { type: "started", at: 0, seq: 0, table, dealt, points, score: points, scoredAt: 0 },
-  ];
+  const frames = [{ type: "started", at: 0, seq: 0, table, dealt, points, score: points }];
   /** @type {Known[]} */
   const undoStack = [];
   let undos = 0;
@@ -137,9 +144,8 @@ function framesOf(start, commands, bonus) {
     }
     const points = score(after.table) - UNDO_COST * undos;
     const total = points + (isWon(after.table) ? bonus(at) : 0);
-    const changed = total === before.score ? before.scoredAt : scoredAt(at);
     const known = { table: after.table, dealt: after.dealt };
-    frames.push({ type, at, seq, move, ...known, points, score: total, scoredAt: changed });
+    frames.push({ type, at, seq, move, ...known, points, score: total });
   }
   return frames;
 }

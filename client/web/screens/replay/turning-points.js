@@ -1,9 +1,5 @@
 /** The turning points of a race. Pure. */
 
-import { rank } from "../../components/racers.js";
-import { isWon } from "../../rules/table.js";
-
-/** @import { Merit } from "../../components/racers.js" */
 /** @import { Frame, Run } from "./timeline.js" */
 
 /** @typedef {{seat: number, move: number, frame: Frame}} TurningPoint A racer's command that mattered. */
@@ -14,30 +10,25 @@ import { isWon } from "../../rules/table.js";
  * @param {Run[]} runs @returns {(TurningPoint & {leader: number})[]}
  */
 export function leadChanges(runs) {
-  const scorings = runs
-    .flatMap(({ seat, frames }) =>
-      frames.flatMap((frame, move) =>
-        move && frame.score !== frames[move - 1].score ? [{ seat, move, frame }] : [],
-      ),
+  const commands = runs
+    .flatMap(({ seat, frames, merits = [] }) =>
+      frames.map((frame, move) => ({ seat, move, frame, merit: merits[move] })),
     )
     .sort((a, b) => a.frame.seq - b.frame.seq);
-  const latest = new Map(runs.map(({ seat, frames }) => [seat, frames[0]]));
+  const latest = new Map(runs.map(({ seat, merits }) => [seat, merits?.[0] ?? 0]));
   const changes = [];
   /** @type {number | null} */
   let leader = null;
-  for (const turn of scorings) {
-    latest.set(turn.seat, turn.frame);
-    const [first, second] = rank([...latest].map(([seat, frame]) => meritOf(seat, frame)));
-    if (second?.place === 1) continue;
-    if (leader !== null && leader !== first.seat) changes.push({ ...turn, leader: first.seat });
-    leader = first.seat;
+  for (const { merit, ...command } of commands) {
+    if (!command.move || merit === latest.get(command.seat)) continue;
+    latest.set(command.seat, merit);
+    const best = Math.min(...latest.values());
+    const [[first], tied] = [...latest].filter(([, each]) => each === best);
+    if (tied) continue;
+    if (leader !== null && leader !== first) changes.push({ ...command, leader: first });
+    leader = first;
   }
   return changes;
-}
-
-/** @param {number} seat @param {Frame} frame @returns {Merit & {seat: number}} */
-function meritOf(seat, { table, at, score, scoredAt }) {
-  return { seat, status: isWon(table) ? "won" : "racing", time_ms: at, score, scoredAt };
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { createBoardGrid } from "../../components/board-grid.js";
 import { createLiveStandings } from "../../components/live-standings.js";
-import { entrant, rank } from "../../components/racers.js";
+import { byPlace, entrant } from "../../components/racers.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { nameElement } from "../../lib/names.js";
 import { openBoard } from "../../rules/dealing.js";
@@ -10,7 +10,7 @@ import { dealtFaceDown } from "../../rules/piles.js";
 import { createChart } from "./chart.js";
 import { createControls, keyHelp, listenForKeys } from "./controls.js";
 import { createMoveList, spoken } from "./move-list.js";
-import { racerAt } from "./timeline.js";
+import { racersAt } from "./timeline.js";
 
 /** @import { Board } from "../../rules/table.js" */
 /** @import { Cause, Playback } from "./playback.js" */
@@ -84,11 +84,12 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
   /** @param {Cause} cause */
   function draw(cause) {
     const { moment, run, enlarged, speed } = playback;
-    const racers = rank(
-      runs.map((each) => {
-        const racer = racerAt(each, moment);
-        const frame = each.frames[racer.moves];
-        return { ...racer, faces: playback.faceUp ? facesOf(frame) : null };
+    const racers = byPlace(
+      racersAt(runs, moment).map((racer, index) => {
+        return {
+          ...racer,
+          faces: playback.faceUp ? facesOf(runs[index].frames[racer.moves]) : null,
+        };
       }),
     );
     const animate = cause === "stepped" || (cause === "played" && speed <= FASTEST_ANIMATED);

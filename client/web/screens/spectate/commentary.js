@@ -7,7 +7,7 @@ import { clock, plural, raceTime } from "../../lib/format.js";
 import { colourOf, nameText } from "../../lib/names.js";
 import { deckSize } from "../../rules/piles.js";
 
-/** @import { Ranked, Roster } from "../../components/racers.js" */
+/** @import { Racer, Roster } from "../../components/racers.js" */
 /** @import { Game } from "../../rules/piles.js" */
 
 const LINES_KEPT = 12;
@@ -27,9 +27,9 @@ export function createCommentary(game) {
 
   return {
     element,
-    /** @param {Ranked[]} racers @param {Roster} roster @param {number} elapsed */
+    /** @param {Racer[]} racers @param {Roster} roster @param {number} elapsed */
     follow(racers, roster, elapsed) {
-      /** @type {(racer: Ranked, news: string, at?: number) => void} */
+      /** @type {(racer: Racer, news: string, at?: number) => void} */
       const say = ({ seat }, news, at = elapsed) => {
         const time = el("span", { class: "muted number" }, clock(at));
         const text = el("span", {}, `${nameText(entrant(roster, seat), roster)} ${news}`);

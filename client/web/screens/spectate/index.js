@@ -5,8 +5,7 @@ import { iconButton } from "../../components/icons.js";
 import { createLiveStandings } from "../../components/live-standings.js";
 import { offerOverlay } from "../../components/overlay-dialog.js";
 import { timing } from "../../components/race-clock.js";
-import { racerOf, rank } from "../../components/racers.js";
-import { Field } from "../../components/roster.js";
+import { byPlace, updateRoster } from "../../components/racers.js";
 import { nextRaceButtons, raceTitle } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { copy } from "../../lib/feedback.js";
@@ -15,6 +14,7 @@ import { shareable } from "../../lib/links.js";
 import { nameText } from "../../lib/names.js";
 import { createCommentary } from "./commentary.js";
 
+/** @import { Roster } from "../../components/racers.js" */
 /** @import { Race } from "../../net/messages.js" */
 /** @import { Change, LoadedSession } from "../../net/session.js" */
 
@@ -29,7 +29,8 @@ const FOLLOWING = "Following the leaders who are still playing. Pick anybody to 
 export function mount(root, session) {
   const { game } = session;
   const sealed = whySealed(session.race);
-  const field = new Field();
+  /** @type {Roster} */
+  let roster = [];
   /** @type {Map<number, string | null>} Each seat's last move. */
   const marks = new Map();
   /** @type {number | null} */
@@ -86,8 +87,8 @@ export function mount(root, session) {
 
   function draw() {
     const [race, now] = [session.race, session.now()];
-    const racers = field.ranked(race).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
-    const { roster } = field;
+    const racers = byPlace(race.seats).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
+    roster = updateRoster(roster, race.seats);
     if (now - selection.at >= RESELECT_EVERY_MS)
       selection = { order: racers.map(({ seat }) => seat), at: now };
     const favourites = stillPlaying(selection.order, race);
@@ -178,7 +179,7 @@ function stillPlaying(order, { seats }) {
 
 /** @param {Race} race @param {number | null} you */
 function describeOwnResult({ seats }, you) {
-  const own = rank(seats.map(racerOf)).find(({ seat }) => seat === you);
+  const own = seats.find(({ seat }) => seat === you);
   const racing = seats.filter(({ status }) => status === "racing");
   if (!own || !racing.length) return "";
   const outcome =

@@ -9,11 +9,12 @@ import { deckSize } from "../../rules/piles.js";
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Standing } from "../../net/messages.js" */
 /** @import { Game } from "../../rules/piles.js" */
+/** @import { Merits } from "../replay/timeline.js" */
 
 /**
  * @typedef {{code: string, message: string, seq: number | null}} Fault
  * @typedef {{valid: boolean, signed_by: string | null, standings: Standing[] | null, error: Fault | null,
- *   hurried?: number[]}} Verdict
+ *   hurried?: number[], merits?: Merits}} Verdict
  * @typedef {{valid: boolean, won: boolean, home: number, score: number, error: Fault | null}} MovesVerdict
  * @typedef {{key: string, retired: boolean}} Key
  */
