@@ -8,7 +8,7 @@ from samedeal.features.games.views import game_view
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
 from samedeal.race.evolving import evolve, fold
-from samedeal.race.news import report
+from samedeal.race.news import messages_for
 from samedeal.race.views import Context, snapshot
 from samedeal.rules import GAMES
 from tests.records.logs import Log
@@ -32,8 +32,8 @@ def changes(log):
 
 
 def told(change, sighted):
-    news = report(*change, CONTEXT)
-    return news.sighted if sighted and news.sighted else news.blind
+    messages = messages_for(*change, CONTEXT)
+    return messages.with_board if sighted and messages.with_board else messages.public
 
 
 def seen_by(race, player):

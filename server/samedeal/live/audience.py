@@ -8,7 +8,7 @@ from samedeal.live.spectators import SpectatorFanout
 from samedeal.protocol.errors import Refusal, RejectionCode
 from samedeal.protocol.to_client import Away, Rejected, Rematch, Renamed, ServerMessage, Watching
 from samedeal.race.events import Event
-from samedeal.race.news import report
+from samedeal.race.news import messages_for
 from samedeal.race.secrecy import may_see
 from samedeal.race.state import Race
 from samedeal.race.views import Context, snapshot
@@ -42,7 +42,7 @@ class RaceAudience:
         )
 
     def welcome(self, connection: Connection, race: Race) -> None:
-        """Send a snapshot, and from then on the news for a racer or for a spectator."""
+        """Send a snapshot, and from then on the messages for a racer or for a spectator."""
         self._by_player.setdefault(connection.player, {})[connection] = None
         if connection.player in race.seat_of:
             self._spectators.discard(connection)
@@ -61,28 +61,32 @@ class RaceAudience:
     def publish(self, before: Race, event: Event, race: Race) -> None:
         """Report an event to everybody. To the racer who moved, that is the acknowledgement."""
         context = self.context()
-        news = report(before, event, race, context)
+        messages = messages_for(before, event, race, context)
         reseated: list[Connection] = []
-        for player in news.reseated:
+        for player in messages.reseated:
             reseated += self._by_player.get(player, ())
         for connection in reseated:
             self.remove(connection)
 
-        blind = EncodedMessage(news.blind)
-        sighted = blind if news.sighted is None else EncodedMessage(news.sighted)
+        public = EncodedMessage(messages.public)
+        with_board = public if messages.with_board is None else EncodedMessage(messages.with_board)
         for player in race.seat_of:
             if group := self._by_player.get(player):
-                message = sighted if may_see(race, player, news.seat, context.now) else blind
+                message = (
+                    with_board if may_see(race, player, messages.seat, context.now) else public
+                )
                 for connection in group:
                     connection.link.send(message)
         if self._spectators.offsets:
-            self._spectators.send(sighted if may_see(race, None, news.seat, context.now) else blind)
-            if news.unsealed:
+            self._spectators.send(
+                with_board if may_see(race, None, messages.seat, context.now) else public
+            )
+            if messages.unsealed:
                 self._spectators.send(EncodedMessage([snapshot(race, None, context)]))
 
         for connection in reseated:
             self.welcome(connection, race)
-        for player in news.ended:
+        for player in messages.ended:
             for connection in self._by_player.get(player, ()):
                 self.welcome(connection, race)
         if self.away:

@@ -1,4 +1,4 @@
-"""What may be asked of a race: the socket's commands, and these."""
+"""The commands of a race. Those that a socket may send are in `protocol.to_server`."""
 
 from typing import TypeAlias
 

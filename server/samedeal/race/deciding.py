@@ -21,7 +21,7 @@ from samedeal.race.state import Race
 
 
 def decide(race: Race, player: str | None, command: Command, now: int) -> Event | None:
-    """The command's event, or None where it has had its effect already. Raises `Refusal`.
+    """The command's event, or None if it would change nothing. Raises `Refusal`.
 
     The caller has applied all that is `due`, and `now` is not before the last event.
     """
@@ -37,7 +37,7 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
                 Interrupted(race.seq + 1, now) if race.status == "racing" and race.rated else None
             )
     if player is None:
-        raise _not_seated()
+        raise Refusal.of("not_seated")
     match command:
         case Join():
             return lobby.join(race, player, command, now)
@@ -47,14 +47,14 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
             return _evict(race, player, now)
         case Start():
             if player != race.created.creator and player not in race.seat_of:
-                raise _not_seated()
+                raise Refusal.of("not_seated")
             return lobby.start_early(race, player, now)
 
 
 def decide_within_limits(
     race: Race, player: str | None, command: Command, now: int
 ) -> Event | None:
-    """For live races. The limits are the host's and not the ruleset's, so no verifier asks them."""
+    """For live races. The limits are the host's and not the ruleset's, so verifiers ignore them."""
     event = decide(race, player, command, now)
     if isinstance(event, (Moved, Undone)) and event.n > COMMANDS_A_SEAT:
         raise Refusal.of("too_many_moves", limit=COMMANDS_A_SEAT)
@@ -78,7 +78,7 @@ def due(race: Race, now: int) -> Event | None:
 
 
 def _evict(race: Race, player: str, now: int) -> Event | None:
-    """A countdown has no event for it, so the caller asks again after the start."""
+    """Nobody can be taken out during the countdown, so the caller asks again after the start."""
     if race.status == "waiting":
         return lobby.leave(race, player, now)
     number = race.seat_of.get(player)
@@ -89,9 +89,5 @@ def _evict(race: Race, player: str, now: int) -> Event | None:
 
 def _seat(race: Race, player: str | None) -> int:
     if player is None or player not in race.seat_of:
-        raise _not_seated()
+        raise Refusal.of("not_seated")
     return race.seat_of[player]
-
-
-def _not_seated() -> Refusal:
-    return Refusal.of("not_seated")

@@ -1,6 +1,6 @@
 """What a race's log holds.
 
-These are stored and exported, so they never change: a field is only ever added last, with a
+These are stored and exported, so they never change. A field is only ever added last, with a
 default. They name players by id, so that a name can be changed or erased.
 """
 

@@ -38,7 +38,9 @@ def begin(created: Created, dealt: Dealt) -> Race:
     """Raises `NotationError` or `IllegalMove` for a deck or an opening that cannot be."""
     ruleset = RULESETS[created.rules_version]
     game = ruleset.games[created.game]
-    table = reduce(_play_as_written, dealt.opening, deal(game, parse_deck(dealt.deck, game.packs)))
+    table = reduce(
+        _play_opening_move, dealt.opening, deal(game, parse_deck(dealt.deck, game.packs))
+    )
     return Race(created, dealt, ruleset, table, dealt.seq, dealt.at)
 
 
@@ -57,7 +59,7 @@ def evolve(race: Race, event: Event) -> Race:
     return replace(_after_other(race, event), seq=event.seq, at=event.at)
 
 
-def _play_as_written(table: Table, text: str) -> Table:
+def _play_opening_move(table: Table, text: str) -> Table:
     move = resolve(table, parse_move(text))
     if str(move) != text:
         raise NotationError(f"A log writes {quoted(text)} as {move}.")
@@ -84,10 +86,8 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
     if won or type(event) is Stopped:
         status = "won" if won else "stopped"
         seat = replace(seat, status=status, time_ms=event.at - race.starts_at, undo_stack=None)
-        last_call = event.at + race.settings.after_win_s * 1000 if won else race.ends_at
-        race = replace(
-            race, still_racing=race.still_racing - 1, ends_at=min(race.ends_at, last_call)
-        )
+        ends_at = event.at + race.settings.after_win_s * 1000 if won else race.ends_at
+        race = replace(race, still_racing=race.still_racing - 1, ends_at=min(race.ends_at, ends_at))
     seats = dict(race.seats)
     seats[event.seat] = seat
     return replace(race, seq=event.seq, at=event.at, seats=seats)

@@ -16,79 +16,85 @@ from samedeal.rules.moves import written_move
 from samedeal.rules.playing import revealed
 
 
-class News(Struct, frozen=True):
-    """`blind` goes to viewers who may not see the board of `seat`, and `sighted` to the others.
+class EventMessages(Struct, frozen=True):
+    """Viewers who may see the board of `seat` get `with_board`, if set, and the others `public`.
 
     Players who are `reseated` get a snapshot in place of either. Players who have `ended` may see
     more than before, and get one afterwards; so do spectators, if `unsealed`.
     """
 
-    blind: Sequence[ServerMessage]
-    sighted: Sequence[ServerMessage] | None = None
+    public: Sequence[ServerMessage]
+    with_board: Sequence[ServerMessage] | None = None
     seat: int | None = None
     reseated: Sequence[str] = ()
     ended: Sequence[str] = ()
     unsealed: bool = False
 
 
-def report(before: Race, event: events.Event, race: Race, context: Context) -> News:
+def messages_for(before: Race, event: events.Event, race: Race, context: Context) -> EventMessages:
     if isinstance(event, events.SeatCommand):
         return _command(before, event, race)
     seq = event.seq
     match event:
         case events.Joined(seat=number, player=player):
             joined = wire.Joined(seq, number, player, context.names[player], event.bot, event.level)
-            return News([joined], reseated=[player])
+            return EventMessages([joined], reseated=[player])
         case events.Left(seat=number):
-            return News([wire.Left(seq, number)], reseated=[before.seats[number].player])
+            return EventMessages([wire.Left(seq, number)], reseated=[before.seats[number].player])
         case events.Readied():
-            return News([wire.Readied(seq, event.seat, event.at)])
+            return EventMessages([wire.Readied(seq, event.seat, event.at)])
         case events.Countdown():
             countdown = wire.Countdown(seq, race.starts_at, race.ends_at, event.dropped)
-            return News([countdown], reseated=[before.seats[each].player for each in event.dropped])
+            return EventMessages(
+                [countdown], reseated=[before.seats[each].player for each in event.dropped]
+            )
         case events.Started():
-            return News([_started(race, sighted=False)], [_started(race, sighted=True)])
+            return EventMessages(
+                [_started(race, with_board=False)], [_started(race, with_board=True)]
+            )
         case events.Hinted():
-            return News([wire.Hinted(seq, event.seat)])
+            return EventMessages([wire.Hinted(seq, event.seat)])
         case events.Interrupted():
-            return News([wire.Interrupted(seq)])
+            return EventMessages([wire.Interrupted(seq)])
         case events.Finished():
             return _finished(before, race, context)
         case events.Cancelled():
             left = event.seat
-            return News([wire.Cancelled(seq, "expired" if left is None else "left", left)])
+            return EventMessages([wire.Cancelled(seq, "expired" if left is None else "left", left)])
         case events.Created() | events.Dealt():
-            return News([])
+            return EventMessages([])
 
 
-def _command(before: Race, event: events.SeatCommand, race: Race) -> News:
+def _command(before: Race, event: events.SeatCommand, race: Race) -> EventMessages:
     seq, number = event.seq, event.seat
     seat = race.seats[number]
     table, earlier = seat.table, before.seats[number]
     scored_ms = UNSET if seat.score == earlier.score else event.at - race.starts_at
     places = changed_places(race, number, earlier) or UNSET
-    blind: list[ServerMessage] = []
-    sighted: list[ServerMessage] = []
+    public: list[ServerMessage] = []
+    with_board: list[ServerMessage] = []
     if isinstance(event, events.Moved):
         cards = list(map(card_text, revealed(earlier.table, written_move(event.move))))
         standing = (table.home, seat.score, scored_ms, places)
-        sighted.append(wire.Moved(seq, number, event.n, event.move, cards, *standing))
+        with_board.append(wire.Moved(seq, number, event.n, event.move, cards, *standing))
     elif isinstance(event, events.Undone):
         state = (table.home, seat.score, table.redeals, seat.undoable, scored_ms, places)
-        sighted.append(wire.Undone(seq, number, event.n, table.board(), *state))
-    if sighted:
+        with_board.append(wire.Undone(seq, number, event.n, table.board(), *state))
+    if with_board:
         progress = (table.home, seat.score, seat.commands, scored_ms, places)
-        blind.append(wire.Progress(seq, number, *progress))
+        public.append(wire.Progress(seq, number, *progress))
     if seat.status == "racing":
-        return News(blind, sighted, number)
-    blind.append(_seat_ended(race, number, sighted=False, scored_ms=scored_ms, places=places))
-    sighted.append(_seat_ended(race, number, sighted=True, scored_ms=scored_ms, places=places))
-    return News(blind, sighted, number, ended=[seat.player])
+        return EventMessages(public, with_board, number)
+    public.append(_seat_ended(race, number, with_board=False, scored_ms=scored_ms, places=places))
+    with_board.append(
+        _seat_ended(race, number, with_board=True, scored_ms=scored_ms, places=places)
+    )
+    return EventMessages(public, with_board, number, ended=[seat.player])
 
 
-def _started(race: Race, sighted: bool) -> wire.Started:
+def _started(race: Race, with_board: bool) -> wire.Started:
     table, score = race.opening, race.opening_score
-    board = table.board() if sighted else None
+    board = table.board() if with_board else None
     return wire.Started(
         race.seq, race.starts_at, race.ends_at, board, table.home, score, table.redeals
     )
@@ -97,7 +103,7 @@ def _started(race: Race, sighted: bool) -> wire.Started:
 def _seat_ended(
     race: Race,
     number: int,
-    sighted: bool,
+    with_board: bool,
     scored_ms: int | UnsetType = UNSET,
     places: dict[int, int] | UnsetType = UNSET,
 ) -> wire.SeatEnded:
@@ -111,17 +117,19 @@ def _seat_ended(
         score=seat.score,
         time_ms=seat.time_ms or 0,
         ends_at=race.ends_at,
-        board=seat.table.board() if sighted else None,
+        board=seat.table.board() if with_board else None,
         scored_ms=scored_ms,
         places=places,
     )
 
 
-def _finished(before: Race, race: Race, context: Context) -> News:
+def _finished(before: Race, race: Race, context: Context) -> EventMessages:
     timed_out = [number for number, seat in before.seats.items() if seat.status == "racing"]
-    messages: list[ServerMessage] = [_seat_ended(race, each, sighted=False) for each in timed_out]
+    messages: list[ServerMessage] = [
+        _seat_ended(race, each, with_board=False) for each in timed_out
+    ]
     standings = named_standings(race, context.names)
     messages.append(wire.Finished(race.seq, standings, reveal(race, context.now), next_tally(race)))
     unsealed = race.settings.watch == "sealed" and not embargoed(race, context.now)
     ended = [race.seats[number].player for number in (race.seats if unsealed else timed_out)]
-    return News(messages, ended=ended, unsealed=unsealed)
+    return EventMessages(messages, ended=ended, unsealed=unsealed)

@@ -49,7 +49,7 @@ def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, 
         game=game.id,
         settings=plan.settings,
         commitment=commit_to(salt, game.id, deck),
-        # No run may start once its deal's embargo is running out.
+        # A run that started later could still be under way when the deal is revealed.
         start_by=min(start_by, plan.embargo_until or start_by),
         kind=kind_of(plan.policy),
         creator=plan.creator,

@@ -13,15 +13,16 @@ _EVENT_FOR = {Undo: Undone, Finish: SentHome, Stop: Stopped}
 
 
 def numbered(race: Race, number: int, command: Numbered, now: int) -> SeatCommand:
+    """A move, an undo, a finish or a stop by the seat `number`."""
     seat = race.seats[number]
     if command.n <= seat.commands:
-        raise _used_number(seat, command)
+        raise _number_used(seat, command)
     try:
         if isinstance(command, Play):
             move = parse_move(command.move)
-            _require_turn(race, seat, command.n)
+            _require_next(race, seat, command.n)
             return Moved(race.seq + 1, now, number, command.n, str(resolve(seat.table, move)))
-        _require_turn(race, seat, command.n)
+        _require_next(race, seat, command.n)
         match command:
             case Undo():
                 _require_undoable(race, seat)
@@ -46,7 +47,7 @@ def hint(race: Race, number: int, now: int) -> Hinted | None:
     return None if seat.hinted else Hinted(race.seq + 1, now, number)
 
 
-def _used_number(seat: Seat, command: Numbered) -> Refusal:
+def _number_used(seat: Seat, command: Numbered) -> Refusal:
     if _is_stored_as(command, seat.command(command.n)):
         return Refusal.of("duplicate", n=command.n)
     return Refusal.of("number_used", n=command.n)
@@ -62,7 +63,7 @@ def _is_stored_as(command: Numbered, stored: SeatCommand | None) -> bool:
     return isinstance(stored, Moved) and move.describes(written_move(stored.move))
 
 
-def _require_turn(race: Race, seat: Seat, n: int) -> None:
+def _require_next(race: Race, seat: Seat, n: int) -> None:
     if seat.status != "racing":
         raise _not_racing(race, seat)
     if n > seat.commands + 1:

@@ -12,14 +12,14 @@ def may_see(race: Race, viewer: str | None, number: int | None, now: int) -> boo
     if own is not None:
         if number in (own, None):
             return True
-        # The card that a rival has turned up is one that this racer has not.
+        # A rival's board may show cards that are still face down for this racer.
         if race.seats[own].status == "racing":
             return False
     return (race.status == "finished" or race.settings.watch == "live") and not embargoed(race, now)
 
 
 def embargoed(race: Race, now: int) -> bool:
-    """Whether others may still play this deal. A run that starts last still has its full time."""
+    """Whether others may still play this deal. The last run to start gets its full time limit."""
     until, settings = race.created.embargo_until, race.settings
     return until is not None and now < until + (settings.countdown_s + settings.time_limit_s) * 1000
 

@@ -1,4 +1,4 @@
-"""A race after some of its events. Immutable, so any earlier state can be kept for free."""
+"""A race after some of its events. It is immutable, so keeping an earlier state needs no copy."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Saying what is wrong with an event, in words for a referee."""
+"""The messages that say what is wrong with an event of a log."""
 
 from collections.abc import Mapping
 
@@ -119,7 +119,7 @@ class Faults:
         elif (seat := getattr(event, "seat", None)) is not None:
             words += f" by {self._racer(seat)}"
         starts_at = self._race.starts_at
-        if starts_at is not None and 0 <= event.at - starts_at < _DAY_MS:
+        if 0 <= event.at - starts_at < _DAY_MS:
             minutes, seconds = divmod((event.at - starts_at) // 1000, 60)
             words += f" at {minutes}:{seconds:02}"
         return words

@@ -1,4 +1,4 @@
-"""When a server's bot plays out at speed, so that its time is not one that it has earned."""
+"""A server's bot is fast-forwarded once nobody is left to race it. Its time then means nothing."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -9,7 +9,7 @@ from samedeal.race.state import Race
 from samedeal.records.positions import commands_of, rewind
 
 
-class Runner(Protocol):
+class SeatResult(Protocol):
     @property
     def status(self) -> SeatStatus: ...
 
@@ -17,7 +17,7 @@ class Runner(Protocol):
     def score(self) -> int: ...
 
 
-def only_keeps_waiting(people: Iterable[Runner], bot_score: int) -> bool:
+def people_are_settled(people: Iterable[SeatResult], bot_score: int) -> bool:
     """Whether every person has ended, in a place that the bot can no longer change."""
     settled = [
         each.status == "won" or (each.status != "racing" and each.score < bot_score)
@@ -27,7 +27,7 @@ def only_keeps_waiting(people: Iterable[Runner], bot_score: int) -> bool:
 
 
 def was_hurried(race: Race, number: int) -> bool:
-    """Whether a seat of a finished race is a server's bot that hurried its last move."""
+    """Whether a seat of a finished race is a server's bot whose last move was fast-forwarded."""
     if not race.seats[number].level:
         return False
     moves = [each for each in commands_of(race.seats[number]) if not isinstance(each, Stopped)]
@@ -37,4 +37,4 @@ def was_hurried(race: Race, number: int) -> bool:
     paused_at_ms = moves[-2].at - race.starts_at if moves[1:] else 0
     if not people or any((seat.time_ms or 0) > paused_at_ms for seat in people):
         return False
-    return only_keeps_waiting(people, rewind(race, number, len(moves) - 1).score)
+    return people_are_settled(people, rewind(race, number, len(moves) - 1).score)

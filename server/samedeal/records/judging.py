@@ -43,7 +43,7 @@ def judge(log: Iterable[Event], names: Mapping[str, str] = _NO_NAMES) -> Race:
         if event.seq != race.seq + 1 or event.at < race.at:
             raise Faults(race, names).out_of_order(event)
         pending = due(race, event.at)
-        # An outage is noted once it is over, and by then time may be up.
+        # An outage is logged after it has ended, and by then the finish may be due.
         if pending is None or type(event) is events.Interrupted:
             _decide_again(race, event, names)
         elif pending != event:
@@ -114,7 +114,7 @@ def _decide_again(race: Race, event: Event, names: Mapping[str, str]) -> None:
 
 def _cause(race: Race, event: Event) -> tuple[str | None, Command] | None:
     """Who asked for what. No command leads to the events that only the clock brings about."""
-    if type(event) is events.Moved:  # Nearly all are, and a `match` is slow to find that out.
+    if type(event) is events.Moved:  # Most events are moves, and `match` is slow.
         return _player(race, event.seat), Play(event.n, event.move)
     match event:
         case events.Undone():

@@ -91,7 +91,7 @@ def _find_header(text: str) -> _Header | None:
 
 
 def _starts_with_a_move(line: str) -> bool:
-    """But for a title such as "Draw three"."""
+    """A title such as "Draw three" does not count."""
     words = [each.text for each in islice(_one_after_another(line, 1), 2)]
     return bool(words) and _is_move(words[0]) and ("-" in words[0] or _is_move(words[-1]))
 

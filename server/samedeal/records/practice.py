@@ -14,7 +14,7 @@ from samedeal.rules.dealing import parse_deck
 # Practice made from practice adds to the opening, which every reader of the log plays again.
 LONGEST_OPENING = COMMANDS_A_SEAT
 
-_UNHURRIED_S = 3600
+_TIME_LIMIT_S = 3600
 
 
 def plan_practice(race: Race, source: Source, move: int | None, player: str) -> Plan:
@@ -24,13 +24,13 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
         seat = rewind(race, source.seat, move)
         if seat.table.won:
             raise Refusal.of("already_won")
-        opening = (*race.dealt.opening, *_moves_that_stand(seat))
+        opening = (*race.dealt.opening, *_moves_not_undone(seat))
     if len(opening) > LONGEST_OPENING:
         raise Refusal.of("too_far", limit=LONGEST_OPENING)
     settings = Settings(
         race.created.game,
         seats=1,
-        time_limit_s=_UNHURRIED_S,
+        time_limit_s=_TIME_LIMIT_S,
         countdown_s=0,
         undo="free",
         deal="any",
@@ -47,7 +47,7 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
     )
 
 
-def _moves_that_stand(seat: Seat) -> list[str]:
+def _moves_not_undone(seat: Seat) -> list[str]:
     """Read from the latest command back, each undo cancels the next move that it meets."""
     moves, undos, history = [], 0, seat.history
     while history:

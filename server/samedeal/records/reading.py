@@ -1,4 +1,4 @@
-"""From the bytes of a file, as people save them, to JSON that has only one meaning."""
+"""Reads an uploaded file as text, and as JSON on which all parsers agree."""
 
 import json
 import math
@@ -16,7 +16,7 @@ from samedeal.rules.errors import quoted
 
 T = TypeVar("T")
 
-# Twice those of the largest race. Bytes alone are no bound on memory: `[],` takes 70 once parsed.
+# Twice as many as the largest race has. A limit on bytes is not enough: `[],` parses to 70 bytes.
 MOST_VALUES = 2_000_000
 SAFE_INTEGER = 2**53 - 1
 
@@ -109,7 +109,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _number(text: str) -> int | float:
-    """To a signature `1.0` and `1e0` are `1`, and some tools save whole numbers so."""
+    """Reads `1.0` and `1e0` as `1`, as a signature does. Some tools save whole numbers that way."""
     number = float(text)
     if not math.isfinite(number):
         raise Refusal.of("number_not_finite", text=quoted(text))

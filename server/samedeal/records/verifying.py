@@ -38,7 +38,7 @@ class Finding(Struct, frozen=True):
 
 
 class _Envelope(Struct):
-    """What makes a file a record. Whatever else is wrong with it makes it an invalid one."""
+    """The least that a record has. A file without it is unreadable, and not invalid."""
 
     race: str
     events: list[Any]
@@ -137,7 +137,7 @@ def _events_one_by_one(entries: list[Any]) -> Iterator[Event]:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A race has no cycles, and searching a long one for them makes each move cost more."""
+    """A race has no reference cycles, and the collector's search for them slows a long replay."""
     enabled = gc.isenabled()
     gc.disable()
     try:

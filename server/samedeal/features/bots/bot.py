@@ -8,7 +8,7 @@ from typing import Protocol, TypeAlias
 from samedeal.features.bots.levels import Level
 from samedeal.players.players import Skill
 from samedeal.protocol.views import RaceView, SeatView
-from samedeal.records.hurrying import only_keeps_waiting
+from samedeal.records.hurrying import people_are_settled
 from samedeal.rules.moves import Move
 from samedeal.rules.playing import can_finish
 from samedeal.rules.table import Table
@@ -94,7 +94,7 @@ class Bot:
 
 def _only_keeps_people_waiting(race: RaceView, own: SeatView) -> bool:
     people = (seat for seat in race.seats if not seat.level and seat.seat != own.seat)
-    return only_keeps_waiting(people, own.score)
+    return people_are_settled(people, own.score)
 
 
 def _concedes(race: RaceView, own: SeatView) -> bool:
