@@ -16,7 +16,7 @@ import { tableOf } from "./table.js";
  * @typedef {{table: Table, dealt: Board}} Known
  */
 
-/** Any Aces go home first. Then the piles of each role are dealt in turn, row by row.
+/** Any Aces go home first. Then the piles of each role are dealt in order, row by row.
  * @param {Game} game @param {Card[]} deck @returns {Known} */
 export function deal(game, deck) {
   const undealt = [...deck];

@@ -9,28 +9,28 @@ import { hasPile, pileOf, pilesOf, STOCK, WASTE } from "./piles.js";
 /** @import { Pile } from "./piles.js" */
 /** @import { Table } from "./table.js" */
 
-/** @type {Record<Pile["takes"], (card: Card, below: Card) => boolean>} */
-const ORDERS = {
-  nothing: () => false,
-  up_in_suit: (card, below) => rank(card) === rank(below) + 1 && card[1] === below[1],
-  down_alternating: (card, below) => rank(card) === rank(below) - 1 && isRed(card) !== isRed(below),
-  down_any_suit: (card, below) => rank(card) === rank(below) - 1,
-};
-
-/** @type {Record<Pile["empty_takes"], (card: Card) => boolean>} */
-const FIRST_CARDS = {
-  nothing: () => false,
-  ace: (card) => rank(card) === ACE,
-  king: (card) => rank(card) === KING,
-  single_card: () => true,
-};
-
 /** Whether a pile takes a face-up card when `top` is its top card, or when it has none.
  * @param {Pile} pile @param {Card} card @param {Card | undefined} top */
-export const takes = (pile, card, top) =>
-  top
-    ? top !== HIDDEN && ORDERS[pile.takes](card, top)
-    : FIRST_CARDS[pile.empty_takes](card) && (!pile.suit || pile.suit === card[1]);
+export function takes(pile, card, top) {
+  if (top === HIDDEN || (pile.suit && pile.suit !== card[1])) return false;
+  if (!top) return starts(pile, card);
+  switch (pile.takes) {
+    case "nothing":
+      return false;
+    case "up_in_suit":
+      return card[1] === top[1] && rank(card) === rank(top) + 1;
+    case "down_alternating":
+      return isRed(card) !== isRed(top) && rank(card) === rank(top) - 1;
+    case "down_any_suit":
+      return rank(card) === rank(top) - 1;
+  }
+}
+
+/** @param {Pile} pile @param {Card} card */
+const starts = ({ empty_takes }, card) =>
+  empty_takes === "single_card" ||
+  (empty_takes === "king" && rank(card) === KING) ||
+  (empty_takes === "ace" && rank(card) === ACE);
 
 /** The first foundation that takes the card. @param {Table} table @param {Card} card */
 export const foundationFor = ({ game, piles }, card) =>

@@ -67,9 +67,10 @@ function expand(sent) {
 /** @param {Game} game @param {string} name */
 export const pileOf = (game, name) => cachedPiles(game).byName[name];
 
-/** Every pile, or those of one role. @param {Game} game @param {Role} [role] */
+/** Every pile, or those of one role. @param {Game} game @param {Role} [role]
+ * @returns {readonly Pile[]} */
 export const pilesOf = (game, role) =>
-  cachedPiles(game).all.filter((pile) => !role || pile.role === role);
+  role ? cachedPiles(game).all.filter((pile) => pile.role === role) : cachedPiles(game).all;
 
 /** @param {Game} game @param {Role} [role] */
 export const namesOf = (game, role) => pilesOf(game, role).map(({ name }) => name);

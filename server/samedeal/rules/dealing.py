@@ -49,7 +49,7 @@ def deck_text(deck: Deck) -> tuple[str, ...]:
 
 
 def deal(game: Game, deck: Deck) -> Table:
-    """Any Aces go home first. Then each spec's piles are dealt in turn, row by row."""
+    """Any Aces go home first. Then each spec's piles are dealt in order, row by row."""
     undealt = list(deck)
     dealt = {name: game.pile[name].empty_takes for name in game.aces_home}
     for (ace,) in dealt.values():

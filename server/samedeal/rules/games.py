@@ -16,6 +16,8 @@ class Game:
     """A game's names, its `spec`, and what follows from the spec.
 
     `piles` names every pile in the order in which boards list them, and `pile[name]` describes one.
+    `cards` is the size of the deck, and `aces_home` names the foundations that are dealt an Ace.
+    `stock_passes` is 0 without a stock, and None for any number.
     """
 
     id: str

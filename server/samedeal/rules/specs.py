@@ -13,7 +13,7 @@ Order: TypeAlias = Literal["nothing", "up_in_suit", "down_alternating", "down_an
 
 
 class PileSpec(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """`count` piles that play alike. Foundations are for clubs, diamonds, hearts, spades in turn.
+    """`count` piles that play alike. Foundations are for clubs, diamonds, hearts, spades in order.
 
     `deal` spells each pile from the bottom: `d` is a card dealt face down, `u` one dealt face up.
     A single spelling is for all the piles. `aces` starts each foundation with its Ace, and `rest`

@@ -1,4 +1,4 @@
-"""The moves that a search must try. Whatever is left out cannot turn a loss into a win.
+"""The moves that a search must try. Those that are left out are never needed for a win.
 
 docs/solver.md gives the reason for each shortcut, and the tests hold them to exhaustive search.
 """
@@ -140,9 +140,8 @@ class Branching:
         length = self._run_length(column)
         runs = [(column[-length:], b"")] if length else []
         for count in range(1, length):
-            runs.append(
-                (column[-count:], SINGLE[column[-count - 1]] if self._parents_alike else b"")
-            )
+            freed = SINGLE[column[-count - 1]] if self._parents_alike else b""
+            runs.append((column[-count:], freed))
         return runs
 
     def _base(self, column: bytes) -> bytes:

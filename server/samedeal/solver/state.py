@@ -57,24 +57,25 @@ def step(state: State, source: int, cards: bytes, target: int) -> State:
     """The state after `cards` have moved, which must be legal."""
     columns, home, reserve = state.columns.copy(), state.home, state.reserve
     talon, drawn, redeals = state.talon, state.drawn, state.redeals
+    card = cards[0]
     if source >= 0:
         left = columns[source][: -len(cards)]
         if left and left[-1] >= FACE_DOWN:
             left = left[:-1] + SINGLE[FACE_UP[left[-1]]]
         columns[source] = left
     elif source == IN_TALON:
-        index = talon.find(cards, drawn and drawn - 1)
+        # A card below the waste's top one shows again only in the next pass.
+        index = talon.find(cards, drawn - 1 if drawn else 0)
         if index < 0:
             index, redeals = talon.index(cards), redeals + 1
         talon, drawn = talon[:index] + talon[index + 1 :], index
     elif source == IN_RESERVE:
         reserve = reserve[:-1]
     else:
-        home = _with_height(home, cards[0], RANK[cards[0]], RANK[cards[0]] - 1)
+        home = _with_height(home, card, RANK[card], RANK[card] - 1)
     if target >= 0:
         columns[target] += cards
     else:
-        card = cards[0]
         home = _with_height(home, card, RANK[card] - 1, RANK[card])
     path = state.path, source, cards, target
     return State(columns, home, reserve, talon, drawn, redeals, path)
