@@ -10,7 +10,7 @@ from redis import Redis
 from samedeal.hosting.private_redis import private_url
 from samedeal.infra.keys import RaceKeys
 from samedeal_client import Refused, Unreachable
-from samedeal_client import client as client_module
+from samedeal_client import channel as channel_module
 from samedeal_client.sockets import open_socket
 from tests.support.servers import Server
 
@@ -24,7 +24,7 @@ class Cable:
         self.pings_first = 0
         self.flowing = asyncio.Event()
         self.flowing.set()
-        monkeypatch.setattr(client_module, "open_socket", self._open)
+        monkeypatch.setattr(channel_module, "open_socket", self._open)
 
     @asynccontextmanager
     async def _open(self, *arguments):

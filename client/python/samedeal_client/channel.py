@@ -2,16 +2,17 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from typing import TypeAlias
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from typing import Self, TypeAlias
 
 from samedeal.protocol.to_client import Rejected, ServerMessage, Snapshot
 from samedeal_client.backoff import Backoff
 from samedeal_client.errors import ClientError, Unreachable
-from samedeal_client.sockets import Socket
+from samedeal_client.http import Http
+from samedeal_client.sockets import Socket, open_socket
 from samedeal_client.state import RaceState
 
-OpenSocket: TypeAlias = Callable[[], AbstractAsyncContextManager[Socket]]
 Listener: TypeAlias = Callable[[ServerMessage], object]
 
 
@@ -20,20 +21,20 @@ class Channel:
 
     state: RaceState
 
-    def __init__(self, open_socket: OpenSocket, patience_s: float) -> None:
+    def __init__(self, http: Http, race_id: str) -> None:
         self.socket: Socket | None = None
-        self.patience_s = patience_s
-        self._open_socket = open_socket
+        self.patience_s = http.patience_s
+        self._connect = partial(open_socket, http, race_id)
         self._listeners: list[Listener] = []
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
 
     @asynccontextmanager
-    async def opened(self) -> AsyncIterator[None]:
+    async def opened(self) -> AsyncIterator[Self]:
         reader = asyncio.create_task(self._read())
         try:
             await self.until(lambda: hasattr(self, "state"))
-            yield
+            yield self
         finally:
             reader.cancel()
             self._fail(ClientError("This race's connection was closed with its `async with`."))
@@ -60,7 +61,7 @@ class Channel:
         try:
             while True:
                 try:
-                    async with self._open_socket() as socket:
+                    async with self._connect() as socket:
                         await self._read_socket(socket)
                 except Unreachable as failure:
                     if self.socket:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from typing import Any, Self
 
 from msgspec import Struct
@@ -16,7 +15,6 @@ from samedeal_client.channel import Channel
 from samedeal_client.errors import ClientError
 from samedeal_client.http import Http
 from samedeal_client.racing import Racer, Watcher
-from samedeal_client.sockets import open_socket
 
 _LEAVE_QUEUE_WITHIN_S = 2
 
@@ -83,7 +81,7 @@ class Client:
     async def join(self, race: str) -> AsyncIterator[Racer]:
         """Take a seat, or return to this player's. The seat stays taken after the block."""
         await self._as_player("POST", f"{_path(race)}/join")
-        async with (channel := self._channel(race)).opened():
+        async with Channel(self._http, race_id(race)).opened() as channel:
             yield Racer(channel)
 
     async def leave(self, race: str) -> None:
@@ -98,9 +96,8 @@ class Client:
                 pass
         except asyncio.CancelledError:
             with suppress(ClientError, TimeoutError):
-                await asyncio.wait_for(
-                    self._http.request("DELETE", "/queue"), _LEAVE_QUEUE_WITHIN_S
-                )
+                async with asyncio.timeout(_LEAVE_QUEUE_WITHIN_S):
+                    await self._http.request("DELETE", "/queue")
             raise
         async with self.join(self._http.decode(body, _Match).race) as racer:
             yield racer
@@ -109,7 +106,7 @@ class Client:
     async def watch(self, race: str) -> AsyncIterator[Watcher]:
         """Follow a race without taking a seat."""
         await self.race(race)
-        async with (channel := self._channel(race)).opened():
+        async with Channel(self._http, race_id(race)).opened() as channel:
             yield Watcher(channel)
 
     async def race(self, race: str) -> RaceView:
@@ -133,9 +130,6 @@ class Client:
                 player = await self._http.request("POST", "/players", self._new_player)
                 self._http.token = self._http.decode(player, Credentials).token
         return await self._http.request(method, path, body, once=once)
-
-    def _channel(self, race: str) -> Channel:
-        return Channel(partial(open_socket, self._http, race_id(race)), self._http.patience_s)
 
 
 def _path(race: str) -> str:

@@ -57,7 +57,7 @@ class RaceState:
             case wire.Cancelled():
                 self._change(status="cancelled", cancelled_by=message.seat)
             case _:
-                self._noted(message)
+                self._detail_changed(message)
         for number, place in (getattr(message, "places", None) or {}).items():
             self._change_seat(number, place=place)
 
@@ -108,7 +108,7 @@ class RaceState:
             self._lay_out(number, board, self.tables[number].redeals)
             self._change_seat(number, board=board, undoable=0)
 
-    def _noted(self, message: wire.ServerMessage) -> None:
+    def _detail_changed(self, message: wire.ServerMessage) -> None:
         match message:
             case wire.Hinted():
                 self._change_seat(message.seat, hinted=True)
