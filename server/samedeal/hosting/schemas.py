@@ -74,6 +74,10 @@ def _is_required(body: Any) -> bool:
     return False
 
 
+def _alternatives(kind: Any) -> tuple[Any, ...]:
+    return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+
+
 class _OpenApi:
     def __init__(self) -> None:
         self._slots: list[tuple[Any, dict[str, Any]]] = []
@@ -131,29 +135,24 @@ class _OpenApi:
         ]
 
     def _responses(self, endpoint: Endpoint) -> dict[str, Any]:
-        answer = endpoint.gives or endpoint.hints["return"]
-        choices = get_args(answer) if get_origin(answer) in (Union, UnionType) else (answer,)
+        choices = _alternatives(endpoint.gives or endpoint.hints["return"])
         responses: dict[str, Any] = {}
-        if bodies := tuple(each for each in choices if each not in (NoneType, Response)):
-            responses[str(endpoint.status)] = {
-                "description": "Done",
-                **self._content(reduce(or_, bodies)),
-            }
-            if endpoint.merges:
-                added = [
-                    s.hints["return"] for s in EXTENSIONS.of(Section) if s.path == endpoint.merges
-                ]
-                content = responses[str(endpoint.status)]["content"]["application/json"]
-                content["schema"] = {"allOf": [content["schema"], *map(self._schema, added)]}
+        if bodies := [each for each in choices if each not in (NoneType, Response)]:
+            added = [s.hints["return"] for s in EXTENSIONS.of(Section) if s.path == endpoint.merges]
+            content = self._content(reduce(or_, bodies), *added)
+            responses[str(endpoint.status)] = {"description": "Done", **content}
         elif Response in choices:
             responses[str(endpoint.status)] = {"description": "Done"}
         if NoneType in choices:
             responses["204"] = {"description": "Nothing to say"}
         return responses | {"default": {"description": "Refused", **self._content(ErrorAnswer)}}
 
-    def _content(self, kind: Any) -> dict[str, Any]:
-        choices = get_args(kind) if get_origin(kind) in (Union, UnionType) else ()
-        schema = {"anyOf": list(map(self._schema, choices))} if choices else self._schema(kind)
+    def _content(self, kind: Any, *added: Any) -> dict[str, Any]:
+        """A body of this type, which also has the fields of the `added` types."""
+        choices = list(map(self._schema, _alternatives(kind)))
+        schema = {"anyOf": choices} if len(choices) > 1 else choices[0]
+        if added:
+            schema = {"allOf": [schema, *map(self._schema, added)]}
         return {"content": {"application/json": {"schema": schema}}}
 
     def _schema(self, kind: Any) -> dict[str, Any]:
