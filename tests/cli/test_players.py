@@ -2,6 +2,7 @@ import json
 
 from samedeal.cli.players import players
 from tests.support.commands import succeed
+from tests.support.servers import samedeal
 
 
 async def test_bots_that_an_earlier_release_stored_are_listed_only_when_searched_for(store, redis):
@@ -15,3 +16,11 @@ async def test_bots_that_an_earlier_release_stored_are_listed_only_when_searched
     assert found() == [each.id for each in others]
     assert found("cog") == found(old_bot.id) == [old_bot.id]
     assert await store.players.names([old_bot.id]) == {old_bot.id: "Casual Cog"}
+
+
+async def test_a_name_is_spelled_out_on_a_terminal_that_cannot_show_it(store, redis):
+    zoe = await store.players.add("Zoë")
+
+    listed = samedeal("players", "find", "--redis-url", redis.url, PYTHONIOENCODING="ascii")
+
+    assert listed.stdout == f"{zoe.id}  active  Zo\\xeb\n"

@@ -90,8 +90,8 @@ async def test_each_kind_of_newer_log_is_named_and_kept(node):
         for step in (node.hub.race, node.recorder.record):
             with pytest.raises(NeedsNewerVersion, match=unknown):
                 await step(keys.id)
-    assert await damaged_races(node.store, lambda *_: None) == []
-    await repair_indexes(node.store, lambda *_: None)
+    assert await damaged_races(node.store) == []
+    await repair_indexes(node.store)
     report = await rebuild_results(node.store, EXTENSIONS)
 
     assert (report.counted, report.invalid) == (1, {})

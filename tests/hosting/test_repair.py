@@ -42,7 +42,7 @@ async def damaged_race(folder, torn_commands, torn_in):
         await play(store, keys, race, "stop", player="b")
     await apply_torn_write(folder)
     async with unguarded_store(folder) as store:
-        if not await damaged_races(store, print):
+        if not await damaged_races(store):
             pytest.skip("This Redis does not apply a torn write.")
     return keys, race.events
 

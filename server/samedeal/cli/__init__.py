@@ -46,7 +46,7 @@ def main() -> None:
         say(f"samedeal: {asked[0]} needs Linux or macOS. On Windows, run it in WSL.")
         sys.exit(COULD_NOT_RUN)
     for name in asked or available:
-        module = name.replace("-", "_") + "_" * iskeyword(name)
+        module = f"{name}_" if iskeyword(name) else name
         command = getattr(import_module(f"{__name__}.{module}"), module)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)

@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 import typer
-from msgspec import Struct
 
-from samedeal.cli.console import COULD_NOT_RUN, NO, JsonOption, print_json
-from samedeal.cli.progress import progress_bars
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
-from samedeal.cli.verdicts import fault_text, show
+from samedeal.cli.console import COULD_NOT_RUN, NO, JsonOption, output
+from samedeal.cli.storage import store_command
+from samedeal.cli.verdicts import fault_text
+from samedeal.hosting.progress import with_progress
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
@@ -20,40 +19,24 @@ from samedeal.records.judging import judge
 from samedeal.records.record import players_in
 
 
-class Audit(Struct):
-    """`faults` has the first fault of each race that has one, by the race's id."""
-
-    races: int
-    faults: dict[str, Fault]
-
-
-def audit(
-    data_dir: DataDirOption = None, redis_url: RedisUrlOption = None, as_json: JsonOption = False
-) -> None:
+@store_command(writes=False)
+async def audit(store: Store, as_json: JsonOption = False) -> None:
     """Verify every stored race again. It may run beside live servers."""
-    found = with_store(data_dir, redis_url, _audit, replicas=0)
-    codes = [fault.code for fault in found.faults.values()]
+    race_ids = sorted({race_id async for race_id in store.logs.race_ids()})
+    faults = {
+        race_id: fault
+        for race_id in with_progress("Verifying", race_ids)
+        if (fault := await _first_fault(store, race_id))
+    }
+    codes = [fault.code for fault in faults.values()]
     newer = codes.count("unknown_version")
-    if as_json:
-        print_json(found)
-    else:
-        show(f"Race {race}: {fault_text(fault, 'Event')}" for race, fault in found.faults.items())
-        if "damaged" in codes:
-            show(["To mend a damaged log, run samedeal repair."])
-        show([f"Races checked: {found.races - newer:,}. Not valid: {len(codes) - newer:,}."])
+    lines = [f"Race {race_id}: {fault_text(fault, 'Event')}" for race_id, fault in faults.items()]
+    if "damaged" in codes:
+        lines.append("To mend a damaged log, run samedeal repair.")
+    lines.append(f"Races checked: {len(race_ids) - newer:,}. Not valid: {len(codes) - newer:,}.")
+    output(as_json, {"races": len(race_ids), "faults": faults}, lines)
     if codes:
         raise typer.Exit(NO if len(codes) > newer else COULD_NOT_RUN)
-
-
-async def _audit(store: Store) -> Audit:
-    race_ids = sorted({race_id async for race_id in store.logs.race_ids()})
-    faults = {}
-    with progress_bars() as progress:
-        for done, race_id in enumerate(race_ids, 1):
-            if fault := await _first_fault(store, race_id):
-                faults[race_id] = fault
-            progress("Verifying", done, len(race_ids))
-    return Audit(len(race_ids), faults)
 
 
 async def _first_fault(store: Store, race_id: str) -> Fault | None:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from samedeal.cli.console import fail, printable, say
+from samedeal.cli.console import fail, say, show
 from samedeal.features.bots.bot import Bot
 from samedeal.features.bots.levels import LEVELS, Level
 from samedeal.features.bots.planning import plan
@@ -42,15 +42,14 @@ def bot(
         fail(str(error))
     except (KeyboardInterrupt, asyncio.CancelledError):
         raise typer.Exit(_INTERRUPTED) from None
-    for standing in standings:
-        print(standing_text(standing))
+    show(map(standing_text, standings))
 
 
 def standing_text(standing: Standing) -> str:
     minutes, seconds = divmod(standing.time_ms // 1000, 60)
     ending = "won in" if standing.status == "won" else f"{standing.home} home after"
     result = f"{ending} {minutes}:{seconds:02}, {standing.score} points"
-    return f"{standing.place}. {printable(standing.name)}: {result}"
+    return f"{standing.place}. {standing.name}: {result}"
 
 
 async def _race(client: Client, link: str, level: Level) -> list[Standing]:

@@ -2,6 +2,7 @@
 
 import sys
 import unicodedata
+from collections.abc import Iterable
 from typing import Annotated, NoReturn, TypeAlias
 
 import typer
@@ -34,6 +35,22 @@ def fail(message: str) -> NoReturn:
 
 def print_json(value: object) -> None:
     sys.stdout.buffer.write(json.encode(value) + b"\n")
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print safely: a name may hold any character, and a terminal may know only ASCII."""
+    encoding = sys.stdout.encoding
+    for line in lines:
+        print(printable(line).rstrip().encode(encoding, "backslashreplace").decode(encoding))
+    sys.stdout.flush()
+
+
+def output(as_json: bool, value: object, lines: Iterable[str]) -> None:
+    """A command's answer: the value for a program, or the lines for a person."""
+    if as_json:
+        print_json(value)
+    else:
+        show(lines)
 
 
 def printable(text: str) -> str:

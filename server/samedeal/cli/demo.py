@@ -14,7 +14,7 @@ import typer
 from msgspec.structs import replace
 
 from samedeal.cli.bot import standing_text
-from samedeal.cli.console import GameOption, chosen_game, say
+from samedeal.cli.console import GameOption, chosen_game, say, show
 from samedeal.cli.serve import open_port
 from samedeal.cli.storage import redis_at
 from samedeal.features.bots.levels import LEVELS
@@ -77,7 +77,7 @@ async def _run_races(url: str, game: str, browse: bool) -> None:
                 # It polls, because a socket would be counted as a spectator.
                 while not (race := await client.race(race.id)).standings:  # noqa: ASYNC110
                     await asyncio.sleep(2)
-                print("\n".join(map(standing_text, race.standings)), flush=True)
+                show(map(standing_text, race.standings))
                 await asyncio.sleep(_INTERVAL_S)
                 race = await client.rematch(race.id)
     except ClientError as error:

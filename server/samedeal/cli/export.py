@@ -5,13 +5,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Annotated
 
 import typer
 
 from samedeal.cli.console import fail, say
-from samedeal.cli.progress import progress_bars
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
 from samedeal.hosting.backup.export import write_backup
 from samedeal.hosting.backup.file import BackupProblem
@@ -29,9 +29,7 @@ def export(
     """Back up a whole installation, secrets included. It may run beside live servers."""
     try:
         with _standard_output() if file == "-" else _private_file(Path(file), force) as output:
-            races, damaged = with_store(
-                data_dir, redis_url, lambda store: _export(store, output), replicas=0
-            )
+            races, damaged = with_store(data_dir, redis_url, partial(_export, output), replicas=0)
     except BackupProblem as problem:
         fail(str(problem))
     except OSError as error:
@@ -43,13 +41,11 @@ def export(
         )
 
 
-async def _export(store: Store, output: IO[bytes]) -> tuple[int, list[str]]:
+async def _export(output: IO[bytes], store: Store) -> tuple[int, list[str]]:
     """Returns the number of races, and the ids of the damaged ones."""
     if await is_unfinished(store.database):
         raise BackupProblem("An import into this Redis has not finished, so it is not whole.")
-    with progress_bars() as progress:
-        races = await write_backup(store, output, progress)
-        return races, await damaged_races(store, progress)
+    return await write_backup(store, output), await damaged_races(store)
 
 
 @contextmanager

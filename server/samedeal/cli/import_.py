@@ -4,8 +4,8 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Annotated
@@ -13,13 +13,11 @@ from typing import IO, Annotated
 import typer
 
 from samedeal.cli.console import NO, fail, say
-from samedeal.cli.progress import progress_bars
+from samedeal.cli.rebuild import rebuild_with_progress
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
-from samedeal.features.registry import EXTENSIONS
-from samedeal.features.results.rebuild import rebuild_results
-from samedeal.hosting.backup.export import Progress
 from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
 from samedeal.hosting.backup.restore import claim_empty_redis, restore
+from samedeal.hosting.progress import progress_bar
 from samedeal.live.store import Store
 from samedeal.race.versions import NeedsNewerVersion
 
@@ -33,9 +31,8 @@ def import_(
     """Restore a backup into an empty Redis or a new data folder, with no server running on it."""
     try:
         with _rereadable(file) as backup:
-            with progress_bars() as progress:
-                for _ in _parts(backup, "Checking", progress):
-                    pass
+            for _ in _parts(backup, "Checking"):
+                pass
             races, invalid = with_store(
                 data_dir, redis_url, partial(_import, backup), replicas=replicas, create=True
             )
@@ -53,20 +50,21 @@ def import_(
 
 async def _import(backup: IO[bytes], store: Store) -> tuple[int, dict[str, str]]:
     async with claim_empty_redis(store.database):
-        with progress_bars() as progress:
-            races = await restore(store, _parts(backup, "Importing", progress))
-            report = await rebuild_results(store, EXTENSIONS, partial(progress, "Rebuilding"))
+        with closing(_parts(backup, "Importing")) as parts:
+            races = await restore(store, parts)
+        report = await rebuild_with_progress(store)
         # Only a release that knows a race can restore its deadline and its place in the outbox.
         if report.newer:
             raise NeedsNewerVersion(min(report.newer.values()))
     return races, report.invalid
 
 
-def _parts(backup: IO[bytes], stage: str, progress: Progress) -> Iterator[Part]:
+def _parts(backup: IO[bytes], stage: str) -> Generator[Part]:
     size = backup.seek(0, os.SEEK_END)
-    for part in read_parts(backup):
-        progress(stage, backup.tell(), size)
-        yield part
+    with progress_bar(stage) as advance:
+        for part in read_parts(backup):
+            advance(backup.tell(), size)
+            yield part
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from samedeal.cli.console import GameOption, JsonOption, chosen_game, fail, print_json, say
-from samedeal.cli.progress import progress_bars
+from samedeal.cli.console import GameOption, JsonOption, chosen_game, fail, output, say
 from samedeal.cli.solve import checked_timeout, timer
+from samedeal.hosting.progress import progress_bar
 from samedeal.rules.dealing import deal_seed
 from samedeal.rules.games import GAMES, Game
 from samedeal.solver.odds import CONFIDENCE, Odds, odds_of
@@ -42,10 +42,7 @@ def odds(
     if not verdicts:
         fail("Stopped before any deal was solved.")
     measured = odds_of(chosen.id, verdicts)
-    if as_json:
-        print_json(measured)
-    else:
-        print(_report(chosen, measured))
+    output(as_json, measured, _report(chosen, measured))
 
 
 def _solve_all(game: Game, deals: int, timeout: float, processes: int) -> list[Verdict]:
@@ -55,12 +52,12 @@ def _solve_all(game: Game, deals: int, timeout: float, processes: int) -> list[V
     try:
         with (
             multiprocessing.get_context("spawn").Pool(processes, ignoring_ctrl_c) as pool,
-            progress_bars(transient=True) as progress,
+            progress_bar(game.name, transient=True) as advance,
         ):
-            progress(game.name, 0, deals)
+            advance(0, deals)
             for verdict in pool.imap(partial(_verdict, game.id, timeout), range(1, deals + 1)):
                 verdicts.append(verdict)
-                progress(game.name, len(verdicts), deals)
+                advance(len(verdicts), deals)
     except KeyboardInterrupt:
         say(f"Stopped after {len(verdicts):,} of {deals:,} deals.")
     return verdicts
@@ -77,12 +74,11 @@ def _cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def _report(game: Game, measured: Odds) -> str:
+def _report(game: Game, measured: Odds) -> list[str]:
     low, high = measured.interval
     tally = {"winnable": measured.winnable, "lost": measured.lost, "unknown": measured.unknown}
-    lines = [
+    return [
         f"{game.name}, with every card known: {low:.1%} to {high:.1%} of shuffles can be won "
         f"({CONFIDENCE:.0%} confidence).",
         *(f"{name:>10} {count:>9,} {count / measured.deals:7.1%}" for name, count in tally.items()),
     ]
-    return "\n".join(lines)

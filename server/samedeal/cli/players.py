@@ -1,14 +1,11 @@
 """`samedeal players`"""
 
-from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Annotated, TypeAlias
 
 import typer
-from msgspec import Struct
 
-from samedeal.cli.console import NO, JsonOption, fail, print_json, printable, say
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
+from samedeal.cli.console import NO, JsonOption, fail, output, say, show
+from samedeal.cli.storage import store_command
 from samedeal.features.bots.seating import is_bot_name
 from samedeal.live.store import Store
 from samedeal.protocol.api import Player
@@ -22,45 +19,30 @@ IdArgument: TypeAlias = Annotated[
 players = typer.Typer(no_args_is_help=True, help="Find, rename, ban and erase players.")
 
 
-class Found(Struct):
-    id: str
-    name: str
-    banned: bool
-
-
 @players.command()
-def find(
+@store_command(writes=False)
+async def find(
+    store: Store,
     text: Annotated[str, typer.Argument(help="An id, or part of a name.")] = "",
-    data_dir: DataDirOption = None,
-    redis_url: RedisUrlOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List players, whatever the case, accents or invisible characters of their names."""
-
-    async def job(store: Store) -> list[Found]:
-        wanted = plain_name(text)
-        names = {
-            player_id: name
-            async for player_id, name in store.players.everyone()
-            if player_id == text or wanted in plain_name(name)
-        }
-        if not text:
-            await _leave_out_server_bots(store, names)
-        banned = await store.players.barred(names) if names else set()
-        return [
-            Found(each, names[each], each in banned)
-            for each in sorted(names, key=names.__getitem__)
-        ]
-
-    found = with_store(data_dir, redis_url, job, replicas=0)
-    if as_json:
-        print_json({"players": found})
-    elif found:
-        for each in found:
-            print(each.id, "banned" if each.banned else "active", printable(each.name), sep="  ")
-    else:
-        say("No player matches.")
+    wanted = plain_name(text)
+    names = {
+        player_id: name
+        async for player_id, name in store.players.everyone()
+        if player_id == text or wanted in plain_name(name)
+    }
+    if not text:
+        await _leave_out_server_bots(store, names)
+    banned = await store.players.barred(names) if names else set()
+    ids = sorted(names, key=names.__getitem__)
+    found = [{"id": each, "name": names[each], "banned": each in banned} for each in ids]
+    lines = (f"{each}  {'banned' if each in banned else 'active'}  {names[each]}" for each in ids)
+    output(as_json, {"players": found}, lines)
     if not found:
+        if not as_json:
+            say("No player matches.")
         raise typer.Exit(NO)
 
 
@@ -72,86 +54,54 @@ async def _leave_out_server_bots(store: Store, names: dict[str, str]) -> None:
 
 
 @players.command()
-def rename(
-    player: IdArgument,
-    name: str,
-    data_dir: DataDirOption = None,
-    redis_url: RedisUrlOption = None,
-    replicas: ReplicasOption = None,
-) -> None:
+@store_command(writes=True)
+async def rename(store: Store, player: IdArgument, name: str) -> None:
     """Give a player another name, in past races too."""
-
-    async def change(store: Store, found: Player) -> str:
-        await store.players.rename(found.id, checked_name(name))
-        return f"is now called {checked_name(name)}"
-
-    _change(player, data_dir, redis_url, replicas, change)
+    found = await _chosen_player(store, player)
+    await store.players.rename(found.id, checked_name(name))
+    _report(found, f"is now called {checked_name(name)}")
 
 
 @players.command()
-def ban(
-    player: IdArgument,
-    data_dir: DataDirOption = None,
-    redis_url: RedisUrlOption = None,
-    replicas: ReplicasOption = None,
-) -> None:
+@store_command(writes=True)
+async def ban(store: Store, player: IdArgument) -> None:
     """Refuse a player's tokens, and take them off the boards."""
-
-    async def change(store: Store, found: Player) -> str:
-        await store.players.set_banned(found.id, True)
-        return "is banned"
-
-    _change(player, data_dir, redis_url, replicas, change)
+    found = await _chosen_player(store, player)
+    await store.players.set_banned(found.id, True)
+    _report(found, "is banned")
 
 
 @players.command()
-def unban(
-    player: IdArgument,
-    data_dir: DataDirOption = None,
-    redis_url: RedisUrlOption = None,
-    replicas: ReplicasOption = None,
-) -> None:
+@store_command(writes=True)
+async def unban(store: Store, player: IdArgument) -> None:
     """Lift a ban. The player has all their ratings back."""
-
-    async def change(store: Store, found: Player) -> str:
-        await store.players.set_banned(found.id, False)
-        return "is not banned"
-
-    _change(player, data_dir, redis_url, replicas, change)
+    found = await _chosen_player(store, player)
+    await store.players.set_banned(found.id, False)
+    _report(found, "is not banned")
 
 
 @players.command()
-def erase(
+@store_command(writes=True)
+async def erase(
+    store: Store,
     player: IdArgument,
     yes: Annotated[bool, typer.Option("--yes", help="Confirm: this cannot be undone.")] = False,
-    data_dir: DataDirOption = None,
-    redis_url: RedisUrlOption = None,
-    replicas: ReplicasOption = None,
 ) -> None:
     """Erase a player's name and tokens for good. Their races stay, and still verify."""
-
-    async def change(store: Store, found: Player) -> str:
-        if not yes:
-            fail(f"Erasing {found.name} ({found.id}) cannot be undone. Add --yes to go ahead.")
-        await store.players.erase(found.id)
-        return "has been erased"
-
-    _change(player, data_dir, redis_url, replicas, change)
+    found = await _chosen_player(store, player)
+    if not yes:
+        fail(f"Erasing {found.name} ({found.id}) cannot be undone. Add --yes to go ahead.")
+    await store.players.erase(found.id)
+    _report(found, "has been erased")
 
 
-def _change(
-    player: str,
-    data_dir: Path | None,
-    redis_url: str | None,
-    replicas: int | None,
-    change: Callable[[Store, Player], Awaitable[str]],
-) -> None:
-    player_id = player.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
+async def _chosen_player(store: Store, id_or_address: str) -> Player:
+    player_id = id_or_address.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
+    found = await store.players.find(player_id, even_banned=True)
+    if found is None:
+        raise Refusal.of("no_such_player_id")
+    return found
 
-    async def job(store: Store) -> str:
-        found = await store.players.find(player_id, even_banned=True)
-        if found is None:
-            raise Refusal.of("no_such_player_id")
-        return f"{found.name} ({found.id}) {await change(store, found)}."
 
-    print(printable(with_store(data_dir, redis_url, job, replicas=replicas)))
+def _report(player: Player, outcome: str) -> None:
+    show([f"{player.name} ({player.id}) {outcome}."])

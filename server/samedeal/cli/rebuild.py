@@ -1,24 +1,19 @@
 """`samedeal rebuild`"""
 
-from functools import partial
-
 import typer
 
 from samedeal.cli.console import NO, say
-from samedeal.cli.progress import progress_bars
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
+from samedeal.cli.storage import store_command
 from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.rebuild import RebuildReport, rebuild_results
+from samedeal.hosting.progress import progress_bar
 from samedeal.live.store import Store
 
 
-def rebuild(
-    data_dir: DataDirOption = None,
-    redis_url: RedisUrlOption = None,
-    replicas: ReplicasOption = None,
-) -> None:
+@store_command(writes=True)
+async def rebuild(store: Store) -> None:
     """Derive ratings, boards and histories anew from the logs. It may run beside live servers."""
-    report = with_store(data_dir, redis_url, _rebuild, replicas=replicas)
+    report = await rebuild_with_progress(store)
     for race_id, reason in report.invalid.items():
         say(f"Race {race_id} does not count. {reason}")
     for race_id, unknown in report.newer.items():
@@ -29,6 +24,6 @@ def rebuild(
         raise typer.Exit(NO)
 
 
-async def _rebuild(store: Store) -> RebuildReport:
-    with progress_bars() as progress:
-        return await rebuild_results(store, EXTENSIONS, partial(progress, "Rebuilding"))
+async def rebuild_with_progress(store: Store) -> RebuildReport:
+    with progress_bar("Rebuilding") as advance:
+        return await rebuild_results(store, EXTENSIONS, advance)

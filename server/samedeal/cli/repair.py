@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samedeal.cli.console import NO, fail, say
-from samedeal.cli.progress import progress_bars
+from samedeal.cli.rebuild import rebuild_with_progress
 from samedeal.cli.storage import (
     DataDirOption,
     RedisUrlOption,
@@ -16,16 +16,8 @@ from samedeal.cli.storage import (
     with_store,
 )
 from samedeal.features.records.signing_keys import SigningKeys
-from samedeal.features.registry import EXTENSIONS
-from samedeal.features.results.rebuild import rebuild_results
 from samedeal.hosting import aof
-from samedeal.hosting.repair import (
-    Repair,
-    damaged_races,
-    entries_written,
-    repair_indexes,
-    repair_log,
-)
+from samedeal.hosting.repair import damaged_races, entries_written, repair_indexes, repair_log
 from samedeal.live.store import Store
 from samedeal.race.versions import NeedsNewerVersion
 
@@ -64,8 +56,7 @@ def repair(
 
 async def _repair(aof_dir: Path | None, store: Store) -> tuple[int, dict[str, str]]:
     """Returns how many races were repaired, and what is wrong with those that were not."""
-    with progress_bars() as progress:
-        damaged = await damaged_races(store, progress)
+    damaged = await damaged_races(store)
     try:
         written = entries_written(aof_dir, damaged) if aof_dir else {}
     except OSError as error:
@@ -74,21 +65,13 @@ async def _repair(aof_dir: Path | None, store: Store) -> tuple[int, dict[str, st
     for race_id in damaged:
         try:
             if done := await repair_log(store, race_id, written.get(race_id, ())):
-                print(_describe(race_id, done), flush=True)
+                print(f"Race {race_id} is repaired. {done}", flush=True)
             else:
                 failed[race_id] = _BEYOND_REPAIR
         except NeedsNewerVersion as newer:
             failed[race_id] = newer.message
     await SigningKeys(store.database).forget_unused_keys()
-    with progress_bars() as progress:
-        await repair_indexes(store, progress)
-        # A torn write can also have counted a result twice, which no checksum shows.
-        report = await rebuild_results(store, EXTENSIONS, partial(progress, "Rebuilding"))
+    await repair_indexes(store)
+    # A torn write can also have counted a result twice, which no checksum shows.
+    report = await rebuild_with_progress(store)
     return len(damaged) - len(failed), report.invalid | failed
-
-
-def _describe(race_id: str, done: Repair) -> str:
-    return (
-        f"Race {race_id} is repaired. Events: {done.kept:,}. Restored: {done.restored:,}. "
-        f"Removed, as never acknowledged: {done.removed:,}. The old log is the key {done.copy}."
-    )

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from samedeal.cli.console import NO, JsonOption, print_json
+from samedeal.cli.console import NO, JsonOption, output, print_json, show
 from samedeal.cli.files import FileArgument, read_file, refusals_reported, require_linked_race
-from samedeal.cli.verdicts import clock, race_title, record_report, show
+from samedeal.cli.verdicts import clock, race_title, record_report
 from samedeal.protocol.records import Position
 from samedeal.race.events import Moved, SentHome, Stopped, Undone
 from samedeal.race.state import Race, Seat
@@ -37,10 +37,7 @@ def replay(
         finding = examine(read_json(read_text(read_file(file))))
         require_linked_race(file, finding.race_id)
         if finding.race is None:
-            if as_json:
-                print_json(finding.verdict)
-            else:
-                show(record_report(finding))
+            output(as_json, finding.verdict, record_report(finding))
             raise typer.Exit(NO)
         then = rewind(finding.race, seat, move, at_ms)
     if as_json:

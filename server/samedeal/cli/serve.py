@@ -7,9 +7,8 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from enum import StrEnum
 from ipaddress import ip_address, ip_network
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -23,11 +22,6 @@ from samedeal.live.store import open_store
 from samedeal.web.config import Config
 
 _DEFAULTS = Config(redis_url="")
-
-
-class LogFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def _flag(name: str, text: str, **options: Any) -> Any:
@@ -60,7 +54,9 @@ def serve(
     deal_pool: Annotated[
         int, _flag("deal-pool", "Deals kept ready for each game and grade in use.", min=0)
     ] = _DEFAULTS.deal_pool,
-    log_format: Annotated[LogFormat, _flag("log-format", "How logs are written.")] = LogFormat.TEXT,
+    log_format: Annotated[
+        Literal["text", "json"], _flag("log-format", "How logs are written.")
+    ] = "text",
 ) -> None:
     """Run the server. Without --redis-url it starts and stops a private Redis."""
     public_url, trusted_proxies = _checked_origin(public_url), _checked_proxies(trusted_proxies)
@@ -75,7 +71,7 @@ def serve(
             public_url=public_url,
             lobby_timeout_s=lobby_timeout,
             deal_pool=deal_pool,
-            json_logs=log_format is LogFormat.JSON,
+            json_logs=log_format == "json",
         )
         asyncio.run(_check_redis(config))
         greeting = _greeting(*listener.getsockname()[:2])

@@ -4,6 +4,8 @@ import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial, wraps
+from inspect import Signature, signature
 from pathlib import Path
 from typing import Annotated, TypeAlias, TypeVar
 
@@ -22,6 +24,7 @@ from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
 
 Result = TypeVar("Result")
+_Command: TypeAlias = Callable[..., None]
 
 DataDirOption: TypeAlias = Annotated[
     Path | None,
@@ -102,6 +105,27 @@ def with_store(
             return asyncio.run(run(url))
     except Refusal as refusal:
         fail(refusal.message)
+
+
+def store_command(*, writes: bool) -> Callable[[Callable[..., Awaitable[None]]], _Command]:
+    """Makes a command of a job whose first parameter is the store, and adds the store's options."""
+
+    def decorate(job: Callable[..., Awaitable[None]]) -> _Command:
+        def command(
+            data_dir: DataDirOption = None,
+            redis_url: RedisUrlOption = None,
+            replicas: ReplicasOption = None if writes else 0,
+            **arguments: object,
+        ) -> None:
+            with_store(data_dir, redis_url, partial(job, **arguments), replicas=replicas)
+
+        _store, *own = signature(job).parameters.values()
+        *added, replicas, _arguments = signature(command).parameters.values()
+        # Typer makes a command's options from its signature.
+        vars(command)["__signature__"] = Signature([*own, *added, *([replicas] if writes else [])])
+        return wraps(job)(command)
+
+    return decorate
 
 
 async def _connected_replicas(url: str) -> int:

@@ -1,21 +1,10 @@
 """Verdicts as text for a terminal."""
 
-import sys
-from collections.abc import Iterable
-
-from samedeal.cli.console import printable
 from samedeal.protocol.records import Fault, MovesVerdict
 from samedeal.protocol.views import Standing
 from samedeal.race.state import Race
 from samedeal.records.reading import brief
 from samedeal.records.verifying import Finding
-
-
-def show(lines: Iterable[str]) -> None:
-    """Print safely: a name may hold any character, and a terminal may know only ASCII."""
-    encoding = sys.stdout.encoding
-    for line in lines:
-        print(printable(line).rstrip().encode(encoding, "backslashreplace").decode(encoding))
 
 
 def record_report(finding: Finding, key_demanded: bool = False) -> list[str]:

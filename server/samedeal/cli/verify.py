@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from samedeal.cli.console import NO, DeckOption, JsonOption, SeedOption, print_json
+from samedeal.cli.console import NO, DeckOption, JsonOption, SeedOption, output
 from samedeal.cli.files import FileArgument, read_file, refusals_reported, require_linked_race
-from samedeal.cli.verdicts import moves_report, record_report, show
+from samedeal.cli.verdicts import moves_report, record_report
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import MoveList, MovesVerdict, Verdict
 from samedeal.records.move_lists import score_moves
@@ -46,10 +46,7 @@ def verify(
         else:
             verdict = score_moves(read_as(document, MoveList, "a list of moves"))
             report = moves_report(verdict)
-    if as_json:
-        print_json(verdict)
-    else:
-        show(report)
+    output(as_json, verdict, report)
     if not verdict.valid:
         raise typer.Exit(NO)
 

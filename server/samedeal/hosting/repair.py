@@ -12,7 +12,8 @@ from pathlib import Path
 from msgspec import MsgspecError, Struct
 
 from samedeal.hosting import aof
-from samedeal.hosting.backup.export import Progress
+from samedeal.hosting.batches import stream_pages
+from samedeal.hosting.progress import with_progress
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Script
 from samedeal.live.effects import Effect
@@ -24,7 +25,6 @@ from samedeal.race.versions import NeedsNewerVersion
 from samedeal.records.faults import Impossible
 from samedeal.records.judging import judge
 
-_PAGE = 500
 _REPAIR = Script(__package__, "repair")
 
 
@@ -36,15 +36,21 @@ class Repair(Struct):
     restored: int
     copy: str
 
+    def __str__(self) -> str:
+        return (
+            f"Events: {self.kept:,}. Restored: {self.restored:,}. Removed, as never acknowledged: "
+            f"{self.removed:,}. The old log is the key {self.copy}."
+        )
 
-async def damaged_races(store: Store, progress: Progress) -> list[str]:
+
+async def damaged_races(store: Store) -> list[str]:
     """The races whose log does not match its head."""
-    race_ids, damaged = await _race_ids(store), []
-    for done, race_id in enumerate(race_ids, 1):
-        if await _is_damaged(store, RaceKeys(race_id)):
-            damaged.append(race_id)
-        progress("Checking logs", done, len(race_ids))
-    return damaged
+    race_ids = await _race_ids(store)
+    return [
+        race_id
+        for race_id in with_progress("Checking logs", race_ids)
+        if await _is_damaged(store, RaceKeys(race_id))
+    ]
 
 
 def entries_written(aof_folder: Path, race_ids: Collection[str]) -> dict[str, list[Entry]]:
@@ -82,16 +88,14 @@ async def repair_log(store: Store, race_id: str, written: Sequence[Entry]) -> Re
             return Repair(len(entries), len(removed), len(restored), copy)
 
 
-async def repair_indexes(store: Store, progress: Progress) -> None:
+async def repair_indexes(store: Store) -> None:
     """A write that was torn after its head leaves a sound log with a wrong deadline or listing."""
-    race_ids = await _race_ids(store)
-    for done, keys in enumerate(map(RaceKeys, race_ids), 1):
+    for keys in map(RaceKeys, with_progress("Checking indexes", await _race_ids(store))):
         with suppress(NoSuchRace, NeedsNewerVersion, ValueError):
             tail = await store.logs.catch_up(keys, Head())
             if race := _judged(tail.entries):
                 commands = list(store.logs.effects.index(keys, None, race))
                 await _run(store, keys, bytes(tail.head), commands)
-        progress("Checking indexes", done, len(race_ids))
 
 
 async def _race_ids(store: Store) -> list[str]:
@@ -112,12 +116,8 @@ async def _is_damaged(store: Store, keys: RaceKeys) -> bool:
 
 
 async def _stored_entries(store: Store, keys: RaceKeys) -> list[Entry]:
-    entries: list[Entry] = []
-    after = b"-"
-    while page := await store.database.call("XRANGE", keys.log, after, "+", "COUNT", _PAGE):
-        entries += ((entry_id, fields[1]) for entry_id, fields in page)
-        after = b"(" + entries[-1][0]
-    return entries
+    pages = stream_pages(store.database, keys.log)
+    return [(entry_id, fields[1]) async for page in pages for entry_id, fields in page]
 
 
 def _acknowledged(

@@ -97,7 +97,7 @@ async def test_a_backup_holds_todays_deal_and_not_tomorrows(stocked):
     await stocked.services[DailyDeals].seeds.prepare()
     tomorrows = await DailyStorage(stocked.store.database).reserved_seed(DAY + 1, "munger")
 
-    await write_backup(stocked.store, file := BytesIO(), lambda *_: None)
+    await write_backup(stocked.store, file := BytesIO())
 
     backup = gzip.decompress(file.getvalue())
     assert b64encode(b"first-munger") in backup

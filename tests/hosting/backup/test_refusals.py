@@ -135,4 +135,4 @@ async def test_a_cluster_that_is_moving_a_slot_is_not_exported(cluster):
 
     async with open_store(cluster.url) as store:
         with pytest.raises(BackupProblem, match="moving slots"):
-            await write_backup(store, io.BytesIO(), print)
+            await write_backup(store, io.BytesIO())

@@ -27,7 +27,7 @@ FORMAT_1 = Path(__file__).parent / "format-1.samedeal"
 
 async def backup_of(store):
     file = io.BytesIO()
-    await write_backup(store, file, lambda *_: None)
+    await write_backup(store, file)
     return file
 
 

@@ -7,56 +7,42 @@ nothing in the copy refers to what the copy lacks.
 import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import closing
 from importlib.metadata import version
-from typing import IO, Any, TypeAlias
+from typing import IO
 
 from samedeal.hosting.backup.contents import is_left_out
-from samedeal.hosting.backup.file import (
-    FORMAT,
-    BackupProblem,
-    Header,
-    Item,
-    Part,
-    Writer,
-    compressing,
-)
+from samedeal.hosting.backup.file import FORMAT, BackupProblem, Header, Item, Part, write_parts
+from samedeal.hosting.batches import PAGE, in_batches, stream_pages
+from samedeal.hosting.progress import with_progress
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.store import Store
 
-# The name of a stage, how much of it is done, and how much there is.
-Progress: TypeAlias = Callable[[str, int, int], object]
-
-_PAGE = 500
-_AT_ONCE = 16
 _SCANS = {"set": ("SSCAN", 1), "hash": ("HSCAN", 2), "zset": ("ZSCAN", 2)}
 
 _is_copied_later = re.compile(r"sd:\{\d+\}:(race|head):|sd:\{players\}:").match
 
 
-async def write_backup(store: Store, file: IO[bytes], progress: Progress) -> int:
+async def write_backup(store: Store, file: IO[bytes]) -> int:
     """Returns the number of races. Raises `BackupProblem`, `Unavailable` or `OSError`."""
-    with compressing(file) as lines:
-        writer = Writer(lines, Header(FORMAT, store.clock.now(), version("samedeal")))
-        races = await _Export(store, writer, progress).run()
-        writer.finish()
-    return races
+    with write_parts(file, Header(FORMAT, store.clock.now(), version("samedeal"))) as add_part:
+        return await _Export(store, add_part).run()
 
 
 class _Export:
-    def __init__(self, store: Store, writer: Writer, progress: Progress) -> None:
+    def __init__(self, store: Store, add_part: Callable[[Part], None]) -> None:
         self._store = store
         self._database = store.database
-        self._writer = writer
+        self._add_part = add_part
         self._writing = asyncio.Lock()
-        self._progress = progress
 
     async def run(self) -> int:
         layout = await self._layout()
         others = [key for key in await self._keys("sd:*") if not _is_copied_later(key)]
-        await self._stage("Results and keys", others, self._copy)
+        await _stage("Results and keys", others, self._copy)
         races = sorted({race_id async for race_id in self._store.logs.race_ids()})
-        await self._stage("Races", races, self._copy_race)
-        await self._stage("Players", await self._keys("sd:{players}:*"), self._copy)
+        await _stage("Races", races, self._copy_race)
+        await _stage("Players", await self._keys("sd:{players}:*"), self._copy)
         if await self._layout() != layout:
             raise BackupProblem("Keys moved between Redis nodes meanwhile. Export again.")
         return len(races)
@@ -74,25 +60,6 @@ class _Export:
     async def _keys(self, pattern: str) -> list[str]:
         return sorted({key async for key in self._database.scan(pattern) if not is_left_out(key)})
 
-    async def _stage(
-        self, name: str, jobs: Collection[str], copy: Callable[[str], Awaitable[None]]
-    ) -> None:
-        waiting, done = iter(jobs), 0
-
-        async def work() -> None:
-            nonlocal done
-            for job in waiting:
-                await copy(job)
-                done += 1
-                self._progress(name, done, len(jobs))
-
-        try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(_AT_ONCE):
-                    workers.create_task(work())
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
-
     async def _copy_race(self, race_id: str) -> None:
         """Copies the head, and the log up to that head, so that later appends do not matter."""
         keys = RaceKeys(race_id)
@@ -102,10 +69,8 @@ class _Export:
         await self._copy(keys.log, last=head.partition(b":")[0] if head else b"+")
 
     async def _copy(self, key: str, last: bytes = b"+") -> None:
-        kind, expires_at = (
-            (await self._database.call("TYPE", key)).decode(),
-            await self._expiry(key),
-        )
+        kind = (await self._database.call("TYPE", key)).decode()
+        expires_at = await self._expiry(key)
         async for items in self._pages(key, kind, last):
             if items:
                 await self._write(Part(key, kind, items, expires_at))
@@ -122,23 +87,21 @@ class _Export:
             # In one piece, since a push would shift the pages.
             yield [[value] for value in await call("LRANGE", key, 0, -1)]
         elif kind == "stream":
-            entries = await call("XRANGE", key, "-", last, "COUNT", _PAGE)
-            while entries:
+            async for entries in stream_pages(self._database, key, last):
                 yield [[entry_id, *fields] for entry_id, fields in entries]
-                after, more = b"(" + entries[-1][0], len(entries) == _PAGE
-                entries = more and await call("XRANGE", key, after, last, "COUNT", _PAGE)
         elif kind in _SCANS:
             (scan, width), cursor = _SCANS[kind], None
             while cursor != b"0":
-                cursor, words = await call(scan, key, cursor or 0, "COUNT", _PAGE)
-                items = _grouped(words, width)
+                cursor, words = await call(scan, key, cursor or 0, "COUNT", PAGE)
+                items = [words[at : at + width] for at in range(0, len(words), width)]
                 yield [item[::-1] for item in items] if kind == "zset" else items
 
     async def _write(self, part: Part) -> None:
         # In a thread, or a slow disk or pipe would run into Redis's time-out.
         async with self._writing:
-            await asyncio.to_thread(self._writer.add, part)
+            await asyncio.to_thread(self._add_part, part)
 
 
-def _grouped(words: list[Any], width: int) -> list[Item]:
-    return [words[at : at + width] for at in range(0, len(words), width)]
+async def _stage(name: str, keys: Collection[str], copy: Callable[[str], Awaitable[None]]) -> None:
+    with closing(with_progress(name, keys)) as each_key:
+        await in_batches(map(copy, each_key))

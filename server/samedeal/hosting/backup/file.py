@@ -2,7 +2,8 @@
 
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import IO, Annotated, Literal, TypeAlias
 
@@ -44,25 +45,20 @@ class _End(Struct, tag_field="line", tag="end"):
 _decode_line = json.Decoder(Part | _End).decode
 
 
-class Writer:
-    """`read_parts` refuses a file on which `finish` was never called."""
+@contextmanager
+def write_parts(file: IO[bytes], header: Header) -> Iterator[Callable[[Part], None]]:
+    """Yields a function that adds a part. If the block raises, `read_parts` refuses the file."""
+    digest = sha256()
 
-    def __init__(self, file: gzip.GzipFile, header: Header) -> None:
-        self._file = file
-        self._digest = sha256()
-        self.add(header)
-
-    def add(self, entry: Header | Part | _End) -> None:
+    def add(entry: Header | Part | _End) -> None:
         line = json.encode(entry) + b"\n"
-        self._digest.update(line)
-        self._file.write(line)
+        digest.update(line)
+        lines.write(line)
 
-    def finish(self) -> None:
-        self.add(_End(self._digest.hexdigest()))
-
-
-def compressing(file: IO[bytes]) -> gzip.GzipFile:
-    return gzip.GzipFile(filename="", mode="wb", compresslevel=6, fileobj=file)
+    with gzip.GzipFile(filename="", mode="wb", compresslevel=6, fileobj=file) as lines:
+        add(header)
+        yield add
+        add(_End(digest.hexdigest()))
 
 
 def read_parts(file: IO[bytes]) -> Iterator[Part]:

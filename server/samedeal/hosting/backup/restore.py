@@ -1,22 +1,19 @@
 """Fills an empty Redis from a backup."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
-from itertools import islice
 
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import BackupProblem, Part
+from samedeal.hosting.batches import in_batches
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Database, Script
-from samedeal.live.entries import decode
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.events import Cancelled, Finished
 from samedeal.race.evolving import fold
 
 _UNFINISHED = "sd:{import}:unfinished"
-_AT_ONCE = 32
 _ADDS = {
     "string": "SET",
     "list": "RPUSH",
@@ -44,7 +41,7 @@ async def claim_empty_redis(database: Database) -> AsyncIterator[None]:
         if not (is_left_out(key) or (started_before and key.startswith("sd:"))):
             raise BackupProblem("This Redis already has data, and an import needs an empty one.")
         remains.add(key)
-    await _in_batches(database.call("UNLINK", key) for key in remains - {_UNFINISHED})
+    await in_batches(database.call("UNLINK", key) for key in remains - {_UNFINISHED})
     await database.call("SET", _UNFINISHED, 1)
     yield
     await database.call("DEL", _UNFINISHED)
@@ -53,16 +50,10 @@ async def claim_empty_redis(database: Database) -> AsyncIterator[None]:
 async def restore(store: Store, parts: Iterable[Part]) -> int:
     """Returns the number of races. The derived data has yet to be rebuilt."""
     # Each primary gets its parts in the file's order, on its one connection.
-    await _in_batches(_write(store.database, part) for part in parts)
+    await in_batches(_write(store.database, part) for part in parts)
     races = {race_id async for race_id in store.logs.race_ids()}
-    await _in_batches(_resume(store, RaceKeys(race_id)) for race_id in races)
+    await in_batches(_resume(store, RaceKeys(race_id)) for race_id in races)
     return len(races)
-
-
-async def _in_batches(jobs: Iterator[Awaitable[object]]) -> None:
-    """Runs the jobs a batch at a time, so that each batch shares one wait for the disk."""
-    while batch := list(islice(jobs, _AT_ONCE)):
-        await asyncio.gather(*batch)
 
 
 async def _write(database: Database, part: Part) -> None:
@@ -76,7 +67,6 @@ async def _resume(store: Store, keys: RaceKeys) -> None:
     """Restores the indexes of a race that is not over, such as its deadline."""
     # The rebuild names a log that cannot be read, which must not keep the others out.
     with suppress(NoSuchRace, ValueError, LookupError, TypeError):
-        [(last_id, fields)] = await store.database.call("XREVRANGE", keys.log, "+", "-", "COUNT", 1)
-        if not isinstance(decode((last_id, fields[1])), Finished | Cancelled):
+        if not isinstance(await store.logs.last_event(keys), Finished | Cancelled):
             for effect in store.logs.effects(keys, None, fold(await store.logs.read(keys.id))):
                 await store.database.call(*effect)
