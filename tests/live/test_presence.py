@@ -22,7 +22,7 @@ async def lobby(hub, seats):
 
 
 async def is_listed(store, race_id, after_ms=LINGER_MS + 1000):
-    listing = await read_listing(store.database, store.players, store.clock.now() + after_ms)
+    listing = await read_listing(store, store.clock.now() + after_ms)
     return race_id in [race.id for race in listing.open]
 
 

@@ -9,12 +9,13 @@ from io import BytesIO
 import pytest
 import segno
 
-from samedeal.features.registry import EXTENSIONS
+from samedeal.features.registry import EXTENSIONS, FEATURES
 from samedeal.protocol.api import Listing
 from samedeal.rules.dealing import deck_text, shuffle
 from samedeal.rules.games import GAMES
+from samedeal.web.app import load_templates
 from samedeal.web.assets import STATIC, imports_of
-from samedeal.web.rendering import load_templates, templates
+from samedeal.web.rendering import templates
 from samedeal.web.wording import ago, name_text, ordinal, race_time
 from tests.support.deals import winnable
 
@@ -43,7 +44,7 @@ async def test_the_home_page_lists_only_listed_races(api):
 
 def test_an_empty_list_of_races_offers_to_open_one():
     empty = {"listing": Listing([], [], []), "featured": [GAMES["martha"]]}
-    load_templates(["samedeal.features.races"], EXTENSIONS)
+    load_templates(FEATURES, EXTENSIONS)
     section = templates.get_template("listing.html").render(empty)
     assert "No public races just now." in section
     assert 'data-action="listed" data-game="martha"' in section

@@ -27,9 +27,6 @@ async def open_services(config: Config) -> AsyncIterator[Services]:
         store.database.on_error_reply = RedisErrors().note
         with closing(Workers()) as workers:
             services = Services(config, store, workers, EXTENSIONS)
-            for feature in FEATURES:
-                for setup in feature.setups:
-                    setup(services)
             async with aclosing(services.hub):
                 yield services
 

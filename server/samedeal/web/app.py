@@ -1,7 +1,9 @@
 """The Starlette application."""
 
 from collections.abc import Sequence
+from importlib.resources import files
 
+from jinja2 import FileSystemLoader
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -16,10 +18,10 @@ from samedeal.protocol.errors import Refusal
 from samedeal.web import probes, sockets
 from samedeal.web.answers import refusal_answer, status_of
 from samedeal.web.assets import STATIC
-from samedeal.web.cookies import WriteCookies
+from samedeal.web.extensions import Extensions, NavigationLink, StartButton
 from samedeal.web.feature import Feature
-from samedeal.web.headers import DefaultHeaders
-from samedeal.web.rendering import error_page, load_templates
+from samedeal.web.headers import AddHeaders
+from samedeal.web.rendering import error_page, templates
 from samedeal.web.routing import api_routes
 from samedeal.web.services import Services, services_of
 from samedeal.web.shutdown import RefuseOnShutdown
@@ -30,7 +32,7 @@ _UNCOUNTED = ("/static/", "/healthz", "/readyz")
 
 
 def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
-    load_templates((feature.package for feature in features), services.extensions)
+    load_templates(features, services.extensions)
     app = Starlette(
         routes=[
             *sockets.routes,
@@ -42,8 +44,7 @@ def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
             Route("/favicon.ico", lambda _: RedirectResponse("/static/icons/icon-192.png")),
         ],
         middleware=[
-            Middleware(DefaultHeaders),
-            Middleware(WriteCookies, services.config.cookie_life_s),
+            Middleware(AddHeaders),
             Middleware(RefuseOnShutdown, services.stopping),
             Middleware(GZipMiddleware, compresslevel=6),
             Middleware(CountRequests),
@@ -52,6 +53,15 @@ def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
     )
     app.state.services = services
     return app
+
+
+def load_templates(features: Sequence[Feature], extensions: Extensions) -> None:
+    packages = (__package__, *(feature.package for feature in features))
+    templates.loader = FileSystemLoader([str(files(each) / "templates") for each in packages])
+    templates.globals["navigation_links"] = extensions.of(NavigationLink)
+    templates.globals["start_buttons"] = extensions.of(StartButton)
+    for feature in features:
+        templates.globals |= feature.template_globals
 
 
 class CountRequests:

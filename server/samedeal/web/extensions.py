@@ -4,16 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-
-class Extension:
-    """Whoever can be extended defines a subclass. Other features `add` instances of it."""
-
-
-E = TypeVar("E", bound=Extension)
+E = TypeVar("E")
 
 
 class Extensions:
-    def __init__(self, extensions: Iterable[Extension]) -> None:
+    """Whoever can be extended defines a class. Other features list instances of it."""
+
+    def __init__(self, extensions: Iterable[object]) -> None:
         self._all = list(extensions)
 
     def of(self, kind: type[E]) -> list[E]:
@@ -22,7 +19,7 @@ class Extensions:
 
 
 @dataclass(frozen=True)
-class NavigationLink(Extension):
+class NavigationLink:
     """A link at the top of every page. With `by_game`, it keeps the game that the page is about."""
 
     label: str
@@ -31,7 +28,7 @@ class NavigationLink(Extension):
 
 
 @dataclass(frozen=True)
-class StartButton(Extension):
+class StartButton:
     """One more way to start a game. `action` is its name in the browser's feature registry."""
 
     label: str

@@ -1,41 +1,42 @@
 """What a feature adds to the server. It registers all of it here, and nothing else names it."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
 
 from samedeal.live.effects import EffectSource
 from samedeal.live.store import Store
-from samedeal.web.extensions import Extension
 from samedeal.web.routing import Endpoint, Handler, Page, Section
-from samedeal.web.services import BackgroundService, Services
+from samedeal.web.services import BackgroundService
 
 H = TypeVar("H", bound=Handler)
-BarredHandler: TypeAlias = Callable[[Store, str], Awaitable[None]]
+T = TypeVar("T")
 
 
+@dataclass
 class Feature:
     """Its templates are in its package's `templates/`. `routing` says how a handler is written."""
 
-    def __init__(self, package: str) -> None:
-        self.package = package
-        self.endpoints: list[Endpoint] = []
-        self.pages: list[Page] = []
-        self.setups: list[Callable[[Services], None]] = []
-        self.background: list[type[BackgroundService]] = []
-        self.indexes: list[EffectSource] = []
-        self.finish_effects: list[EffectSource] = []
-        self.keys_not_backed_up: list[str] = []
-        self.barred_handlers: list[BarredHandler] = []
-        self.extensions: list[Extension] = []
+    package: str
+    background: Sequence[type[BackgroundService]] = ()
+    # Commands for each append that changes a race's seats, status or end time. They must be safe
+    # to repeat, because an import and a repair run them again.
+    indexes: Sequence[EffectSource] = ()
+    # Commands for the append that finishes a race.
+    finish_effects: Sequence[EffectSource] = ()
+    # Regular expressions, without the `sd:`, for keys that are derived or short-lived.
+    keys_not_backed_up: Sequence[str] = ()
+    # Called with the id of a player who was just banned or erased, in the same process.
+    barred_handlers: Sequence[Callable[[Store, str], Awaitable[None]]] = ()
+    template_globals: dict[str, object] = field(default_factory=dict)
+    extensions: list[object] = field(default_factory=list)
+    endpoints: list[Endpoint] = field(default_factory=list)
+    pages: list[Page] = field(default_factory=list)
 
     def route(self, method: str, path: str, **options: Any) -> Callable[[H], H]:
         """A route of the API. The options are the fields of `Endpoint`."""
-
-        def register(handler: H) -> H:
-            self.endpoints.append(Endpoint(path, handler, method, **options))
-            return handler
-
-        return register
+        return _register(self.endpoints, partial(Endpoint, path, method=method, **options))
 
     def get(self, path: str, **options: Any) -> Callable[[H], H]:
         return self.route("GET", path, **options)
@@ -43,46 +44,17 @@ class Feature:
     def post(self, path: str, **options: Any) -> Callable[[H], H]:
         return self.route("POST", path, **options)
 
-    def page(self, path: str) -> Callable[[H], H]:
-        def register(handler: H) -> H:
-            self.pages.append(Page(path, handler))
-            return handler
+    def page(self, path: str, template: str = "") -> Callable[[H], H]:
+        return _register(self.pages, partial(Page, path, template=template))
 
-        return register
-
-    def section(self, name: str) -> Callable[[H], H]:
+    def section(self, name: str, template: str = "") -> Callable[[H], H]:
         """A part of another feature's page or answer, which asks for the sections of this name."""
+        return _register(self.extensions, partial(Section, name, template=template))
 
-        def register(handler: H) -> H:
-            self.add(Section(name, handler))
-            return handler
 
-        return register
+def _register(routes: list[T], wrap: Callable[[Handler], T]) -> Callable[[H], H]:
+    def decorator(handler: H) -> H:
+        routes.append(wrap(handler))
+        return handler
 
-    def add(self, extension: Extension) -> None:
-        self.extensions.append(extension)
-
-    def on_start(self, setup: Callable[[Services], None]) -> None:
-        self.setups.append(setup)
-
-    def run_in_background(self, service: type[BackgroundService]) -> None:
-        self.background.append(service)
-
-    def index(self, source: EffectSource) -> None:
-        """Commands for each append that changes a race's seats, status or end time.
-
-        They must be safe to repeat, because an import and a repair run them again.
-        """
-        self.indexes.append(source)
-
-    def on_finish(self, source: EffectSource) -> None:
-        """Commands for the append that finishes a race."""
-        self.finish_effects.append(source)
-
-    def leave_out_of_backups(self, *patterns: str) -> None:
-        """Regular expressions, without the `sd:`, for keys that are derived or short-lived."""
-        self.keys_not_backed_up += patterns
-
-    def on_player_barred(self, handler: BarredHandler) -> None:
-        """Called with the id of a player who was just banned or erased, in the same process."""
-        self.barred_handlers.append(handler)
+    return decorator

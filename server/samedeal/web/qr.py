@@ -3,20 +3,18 @@
 from io import BytesIO
 
 import segno
-from starlette.requests import Request
 from starlette.responses import Response
 
 from samedeal.protocol.errors import Refusal
-from samedeal.web.services import services_of
-from samedeal.web.throttle import Limit
+from samedeal.web.throttle import Limit, Spend
 
 # Room for the longest host name. The link comes from a header, and a large code is slow to make.
 _LONGEST_LINK = 350
 _COST_IN_REQUESTS = 10
 
 
-def qr_image(request: Request, link: str) -> Response:
-    services_of(request).throttle.spend(request, Limit.REQUESTS, _COST_IN_REQUESTS)
+def qr_image(link: str, spend: Spend) -> Response:
+    spend(Limit.REQUESTS, _COST_IN_REQUESTS)
     if len(link) > _LONGEST_LINK:
         raise Refusal.of("address_too_long_for_qr")
     image = BytesIO()

@@ -10,7 +10,6 @@ from samedeal.rules.games import find_game
 
 MOST_ROWS = 1000
 
-
 Rows: TypeAlias = Annotated[int, Meta(ge=1, le=MOST_ROWS)]
 Format: TypeAlias = Literal["json", "csv"]
 

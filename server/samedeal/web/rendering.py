@@ -1,22 +1,22 @@
 """Turns a template into a page for whoever is asking."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
-from importlib.resources import files
 
 import msgspec
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from samedeal.protocol import limits
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES
 from samedeal.web import wording
 from samedeal.web.assets import imports_of
-from samedeal.web.extensions import Extensions, NavigationLink, StartButton
 from samedeal.web.identity import visitor
 from samedeal.web.origins import public_origin
+from samedeal.web.queries import MOST_ROWS
 
 _HEADINGS = {
     401: "This server does not know you",
@@ -34,7 +34,12 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals |= {"games": GAMES, "imports_of": imports_of}
+templates.globals |= {
+    "games": GAMES,
+    "imports_of": imports_of,
+    "limits": limits,
+    "most_rows": MOST_ROWS,
+}
 templates.filters |= {
     "ago": wording.ago,
     "builtins": msgspec.to_builtins,
@@ -45,20 +50,8 @@ templates.filters |= {
 }
 
 
-def load_templates(packages: Iterable[str], extensions: Extensions) -> None:
-    """The shared templates, and those of the packages that have any."""
-    folders = (str(files(package) / "templates") for package in (__package__, *packages))
-    templates.loader = FileSystemLoader(list(folders))
-    templates.globals["navigation_links"] = extensions.of(NavigationLink)
-    templates.globals["start_buttons"] = extensions.of(StartButton)
-
-
-async def render(request: Request, template: str, /, **context: object) -> Response:
-    return HTMLResponse(await render_html(request, template, **context))
-
-
-async def render_html(request: Request, template: str, /, **context: object) -> Markup:
-    """Besides `context`, a template has `me`, `games`, `origin` and `path`."""
+async def render(request: Request, template: str, context: Mapping[str, object]) -> Markup:
+    """Besides `context` and the globals, a template has `me`, `origin` and `path`."""
     me, origin = await visitor(request), public_origin(request)
     page = templates.get_template(template)
     return Markup(page.render(context, me=me, origin=origin, path=request.scope["path"]))
@@ -71,6 +64,5 @@ async def error_page(
     with suppress(Refusal):
         await visitor(request)
     heading = heading or _HEADINGS.get(status, "That did not work")
-    response = await render(request, "error.html", status=status, heading=heading, message=message)
-    response.status_code = status
-    return response
+    context = {"status": status, "heading": heading, "message": message}
+    return HTMLResponse(await render(request, "error.html", context), status)

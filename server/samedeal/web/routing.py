@@ -2,43 +2,52 @@
 
 A handler asks for what it needs by the names of its parameters:
 
-- `request`, and each `{name}` of its path;
-- `player`, for which a token is required, or `viewer`, which is None without one;
+- each `{name}` of its path;
+- `player`, for which a token is required, or `viewer`, the player's id or None;
+- `request`, the client's `address`, the site's public `origin`, and `spend` for a rate limit;
 - `body` and `query`, decoded to their annotated types. A `body: bytes` is left as it came.
 
 Any other parameter gets the service of its annotated class.
 
 A handler of the API returns a value to send as JSON, None for a 204, or a `Response`.
+A page's handler returns a `Response`, or the `Context` for its template.
 """
 
 from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeAlias, get_type_hints
 
 from msgspec import DecodeError, ValidationError, convert, json
 from msgspec.structs import asdict
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import BODY_BYTES, NESTING
 from samedeal.protocol.nesting import is_too_deep
 from samedeal.web.answers import json_answer
-from samedeal.web.extensions import Extension
-from samedeal.web.identity import player_of, visitor
+from samedeal.web.identity import id_of, player_of, visitor
+from samedeal.web.origins import public_origin
+from samedeal.web.rendering import render
 from samedeal.web.services import services_of
-from samedeal.web.throttle import Limit
+from samedeal.web.throttle import Limit, address_of
 
 Handler: TypeAlias = Callable[..., Awaitable[Any]]
+Context: TypeAlias = dict[str, object]
 
 PREFIX = "/api/v1"
 
 _LONGEST_REASON = 200
+_FROM_REQUEST: dict[str, Callable[[Request], object]] = {
+    "request": lambda request: request,
+    "address": address_of,
+    "origin": public_origin,
+    "spend": lambda request: partial(services_of(request).throttle.spend, request),
+}
 
 
 @dataclass(frozen=True)
@@ -50,47 +59,53 @@ class _Route:
     def hints(self) -> dict[str, Any]:
         return get_type_hints(self.handler, include_extras=True)
 
-    def read_query(self, request: Request) -> dict[str, Any]:
+    def read_query(self, request: Request) -> Any:
         kind = self.hints.get("query")
         try:
-            return (
-                {"query": convert(dict(request.query_params), kind, strict=False)} if kind else {}
-            )
+            return convert(dict(request.query_params), kind, strict=False) if kind else None
         except ValidationError as error:
             raise _invalid(error) from None
 
-    async def call(self, request: Request, known: dict[str, Any]) -> Any:
-        services = services_of(request)
-        known |= {**request.path_params, "request": request}
+    async def call(self, request: Request, **known: object) -> Any:
+        known |= request.path_params
+        known |= {name: read(request) for name, read in _FROM_REQUEST.items() if name in self.hints}
         arguments = {
-            name: known[name] if name in known else services[kind]
+            name: known[name] if name in known else services_of(request)[kind]
             for name, kind in self.hints.items()
             if name != "return"
         }
         return await self.handler(**arguments)
 
 
+@dataclass(frozen=True)
 class Page(_Route):
+    template: str
+
     async def serve(self, request: Request) -> Response:
-        known = self.read_query(request)
-        if "viewer" in self.hints:
-            known["viewer"] = await visitor(request)
-        response: Response = await self.call(request, known)
-        return response
+        query = self.read_query(request)
+        viewer = id_of(await visitor(request)) if "viewer" in self.hints else None
+        answer = await self.call(request, query=query, viewer=viewer)
+        if isinstance(answer, Response):
+            return answer
+        return HTMLResponse(await render(request, self.template, answer))
 
 
-class Section(_Route, Extension):
+@dataclass(frozen=True)
+class Section(_Route):
     """A handler that another route calls for a part of its answer. Its `path` is only a name."""
 
+    template: str
 
-async def sections(request: Request, name: str, viewer: Player | None) -> list[Any]:
+
+async def sections(request: Request, name: str, viewer: str | None) -> list[Any]:
     """What each section of this name gives for the request, unless that is None."""
-    parts = [
-        await each.call(request, {**each.read_query(request), "viewer": viewer})
-        for each in services_of(request).extensions.of(Section)
-        if each.path == name
-    ]
-    return [part for part in parts if part is not None]
+    parts = []
+    for each in services_of(request).extensions.of(Section):
+        if each.path == name:
+            part = await each.call(request, query=each.read_query(request), viewer=viewer)
+            if part is not None:
+                parts.append(await render(request, each.template, part) if each.template else part)
+    return parts
 
 
 @dataclass(frozen=True)
@@ -114,21 +129,19 @@ class Endpoint(_Route):
             return await self._answer(request, body)
 
     async def _answer(self, request: Request, body: bytes) -> Response:
-        services, hints = services_of(request), self.hints
-        known: dict[str, Any] = {}
+        throttle, hints, player = services_of(request).throttle, self.hints, None
         if "player" in hints or "viewer" in hints or "authorization" in request.headers:
-            known["player"] = known["viewer"] = await player_of(request)
-            if "player" in hints and known["player"] is None:
-                raise Refusal.of("token_needed")
-        known |= self.read_query(request)
+            player = await player_of(request)
+        if "player" in hints and player is None:
+            raise Refusal.of("token_needed")
+        viewer, query = id_of(player), self.read_query(request)
         if self.limit:
-            services.throttle.spend(request, self.limit)
-        if "body" in hints:
-            known["body"] = _decode(body, hints["body"])
-        async with services.throttle.slot(request, self.path, self.limit):
-            answer = await self.call(request, known)
+            throttle.spend(request, self.limit)
+        value = _decode(body, hints["body"]) if "body" in hints else None
+        async with throttle.slot(request, self.path, self.limit):
+            answer = await self.call(request, player=player, viewer=viewer, query=query, body=value)
         if self.merges:
-            parts = [answer, *await sections(request, self.merges, known.get("viewer"))]
+            parts = [answer, *await sections(request, self.merges, viewer)]
             answer = {name: value for part in parts for name, value in asdict(part).items()}
         if isinstance(answer, Response):
             return answer

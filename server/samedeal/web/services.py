@@ -41,18 +41,14 @@ class Services:
         self.bodies = Bodies(config.rate_limits)
         self.hub = Hub(store, lobby_ms=config.lobby_timeout_s * 1000)
         shared = (*vars(self).values(), store.database, store.clock, store.logs, store.players)
-        self._by_class: dict[type, Any] = {type(each): each for each in (self, *shared)}
+        self._by_class: dict[type, Any] = {type(each): each for each in shared}
 
     def __getitem__(self, kind: type[T]) -> T:
         if kind not in self._by_class:
             required = (p for p in signature(kind).parameters.values() if p.default is p.empty)
-            self.add(kind(**{each.name: self[each.annotation] for each in required}))
+            self._by_class[kind] = kind(**{each.name: self[each.annotation] for each in required})
         service: T = self._by_class[kind]
         return service
-
-    def add(self, service: object) -> None:
-        """Adds a service that cannot be built from other services alone."""
-        self._by_class[type(service)] = service
 
 
 def services_of(connection: HTTPConnection) -> Services:

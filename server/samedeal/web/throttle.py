@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import (
     AbstractAsyncContextManager,
     AbstractContextManager,
@@ -12,7 +12,7 @@ from contextlib import (
 from enum import Enum
 from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
 
 from starlette.requests import HTTPConnection
 
@@ -35,6 +35,10 @@ class Limit(Enum):
     def __init__(self, what: str, rate: Rate) -> None:
         self.what = what
         self.rate = rate
+
+
+# `Throttle.spend` for one request. It takes a `Limit`, and a cost if that is not 1.
+Spend: TypeAlias = Callable[..., None]
 
 
 class Throttle:

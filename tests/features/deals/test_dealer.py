@@ -10,6 +10,7 @@ from samedeal.infra.jobs import JobQueue
 from samedeal.infra.workers import Workers
 from samedeal.players.grading import has_grade
 from samedeal.rules import GAMES, deal, shuffle
+from samedeal.web.config import Config
 from tests.support.clients import eventually
 
 
@@ -20,7 +21,7 @@ def jobs():
 
 
 async def test_a_pool_is_filled_once_it_is_drawn_from_and_each_seed_is_used_once(store, jobs):
-    dealer = Dealer(Seeds(store.database), jobs, pool_size=2)
+    dealer = Dealer(Seeds(store.database), jobs, Config(redis_url="", deal_pool=2))
     for game in ("martha", "munger"):
         for seed in ("one", "two"):
             await Seeds(store.database).add(game, "fair", seed)

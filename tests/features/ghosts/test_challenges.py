@@ -8,7 +8,8 @@ from msgspec.structs import astuple
 
 from samedeal.cli.export import export
 from samedeal.cli.import_ import import_
-from samedeal.features.ghosts.ghosts import Ghosts
+from samedeal.features.ghosts.challenges import ChallengeLists
+from samedeal.features.ghosts.ghosts import ghost_verdict
 from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.log import RESULTS, SERIALS
 from samedeal.features.results.rebuild import rebuild_results
@@ -85,7 +86,7 @@ async def test_a_race_against_a_ghost_whose_log_is_lost_still_counts(node):
     await node.store.database.call("DEL", RaceKeys(source).log, RaceKeys(source).head)
     [race] = await node.play(against(source, bob))
     assert (await node.counted.of_race(race)).against is None
-    assert await node.services[Ghosts].verdict(await node.hub.race(race)) is None
+    assert await ghost_verdict(node.hub, await node.hub.race(race)) is None
 
 
 async def enter_as_an_earlier_version(node, *logs):
@@ -113,7 +114,7 @@ async def earlier_season(node):
 
 async def test_earlier_results_are_brought_up_to_what_a_rebuild_gives_once(node):
     ann = await earlier_season(node)
-    received = node.services[Ghosts].challenges.received_by
+    received = node.services[ChallengeLists].received_by
     assert await received(ann, 10) == []
 
     verifier = node.services[ResultVerifier]
@@ -135,7 +136,7 @@ async def test_a_server_upgrades_by_itself_and_a_backup_keeps_who_raced(node, re
     ann = await earlier_season(node)
 
     async def challenges(of=node):
-        return await of.services[Ghosts].challenges.received_by(ann, 10)
+        return await of.services[ChallengeLists].received_by(ann, 10)
 
     scoring = asyncio.create_task(node.recorder.run())
     before = await eventually(challenges)

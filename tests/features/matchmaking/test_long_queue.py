@@ -8,7 +8,6 @@ import pytest
 
 from samedeal.features.matchmaking.matchmaker import Matchmaker
 from samedeal.features.matchmaking.queue import FIRST_GAP, Queue
-from samedeal.features.ratings.rankings import Rankings
 from samedeal.infra.keys import new_id
 from samedeal.protocol.errors import Refusal
 from tests.support.clients import eventually
@@ -45,7 +44,7 @@ def dealer():
 
 @pytest.fixture
 async def wait(node, dealer):
-    matchmaker, requests = Matchmaker(node.hub, dealer, Rankings(node.derived), node.stopping), []
+    matchmaker, requests = Matchmaker(node.hub, dealer, node.derived, node.stopping), []
 
     def ask(player, before_dealing=lambda: None):
         never = asyncio.get_running_loop().create_future()

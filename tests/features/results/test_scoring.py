@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from samedeal.features.ratings.model import rate
-from samedeal.features.ratings.rankings import Rankings, by_rating
+from samedeal.features.ratings.rankings import by_rating, read_ratings
 from samedeal.features.results.log import SERIALS
 from samedeal.features.results.result import Rating
 from samedeal.features.results.verifier import result_of
@@ -25,7 +25,7 @@ DUEL = result_of("race", finished("ann", "bob", **MATCH).race)
 
 
 async def ratings(node, *players):
-    found = await Rankings(node.derived).ratings([("munger", each) for each in players])
+    found = await read_ratings(node.derived, [("munger", each) for each in players])
     return [(skill.value, skill.races) for skill in found.values()]
 
 
@@ -163,8 +163,7 @@ async def test_a_result_that_a_failover_replaced_is_not_counted(node):
     await node.results.append([replace(DUEL, race="other")])
     await node.derived.advance(0, [DUEL], [("ZADD", by_rating("munger"), 1, "ghost")])
     await node.counter.catch_up(node.derived)
-    rows = await Rankings(node.derived).rows(by_rating("munger"), 0, 10)
-    assert [player for player, _ in rows] == ["ann", "bob"]
+    assert await node.derived.read(("ZRANGE", by_rating("munger"), 0, -1)) == [[b"ann", b"bob"]]
 
 
 async def test_a_server_sweeps_up_what_another_left_in_an_outbox(api, backstage):

@@ -10,12 +10,11 @@ from samedeal.protocol.api import Credentials, NewPlayer, OfferedName, Player
 from samedeal.protocol.names import checked_name, made_up_name
 from samedeal.web.feature import Feature
 from samedeal.web.identity import check_sign_in, sign_in, sign_out
-from samedeal.web.origins import public_origin
 from samedeal.web.qr import qr_image
-from samedeal.web.rendering import render
-from samedeal.web.throttle import Limit
+from samedeal.web.routing import Context
+from samedeal.web.throttle import Limit, Spend
 
-feature = Feature(__package__)
+feature = Feature(__package__, template_globals={"link_minutes": LINK_LIFE_MS // 60_000})
 
 
 @feature.post("/players", status=201, limit=Limit.PLAYERS)
@@ -56,13 +55,11 @@ async def erase(players: Players, request: Request, player: Player) -> None:
 
 
 @feature.post("/links", status=201, limit=Limit.PLAYERS)
-async def create_link(
-    players: Players, clock: Clock, request: Request, player: Player
-) -> DeviceLink:
+async def create_link(players: Players, clock: Clock, origin: str, player: Player) -> DeviceLink:
     """A one-time link that makes another device this player. It replaces any earlier one."""
     code = await players.new_link(player.id)
     expires_at = clock.now() + LINK_LIFE_MS
-    return DeviceLink(code, f"{public_origin(request)}/link/{code}", expires_at)
+    return DeviceLink(code, f"{origin}/link/{code}", expires_at)
 
 
 @feature.post("/links/redeem", limit=Limit.PLAYERS)
@@ -74,14 +71,13 @@ async def redeem_link(players: Players, request: Request, body: Redemption) -> C
     return credentials
 
 
-@feature.page("/link/{code}")
-async def device_link(players: Players, request: Request, code: str) -> Response:
+@feature.page("/link/{code}", "link.html")
+async def device_link(players: Players, code: str) -> Context:
     """Opening the page does not use up the code, so a chat's link preview does no harm."""
-    player = await players.linked(code)
-    return await render(request, "link.html", player=player, code=code)
+    return {"player": await players.linked(code), "code": code}
 
 
 @feature.page("/link/{code}/qr.svg")
-async def device_link_qr(players: Players, request: Request, code: str) -> Response:
+async def device_link_qr(players: Players, origin: str, spend: Spend, code: str) -> Response:
     await players.linked(code)
-    return qr_image(request, f"{public_origin(request)}/link/{code}")
+    return qr_image(f"{origin}/link/{code}", spend)

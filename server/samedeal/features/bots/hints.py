@@ -2,13 +2,17 @@
 
 from hashlib import blake2b
 
+from msgspec import msgpack
+
 from samedeal.features.bots.planning import as_known, plan
-from samedeal.features.bots.storage import HintPlans
 from samedeal.infra.jobs import JobQueue, Priority
+from samedeal.infra.keys import RaceKeys
 from samedeal.live.hub import Hub
 from samedeal.race.commands import Hint
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Table
+
+_PLAN_KEPT_S = 3600
 
 
 async def hint(hub: Hub, jobs: JobQueue, race_id: str, player: str) -> str | None:
@@ -18,11 +22,12 @@ async def hint(hub: Hub, jobs: JobQueue, race_id: str, player: str) -> str | Non
     """
     race = await hub.command(race_id, player, Hint())
     known = as_known(race.seats[race.seat_of[player]].table)
-    plans, here = HintPlans(hub.store.database), fingerprint(known)
-    advice = await plans.read(race_id)
+    database, key, here = hub.store.database, RaceKeys(race_id).own("hints"), fingerprint(known)
+    stored = await database.call("GET", key)
+    advice = msgpack.decode(stored, type=dict[bytes, str | None]) if stored else {}
     if here not in advice:
         advice = await jobs.run(advise, known, priority=Priority.HIGH, asker=player)
-        await plans.write(race_id, advice)
+        await database.call("SET", key, msgpack.encode(advice), "EX", _PLAN_KEPT_S)
     return advice[here]
 
 

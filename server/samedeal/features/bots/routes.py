@@ -1,8 +1,7 @@
 """Routes for the server's bots and for hints."""
 
 from samedeal.features.bots import hints, seating
-from samedeal.features.bots.runner import BotRunner
-from samedeal.features.bots.storage import index_bot_race
+from samedeal.features.bots.runner import BotRunner, index_bot_race
 from samedeal.infra.jobs import JobQueue
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
@@ -10,10 +9,12 @@ from samedeal.protocol.bots import NewBot, SeatedBot, Suggestion
 from samedeal.web.feature import Feature
 from samedeal.web.throttle import Limit
 
-feature = Feature(__package__)
-feature.run_in_background(BotRunner)
-feature.index(index_bot_race)
-feature.leave_out_of_backups(r"\{\d+\}:(bots|(hints|bots-lease):.*)")
+feature = Feature(
+    __package__,
+    background=[BotRunner],
+    indexes=[index_bot_race],
+    keys_not_backed_up=[r"\{\d+\}:(bots|(hints|bots-lease):.*)"],
+)
 
 
 @feature.post("/races/{race_id}/bots", status=201, limit=Limit.BOTS)

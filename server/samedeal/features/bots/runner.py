@@ -1,20 +1,24 @@
 """Finds the races whose bots no process is running, and runs them."""
 
 import asyncio
+from collections.abc import Iterator
 from contextlib import suppress
 
 from samedeal.features.bots.bot import Bot
 from samedeal.features.bots.hub_racer import HubRacer
 from samedeal.features.bots.levels import LEVELS, Level
 from samedeal.features.bots.planning import plan
-from samedeal.features.bots.storage import BotRaces
 from samedeal.infra.jobs import JobQueue, Priority
+from samedeal.infra.keys import RaceKeys
+from samedeal.infra.redis.leases import Lease
 from samedeal.infra.sweeper import SetSweeper
+from samedeal.infra.timers import wake_up
+from samedeal.live.effects import Effect
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.players.styles import Skill, planning_style
 from samedeal.protocol.errors import Refusal
-from samedeal.race.state import Seat
+from samedeal.race.state import Race, Seat
 from samedeal.race.versions import NeedsNewerVersion
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
@@ -23,7 +27,14 @@ MOST_BOTS = 500
 
 _RETRY_MS = 100
 # After these a bot reads the race again and plays on: an outage, or a seat that has moved on.
-_PASSING_CODES = ("unavailable", "duplicate", "conflict", "out_of_order", "not_racing")
+_TEMPORARY_CODES = ("unavailable", "duplicate", "conflict", "out_of_order", "not_racing")
+
+
+def index_bot_race(keys: RaceKeys, race: Race) -> Iterator[Effect]:
+    """A race is added when its countdown begins, by the same step that logs it."""
+    if race.starts_at and any(seat.level for seat in race.seats.values()):
+        yield "SREM" if race.over else "SADD", keys.shared("bots"), keys.id
+        yield wake_up(keys.partition, "bots", race.at)
 
 
 class BotRunner:
@@ -35,7 +46,7 @@ class BotRunner:
     def __init__(self, hub: Hub, jobs: JobQueue, most_bots: int = MOST_BOTS) -> None:
         self._hub = hub
         self._jobs = jobs
-        self._races = BotRaces(hub.store.database)
+        self._database = hub.store.database
         self._sweeper = SetSweeper(hub.store.timers, "bots", self._run_under_lease)
         self._capacity = asyncio.Semaphore(most_bots)
 
@@ -48,7 +59,7 @@ class BotRunner:
         await self._sweeper.run()
 
     async def _run_under_lease(self, race_id: str) -> None:
-        lease = self._races.lease(race_id)
+        lease = Lease(self._database, RaceKeys(race_id).own("bots-lease"))
         if not self._capacity.locked() and await lease.take():
             await lease.keep_during(self._run_race(race_id))
 
@@ -61,7 +72,8 @@ class BotRunner:
                         bots.create_task(self._run_seat(race_id, seat))
             # The bots also stop at a newer release's event. Then this raises, and they stay listed.
             await self._hub.race(race_id)
-        await self._races.retire(race_id)
+        # Its bots have ended, though people may race on for an hour.
+        await self._database.call("SREM", RaceKeys(race_id).shared("bots"), race_id)
 
     async def _run_seat(self, race_id: str, seat: Seat) -> None:
         racer = HubRacer(self._hub, race_id, seat.player)
@@ -78,7 +90,7 @@ class BotRunner:
                 except Refusal as refusal:
                     if refusal.reason == "too_many_moves":
                         out_of_moves = True
-                    elif refusal.code not in _PASSING_CODES:
+                    elif refusal.code not in _TEMPORARY_CODES:
                         raise
                     wait_ms = refusal.retry_after_ms or _RETRY_MS
 

@@ -1,8 +1,6 @@
 """The daily deal's routes and page."""
 
 from msgspec import Struct
-from starlette.requests import Request
-from starlette.responses import Response
 
 from samedeal.features.daily.days import date_of, embargo_end, read_day
 from samedeal.features.daily.ranking import rank_run
@@ -17,44 +15,38 @@ from samedeal.protocol.views import RaceView
 from samedeal.rules.games import GAMES
 from samedeal.web.extensions import NavigationLink, StartButton
 from samedeal.web.feature import Feature
-from samedeal.web.identity import id_of
 from samedeal.web.namesakes import namesakes
-from samedeal.web.origins import public_origin
-from samedeal.web.queries import MOST_ROWS, GameChoice, Rows, game_id
-from samedeal.web.rendering import render
-from samedeal.web.throttle import Limit, Throttle
+from samedeal.web.queries import GameChoice, Rows, game_id
+from samedeal.web.routing import Context
+from samedeal.web.throttle import Limit, Spend
 
-feature = Feature(__package__)
-feature.add(NavigationLink("Daily", "/daily", by_game=True))
-feature.add(StartButton("Daily deal", "daily"))
-feature.add(Projection(rank_run))
-feature.run_in_background(DailySeeds)
+feature = Feature(
+    __package__,
+    background=[DailySeeds],
+    extensions=[
+        NavigationLink("Daily", "/daily", by_game=True),
+        StartButton("Daily deal", "daily"),
+        Projection(rank_run),
+    ],
+)
 
 
 @feature.post("/daily")
 async def play_daily(
-    dailies: DailyDeals,
-    hub: Hub,
-    throttle: Throttle,
-    request: Request,
-    player: Player,
-    body: GameChoice,
+    dailies: DailyDeals, hub: Hub, spend: Spend, player: Player, body: GameChoice
 ) -> RaceView:
     """The caller's run of today's deal, already seated. Asking again gives the same run."""
-    race_id = await dailies.run(
-        game_id(body.game), player, charge=lambda: throttle.spend(request, Limit.RACES)
-    )
+    race_id = await dailies.run(game_id(body.game), player, charge=lambda: spend(Limit.RACES))
     return await hub.view(race_id, player.id)
 
 
 @feature.get("/daily")
 async def show_daily(
-    dailies: DailyDeals, request: Request, viewer: Player | None, query: DailyQuery
+    dailies: DailyDeals, origin: str, viewer: str | None, query: DailyQuery
 ) -> Daily:
     """A day's board, with the caller's own run, streak and line to share."""
     game, day = game_id(query.game), read_day(query.day, dailies.today)
-    viewer_id = id_of(viewer)
-    return await dailies.board(game, day, viewer_id, query.limit, public_origin(request))
+    return await dailies.board(game, day, viewer, query.limit, origin)
 
 
 class _PageQuery(Struct):
@@ -63,27 +55,24 @@ class _PageQuery(Struct):
     top: Rows = 25
 
 
-@feature.page("/daily")
+@feature.page("/daily", "daily.html")
 async def daily_page(
-    dailies: DailyDeals, clock: Clock, request: Request, viewer: Player | None, query: _PageQuery
-) -> Response:
+    dailies: DailyDeals, clock: Clock, origin: str, viewer: str | None, query: _PageQuery
+) -> Context:
     today = dailies.today
     game, day = game_id(query.game), read_day(query.day, today)
-    board = await dailies.board(game, day, id_of(viewer), query.top, public_origin(request))
+    board = await dailies.board(game, day, viewer, query.top, origin)
     now = clock.now()
     rows = board.players + [run for run in [board.yours] if run and run not in board.players]
-    return await render(
-        request,
-        "daily.html",
-        game=GAMES[game],
-        daily=board,
-        rows=rows,
-        namesakes=namesakes(rows),
-        date=date_of(day),
-        earlier=date_of(day - 1),
-        later=date_of(day + 1) if day < today else None,
-        left_ms=board.ends_at - now,
-        embargo_left_ms=max(0, embargo_end(day) - now),
-        top=query.top,
-        most_rows=MOST_ROWS,
-    )
+    return {
+        "game": GAMES[game],
+        "daily": board,
+        "rows": rows,
+        "namesakes": namesakes(rows),
+        "date": date_of(day),
+        "earlier": date_of(day - 1),
+        "later": date_of(day + 1) if day < today else None,
+        "left_ms": board.ends_at - now,
+        "embargo_left_ms": max(0, embargo_end(day) - now),
+        "top": query.top,
+    }

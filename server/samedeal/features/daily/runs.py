@@ -18,7 +18,6 @@ from samedeal.features.daily.sharing import share_line
 from samedeal.features.daily.storage import DailyStorage
 from samedeal.features.daily.wire import Daily, DailyRun
 from samedeal.features.ratings.leaderboards import Leaderboards, Row
-from samedeal.features.ratings.rankings import Rankings
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.derived import DerivedStore
 from samedeal.infra.keys import new_id
@@ -45,7 +44,6 @@ class DailyDeals:
         self._hub = hub
         self._derived = derived
         self._results = results
-        self._rankings = Rankings(derived)
         self._leaderboards = leaderboards
         self._storage = DailyStorage(hub.store.database)
         self.seeds = seeds
@@ -90,7 +88,7 @@ class DailyDeals:
         board = by_daily_run(day, game)
         under_way = await self._under_way(day, game, viewer) if viewer else None
         rows = await self._leaderboards.top(board, most, also=viewer)
-        size = await self._rankings.size(board)
+        [size] = await self._derived.read(("ZCARD", board))
         revealed = self._hub.store.clock.now() >= embargo_end(day)
         runs = [_daily_run(row, revealed or row.run.player == viewer) for row in rows]
         yours = next((run for run in runs if run.id == viewer), None)
@@ -113,7 +111,7 @@ class DailyDeals:
 
         If the run has just ended, this waits until it is counted, so that the board shows it.
         """
-        if await self._rankings.row_of(by_daily_run(day, game), player):
+        if await self._leaderboards.row_of(by_daily_run(day, game), player):
             return None
         race_id = await self._storage.run(day, game, player)
         race = await self._race(race_id)

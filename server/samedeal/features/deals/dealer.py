@@ -12,6 +12,7 @@ from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.players import grading
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Grade
+from samedeal.web.config import Config
 
 _STOCKED_AT_START: tuple[tuple[str, grading.Grade], ...] = (("martha", "fair"), ("munger", "fair"))
 _SEARCH_S = 0.25
@@ -21,10 +22,10 @@ _MOST_SEARCHES = 360
 class Dealer:
     """A pool is filled only after it was drawn from, so an idle server stays idle."""
 
-    def __init__(self, seeds: Seeds, jobs: JobQueue, pool_size: int) -> None:
+    def __init__(self, seeds: Seeds, jobs: JobQueue, config: Config) -> None:
         self._seeds = seeds
         self._jobs = jobs
-        self._pool_size = pool_size
+        self._pool_size = config.deal_pool
         self._to_refill = dict.fromkeys(_STOCKED_AT_START)
         self._drawn = asyncio.Event()
 

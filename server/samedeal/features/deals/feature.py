@@ -1,15 +1,6 @@
-"""Starts the dealer with the host's pool size."""
+"""Keeps the pools of deals filled."""
 
 from samedeal.features.deals.dealer import Dealer
-from samedeal.features.deals.stock import Seeds
-from samedeal.infra.jobs import JobQueue
 from samedeal.web.feature import Feature
-from samedeal.web.services import Services
 
-feature = Feature(__package__)
-feature.run_in_background(Dealer)
-
-
-@feature.on_start
-def add_dealer(services: Services) -> None:
-    services.add(Dealer(services[Seeds], services[JobQueue], services.config.deal_pool))
+feature = Feature(__package__, background=[Dealer])

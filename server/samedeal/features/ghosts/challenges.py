@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from samedeal.features.ghosts.runs import ghost_url
+from samedeal.features.ghosts.runs import RecordedRun, ghost_url
 from samedeal.features.ghosts.wire import Challenge, GhostRaces, GhostTally
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.derived import Command, DerivedKey, DerivedStore
@@ -32,8 +32,9 @@ class ChallengeLists:
         counts = await self._derived.read(("ZCARD", _races(ghost)), ("ZCARD", _defeats(ghost)))
         return GhostTally(ghost_url(ghost), *counts)
 
-    async def against(self, ghost: str, owner: str, viewer: str | None, most: int) -> GhostRaces:
+    async def against(self, run: RecordedRun, viewer: str | None, most: int) -> GhostRaces:
         """Only the ghost's owner and racers get the list, since a replay shows the deal."""
+        ghost, owner = run.ghost_id, run.race.seats[run.seat].player
         tally, races = await self.tally(ghost), None
         [has_raced] = await self._derived.read(("ZSCORE", _challengers(ghost), viewer or ""))
         if has_raced or viewer == owner:

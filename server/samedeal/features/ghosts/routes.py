@@ -1,13 +1,17 @@
 """Routes for ghosts, and the page of a ghost's link."""
 
-from markupsafe import Markup
 from msgspec import Struct
-from starlette.requests import Request
-from starlette.responses import Response
+from msgspec.structs import asdict
 
 from samedeal.features.ghosts.challenges import ChallengeLists, count_challenge
-from samedeal.features.ghosts.ghosts import Ghosts
-from samedeal.features.ghosts.runs import compare_with_log
+from samedeal.features.ghosts.ghosts import (
+    find_ghost,
+    ghost_verdict,
+    ghost_view,
+    plan_ghost_race,
+    store_ghost,
+)
+from samedeal.features.ghosts.runs import RecordedRun, compare_with_log, follow
 from samedeal.features.ghosts.wire import (
     Challenges,
     ChallengesQuery,
@@ -20,45 +24,57 @@ from samedeal.features.ghosts.wire import (
 from samedeal.features.results.extensions import Projection, SourceComparer
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.views import RaceView
+from samedeal.race.commands import Join
 from samedeal.rules.games import GAMES
 from samedeal.web.feature import Feature
-from samedeal.web.identity import id_of
 from samedeal.web.queries import MOST_ROWS, Rows
-from samedeal.web.rendering import render, render_html
+from samedeal.web.routing import Context
 from samedeal.web.throttle import Limit
 from samedeal.web.wording import name_text
 
-feature = Feature(__package__)
-feature.add(Projection(count_challenge, upgrade=count_challenge))
-feature.add(SourceComparer("ghost", compare_with_log))
+feature = Feature(
+    __package__,
+    extensions=[
+        Projection(count_challenge, upgrade=count_challenge),
+        SourceComparer("ghost", compare_with_log),
+    ],
+)
 
 
 @feature.post("/races/{race_id}/ghost", limit=Limit.WORK)
-async def make_ghost(ghosts: Ghosts, race_id: str, player: Player, body: NewGhost) -> Ghost:
+async def make_ghost(hub: Hub, race_id: str, player: Player, body: NewGhost) -> Ghost:
     """A link that challenges others to a finished run. It is the same for all who ask."""
-    return await ghosts.make(race_id, body.seat, player.id)
+    race = (await hub.revealed(race_id)).race
+    seat = race.seat_of.get(player.id, race.standings[0].seat) if body.seat is None else body.seat
+    if seat not in race.seats:
+        raise Refusal.of("no_run_in_seat", seats=", ".join(map(str, race.seats)))
+    run = RecordedRun(race_id, race, seat)
+    await store_ghost(hub, run)
+    return await ghost_view(hub, run)
 
 
 @feature.get("/ghosts/{ghost_id}")
-async def show_ghost(ghosts: Ghosts, ghost_id: str) -> Ghost:
+async def show_ghost(hub: Hub, ghost_id: str) -> Ghost:
     """Whose run it is, and how it ended."""
-    return await ghosts.find(ghost_id)
+    return await ghost_view(hub, await find_ghost(hub, ghost_id))
 
 
 @feature.post("/ghosts/{ghost_id}/races", status=201, limit=Limit.RACES)
-async def race_ghost(ghosts: Ghosts, hub: Hub, ghost_id: str, player: Player) -> RaceView:
+async def race_ghost(hub: Hub, ghost_id: str, player: Player) -> RaceView:
     """An unrated race of one on the ghost's deal, with the caller seated."""
-    race_id = await ghosts.challenge(ghost_id, player)
+    plan = plan_ghost_race(await find_ghost(hub, ghost_id))
+    race_id = await hub.create(plan, [(player.id, Join(player.bot))])
     return await hub.view(race_id, player.id)
 
 
 @feature.get("/ghosts/{ghost_id}/races")
 async def show_ghost_races(
-    ghosts: Ghosts, ghost_id: str, viewer: Player | None, query: ChallengesQuery
+    hub: Hub, challenges: ChallengeLists, ghost_id: str, viewer: str | None, query: ChallengesQuery
 ) -> GhostRaces:
     """How often a ghost was raced and beaten. Its owner and its racers also learn by whom."""
-    return await ghosts.races(ghost_id, id_of(viewer), query.limit)
+    return await challenges.against(await find_ghost(hub, ghost_id), viewer, query.limit)
 
 
 @feature.get("/me/challenges")
@@ -70,45 +86,50 @@ async def show_challenges(
 
 
 @feature.get("/races/{race_id}/pace", limit=Limit.WORK)
-async def show_pace(ghosts: Ghosts, race_id: str) -> Pace:
+async def show_pace(hub: Hub, race_id: str) -> Pace:
     """The recorded run that a ghost race is against."""
-    return await ghosts.pace(race_id)
+    race = await hub.race(race_id)
+    if race.policy.leaderboard != "ghost" or (source := race.created.source) is None:
+        raise Refusal.of("not_a_ghost_race")
+    finished = await hub.revealed(source.race)
+    run = RecordedRun(source.race, finished.race, source.seat or 0)
+    _, points = follow(finished.events, run.seat)
+    return Pace(**asdict(await ghost_view(hub, run)), pace=points)
 
 
 class _PageQuery(Struct):
     top: Rows = 25
 
 
-@feature.page("/g/{ghost_id}")
+@feature.page("/g/{ghost_id}", "ghost.html")
 async def ghost_page(
-    ghosts: Ghosts, request: Request, ghost_id: str, viewer: Player | None, query: _PageQuery
-) -> Response:
-    found = await ghosts.find(ghost_id)
-    return await render(
-        request,
-        "ghost.html",
-        ghost=found,
-        game=GAMES[found.game],
-        raced=await ghosts.races(found.id, id_of(viewer), query.top),
-        top=query.top,
-        most_rows=MOST_ROWS,
-    )
+    hub: Hub, challenges: ChallengeLists, ghost_id: str, viewer: str | None, query: _PageQuery
+) -> Context:
+    run = await find_ghost(hub, ghost_id)
+    return {
+        "ghost": await ghost_view(hub, run),
+        "game": GAMES[run.race.created.game],
+        "raced": await challenges.against(run, viewer, query.top),
+        "top": query.top,
+    }
 
 
 @feature.section("report")
 async def report_fields(
-    ghosts: Ghosts, hub: Hub, race_id: str, viewer: Player | None
+    hub: Hub, challenges: ChallengeLists, race_id: str, viewer: str | None
 ) -> GhostReport:
-    race = await hub.race(race_id)
-    return GhostReport(await ghosts.verdict(race), await ghosts.tally(race_id, race, id_of(viewer)))
+    race, tally = await hub.race(race_id), None
+    if viewer and viewer in race.seat_of:
+        tally = await challenges.tally(RecordedRun(race_id, race, race.seat_of[viewer]).ghost_id)
+    return GhostReport(await ghost_verdict(hub, race), tally if tally and tally.raced else None)
 
 
 @feature.section("solo-outcome")
-async def solo_outcome(ghosts: Ghosts, hub: Hub, race_id: str) -> str | None:
+async def solo_outcome(hub: Hub, race_id: str) -> str | None:
     race = await hub.race(race_id)
     if race.policy.leaderboard != "ghost":
         return None
-    if (verdict := await ghosts.verdict(race)) is None:
+    if (verdict := await ghost_verdict(hub, race)) is None:
         return "raced a ghost"
     verb = "lost to" if verdict.place > 1 else "beat" if verdict.ghost_place > 1 else "tied with"
     return f"{verb} the ghost of {name_text(verdict.ghost.name, verdict.ghost.bot)}"
@@ -118,17 +139,11 @@ class _ProfileQuery(Struct):
     challenges: Rows = 5
 
 
-@feature.section("profile")
+@feature.section("profile", "received.html")
 async def received_challenges(
-    lists: ChallengeLists,
-    request: Request,
-    player_id: str,
-    viewer: Player | None,
-    query: _ProfileQuery,
-) -> Markup | None:
+    challenges: ChallengeLists, player_id: str, viewer: str | None, query: _ProfileQuery
+) -> Context | None:
     most = query.challenges
-    found = await lists.received_by(player_id, most + 1) if id_of(viewer) == player_id else []
-    if not found:
-        return None
-    more = MOST_ROWS if most < min(len(found), MOST_ROWS) else None
-    return await render_html(request, "received.html", challenges=found[:most], more=more)
+    found = await challenges.received_by(player_id, most + 1) if viewer == player_id else []
+    more = most < min(len(found), MOST_ROWS)
+    return {"challenges": found[:most], "more": more} if found else None

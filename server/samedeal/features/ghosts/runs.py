@@ -1,6 +1,7 @@
 """A finished run as a ghost: its id, its pace, and how another run compares with it. Pure."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,31 +13,36 @@ from samedeal.race.standings import standings
 from samedeal.race.state import Race
 
 
-def ghost_id(race_id: str, race: Race, number: int) -> str:
-    return derived_id(f"ghost:{race_id}:{race.dealt.salt}:{number}")
+class RecordedRun(NamedTuple):
+    race_id: str
+    race: Race
+    seat: int
+
+    @property
+    def ghost_id(self) -> str:
+        """It must not reveal the race, whose replay shows the deal."""
+        return derived_id(f"ghost:{self.race_id}:{self.race.dealt.salt}:{self.seat}")
 
 
 def ghost_url(ghost: str) -> str:
     return f"/g/{ghost}"
 
 
-def compare(race: Race, source_id: str, source: Race, number: int) -> Comparison:
-    """Ranks a finished race's racer against the source's seat, as if they started together."""
-    [racer], ghost = race.seats.values(), source.seats[number]
+def compare(race: Race, run: RecordedRun) -> Comparison:
+    """Ranks a finished race's racer against the run, as if they started together."""
+    [racer], ghost = race.seats.values(), run.race.seats[run.seat]
     if ghost.scored_at:
-        ghost = replace(ghost, scored_at=ghost.scored_at - source.starts_at + race.starts_at)
+        ghost = replace(ghost, scored_at=ghost.scored_at - run.race.starts_at + race.starts_at)
     together = replace(race, seats={0: racer, 1: ghost})
     places = {placing.seat: placing.place for placing in standings(together)}
-    return Comparison(
-        ghost_id(source_id, source, number), ghost.player, ghost.bot, places[0], places[1]
-    )
+    return Comparison(run.ghost_id, ghost.player, ghost.bot, places[0], places[1])
 
 
 def compare_with_log(race: Race, source_log: Sequence[Event]) -> Comparison:
     source = race.created.source
     assert source, "Only a race with a source is compared."
     recorded, _ = follow(source_log, source.seat or 0)
-    return compare(race, source.race, recorded, source.seat or 0)
+    return compare(race, RecordedRun(source.race, recorded, source.seat or 0))
 
 
 def follow(log: Sequence[Event], number: int) -> tuple[Race, list[tuple[int, int, int]]]:

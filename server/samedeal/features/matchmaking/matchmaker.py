@@ -10,7 +10,8 @@ from samedeal.features.matchmaking.queue import Match, Queue
 from samedeal.features.matchmaking.waiters import Waiter, Waiters
 from samedeal.features.matchmaking.wire import Pairing, QueueState
 from samedeal.features.ratings.model import NEWCOMER
-from samedeal.features.ratings.rankings import Rankings
+from samedeal.features.ratings.rankings import read_ratings
+from samedeal.features.results.derived import DerivedStore
 from samedeal.infra.pacer import Pacer
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
@@ -31,9 +32,9 @@ _ASKS_AGAIN_WITHIN_MS = 3000
 
 
 class Matchmaker:
-    def __init__(self, hub: Hub, dealer: Dealer, rankings: Rankings, stopping: Stopping) -> None:
+    def __init__(self, hub: Hub, dealer: Dealer, derived: DerivedStore, stopping: Stopping) -> None:
         self._hub = hub
-        self._rankings = rankings
+        self._derived = derived
         self._stopping = stopping
         self._queue = Queue(hub.store.database, hub.store.clock)
         pacer = Pacer(hub.store.database)
@@ -51,7 +52,7 @@ class Matchmaker:
     ) -> Pairing | None:
         """None if the player is to ask again, or has left. `before_dealing` may refuse."""
         give_up_at, grace_ms = monotonic() + wait_s, 0
-        ratings = await self._rankings.ratings([(game, player)])
+        ratings = await read_ratings(self._derived, [(game, player)])
         rating = ratings.get((game, player), NEWCOMER).value
         waiter = Waiter(player, await self._queue.enter(game, player, rating), before_dealing)
         waiters = self._waiters[game]
@@ -75,7 +76,7 @@ class Matchmaker:
 
     async def leave(self, player: str) -> None:
         """Leaves every game's queue, and cancels a match that has not started."""
-        await self._queue.leave(list(GAMES), player)
+        await self._queue.leave(player)
         match = await self._queue.match_of(player)
         if match and (race := await self._race(match)) and race.status == "waiting":
             try:

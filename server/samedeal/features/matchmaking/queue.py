@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct, json
 
 from samedeal.infra.clock import Clock
 from samedeal.infra.redis.database import Database, Script
+from samedeal.rules.games import GAMES
 
 PLACE_KEPT_MS = 60_000
 FIRST_GAP, GAP_A_SECOND = 100, 60
@@ -51,21 +51,12 @@ class Queue:
             await self._database.run(_ENTER, _keys(game), player, rating, now, PLACE_KEPT_MS)
         )
 
-    async def pair(
-        self, game: str, player: str, race_id: str = "", seed: str = ""
-    ) -> Match | Literal["left", "alone", "pairable"]:
+    async def pair(self, game: str, player: str, race_id: str = "", seed: str = "") -> Match | str:
         """Renews the lease and looks for an opponent. A match needs an id and a seed."""
         terms = (self._clock.now(), _LEASE_MS, FIRST_GAP, GAP_A_SECOND)
         keys = (*_keys(game), _MATCHES)
-        match await self._database.run(_PAIR, keys, game, player, race_id, seed, *terms):
-            case b"left":
-                return "left"
-            case b"alone":
-                return "alone"
-            case b"pairable":
-                return "pairable"
-            case stored:
-                return _decode_match(stored)
+        reply: bytes = await self._database.run(_PAIR, keys, game, player, race_id, seed, *terms)
+        return reply.decode() if reply in (b"left", b"alone", b"pairable") else _decode_match(reply)
 
     async def poll(self, game: str, players: Sequence[str]) -> list[str]:
         """Renews these players' leases. Returns those who have left, been matched or lapsed."""
@@ -87,12 +78,12 @@ class Queue:
         since = "" if keeps_place else self._clock.now()
         await self._database.run(_RELEASE, (_tickets(game), _MATCHES), player, match.race, since)
 
-    async def leave(self, games: Sequence[str], player: str) -> None:
-        await self._database.run(_LEAVE, [key for game in games for key in _keys(game)], player)
+    async def leave(self, player: str) -> None:
+        await self._database.run(_LEAVE, [key for game in GAMES for key in _keys(game)], player)
 
-    async def forget(self, games: Sequence[str], player: str) -> None:
+    async def forget(self, player: str) -> None:
         """Removes the player from the queue and drops their latest match."""
-        await self.leave(games, player)
+        await self.leave(player)
         await self._database.call("HDEL", _MATCHES, player)
 
     async def waiting(self, *games: str, besides: str = "") -> Counter[str]:

@@ -7,24 +7,19 @@ from starlette.requests import Request
 from samedeal.features.matchmaking.matchmaker import Matchmaker
 from samedeal.features.matchmaking.queue import Queue
 from samedeal.features.matchmaking.wire import Pairing, QueueState
-from samedeal.live.store import Store
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.rules.games import GAMES
 from samedeal.web.extensions import StartButton
 from samedeal.web.feature import Feature
-from samedeal.web.identity import id_of
 from samedeal.web.queries import GameChoice, game_id
 from samedeal.web.throttle import Limit, Throttle
 
-feature = Feature(__package__)
-feature.add(StartButton("Quick match", "match", rated=True))
-feature.leave_out_of_backups(r"\{queue\}:.*")
-
-
-@feature.on_player_barred
-async def forget_player(store: Store, player: str) -> None:
-    await Queue(store.database, store.clock).forget(list(GAMES), player)
+feature = Feature(
+    __package__,
+    keys_not_backed_up=[r"\{queue\}:.*"],
+    barred_handlers=[lambda store, player: Queue(store.database, store.clock).forget(player)],
+    extensions=[StartButton("Quick match", "match", rated=True)],
+)
 
 
 @feature.post("/queue")
@@ -52,9 +47,9 @@ async def leave_queue(matchmaker: Matchmaker, player: Player) -> None:
 
 
 @feature.get("/queue")
-async def show_queue(matchmaker: Matchmaker, viewer: Player | None) -> QueueState:
+async def show_queue(matchmaker: Matchmaker, viewer: str | None) -> QueueState:
     """Who is waiting, by number, and the caller's own match."""
-    return await matchmaker.state(id_of(viewer))
+    return await matchmaker.state(viewer)
 
 
 async def _hang_up(request: Request) -> None:

@@ -17,8 +17,9 @@ from samedeal.features.profiles.wire import (
     Rival,
 )
 from samedeal.features.ratings.model import provisional
-from samedeal.features.ratings.rankings import Rankings
+from samedeal.features.ratings.rankings import read_ratings
 from samedeal.features.results.counted import CountedResults
+from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.result import Comparison, Rating, Result, Run
 from samedeal.infra.players import Players
 from samedeal.protocol.api import Player
@@ -32,10 +33,10 @@ CURVE_POINTS = 100
 
 class Profiles:
     def __init__(
-        self, stats: PlayerStats, rankings: Rankings, results: CountedResults, players: Players
+        self, stats: PlayerStats, derived: DerivedStore, results: CountedResults, players: Players
     ) -> None:
         self._stats = stats
-        self._rankings = rankings
+        self._derived = derived
         self._results = results
         self._players = players
 
@@ -75,7 +76,7 @@ class Profiles:
         totals = await self._stats.totals(scope_for(player, viewer), player, list(GAMES))
         bests, ratings = await asyncio.gather(
             self._results.by_serial({each.best for each in totals.values() if each.best}),
-            self._rankings.ratings([(game, player) for game in totals]),
+            read_ratings(self._derived, [(game, player) for game in totals]),
         )
         records = []
         for game, total in sorted(totals.items(), key=lambda item: -item[1].races):

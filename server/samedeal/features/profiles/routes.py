@@ -17,50 +17,42 @@ from samedeal.features.profiles.wire import (
     Serial,
 )
 from samedeal.features.results.extensions import Projection
-from samedeal.infra.players import LINK_LIFE_MS
-from samedeal.protocol.api import (
-    Player,
-)
-from samedeal.protocol.limits import NAME_CHARACTERS
 from samedeal.web.answers import download
 from samedeal.web.feature import Feature
-from samedeal.web.identity import id_of
 from samedeal.web.namesakes import namesakes
 from samedeal.web.queries import MOST_ROWS, Rows
-from samedeal.web.rendering import render
-from samedeal.web.routing import sections
+from samedeal.web.routing import Context, sections
 from samedeal.web.throttle import Limit
 
 _RACES_A_PAGE = 20
 
-feature = Feature(__package__)
-feature.add(Projection(count_race, upgrade=uncount_clearing))
+feature = Feature(__package__, extensions=[Projection(count_race, upgrade=uncount_clearing)])
 
 
 @feature.get("/players/{player_id}")
 async def show_profile(
-    profiles: Profiles, player_id: str, viewer: Player | None, query: ProfileQuery
+    profiles: Profiles, player_id: str, viewer: str | None, query: ProfileQuery
 ) -> Profile:
     """A player's totals, best times, ratings and rivals."""
-    return await profiles.profile(await profiles.owner(player_id), id_of(viewer), query.rivals)
+    return await profiles.profile(await profiles.owner(player_id), viewer, query.rivals)
 
 
 @feature.get("/players/{player_id}/races")
 async def show_history(
-    profiles: Profiles, player_id: str, viewer: Player | None, query: HistoryQuery
+    profiles: Profiles, player_id: str, viewer: str | None, query: HistoryQuery
 ) -> History:
     """A page of a player's finished races. An unlisted one shows only to those who raced in it."""
     owner = await profiles.owner(player_id)
-    return await profiles.history(owner, id_of(viewer), query.before, query.limit)
+    return await profiles.history(owner, viewer, query.before, query.limit)
 
 
 @feature.get("/players/{player_id}/export", limit=Limit.WORK, gives=History)
 async def export_history(
-    profiles: Profiles, player_id: str, viewer: Player | None, query: ExportQuery
+    profiles: Profiles, player_id: str, viewer: str | None, query: ExportQuery
 ) -> Response:
     """Every page of that history as one file, in JSON or CSV."""
     owner = await profiles.owner(player_id)
-    pages = profiles.whole_history(owner, id_of(viewer))
+    pages = profiles.whole_history(owner, viewer)
     # Written page by page, so that a long history never holds up the races in play.
     if query.format == "csv":
         rows = [spreadsheets.history_rows(owner.id, races) async for races in pages]
@@ -74,30 +66,21 @@ class _PageQuery(Struct):
     rivals: Rows = 8
 
 
-@feature.page("/p/{player_id}")
+@feature.page("/p/{player_id}", "profile.html")
 async def profile_page(
-    profiles: Profiles,
-    request: Request,
-    player_id: str,
-    viewer: Player | None,
-    query: _PageQuery,
-) -> Response:
-    viewer_id = id_of(viewer)
+    profiles: Profiles, request: Request, player_id: str, viewer: str | None, query: _PageQuery
+) -> Context:
     owner = await profiles.owner(player_id)
-    record = await profiles.profile(owner, viewer_id, query.rivals + 1)
+    record = await profiles.profile(owner, viewer, query.rivals + 1)
     rivals = record.rivals[: query.rivals]
-    return await render(
-        request,
-        "profile.html",
-        profile=record,
-        own=viewer_id == owner.id,
-        charts={each.game: chart(each.rating.curve) for each in record.games if each.rating},
-        rivals=rivals,
-        more_rivals=MOST_ROWS if len(rivals) < min(len(record.rivals), MOST_ROWS) else None,
-        namesakes=namesakes(rivals),
-        sections=await sections(request, "profile", viewer),
-        history=await profiles.history(owner, viewer_id, query.before, _RACES_A_PAGE),
-        paged=query.before is not None,
-        name_characters=NAME_CHARACTERS,
-        link_minutes=LINK_LIFE_MS // 60_000,
-    )
+    return {
+        "profile": record,
+        "own": viewer == owner.id,
+        "charts": {each.game: chart(each.rating.curve) for each in record.games if each.rating},
+        "rivals": rivals,
+        "more_rivals": len(rivals) < min(len(record.rivals), MOST_ROWS),
+        "namesakes": namesakes(rivals),
+        "sections": await sections(request, "profile", viewer),
+        "history": await profiles.history(owner, viewer, query.before, _RACES_A_PAGE),
+        "paged": query.before is not None,
+    }

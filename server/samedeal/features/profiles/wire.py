@@ -10,7 +10,6 @@ from samedeal.web.queries import Format, Rows
 
 MOST_RACES_A_PAGE = 100
 
-
 Serial: TypeAlias = Annotated[int, Meta(ge=1, le=2**53)]
 
 

@@ -24,9 +24,7 @@ from samedeal.rules.games import GAMES, Game
 from samedeal.web.queries import game_id
 
 
-async def create_race(
-    hub: Hub, dealer: Dealer, creator: str, wanted: NewRace, address: str = ""
-) -> str:
+async def create_race(hub: Hub, dealer: Dealer, creator: str, wanted: NewRace, address: str) -> str:
     game = GAMES[game_id(wanted.game)]
     given = _given_deal(wanted, game)
     grade = "any" if given is not None else "fair" if wanted.deal is UNSET else wanted.deal

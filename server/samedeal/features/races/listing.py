@@ -9,7 +9,6 @@ from msgspec import ValidationError, msgpack
 
 from samedeal.infra.event_log import ATTENDED_UNTIL, LISTED
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
-from samedeal.infra.players import Players
 from samedeal.infra.redis.database import Database
 from samedeal.live.effects import Effect
 from samedeal.live.store import Store
@@ -58,14 +57,13 @@ class ListingCache:
             if self._read_at < asked_at:
                 await asyncio.sleep(self._read_at + _READ_EVERY_S - monotonic())
                 began_at = monotonic()
-                store = self._store
-                self._listing = await read_listing(store.database, store.players, store.clock.now())
+                self._listing = await read_listing(self._store, self._store.clock.now())
                 self._read_at = began_at
             return self._listing
 
 
-async def read_listing(database: Database, players: Players, now: int) -> Listing:
-    pages = await asyncio.gather(*(_summaries(database, each, now) for each in PARTITIONS))
+async def read_listing(store: Store, now: int) -> Listing:
+    pages = await asyncio.gather(*(_summaries(store.database, each, now) for each in PARTITIONS))
     races = sorted((race for page in pages for race in page), key=lambda race: -race.at)
     listing = Listing(
         open=[race for race in races if race.status == "waiting" and not race.rated][:_MOST_SHOWN],
@@ -74,7 +72,7 @@ async def read_listing(database: Database, players: Players, now: int) -> Listin
     )
     shown = listing.open + listing.racing + listing.finished
     seats = [seat for race in shown for seat in race.seats]
-    names = await players.names({seat.player for seat in seats})
+    names = await store.players.names({seat.player for seat in seats})
     for seat in seats:
         seat.name = names[seat.player]
     return listing

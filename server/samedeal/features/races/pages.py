@@ -7,11 +7,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from samedeal.features.games.rulebook import rules_of_play
-from samedeal.features.games.views import CUSTOM_RACE_FORM, EXAMPLE_BOARDS, game_view
+from samedeal.features.games.views import game_view
 from samedeal.features.races.listing import ListingCache
 from samedeal.features.races.previews import preview
 from samedeal.live.hub import Hub
-from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import NAME_CHARACTERS
 from samedeal.protocol.names import made_up_name
@@ -19,11 +18,11 @@ from samedeal.protocol.settings import Seats
 from samedeal.protocol.views import RaceView
 from samedeal.rules.games import GAMES
 from samedeal.web.feature import Feature
-from samedeal.web.identity import id_of
-from samedeal.web.origins import public_origin
+from samedeal.web.identity import id_of, visitor
 from samedeal.web.qr import qr_image
-from samedeal.web.rendering import error_page, render
-from samedeal.web.routing import sections
+from samedeal.web.rendering import error_page
+from samedeal.web.routing import Context, sections
+from samedeal.web.throttle import Spend
 
 _FEATURED = 2
 _MISSING = "Check that the link is whole. A race that never starts is removed after a while."
@@ -38,22 +37,19 @@ class _OverlayOptions(Struct):
     player: Annotated[str, Meta(max_length=64)] | None = None
 
 
-@feature.page("/")
-async def home(listing: ListingCache, request: Request) -> Response:
+@feature.page("/", "home.html")
+async def home(listing: ListingCache) -> Context:
     games = list(GAMES.values())
-    return await render(
-        request,
-        "home.html",
-        featured=games[:_FEATURED],
-        relatives=games[_FEATURED:],
-        boards=EXAMPLE_BOARDS,
-        listing=await listing.read(),
-        **CUSTOM_RACE_FORM,
-    )
+    return {
+        "featured": games[:_FEATURED],
+        "relatives": games[_FEATURED:],
+        "listing": await listing.read(),
+    }
 
 
-@feature.page("/r/{race_id}")
-async def race_page(hub: Hub, request: Request, race_id: str, viewer: Player | None) -> Response:
+@feature.page("/r/{race_id}", "race.html")
+async def race_page(hub: Hub, request: Request, race_id: str) -> Context | Response:
+    viewer = await visitor(request)
     try:
         # A page shows only what anybody may see. Cards come by the socket.
         race = await hub.view(race_id, None, boards=False)
@@ -67,31 +63,29 @@ async def race_page(hub: Hub, request: Request, race_id: str, viewer: Player | N
         finished = await hub.finished(race_id, Refusal.of("report_too_early"))
     if finished and len(race.seats) == 1:
         outcomes = await sections(request, "solo-outcome", None)
-    return await render(
-        request,
-        "race.html",
-        race=race,
-        game=game,
-        preview=preview(race, finished, *outcomes[:1]),
-        screens=_first_screens(race, id_of(viewer)),
-        page_data={
+    return {
+        "race": race,
+        "game": game,
+        "preview": preview(race, finished, *outcomes[:1]),
+        "screens": _first_screens(race, id_of(viewer)),
+        "page_data": {
             "race": race.id,
             "game": game_view(game),
             "rules": [(rule.title, rule.text) for rule in rules_of_play(game)],
             "name": viewer.name if viewer else made_up_name(),
             "name_characters": NAME_CHARACTERS,
         },
-    )
+    }
 
 
 @feature.page("/r/{race_id}/qr.svg")
-async def qr_code(hub: Hub, request: Request, race_id: str) -> Response:
+async def qr_code(hub: Hub, origin: str, spend: Spend, race_id: str) -> Response:
     race = await hub.view(race_id, None, boards=False)
-    return qr_image(request, public_origin(request) + race.url)
+    return qr_image(origin + race.url, spend)
 
 
-@feature.page("/r/{race_id}/overlay")
-async def overlay(hub: Hub, request: Request, race_id: str) -> Response:
+@feature.page("/r/{race_id}/overlay", "overlay.html")
+async def overlay(hub: Hub, request: Request, race_id: str) -> Context:
     try:
         options = convert(dict(request.query_params), _OverlayOptions, strict=False)
     except ValidationError:
@@ -103,7 +97,7 @@ async def overlay(hub: Hub, request: Request, race_id: str) -> Response:
         "rows": options.rows,
         "player": options.player,
     }
-    return await render(request, "overlay.html", page_data=page_data)
+    return {"page_data": page_data}
 
 
 def _first_screens(race: RaceView, player: str | None) -> tuple[str, ...]:

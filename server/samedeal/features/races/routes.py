@@ -1,7 +1,5 @@
 """Routes for creating, finding and entering races."""
 
-from starlette.requests import Request
-
 from samedeal.features.deals.dealer import Dealer
 from samedeal.features.races import creation
 from samedeal.features.races.creation import Rematches
@@ -16,13 +14,14 @@ from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Join
 from samedeal.race.state import Race
 from samedeal.web.feature import Feature
-from samedeal.web.identity import id_of
-from samedeal.web.throttle import Limit, Throttle, address_of
+from samedeal.web.throttle import Limit, Spend
 
-feature = Feature(__package__)
-feature.index(list_race)
-feature.on_finish(list_finished_race)
-feature.leave_out_of_backups(r"\{\d+\}:listed")
+feature = Feature(
+    __package__,
+    indexes=[list_race],
+    finish_effects=[list_finished_race],
+    keys_not_backed_up=[r"\{\d+\}:listed"],
+)
 
 
 @feature.get("/races")
@@ -33,17 +32,17 @@ async def list_races(listing: ListingCache) -> Listing:
 
 @feature.post("/races", status=201, limit=Limit.RACES)
 async def create_race(
-    hub: Hub, dealer: Dealer, request: Request, player: Player, body: NewRace
+    hub: Hub, dealer: Dealer, address: str, player: Player, body: NewRace
 ) -> RaceView:
     """Create a race. Creating takes no seat."""
-    race_id = await creation.create_race(hub, dealer, player.id, body, address_of(request))
+    race_id = await creation.create_race(hub, dealer, player.id, body, address)
     return await hub.view(race_id, player.id)
 
 
 @feature.get("/races/{race_id}")
-async def show_race(hub: Hub, race_id: str, viewer: Player | None) -> RaceView:
+async def show_race(hub: Hub, race_id: str, viewer: str | None) -> RaceView:
     """A race, as this viewer may see it."""
-    return await hub.view(race_id, id_of(viewer))
+    return await hub.view(race_id, viewer)
 
 
 @feature.post("/races/{race_id}/join")
@@ -61,26 +60,20 @@ async def leave_race(hub: Hub, race_id: str, player: Player) -> None:
 
 @feature.post("/races/{race_id}/rematch")
 async def create_rematch(
-    hub: Hub,
-    throttle: Throttle,
-    rematches: Rematches,
-    request: Request,
-    race_id: str,
-    player: Player,
+    hub: Hub, rematches: Rematches, address: str, spend: Spend, race_id: str, player: Player
 ) -> RaceView:
     """The next race of a series, the same for all who ask. It takes no seat."""
 
     def charge(race: Race) -> None:
         bots = sum(bool(seat.level) for seat in race.seats.values())
-        throttle.spend(request, Limit.RACES)
-        throttle.spend(request, Limit.BOTS, bots)
+        spend(Limit.RACES)
+        spend(Limit.BOTS, bots)
 
-    address = address_of(request)
     rematch = await rematches.find_or_create(race_id, player.id, address, charge)
     return await hub.view(rematch, player.id)
 
 
 @feature.get("/races/{race_id}/report", merges="report")
-async def show_report(hub: Hub, race_id: str, viewer: Player | None) -> Report:
+async def show_report(hub: Hub, race_id: str, viewer: str | None) -> Report:
     """How each score came about, and what qualifies a time."""
     return await report(hub, race_id)

@@ -1,18 +1,11 @@
 """Each player's rating, and the sorted sets that rank players by rating and by fastest win."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
 
 from msgspec import msgpack
 
 from samedeal.features.ratings.model import rate
-from samedeal.features.results.derived import (
-    Command,
-    DerivedKey,
-    DerivedStore,
-    rank_score,
-    serial_in,
-)
+from samedeal.features.results.derived import Command, DerivedKey, DerivedStore, rank_score
 from samedeal.features.results.result import Rating, Result
 
 _decode_rating = msgpack.Decoder(Rating).decode
@@ -29,7 +22,7 @@ def by_time(game: str) -> DerivedKey:
 async def add_ratings(derived: DerivedStore, results: Sequence[Result]) -> list[Result]:
     """The results, with each rated run's rating before and after its race."""
     players = {(each.game, run.player) for each in results if each.rated for run in each.runs}
-    ratings = await Rankings(derived).ratings(players)
+    ratings = await read_ratings(derived, players)
     rated = []
     for result in results:
         rated.append(rate(result, ratings))
@@ -47,34 +40,14 @@ def rank_players(serial: int, result: Result) -> Iterator[Command]:
             yield "ZADD", by_time(game), "LT", rank_score(run.time_ms, serial), run.player
 
 
-class Rankings:
-    """Reads any ranking. A row is a player and the serial of the result that put them there."""
-
-    def __init__(self, derived: DerivedStore) -> None:
-        self._derived = derived
-
-    async def rows(self, board: DerivedKey, first: int, count: int) -> list[tuple[str, int]]:
-        [found] = await self._derived.read(
-            ("ZRANGE", board, first, first + count - 1, "WITHSCORES")
-        )
-        pairs = zip(found[::2], found[1::2], strict=True)
-        return [(player.decode(), serial_in(score)) for player, score in pairs]
-
-    async def row_of(self, board: DerivedKey, player: str) -> tuple[int, int] | None:
-        """How many rows are above the player's, and the serial of the player's result."""
-        above, score = await self._derived.read(("ZRANK", board, player), ("ZSCORE", board, player))
-        return None if score is None else (above, serial_in(score))
-
-    async def size(self, board: DerivedKey) -> int:
-        [size] = await self._derived.read(("ZCARD", board))
-        return int(size)
-
-    async def ratings(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], Rating]:
-        """By game and player, for those who have had a rated race."""
-        commands = (("HGET", _ratings(game), player) for game, player in wanted)
-        found: list[Any] = await self._derived.read(*commands) if wanted else []
-        pairs = zip(wanted, found, strict=True)
-        return {key: _decode_rating(stored) for key, stored in pairs if stored}
+async def read_ratings(
+    derived: DerivedStore, wanted: Collection[tuple[str, str]]
+) -> dict[tuple[str, str], Rating]:
+    """By game and player, for those who have had a rated race."""
+    commands = (("HGET", _ratings(game), player) for game, player in wanted)
+    found = await derived.read(*commands) if wanted else []
+    pairs = zip(wanted, found, strict=True)
+    return {key: _decode_rating(stored) for key, stored in pairs if stored}
 
 
 def _ratings(game: str) -> DerivedKey:

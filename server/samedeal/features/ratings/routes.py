@@ -1,38 +1,38 @@
 """Routes for leaderboards and rating changes."""
 
 from msgspec import Struct
-from starlette.requests import Request
 from starlette.responses import Response
 
 from samedeal.features.ratings import spreadsheets
-from samedeal.features.ratings.leaderboards import (
-    Leaderboards,
-    fastest_win,
-    rated_player,
-    rating_changes,
-)
-from samedeal.features.ratings.model import RACES_TO_SETTLE
+from samedeal.features.ratings.leaderboards import Leaderboards, fastest_win, rated_player
+from samedeal.features.ratings.model import RACES_TO_SETTLE, provisional
 from samedeal.features.ratings.rankings import add_ratings, by_rating, by_time, rank_players
-from samedeal.features.ratings.wire import BoardQuery, FastestWins, Leaderboard, RatingChanges
+from samedeal.features.ratings.wire import (
+    BoardQuery,
+    FastestWins,
+    Leaderboard,
+    RatingChange,
+    RatingChanges,
+)
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.extensions import Projection
 from samedeal.live.hub import Hub
-from samedeal.protocol.api import (
-    Player,
-)
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES
 from samedeal.web.answers import download
 from samedeal.web.extensions import NavigationLink
 from samedeal.web.feature import Feature
-from samedeal.web.identity import id_of
 from samedeal.web.namesakes import namesakes
-from samedeal.web.queries import MOST_ROWS, Rows, game_id
-from samedeal.web.rendering import render
+from samedeal.web.queries import Rows, game_id
+from samedeal.web.routing import Context
 
-feature = Feature(__package__)
-feature.add(NavigationLink("Leaderboards", "/leaderboards", by_game=True))
-feature.add(Projection(rank_players, annotate=add_ratings))
+feature = Feature(
+    __package__,
+    extensions=[
+        NavigationLink("Leaderboards", "/leaderboards", by_game=True),
+        Projection(rank_players, annotate=add_ratings),
+    ],
+)
 
 
 @feature.get("/leaderboard", gives=Leaderboard)
@@ -65,7 +65,12 @@ async def show_ratings(results: CountedResults, hub: Hub, race_id: str) -> Ratin
         raise Refusal.of("ratings_too_early")
     if not race.rated:
         return RatingChanges([])
-    return RatingChanges(rating_changes(await results.of_race(race_id)))
+    changes = [
+        RatingChange(run.player, run.before.value, run.after.value, provisional(run.after))
+        for run in (await results.of_race(race_id)).runs
+        if run.before and run.after
+    ]
+    return RatingChanges(changes)
 
 
 class _PageQuery(Struct):
@@ -73,21 +78,16 @@ class _PageQuery(Struct):
     top: Rows = 25
 
 
-@feature.page("/leaderboards")
-async def leaderboards_page(
-    boards: Leaderboards, request: Request, viewer: Player | None, query: _PageQuery
-) -> Response:
-    game, own = game_id(query.game), id_of(viewer)
-    ratings = list(map(rated_player, await boards.top(by_rating(game), query.top, also=own)))
-    fastest = list(map(fastest_win, await boards.top(by_time(game), query.top, also=own)))
-    return await render(
-        request,
-        "leaderboards.html",
-        game=GAMES[game],
-        ratings=ratings,
-        fastest=fastest,
-        namesakes=namesakes(ratings, fastest),
-        top=query.top,
-        most_rows=MOST_ROWS,
-        races_to_settle=RACES_TO_SETTLE,
-    )
+@feature.page("/leaderboards", "leaderboards.html")
+async def leaderboards_page(boards: Leaderboards, viewer: str | None, query: _PageQuery) -> Context:
+    game = game_id(query.game)
+    ratings = list(map(rated_player, await boards.top(by_rating(game), query.top, also=viewer)))
+    fastest = list(map(fastest_win, await boards.top(by_time(game), query.top, also=viewer)))
+    return {
+        "game": GAMES[game],
+        "ratings": ratings,
+        "fastest": fastest,
+        "namesakes": namesakes(ratings, fastest),
+        "top": query.top,
+        "races_to_settle": RACES_TO_SETTLE,
+    }

@@ -10,7 +10,7 @@ from samedeal.features.records.signing_keys import SigningKeys
 from samedeal.features.records.uploads import verify_upload
 from samedeal.infra.jobs import JobQueue
 from samedeal.live.hub import Hub
-from samedeal.protocol.limits import RECORD_BYTES, SEED_CHARACTERS
+from samedeal.protocol.limits import RECORD_BYTES
 from samedeal.protocol.records import (
     Keys,
     Merits,
@@ -26,11 +26,10 @@ from samedeal.records.record import Record
 from samedeal.rules.games import GAMES
 from samedeal.web.extensions import NavigationLink
 from samedeal.web.feature import Feature
-from samedeal.web.rendering import render
+from samedeal.web.routing import Context
 from samedeal.web.throttle import Limit
 
-feature = Feature(__package__)
-feature.add(NavigationLink("Verify", "/verify"))
+feature = Feature(__package__, extensions=[NavigationLink("Verify", "/verify")])
 
 
 @feature.get("/races/{race_id}/record", limit=Limit.WORK, gives=Record)
@@ -75,9 +74,7 @@ async def list_keys(signing_keys: SigningKeys) -> Keys:
     return Keys(await signing_keys.keys())
 
 
-@feature.page("/verify")
-async def verify_page(request: Request) -> Response:
+@feature.page("/verify", "verify.html")
+async def verify_page() -> Context:
     page_data = {"games": [game_view(game) for game in GAMES.values()], "most_bytes": RECORD_BYTES}
-    return await render(
-        request, "verify.html", page_data=page_data, seed_characters=SEED_CHARACTERS
-    )
+    return {"page_data": page_data}

@@ -8,14 +8,13 @@ from samedeal.features.results.derived import Command, DerivedStore
 from samedeal.features.results.result import Comparison, Result
 from samedeal.race.events import Event
 from samedeal.race.state import Race
-from samedeal.web.extensions import Extension
 
 # Gives the commands that count one result, which comes with its serial number.
 Count: TypeAlias = Callable[[int, Result], Iterable[Command]]
 
 
 @dataclass(frozen=True)
-class Projection(Extension):
+class Projection:
     """The data that one feature derives from the results. It can be rebuilt at any time.
 
     `annotate` adds to a batch of results before any feature counts them, as ratings do.
@@ -28,7 +27,7 @@ class Projection(Extension):
 
 
 @dataclass(frozen=True)
-class SourceComparer(Extension):
+class SourceComparer:
     """Compares each race of this leaderboard with the log of the race that it was made from.
 
     `compare` may run in a worker process, so it must be a pure, top-level function.

@@ -48,12 +48,10 @@ class ResultRecorder:
         self._verifier = verifier
         self._results = results
         self._derived = derived
-        self._finished: asyncio.Queue[tuple[str, Race | None]] = asyncio.Queue()
+        self._finished: asyncio.Queue[tuple[str, Race]] = asyncio.Queue()
         self._outbox = Sweeper(store.timers, "outbox", self.record, _SWEEP_DELAY_MS, _SWEPT_AT_ONCE)
         self._appended = asyncio.Event()
-
-    def note_finished(self, race_id: str, live: Race | None = None) -> None:
-        self._finished.put_nowait((race_id, live))
+        store.logs.on_finished = lambda race_id, live: self._finished.put_nowait((race_id, live))
 
     async def record(self, race_id: str, live: Race | None = None) -> None:
         try:

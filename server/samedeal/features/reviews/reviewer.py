@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from time import process_time
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
-from samedeal.features.reviews.storage import Reviews
 from samedeal.infra.background_tasks import BackgroundTasks
 from samedeal.infra.jobs import JobQueue, Priority
+from samedeal.infra.keys import RaceKeys
+from samedeal.infra.redis.leases import Lease
 from samedeal.live.finished import FinishedRace
 from samedeal.live.hub import Hub
 from samedeal.protocol.bots import RaceReview, SeatReview
@@ -28,10 +30,12 @@ _ANSWER_WITHIN_S = 2
 
 
 class Reviewer:
+    """Reviews are derived from a race's log, so a missing one is made again."""
+
     def __init__(self, hub: Hub, jobs: JobQueue) -> None:
         self._hub = hub
         self._jobs = jobs
-        self._reviews = Reviews(hub.store.database)
+        self._database = hub.store.database
         self._tasks = BackgroundTasks()
 
     async def run(self) -> None:
@@ -44,7 +48,7 @@ class Reviewer:
         if (found := await self._known(finished)).complete:
             return found
         running = self._tasks.running
-        if not await self._reviews.lease(race_id).is_taken() and race_id not in running:
+        if not await self._lease(race_id).is_taken() and race_id not in running:
             if len(running) >= RACES_AT_ONCE:
                 raise Refusal.of("solver_busy", retry_after_ms=5000)
             charge()
@@ -55,14 +59,19 @@ class Reviewer:
 
     async def _known(self, finished: FinishedRace) -> RaceReview:
         """The stored reviews. A run that was won needs none."""
-        race, found = finished.race, await self._reviews.read(finished.id)
+        stored = await self._database.call("HVALS", RaceKeys(finished.id).own("review"))
+        reviews = (msgpack.decode(each, type=SeatReview) for each in stored)
+        race, found = finished.race, {each.seat: each for each in reviews}
         for number, seat in race.seats.items():
             if seat.status == "won":
                 found[number] = SeatReview(number, "won", seat.commands, None, [])
         return RaceReview(len(found) == len(race.seats), [found[each] for each in sorted(found)])
 
+    def _lease(self, race_id: str) -> Lease:
+        return Lease(self._database, RaceKeys(race_id).own("review-lease"))
+
     async def _review_under_lease(self, race_id: str) -> None:
-        lease = self._reviews.lease(race_id)
+        lease = self._lease(race_id)
         if await lease.take():
             await lease.keep_during(self._review_missing_runs(race_id))
 
@@ -89,7 +98,8 @@ class Reviewer:
     async def _save(self, finished: FinishedRace, review: SeatReview) -> None:
         """A failover may have changed the race's ending while the solver worked."""
         if (await self._hub.revealed(finished.id)).head == finished.head:
-            await self._reviews.add(finished.id, review)
+            key = RaceKeys(finished.id).own("review")
+            await self._database.call("HSETNX", key, review.seat, msgpack.encode(review))
 
     async def _review_seat(self, race: Race, number: int, seconds: float) -> SeatReview:
         run = (race.created, race.dealt, number, commands_of(race.seats[number]))

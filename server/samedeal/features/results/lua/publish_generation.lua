@@ -1,4 +1,4 @@
--- Make a pending the live generation, if it has counted every result. Returns the live generation.
+-- Make a pending generation live, if it has counted every result. Returns the live generation.
 local generations, results, cursor = unpack(KEYS)
 local pending = tonumber(ARGV[1])
 

@@ -1,4 +1,4 @@
--- Run commands that read the league's tables. ARGV: each command as its length and words.
+-- Run commands that read derived data. ARGV: each command as its length and words.
 -- Returns the live generation, by which the caller knows whether it read that one, then the replies.
 local generations = KEYS[1]
 
