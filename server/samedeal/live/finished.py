@@ -12,7 +12,6 @@ from samedeal.infra.cache import VersionedCache
 from samedeal.infra.event_log import Tail
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.pacer import Pacer
-from samedeal.infra.turns import Turns
 from samedeal.live.entries import Head, decode
 from samedeal.live.logs import Logs
 from samedeal.race.events import Event, Finished, Joined, SeatCommand
@@ -28,7 +27,7 @@ _CACHE_BYTES = 48 * 1024 * 1024
 # Measured, and rounded up. The longest possible race must fit in the cache.
 _BYTES_A_RACE, _BYTES_AN_EVENT = 10_000, 350
 
-_EVENTS_A_TURN = 200
+_EVENTS_A_SLICE = 200
 _COMMANDS_A_CHECKPOINT = 50
 
 
@@ -56,7 +55,7 @@ class FinishedRaceReader:
     def __init__(self, logs: Logs, pacer: Pacer) -> None:
         self._logs = logs
         self._cache = VersionedCache(_CACHE_BYTES, _size_of, pacer)
-        self._turns = Turns()
+        self._pacer = pacer
         self._long_log = asyncio.Lock()
 
     async def find(self, keys: RaceKeys) -> FinishedRace | None:
@@ -96,16 +95,16 @@ class FinishedRaceReader:
                 players.add(event.player)
             elif isinstance(event, SeatCommand) and event.n % _COMMANDS_A_CHECKPOINT == 0:
                 checkpoints[event.seat].append(race.seats[event.seat])
-            if event.seq % _EVENTS_A_TURN == 0:
-                await self._turns.wait()
+            if event.seq % _EVENTS_A_SLICE == 0:
+                await self._pacer.wait()
         hurried = await self._hurried_seats(race)
         return FinishedRace(race_id, tail.head, race, events, [*players], checkpoints, hurried)
 
     async def _hurried_seats(self, race: Race) -> set[int]:
-        """Each bot's run is played again, so each gets a turn of its own."""
+        """Each bot's run is played again, so other tasks run between them."""
         hurried = set()
         for number in (number for number, seat in race.seats.items() if seat.level):
-            await self._turns.wait()
+            await self._pacer.wait()
             if was_hurried(race, number):
                 hurried.add(number)
         return hurried
