@@ -7,7 +7,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from samedeal.protocol.limits import COMMANDS_A_SEAT, LOBBY_EVENTS, RECORD_BYTES
-from samedeal.records.verifying import verify
+from samedeal.records.verifier import verify
 from tests.records.logs import crowd, stored
 from tests.support.clients import Api
 from tests.support.servers import Server

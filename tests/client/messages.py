@@ -7,8 +7,8 @@ import msgspec
 from samedeal.features.games.views import game_view
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
-from samedeal.race.evolving import evolve, fold
-from samedeal.race.news import messages_for
+from samedeal.race.messages import messages_for
+from samedeal.race.transitions import evolve, fold
 from samedeal.race.views import Context, snapshot
 from samedeal.rules import GAMES
 from tests.records.logs import Log

@@ -8,8 +8,8 @@ import pytest
 from samedeal.features.games.routes import game_view
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
-from samedeal.race.evolving import evolve, fold
 from samedeal.race.standings import standings
+from samedeal.race.transitions import evolve, fold
 from samedeal.records.merits import merits_of
 from samedeal.rules import GAMES, legal_moves
 from tests.browser.contests import contest

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from samedeal.race.events import Finished, Moved, SeatCommand, Undone
-from samedeal.race.evolving import begin, evolve
+from samedeal.race.transitions import begin, evolve
 from samedeal.records.faults import Impossible
-from samedeal.records.judging import judge
+from samedeal.records.judge import judge
 
 
 def breaches(race, log):

@@ -7,7 +7,7 @@ from samedeal.hosting import aof
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import private_redis
 from samedeal.live.entries import Head, encode
-from samedeal.race.evolving import fold
+from samedeal.race.transitions import fold
 from tests.support.servers import RedisServer
 
 

@@ -6,7 +6,7 @@ from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.infra.redis.database import Unavailable
 from samedeal.live.entries import Head
 from samedeal.live.logs import Logs, NoSuchRace
-from samedeal.race.evolving import fold
+from samedeal.race.transitions import fold
 from tests.race.playing import LOBBY_MS, START, Driven
 
 

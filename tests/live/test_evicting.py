@@ -11,11 +11,11 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_client import Close
 from samedeal.protocol.to_server import Play, Ready, Stop
 from samedeal.race.commands import Join
+from samedeal.race.creation import Plan
 from samedeal.race.events import Cancelled, Finished, Left, Stopped
-from samedeal.race.opening import Plan
 from samedeal.race.policies import MATCH
 from samedeal.records.record import export
-from samedeal.records.verifying import verify
+from samedeal.records.verifier import verify
 from tests.live.test_hub import Inbox, logged, node, racing
 from tests.records.logs import SECRET
 from tests.support.clients import eventually

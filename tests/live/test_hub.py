@@ -13,8 +13,8 @@ from samedeal.protocol.limits import COMMANDS_A_SEAT
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Play, Ready, Stop, Undo
 from samedeal.race.commands import Join
+from samedeal.race.creation import Plan
 from samedeal.race.events import Cancelled, Finished
-from samedeal.race.opening import Plan
 from samedeal.race.policies import MATCH
 from tests.support.clients import eventually
 

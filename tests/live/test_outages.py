@@ -14,9 +14,9 @@ from samedeal.live.store import Store, open_store
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready, Stop
 from samedeal.race.commands import Join
-from samedeal.race.opening import Plan
+from samedeal.race.creation import Plan
 from samedeal.race.policies import MATCH
-from samedeal.records.judging import judge
+from samedeal.records.judge import judge
 
 KEYS = RaceKeys("222222222222")
 CREATED_AT = 1_800_000_000_000

@@ -11,7 +11,7 @@ from samedeal.protocol import to_client
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready
 from samedeal.race.commands import Join
-from samedeal.race.opening import Plan
+from samedeal.race.creation import Plan
 from tests.live.test_hub import Inbox, node
 from tests.support.clients import eventually
 

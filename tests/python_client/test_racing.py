@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from samedeal.records.verifying import verify
+from samedeal.records.verifier import verify
 from samedeal.rules import can_finish
 from samedeal_client import Client, ClientError, IllegalMove, NotationError, Refused
 from tests.support.clients import eventually

@@ -4,9 +4,9 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Play, Ready, Stop, Undo
 from samedeal.race.commands import Join
-from samedeal.race.deciding import decide, due
-from samedeal.race.evolving import begin, evolve
-from samedeal.race.opening import Plan, open_race
+from samedeal.race.creation import Plan, open_race
+from samedeal.race.decisions import decide, due
+from samedeal.race.transitions import begin, evolve
 
 START = 1_000_000
 LOBBY_MS = 600_000

@@ -11,9 +11,9 @@ from samedeal.live.entries import Head
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
 from samedeal.race.commands import Join
-from samedeal.race.deciding import decide, due
-from samedeal.race.evolving import evolve, fold
-from samedeal.race.opening import Plan, open_race
+from samedeal.race.creation import Plan, open_race
+from samedeal.race.decisions import decide, due
+from samedeal.race.transitions import evolve, fold
 from samedeal.records.record import export, players_in
 from samedeal.records.signatures import public_key
 from samedeal.rules import can_finish, legal_moves

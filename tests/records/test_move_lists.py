@@ -5,7 +5,7 @@ import pytest
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import MoveList, MovesVerdict
 from samedeal.records.move_lists import MOST_MOVES, score_moves
-from samedeal.records.verifying import verify
+from samedeal.records.verifier import verify
 from samedeal.rules.dealing import deck_text, shuffle
 from tests.support.conformance import conformance
 from tests.support.deals import winnable

@@ -13,7 +13,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready, Stop
 from samedeal.race.commands import Hint, Join
 from samedeal.race.policies import DAILY, FRIENDLY, MATCH, POLICY_OF_KIND, kind_of
-from samedeal.records.verifying import examine
+from samedeal.records.verifier import examine
 from tests.records.logs import NOON, Log
 from tests.records.test_rulesets import frozen_records
 

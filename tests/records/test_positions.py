@@ -2,7 +2,7 @@ import pytest
 
 from samedeal.protocol.errors import Refusal
 from samedeal.race.events import SeatCommand
-from samedeal.race.evolving import evolve, fold
+from samedeal.race.transitions import evolve, fold
 from samedeal.records.positions import position_of, rewind
 from tests.records.logs import eventful
 

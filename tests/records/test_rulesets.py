@@ -13,7 +13,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
 from samedeal.race.rulesets import RULESETS, Ruleset, latest_ruleset
-from samedeal.records.verifying import examine
+from samedeal.records.verifier import examine
 from samedeal.rules import GAMES, Game
 from tests.records.logs import Log, eventful
 from tests.release.frozen import RELEASES

@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from samedeal.protocol.errors import Refusal
-from samedeal.records.verifying import examine
+from samedeal.records.verifier import examine
 from tests.records.logs import KEY, eventful
 
 quickly = settings(max_examples=120)

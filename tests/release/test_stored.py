@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 import msgspec
 
-from samedeal.records.verifying import verify
+from samedeal.records.verifier import verify
 from tests.release.frozen import ask, until_settled
 from tests.support.clients import PATIENCE_S, Api
 from tests.support.servers import Server, samedeal

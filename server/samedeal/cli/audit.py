@@ -15,7 +15,7 @@ from samedeal.protocol.records import Fault
 from samedeal.race.events import Event
 from samedeal.race.versions import NeedsNewerVersion
 from samedeal.records.faults import Impossible
-from samedeal.records.judging import judge
+from samedeal.records.judge import judge
 from samedeal.records.record import players_in
 
 

@@ -13,7 +13,7 @@ import typer
 from samedeal.cli.console import fail, print_json, printable
 from samedeal.protocol.errors import ErrorAnswer, Refusal
 from samedeal.protocol.limits import RECORD_BYTES
-from samedeal.records.reading import brief
+from samedeal.records.reader import brief
 
 FileArgument: TypeAlias = Annotated[
     str, typer.Argument(metavar="FILE", help="A file, - for standard input, or a race's link.")

@@ -13,8 +13,8 @@ from samedeal.protocol.records import Position
 from samedeal.race.events import Moved, SentHome, Stopped, Undone
 from samedeal.race.state import Race, Seat
 from samedeal.records.positions import rewind
-from samedeal.records.reading import brief, read_json, read_text
-from samedeal.records.verifying import examine
+from samedeal.records.reader import brief, read_json, read_text
+from samedeal.records.verifier import examine
 from samedeal.rules.cards import HIDDEN_TEXT
 from samedeal.rules.table import Table
 

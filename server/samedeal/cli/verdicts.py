@@ -3,8 +3,8 @@
 from samedeal.protocol.records import Fault, MovesVerdict
 from samedeal.protocol.views import Standing
 from samedeal.race.state import Race
-from samedeal.records.reading import brief
-from samedeal.records.verifying import Finding
+from samedeal.records.reader import brief
+from samedeal.records.verifier import Finding
 
 
 def record_report(finding: Finding, key_demanded: bool = False) -> list[str]:

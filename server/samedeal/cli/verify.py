@@ -12,8 +12,8 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import MoveList, MovesVerdict, Verdict
 from samedeal.records.move_lists import score_moves
 from samedeal.records.move_text import moves_in
-from samedeal.records.reading import read_as, read_json, read_text
-from samedeal.records.verifying import examine, is_move_list
+from samedeal.records.reader import read_as, read_json, read_text
+from samedeal.records.verifier import examine, is_move_list
 
 _JSON_START = re.compile(r"\s*[\[{]")
 _MOVE_WORD = re.compile(r"\b(draw|[tfrw][0-9]*-[tf][0-9]*)\b", re.I)

@@ -23,7 +23,7 @@ from samedeal.live.store import Store
 from samedeal.race.state import Race
 from samedeal.race.versions import NeedsNewerVersion
 from samedeal.records.faults import Impossible
-from samedeal.records.judging import judge
+from samedeal.records.judge import judge
 
 _REPAIR = Script(__package__, "repair")
 

@@ -8,7 +8,7 @@ from samedeal.live.spectators import SpectatorFanout
 from samedeal.protocol.errors import Refusal, RejectionCode
 from samedeal.protocol.to_client import Away, Rejected, Rematch, Renamed, ServerMessage, Watching
 from samedeal.race.events import Event
-from samedeal.race.news import messages_for
+from samedeal.race.messages import messages_for
 from samedeal.race.secrecy import may_see
 from samedeal.race.state import Race
 from samedeal.race.views import Context, snapshot

@@ -15,9 +15,9 @@ from samedeal.infra.pacer import Pacer
 from samedeal.live.entries import Head, decode
 from samedeal.live.logs import Logs
 from samedeal.race.events import Event, Finished, Joined, SeatCommand
-from samedeal.race.evolving import evolve, fold
 from samedeal.race.state import Race
-from samedeal.records.hurrying import was_hurried
+from samedeal.race.transitions import evolve, fold
+from samedeal.records.fast_forward import was_hurried
 from samedeal.records.positions import Checkpoints
 
 # Folding or signing a log longer than this takes a noticeable time and much memory.

@@ -20,10 +20,10 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Sync
 from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Command
-from samedeal.race.evolving import begin
-from samedeal.race.opening import Plan, open_race
+from samedeal.race.creation import Plan, open_race
 from samedeal.race.secrecy import require_revealed
 from samedeal.race.state import Race
+from samedeal.race.transitions import begin
 from samedeal.race.views import Context, race_view
 
 

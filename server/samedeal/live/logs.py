@@ -9,10 +9,10 @@ from samedeal.infra.redis.database import Database, Script
 from samedeal.live.effects import Effects
 from samedeal.live.entries import CODEC
 from samedeal.protocol.errors import Refusal
-from samedeal.race.deciding import decide_within_limits, due
+from samedeal.race.decisions import decide_within_limits, due
 from samedeal.race.events import Event
-from samedeal.race.evolving import evolve, fold
 from samedeal.race.state import Race
+from samedeal.race.transitions import evolve, fold
 
 _REMATCH = Script(__package__, "rematch")
 

@@ -6,7 +6,7 @@ from itertools import chain
 import msgspec
 import rfc8785
 
-from samedeal.records.reading import SAFE_INTEGER, levels
+from samedeal.records.reader import SAFE_INTEGER, levels
 
 
 def canonical(value: dict[str, object]) -> bytes:

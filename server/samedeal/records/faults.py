@@ -10,7 +10,7 @@ from samedeal.protocol.records import Fault
 from samedeal.race import events
 from samedeal.race.events import Event, Finished, Placing
 from samedeal.race.state import Race
-from samedeal.records.reading import SAFE_INTEGER, brief
+from samedeal.records.reader import SAFE_INTEGER, brief
 from samedeal.rules.errors import quoted
 
 _DAY_MS = 86_400_000

@@ -6,8 +6,8 @@ from itertools import accumulate, chain
 from msgspec.structs import replace
 
 from samedeal.protocol.records import Merits
-from samedeal.race.evolving import evolve
 from samedeal.race.state import Race
+from samedeal.race.transitions import evolve
 from samedeal.records.positions import commands_of, rewind
 
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from samedeal.protocol.errors import Refusal
-from samedeal.records.reading import refuse_markup
+from samedeal.records.reader import refuse_markup
 from samedeal.rules.errors import NotationError, quoted
 from samedeal.rules.moves import parse_move
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Position
 from samedeal.race.events import SeatCommand
-from samedeal.race.evolving import evolve
 from samedeal.race.state import Race, Seat
+from samedeal.race.transitions import evolve
 
 # By seat number, the seat as it was after some of its commands, earliest first.
 Checkpoints: TypeAlias = Mapping[int, Sequence[Seat]]

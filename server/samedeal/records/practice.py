@@ -4,8 +4,8 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import COMMANDS_A_SEAT
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Source
+from samedeal.race.creation import Plan
 from samedeal.race.events import Moved, Undone
-from samedeal.race.opening import Plan
 from samedeal.race.policies import PRACTICE
 from samedeal.race.state import Race, Seat
 from samedeal.records.positions import rewind

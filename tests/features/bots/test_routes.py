@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from samedeal.records.verifying import verify
+from samedeal.records.verifier import verify
 from samedeal.rules import GAMES, deal, legal_moves, play, shuffle
 from samedeal.solver.solver import solve
 from tests.support.clients import eventually

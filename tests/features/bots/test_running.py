@@ -21,9 +21,9 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Play, Ready, Stop, Undo
 from samedeal.race.commands import Join
-from samedeal.race.opening import Plan
+from samedeal.race.creation import Plan
 from samedeal.race.policies import MATCH
-from samedeal.records.judging import judge
+from samedeal.records.judge import judge
 from samedeal.rules.cards import UNKNOWN, is_face_down
 from samedeal.rules.dealing import deck_text, parse_deck, shuffle
 from samedeal.rules.moves import DRAW
@@ -143,7 +143,7 @@ async def test_a_bot_knows_exactly_what_its_seats_socket_is_told(node):
 
 
 async def test_a_bot_stops_at_the_limit_of_moves(node, beat, monkeypatch):
-    monkeypatch.setattr("samedeal.race.deciding.COMMANDS_A_SEAT", 3)
+    monkeypatch.setattr("samedeal.race.decisions.COMMANDS_A_SEAT", 3)
     one = await node()
     [seat] = (await one.until(await one.race("skilled"), over)).seats.values()
     assert (seat.status, seat.commands) == ("stopped", 4)

@@ -7,7 +7,7 @@ import pytest
 from samedeal.features.races.reports import score_parts
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop, Undo
-from samedeal.records.hurrying import was_hurried
+from samedeal.records.fast_forward import was_hurried
 from samedeal.rules.games import GAMES
 from tests.browser.contests import contest
 from tests.records.logs import Log, eventful

@@ -23,7 +23,7 @@ from samedeal.protocol.names import ERASED_NAME
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
 from samedeal.records.positions import position_of, rewind
-from samedeal.records.verifying import verify
+from samedeal.records.verifier import verify
 from samedeal.web.app import create_app
 from samedeal.web.config import Config
 from samedeal.web.services import Services

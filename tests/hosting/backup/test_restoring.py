@@ -15,7 +15,7 @@ from samedeal.hosting.backup.file import read_parts
 from samedeal.hosting.backup.restore import restore
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.store import open_store
-from samedeal.records.judging import judge
+from samedeal.records.judge import judge
 from tests.faults.crowd import Crowd
 from tests.hosting.backup.installation import observe, populate
 from tests.support.clients import Api, eventually

@@ -8,7 +8,7 @@ from typing import Protocol, TypeAlias
 from samedeal.features.bots.levels import Level
 from samedeal.players.players import Skill
 from samedeal.protocol.views import RaceView, SeatView
-from samedeal.records.hurrying import people_are_settled
+from samedeal.records.fast_forward import people_are_settled
 from samedeal.rules.moves import Move
 from samedeal.rules.playing import can_finish
 from samedeal.rules.table import Table

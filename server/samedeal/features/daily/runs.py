@@ -27,7 +27,7 @@ from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.race.commands import Join
-from samedeal.race.opening import Plan
+from samedeal.race.creation import Plan
 from samedeal.race.policies import DAILY
 from samedeal.race.state import Race
 

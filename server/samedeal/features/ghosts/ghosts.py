@@ -9,10 +9,10 @@ from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.views import Source
-from samedeal.race.opening import Plan
+from samedeal.race.creation import Plan
 from samedeal.race.policies import GHOST, is_practice
 from samedeal.race.state import Race
-from samedeal.records.hurrying import was_hurried
+from samedeal.records.fast_forward import was_hurried
 from samedeal.rules.dealing import parse_deck
 
 _SOURCES = "sd:{ghosts}:sources"

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from samedeal.features.results.result import Comparison
 from samedeal.infra.keys import derived_id
 from samedeal.race.events import Event, SeatCommand, Started
-from samedeal.race.evolving import evolve, fold
 from samedeal.race.standings import standings
 from samedeal.race.state import Race
+from samedeal.race.transitions import evolve, fold
 
 
 class RecordedRun(NamedTuple):

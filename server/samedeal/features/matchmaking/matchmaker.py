@@ -19,7 +19,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Leave
 from samedeal.race.commands import Join
-from samedeal.race.opening import Plan
+from samedeal.race.creation import Plan
 from samedeal.race.policies import MATCH
 from samedeal.race.state import Race
 from samedeal.rules.games import GAMES

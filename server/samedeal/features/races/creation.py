@@ -15,7 +15,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import NewRace, Settings
 from samedeal.protocol.to_server import Ready
 from samedeal.race.commands import Join
-from samedeal.race.opening import Plan
+from samedeal.race.creation import Plan
 from samedeal.race.standings import next_tally
 from samedeal.race.state import Race
 from samedeal.rules.dealing import Deck, parse_deck

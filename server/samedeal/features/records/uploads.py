@@ -7,7 +7,7 @@ from tempfile import NamedTemporaryFile
 from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import MovesVerdict, Verdict
-from samedeal.records.verifying import verify
+from samedeal.records.verifier import verify
 
 _LONG_JOB_BYTES = 256 * 1024
 

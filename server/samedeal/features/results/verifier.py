@@ -16,9 +16,9 @@ from samedeal.live.logs import Logs, NoSuchRace
 from samedeal.race.events import Created
 from samedeal.race.policies import POLICY_OF_KIND, policy_of
 from samedeal.race.state import Race
+from samedeal.records.fast_forward import was_hurried
 from samedeal.records.faults import Impossible
-from samedeal.records.hurrying import was_hurried
-from samedeal.records.judging import judge
+from samedeal.records.judge import judge
 from samedeal.web.extensions import Extensions
 
 # Judging this many events takes a few milliseconds. A longer log goes to a worker.

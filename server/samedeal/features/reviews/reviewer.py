@@ -17,8 +17,8 @@ from samedeal.live.hub import Hub
 from samedeal.protocol.bots import RaceReview, SeatReview
 from samedeal.protocol.errors import Refusal
 from samedeal.race.events import Created, Dealt, SeatCommand
-from samedeal.race.evolving import begin, evolve
 from samedeal.race.state import Race, Seat
+from samedeal.race.transitions import begin, evolve
 from samedeal.records.positions import commands_of
 from samedeal.solver.review import review
 

@@ -11,7 +11,7 @@ from samedeal.infra.redis.database import Argument, Database, Script
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.events import Cancelled, Finished
-from samedeal.race.evolving import fold
+from samedeal.race.transitions import fold
 
 _UNFINISHED = "sd:{import}:unfinished"
 _ADDS = {

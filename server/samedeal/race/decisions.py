@@ -3,7 +3,7 @@
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import COMMANDS_A_SEAT, LOBBY_EVENTS
 from samedeal.protocol.to_server import Leave, Numbered, Ready, Start
-from samedeal.race import lobby, racing
+from samedeal.race import lobby, play
 from samedeal.race.commands import Command, Evict, Hint, Interrupt, Join
 from samedeal.race.events import (
     Cancelled,
@@ -26,10 +26,10 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
     The caller has applied all that is `due`, and `now` is not before the last event.
     """
     if isinstance(command, Numbered):
-        return racing.numbered(race, _seat(race, player), command, now)
+        return play.numbered(race, _seat(race, player), command, now)
     match command:
         case Hint():
-            return racing.hint(race, _seat(race, player), now)
+            return play.hint(race, _seat(race, player), now)
         case Ready():
             return lobby.ready(race, _seat(race, player), now)
         case Interrupt():

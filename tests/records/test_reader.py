@@ -4,8 +4,8 @@ import pytest
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import NESTING, RECORD_BYTES
-from samedeal.records.reading import MOST_VALUES
-from samedeal.records.verifying import verify
+from samedeal.records.reader import MOST_VALUES
+from samedeal.records.verifier import verify
 from tests.records.logs import KEY, SECRET, eventful, export
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from samedeal.live.entries import decode, encode
 from samedeal.protocol.to_server import Play, Stop, Undo
 from samedeal.race.commands import Hint, Interrupt
-from samedeal.race.evolving import fold
 from samedeal.race.policies import MATCH
+from samedeal.race.transitions import fold
 from samedeal.rules import GAMES, can_finish, legal_moves
 from tests.race.playing import START, Driven
 from tests.support.deals import winnable

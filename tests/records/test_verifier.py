@@ -12,9 +12,9 @@ from samedeal.protocol.to_server import Leave, Ready, Stop, Undo
 from samedeal.race.commands import Hint, Interrupt, Join
 from samedeal.race.events import Joined, Moved
 from samedeal.race.policies import MATCH, PRACTICE
-from samedeal.records.reading import MOST_VALUES
+from samedeal.records.reader import MOST_VALUES
 from samedeal.records.signatures import public_key, sign
-from samedeal.records.verifying import examine, verify
+from samedeal.records.verifier import examine, verify
 from samedeal.rules import GAMES, legal_moves, shuffle
 from tests.records.logs import KEY, NOON, SECRET, Log, crowd, eventful
 from tests.support.deals import winnable

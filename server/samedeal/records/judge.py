@@ -11,13 +11,13 @@ from samedeal.protocol.policy import Policy
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
 from samedeal.race import events
 from samedeal.race.commands import Command, Hint, Interrupt, Join
-from samedeal.race.deciding import decide, due
+from samedeal.race.creation import commit_to
+from samedeal.race.decisions import decide, due
 from samedeal.race.events import Created, Dealt, Event
-from samedeal.race.evolving import begin, evolve
-from samedeal.race.opening import commit_to
 from samedeal.race.policies import kind_of
 from samedeal.race.rulesets import RULESETS
 from samedeal.race.state import Race
+from samedeal.race.transitions import begin, evolve
 from samedeal.records.faults import Faults, Impossible, out_of_order
 from samedeal.rules.dealing import deck_text, parse_deck, shuffle
 from samedeal.rules.errors import IllegalMove, NotationError, quoted

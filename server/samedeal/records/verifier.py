@@ -16,12 +16,12 @@ from samedeal.race.events import Event
 from samedeal.race.state import Race
 from samedeal.race.versions import NeedsNewerVersion, require_known_versions
 from samedeal.race.views import named_standings
+from samedeal.records.fast_forward import was_hurried
 from samedeal.records.faults import Impossible
-from samedeal.records.hurrying import was_hurried
-from samedeal.records.judging import judge
+from samedeal.records.judge import judge
 from samedeal.records.merits import merits_of
 from samedeal.records.move_lists import score_moves
-from samedeal.records.reading import brief, read_as, read_json, read_text
+from samedeal.records.reader import brief, read_as, read_json, read_text
 from samedeal.records.record import FORMAT
 from samedeal.records.signatures import matches
 from samedeal.rules.errors import quoted
