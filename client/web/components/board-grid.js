@@ -19,7 +19,7 @@ import { createBoardTile } from "./board-tile.js";
 
 /** @param {Game} game @param {Parameters<typeof createBoardTile>[1]} actions */
 export function createBoardGrid(game, actions) {
-  const element = el("div", { class: "board-grid" });
+  const element = el("div.board-grid");
   /** @type {Map<number, ReturnType<typeof createBoardTile>>} */
   let tiles = new Map();
   /** @type {GridState | null} */

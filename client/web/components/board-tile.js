@@ -18,9 +18,9 @@ export function createBoardTile(game, { onPick, onEnlarge }) {
   let shown = null;
   const row = createRacerRow(game, { onPick });
   const enlarge = iconButton("enlarge", "Enlarge", () => shown && onEnlarge(shown.seat));
-  const box = el("div", { class: "tile-board" });
-  const outcome = el("p", { class: "tile-outcome", "aria-hidden": "true" });
-  const element = el("div", { class: "tile", role: "group" }, row.element, enlarge, box, outcome);
+  const box = el("div.tile-board");
+  const outcome = el("p.tile-outcome", { "aria-hidden": "true" });
+  const element = el("div.tile", { role: "group" }, row.element, enlarge, box, outcome);
   const board = createBoard(box, game);
   /** @type {Roster | null} */
   let namedFrom = null;

@@ -19,18 +19,18 @@ export function chooseBot(title, onChoice) {
     button(
       "",
       () => choose(level),
-      el("span", { class: "bot-strength", "aria-hidden": "true" }, strength(index)),
-      el("span", {}, name, " ", el("small", { class: "muted" }, style)),
+      el("span.bot-strength", { "aria-hidden": "true" }, strength(index)),
+      el("span", name, " ", el("small.muted", style)),
     ),
   );
   /** @type {HTMLElement} */
-  const choices = el("div", { class: "bot-levels" }, buttons);
+  const choices = el("div.bot-levels", buttons);
   const dialog = openDialog(
     title,
-    el("h2", {}, title),
-    el("p", { class: "muted" }, "A bot sees only what you see: it cannot peek at a hidden card."),
+    el("h2", title),
+    el("p.muted", "A bot sees only what you see: it cannot peek at a hidden card."),
     choices,
-    el("form", { method: "dialog", class: "stack" }, el("button", { class: "button" }, "Cancel")),
+    el("form.stack", { method: "dialog" }, el("button.button", "Cancel")),
   );
 }
 

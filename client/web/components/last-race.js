@@ -26,5 +26,5 @@ export async function lastRaceLink() {
   }
   const label =
     race.status === "waiting" ? "Back to your lobby" : "Back to your race: the clock is running";
-  return el("a", { class: "button primary small", href: race.url }, label);
+  return el("a.button.primary.small", { href: race.url }, label);
 }

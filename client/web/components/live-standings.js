@@ -18,7 +18,7 @@ const CROWD_EVERY_MS = 200;
 
 /** @param {Game} game @param {RowOptions} [options] */
 export function createLiveStandings(game, options = {}) {
-  const element = el("ol", { class: "live-standings", "aria-label": "Standings" });
+  const element = el("ol.live-standings", { "aria-label": "Standings" });
   /** @type {Map<number, ReturnType<typeof createRacerRow> & {item: HTMLElement}>} */
   const rows = new Map();
   /** @type {HTMLElement[]} */
@@ -28,7 +28,7 @@ export function createLiveStandings(game, options = {}) {
   /** @param {number} seat */
   function addRow(seat) {
     const content = createRacerRow(game, options);
-    const row = { ...content, item: el("li", {}, content.element) };
+    const row = { ...content, item: el("li", content.element) };
     rows.set(seat, row);
     return row;
   }

@@ -25,17 +25,16 @@ export function messageScreen(heading, explain) {
   return {
     mount(root, session) {
       const [reason, action] = explain(session);
-      const home = el("a", { class: "button", href: "/" }, "Go to the games");
+      const home = el("a.button", { href: "/" }, "Go to the games");
       document.title = `${heading} · Samedeal`;
       fill(
         root,
         el(
-          "section",
-          { class: "message-page" },
+          "section.message-page",
           find(".logo").cloneNode(true),
-          el("h1", {}, heading),
-          el("p", { class: "muted" }, reason),
-          el("p", { class: "row" }, action, home),
+          el("h1", heading),
+          el("p.muted", reason),
+          el("p.row", action, home),
         ),
       );
       return { update() {}, unmount() {} };

@@ -15,28 +15,26 @@ export function offerOverlay({ race, seat }) {
   if (seat) url.searchParams.set("player", seat.player);
   openDialog(
     "Stream overlay",
-    el("h2", {}, "Stream overlay"),
+    el("h2", "Stream overlay"),
     el(
       "p",
-      {},
       "The names, the clock and the progress, on a clear background. It shows no cards, ",
       "and needs no login. It follows rematches and new deals by itself",
       seat ? ", and your quick matches at this game. " : ". ",
       "Any other race has an address of its own.",
     ),
     el(
-      "label",
-      { class: "field" },
-      el("span", {}, "Address"),
+      "label.field",
+      el("span", "Address"),
       linkField(url.href),
-      el("small", {}, `Add it as a browser source, ${SIZE}. It scales with its width.`),
+      el("small", `Add it as a browser source, ${SIZE}. It scales with its width.`),
     ),
     el(
-      "form",
-      { method: "dialog", class: "row" },
+      "form.row",
+      { method: "dialog" },
       actionButton("Copy address", () => copy(url.href, "Address copied."), "primary"),
-      el("a", { class: "button", href: url.href, target: "_blank" }, "Preview"),
-      el("button", { class: "button quiet" }, "Close"),
+      el("a.button", { href: url.href, target: "_blank" }, "Preview"),
+      el("button.button.quiet", "Close"),
     ),
   );
 }

@@ -3,7 +3,7 @@
 import { el } from "../lib/dom.js";
 
 /** @param {number} [share] From 0 to 1. */
-export const progressBar = (share = 0) => setProgress(el("span", { class: "progress" }), share);
+export const progressBar = (share = 0) => setProgress(el("span.progress"), share);
 
 /** @param {HTMLElement} bar @param {number} share */
 export function setProgress(bar, share) {

@@ -19,23 +19,23 @@ import { ending, entrant, finishLine, gotHome, progress, readiness } from "./rac
 /** @param {Game} game @param {RowOptions} options */
 export function createRacerRow(game, { onPick, withPack }) {
   const line = finishLine(game);
-  const place = el("span", { class: "place" });
-  const who = el("span", { class: "racer-row-who" });
+  const place = el("span.place");
+  const who = el("span.racer-row-who");
   const figure = el("strong");
-  const unit = el("span", { class: "visually-hidden" });
-  const detail = el("span", { class: "racer-row-detail" });
+  const unit = el("span.visually-hidden");
+  const detail = el("span.racer-row-detail");
   const bar = progressBar();
   const pack = Array.from({ length: withPack ? deckSize(game) : 0 }, () => el("i"));
   const parts = [
-    [place, " ", who, " ", el("span", { class: "racer-row-figure" }, figure, unit), " ", detail],
+    [place, " ", who, " ", el("span.racer-row-figure", figure, unit), " ", detail],
     bar,
-    withPack && el("span", { class: "racer-row-pack" }, pack),
+    withPack && el("span.racer-row-pack", pack),
   ];
   const pick = () => onPick?.(Number(element.dataset.seat));
   /** @type {HTMLElement} */
   const element = onPick
-    ? el("button", { type: "button", class: "racer-row number", onclick: pick }, ...parts)
-    : el("div", { class: "racer-row number" }, ...parts);
+    ? el("button.racer-row.number", { type: "button", onclick: pick }, ...parts)
+    : el("div.racer-row.number", ...parts);
   /** @type {Roster | null} */
   let namedFrom = null;
   let shown = "";

@@ -4,12 +4,7 @@ import { el, pageData } from "../lib/dom.js";
 
 /** @param {{id: string, name: string}} game */
 export function rulesSummary({ id, name }) {
-  return el(
-    "section",
-    { class: "rules-summary panel stack" },
-    el("h2", {}, `New to ${name}?`),
-    rulesOf(id, false),
-  );
+  return el("section.rules-summary.panel.stack", el("h2", `New to ${name}?`), rulesOf(id, false));
 }
 
 /** The rules as a list, and a link to their page. @param {string} game @param {boolean} inFull */
@@ -17,10 +12,10 @@ export function rulesOf(game, inFull) {
   /** @type {[title: string, text: string][]} */
   const rules = pageData().rules;
   const items = rules.map(([title, text]) =>
-    el("li", {}, inFull ? [el("strong", {}, `${title}.`), ` ${text}`] : title),
+    el("li", inFull ? [el("strong", `${title}.`), ` ${text}`] : title),
   );
   return [
-    el("ul", {}, items),
+    el("ul", items),
     el("a", { href: `/rules/${game}`, target: "_blank" }, "The rules, with pictures"),
   ];
 }

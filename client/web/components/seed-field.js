@@ -9,7 +9,7 @@ import { el } from "../lib/dom.js";
  */
 export function seedField(input) {
   const keep = el("input", { type: "checkbox" });
-  const choice = el("label", { class: "check" }, keep, "Keep the spaces round the seed");
+  const choice = el("label.check", keep, "Keep the spaces round the seed");
   const trimmed = () => input.value.replace(/^[\s\u200b]+|[\s\u200b]+$/g, "");
   const offerChoice = () => {
     choice.hidden = input.value === trimmed();

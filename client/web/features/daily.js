@@ -42,14 +42,11 @@ const shareResult = (text) => share(text, "Result copied. It gives away no cards
 async function dailyPlace({ game, embargo_until }, you) {
   const day = new Date((embargo_until ?? 0) - 1).toISOString().slice(0, "yyyy-mm-dd".length);
   const query = `?game=${game}&day=${day}`;
-  const board = el("a", { class: "button small", href: `/daily${query}` }, "The day's board");
+  const board = el("a.button.small", { href: `/daily${query}` }, "The day's board");
   const standing = you === null ? null : await request("GET", `/daily${query}&limit=1`);
-  if (!standing?.yours) return [el("div", { class: "row" }, board)];
-  const place = el("strong", {}, `${ordinal(standing.yours.place)} of ${standing.runs}`);
+  if (!standing?.yours) return [el("div.row", board)];
+  const place = el("strong", `${ordinal(standing.yours.place)} of ${standing.runs}`);
   const streak = standing.streak.current > 1 && ` Your streak is ${standing.streak.current} days.`;
   const button = actionButton("Share my result", () => shareResult(standing.share), "small");
-  return [
-    el("p", {}, "You stand ", place, " on this deal.", streak),
-    el("div", { class: "row" }, button, board),
-  ];
+  return [el("p", "You stand ", place, " on this deal.", streak), el("div.row", button, board)];
 }

@@ -29,14 +29,11 @@ async function ratingChanges({ id, seats }, report) {
     const sign = after > before ? "up" : after < before && "down";
     return el(
       "li",
-      {},
-      runOf(report, seat.seat)?.has_profile
-        ? el("a", { class: "person", href: `/p/${player}` }, name)
-        : name,
-      provisional && el("span", { class: "muted small" }, "provisional"),
-      el("strong", {}, after),
-      el("span", { class: "change", "data-sign": sign }, signed(after - before)),
+      runOf(report, seat.seat)?.has_profile ? el("a.person", { href: `/p/${player}` }, name) : name,
+      provisional && el("span.muted.small", "provisional"),
+      el("strong", after),
+      el("span.change", { "data-sign": sign }, signed(after - before)),
     );
   });
-  return [el("ul", { class: "rating-changes number", "aria-label": "Ratings" }, rows)];
+  return [el("ul.rating-changes.number", { "aria-label": "Ratings" }, rows)];
 }

@@ -6,7 +6,7 @@ import { el } from "./dom.js";
 
 /** @param {string} label For screen readers. @param {(Child | Child[])[]} content */
 export function openDialog(label, ...content) {
-  const body = el("div", { class: "stack" }, ...content);
+  const body = el("div.stack", ...content);
   const dialog = el("dialog", { "aria-label": label }, body);
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);

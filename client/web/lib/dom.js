@@ -1,24 +1,27 @@
 /** Builds and finds elements. A string only ever becomes text, never markup. */
 
 /** @typedef {Node | string | number | null | undefined | false} Child */
+/** @typedef {(Child | Child[])[]} Children */
 /** @typedef {string | number | boolean | null | undefined | ((event: any) => unknown)} Attribute */
+/** @typedef {[attributes: Record<string, Attribute>, ...children: Children] | Children} Content */
 
 /**
- * `el("button", {class: "button", disabled: false, onclick: go}, "Go")`. An attribute that is
- * false or null is left out, so write `"aria-pressed": String(on)`. Such a child is left out too.
+ * `el("button.button.primary", {disabled: false, onclick: go}, "Go")`. The attributes are optional.
+ * One that is false or null is left out, so write `"aria-pressed": String(on)`. So is such a child.
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, Attribute>} [attributes] @param {(Child | Child[])[]} children
+ * @param {Tag | `${Tag}.${string}`} selector @param {Content} content
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
-export const el = (tag, attributes = {}, ...children) =>
-  build(document.createElement(tag), attributes, children);
+export function el(selector, ...content) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(/** @type {Tag} */ (tag));
+  if (classes.length) element.className = classes.join(" ");
+  return build(element, content);
+}
 
-/**
- * The same for SVG.
- * @template {keyof SVGElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, Attribute>} [attributes] @param {(Child | Child[])[]} children
- */
-export const svg = (tag, attributes = {}, ...children) =>
-  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+/** @template {keyof SVGElementTagNameMap} Tag @param {Tag} tag @param {Content} content */
+export const svg = (tag, ...content) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), content);
 
 /** @param {string} style More classes. @param {() => unknown} onclick @param {Child[]} content */
 export const button = (style, onclick, ...content) =>
@@ -26,13 +29,13 @@ export const button = (style, onclick, ...content) =>
 
 /** @param {string} style @param {[term: Child | Child[], meaning: Child][]} entries */
 export function definitionList(style, entries) {
-  const items = entries.flatMap(([term, meaning]) => [el("dt", {}, term), el("dd", {}, meaning)]);
+  const items = entries.flatMap(([term, meaning]) => [el("dt", term), el("dd", meaning)]);
   return el("dl", { class: style }, items);
 }
 
 /** A list of keys and what they do. @param {[keys: string[], meaning: string][]} entries */
 export function keyList(entries) {
-  const kbd = (/** @type {string} */ key) => el("kbd", {}, key);
+  const kbd = (/** @type {string} */ key) => el("kbd", key);
   return definitionList(
     "keys",
     entries.map(([keys, meaning]) => [keys.map(kbd), meaning]),
@@ -45,7 +48,7 @@ export function appendLine(log, line, most) {
   if (log.children.length > most) log.firstElementChild?.remove();
 }
 
-/** Replace an element's children. @param {Element} parent @param {(Child | Child[])[]} children */
+/** Replace an element's children. @param {Element} parent @param {Children} children */
 export function fill(parent, ...children) {
   const present = children.flat().filter((child) => child || child === 0);
   parent.replaceChildren(...present.map((child) => (child instanceof Node ? child : `${child}`)));
@@ -70,17 +73,17 @@ export function find(selector, root = document) {
 /** What the server put in `<script type="application/json" id="…">`. @param {string} id */
 export const pageData = (id = "page-data") => JSON.parse(find(`#${id}`).textContent ?? "");
 
-/**
- * @template {Element} Built
- * @param {Built} element @param {Record<string, Attribute>} attributes @param {(Child | Child[])[]} children
- */
-function build(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
+/** @template {Element} Built @param {Built} element @param {Content} content */
+function build(element, content) {
+  const [attributes, ...children] = content[0]?.constructor === Object ? content : [{}, ...content];
+  for (const [name, value] of Object.entries(
+    /** @type {Record<string, Attribute>} */ (attributes),
+  )) {
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
     else if (value === true) element.setAttribute(name, "");
     else if (value !== false && value != null) element.setAttribute(name, `${value}`);
   }
-  fill(element, ...children);
+  fill(element, .../** @type {Children} */ (children));
   return element;
 }
 

@@ -9,7 +9,7 @@ const MS_A_LETTER = 50;
 /** A short-lived message, above everything else. @param {string} message */
 export function toast(message) {
   document.querySelector(".toast")?.remove();
-  const element = el("div", { class: "toast", role: "alert", popover: "manual" }, message);
+  const element = el("div.toast", { role: "alert", popover: "manual" }, message);
   // Outside an open dialog the page is inert, and a screen reader would say nothing.
   (document.querySelector("dialog[open]") ?? document.body).append(element);
   element.showPopover?.();
@@ -75,7 +75,7 @@ export async function copy(text, done = "Link copied.") {
 /** @param {string} text */
 function copyBySelection(text) {
   const focused = document.activeElement;
-  const holder = el("textarea", { class: "visually-hidden", readonly: true }, text);
+  const holder = el("textarea.visually-hidden", { readonly: true }, text);
   (focused?.parentElement?.closest("body *") ?? document.body).append(holder);
   holder.select();
   const copied = document.execCommand("copy");

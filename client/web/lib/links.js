@@ -15,10 +15,9 @@ export const shareable = (path) =>
 export const localWarning = (url) =>
   THIS_MACHINE.test(new URL(url).hostname)
     ? el(
-        "p",
-        { class: "muted small" },
+        "p.muted.small",
         "This address works only on this computer. To let phones in, serve with ",
-        el("code", {}, "--host 0.0.0.0"),
+        el("code", "--host 0.0.0.0"),
         " and open the network address that it prints.",
       )
     : null;

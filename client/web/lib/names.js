@@ -23,11 +23,10 @@ const namesakesOf = new WeakMap();
 export function nameElement(racer, seats = []) {
   const { name, tag, label } = describe(racer, seats);
   return el(
-    "span",
-    { class: "name" },
-    el("bdi", {}, name),
-    tag ? [" ", el("span", { class: "badge" }, tag)] : null,
-    label ? [" ", el("span", { class: "badge" }, label)] : null,
+    "span.name",
+    el("bdi", name),
+    tag ? [" ", el("span.badge", tag)] : null,
+    label ? [" ", el("span.badge", label)] : null,
   );
 }
 

@@ -32,7 +32,7 @@ async function check(subject, judge) {
   latest.abort();
   latest = new AbortController();
   const { signal } = latest;
-  fill(outcome, el("p", { class: "muted" }, "Checking ", el("bdi", {}, subject), "…"));
+  fill(outcome, el("p.muted", "Checking ", el("bdi", subject), "…"));
   const verdict = await judge(signal).catch((error) => {
     if (error instanceof ApiError) return noVerdict(error.message);
     if (error instanceof DOMException)
@@ -40,7 +40,7 @@ async function check(subject, judge) {
     throw error;
   });
   if (signal.aborted) return;
-  verdict?.prepend(el("p", { class: "muted small" }, el("bdi", {}, subject)));
+  verdict?.prepend(el("p.muted.small", el("bdi", subject)));
   fill(outcome, verdict);
   verdict?.scrollIntoView({ block: "nearest" });
 }
@@ -84,8 +84,8 @@ async function describeRecord(verdict, record, signal) {
   const timeline = timelineOf(game, record, verdict.merits);
   for (const run of timeline.runs) run.hurried = verdict.hurried?.includes(run.seat);
   const page = el("a", { href: `/r/${encodeURIComponent(record.race)}` }, "Open this race's page");
-  card.append(el("h3", {}, factsOf(game, record)), resultTable(verdict, timeline.roster));
-  if (ownKey) card.append(el("p", {}, page));
+  card.append(el("h3", factsOf(game, record)), resultTable(verdict, timeline.roster));
+  if (ownKey) card.append(el("p", page));
   const viewer = createViewer(new Playback(timeline));
   viewer.openIn(find("#replay"));
   signal.addEventListener("abort", viewer.close);
@@ -111,8 +111,7 @@ function askForDeal(moves) {
   form.moves.value = moves;
   form.deal.focus();
   return el(
-    "div",
-    { class: "notice" },
+    "div.notice",
     "This looks like a list of moves. Say below which game and deal they were played on.",
   );
 }

@@ -39,7 +39,7 @@ export function cardElement(card) {
   return element;
 }
 
-export const blankCard = () => el("div", { class: "playing-card" });
+export const blankCard = () => el("div.playing-card");
 
 /** `face` shows through the back of a face-down card.
  * @param {HTMLElement} element @param {Card} card @param {Card} [face] */

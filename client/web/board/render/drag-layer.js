@@ -6,7 +6,7 @@ import { land } from "./animation.js";
 /** @import { Point } from "./layout.js" */
 
 export class DragLayer {
-  #element = el("div", { class: "carried" });
+  #element = el("div.carried");
   /** @type {{cards: HTMLElement[], by: Point} | null} */
   #load = null;
 

@@ -22,7 +22,7 @@ const DEAL_STEP_MS = 5;
 const WIN_STEP_MS = 22;
 
 export class Renderer {
-  element = el("div", { class: "board" });
+  element = el("div.board");
   /** @type {Record<string, HTMLElement>} */
   piles = {};
   /** @type {Layout | null} Null until there is a board, and a box with a size. */
@@ -190,11 +190,11 @@ function animate(was, spot, seenOff, motion) {
 
 /** A pile's first child is its empty place, which says what it takes. @param {Pile} pile */
 function pileElement({ name, role, suit, empty_takes }) {
-  const slot = el("div", { class: "slot" });
+  const slot = el("div.slot");
   if (suit) slot.append(signElement(suit));
   if (empty_takes === "king") slot.append(signElement("K"));
   if (role === "tableau" && empty_takes === "nothing") slot.classList.add("closed");
-  return el("div", { class: "pile", "data-pile": name, "data-role": role }, slot);
+  return el("div.pile", { "data-pile": name, "data-role": role }, slot);
 }
 
 /** @type {(a: Point, b: Point) => Point} */

@@ -23,7 +23,7 @@ export function challengeSections({ session: { race, game, you }, report }) {
     race.reveal && you === null && actionButton("Race the ghost", raceIt, "small"),
   ];
   return [
-    buttons.some(Boolean) && el("div", { class: "row ghost-buttons" }, buttons),
+    buttons.some(Boolean) && el("div.row.ghost-buttons", buttons),
     challenges && ghostNews(challenges),
   ];
 }
@@ -33,8 +33,8 @@ function afterGhost({ ghost, source }, you) {
   const original = `/r/${source.race}#seat=${source.seat}`;
   return [
     you !== null && actionButton("Try again", () => raceGhost(ghost.id), "small"),
-    el("a", { class: "button small", href: original }, "Watch the original"),
-    el("a", { class: "button small", href: `${ghost.url}#raced` }, "Who has raced it"),
+    el("a.button.small", { href: original }, "Watch the original"),
+    el("a.button.small", { href: `${ghost.url}#raced` }, "Who has raced it"),
   ];
 }
 
@@ -45,8 +45,7 @@ const times = (count) => (count === 1 ? "once" : `${count} times`);
 function ghostNews({ url, raced, beaten }) {
   const record = beaten ? `beaten ${times(beaten)}` : "never beaten";
   return el(
-    "p",
-    { class: "ghost-news" },
+    "p.ghost-news",
     `Your ghost has been raced ${times(raced)}, and ${record}. `,
     el("a", { href: `${url}#raced` }, "See by whom"),
   );
@@ -71,13 +70,12 @@ function offerChallenge(ghost, gameName) {
     "like. They can see this race once theirs has ended, and your profile shows how they did.";
   const dialog = openDialog(
     "Challenge a friend",
-    el("h2", {}, "Challenge a friend"),
-    el("p", { class: "muted" }, about),
+    el("h2", "Challenge a friend"),
+    el("p.muted", about),
     linkField(url, "The challenge's link"),
     localWarning(url),
     el(
-      "div",
-      { class: "row choices" },
+      "div.row.choices",
       actionButton("Done", async () => dialog.close()),
       actionButton("Share the challenge", () => share(invitation, "Challenge copied."), "primary"),
     ),

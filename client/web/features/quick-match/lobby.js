@@ -28,7 +28,7 @@ addEventListener("pagehide", () => {
 
 /** The opponent's rating, and the time left to get ready. @param {LoadedSession} session */
 export function lobbyNote(session) {
-  const [opponent, timer] = [el("span"), el("span", { class: "number" })];
+  const [opponent, timer] = [el("span"), el("span.number")];
   const tick = () => {
     const left = timeLeft(session.race.start_by - session.now());
     setText(timer, `${left} to get ready, or the match is off.`);

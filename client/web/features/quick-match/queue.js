@@ -23,19 +23,19 @@ export async function quickMatch(gameId) {
   const waiting = new AbortController();
   const since = performance.now();
 
-  const elapsed = el("span", { class: "number", role: "timer" }, clock(0));
-  const status = el("p", { class: "muted", role: "status" });
-  const others = el("div", { class: "stack queue-others" });
+  const elapsed = el("span.number", { role: "timer" }, clock(0));
+  const status = el("p.muted", { role: "status" });
+  const others = el("div.stack.queue-others");
   const offer = el(
-    "div",
-    { class: "stack queue-offer", hidden: true },
-    el("p", { class: "muted small" }, "Nobody yet. A race against a bot is unrated."),
+    "div.stack.queue-offer",
+    { hidden: true },
+    el("p.muted.small", "Nobody yet. A race against a bot is unrated."),
     actionButton("Race a bot instead", offerBot),
   );
   const dialog = openDialog(
     "Quick match",
-    el("p", { class: "eyebrow" }, `Quick match · ${game.name} · rated`),
-    el("div", { class: "row spread" }, el("h2", {}, "Finding an opponent"), elapsed),
+    el("p.eyebrow", `Quick match · ${game.name} · rated`),
+    el("div.row.spread", el("h2", "Finding an opponent"), elapsed),
     progressBar(1),
     status,
     actionButton("Cancel", async () => dialog.close()),
@@ -114,7 +114,7 @@ function pollQueue(box, game, games, switchTo) {
     shown = found;
     if (state?.race) {
       const back = el("a", { href: `/r/${state.race}` }, "Go to your match");
-      fill(box, el("p", { class: "notice" }, "One match at a time. ", back));
+      fill(box, el("p.notice", "One match at a time. ", back));
     } else {
       const label = `Meet a player waiting at ${other?.name}`;
       fill(box, other && actionButton(label, () => switchTo(other.id), "primary"));

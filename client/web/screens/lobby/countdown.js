@@ -9,13 +9,13 @@ const SOUNDED_SECONDS = 3;
 
 /** @param {Session} session */
 export function countdown(session) {
-  const number = el("p", { class: "countdown-number number", "aria-live": "assertive" });
+  const number = el("p.countdown-number.number", { "aria-live": "assertive" });
   const element = el(
-    "section",
-    { class: "countdown felt", hidden: true, "aria-label": "Countdown" },
-    el("h1", {}, session.game.name),
+    "section.countdown.felt",
+    { hidden: true, "aria-label": "Countdown" },
+    el("h1", session.game.name),
     number,
-    el("p", { class: "muted" }, "Same deal. First one home wins."),
+    el("p.muted", "Same deal. First one home wins."),
   );
   let timer = 0;
 

@@ -30,10 +30,10 @@ export function mount(root, session) {
   let renaming = false;
 
   const name = nameField();
-  const submit = el("button", { class: "button primary large" });
+  const submit = el("button.button.primary.large");
   const form = el(
-    "form",
-    { class: "entry", onsubmit: enter, onkeydown: cancelByEscape },
+    "form.entry",
+    { onsubmit: enter, onkeydown: cancelByEscape },
     name.element,
     submit,
   );
@@ -42,27 +42,25 @@ export function mount(root, session) {
   const bot = actionButton("Add a bot", askForBot, "quiet small");
   const rename = actionButton("Change name", startRenaming, "quiet small");
   const leave = actionButton("Leave", giveUpSeat, "quiet small");
-  const status = el("p", { class: "lobby-status", role: "status", tabindex: -1 });
-  const seats = el("ol", { class: "roster", "aria-label": "Racers", tabindex: 0 });
+  const status = el("p.lobby-status", { role: "status", tabindex: -1 });
+  const seats = el("ol.roster", { "aria-label": "Racers", tabindex: 0 });
   const invite = invitation(session.race, game.name);
   const counter = countdown(session);
   const note = raceType(session.race).lobbyNote?.(session);
   const lobby = el(
-    "div",
-    { class: "lobby" },
+    "div.lobby",
     heading(session.race, game),
     el(
-      "section",
-      { class: "seating stack felt", "aria-label": "Starting grid" },
-      [seats, status, note && el("p", { class: "lobby-note small" }, note), form, ready, start],
-      el("div", { class: "more-starters" }, bot, rename, leave),
+      "section.seating.stack.felt",
+      { "aria-label": "Starting grid" },
+      [seats, status, note && el("p.lobby-note.small", note), form, ready, start],
+      el("div.more-starters", bot, rename, leave),
     ),
     invite,
     rulesSummary(game),
     el(
-      "footer",
-      { class: "row spread" },
-      el("p", { class: "muted small" }, caveatsOf(session.race).join(" ")),
+      "footer.row.spread",
+      el("p.muted.small", caveatsOf(session.race).join(" ")),
       actionButton("Stream overlay", offerOverlay, "quiet small"),
     ),
   );
@@ -156,10 +154,9 @@ export function mount(root, session) {
 function heading(race, game) {
   return el(
     "header",
-    {},
-    el("p", { class: "eyebrow" }, raceTitle(race)),
-    el("h1", {}, game.name),
-    el("p", { class: "muted small" }, termsOf(race).join(" · ")),
+    el("p.eyebrow", raceTitle(race)),
+    el("h1", game.name),
+    el("p.muted.small", termsOf(race).join(" · ")),
   );
 }
 

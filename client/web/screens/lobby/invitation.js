@@ -14,19 +14,16 @@ export function invitation(race, gameName) {
   // Closing the share sheet is an error to the browser, but not to the player.
   const share = () => navigator.share({ text: `Race me at ${gameName}`, url }).catch(() => {});
   return el(
-    "section",
-    { class: "invitation panel stack" },
-    el("h2", {}, race.settings.seats > 2 ? "Invite friends" : "Invite a friend"),
+    "section.invitation.panel.stack",
+    el("h2", race.settings.seats > 2 ? "Invite friends" : "Invite a friend"),
     linkField(url, "This race's link"),
     el(
-      "div",
-      { class: "starters" },
+      "div.starters",
       actionButton("Copy link", () => copy(url), "primary"),
       "share" in navigator && actionButton("Share", share),
     ),
     el(
       "figure",
-      {},
       el("img", {
         src: `${race.url}/qr.svg`,
         alt: "The link as a QR code",
@@ -34,7 +31,7 @@ export function invitation(race, gameName) {
         width: 148,
         height: 148,
       }),
-      el("figcaption", { class: "muted small" }, localWarning(url) ?? SCAN_IT),
+      el("figcaption.muted.small", localWarning(url) ?? SCAN_IT),
     ),
   );
 }

@@ -16,7 +16,7 @@ export function nameField() {
   input.addEventListener("focus", () => input.select());
   return {
     input,
-    element: el("label", { class: "field" }, el("span", {}, "Your name"), input),
+    element: el("label.field", el("span", "Your name"), input),
 
     /** Forget what was typed and not saved. */
     reset() {

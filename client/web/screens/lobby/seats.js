@@ -15,9 +15,8 @@ import { colourOf, nameElement, nameText } from "../../lib/names.js";
 export function seatItems(race, you, removeBot) {
   const free = race.settings.seats - race.seats.length;
   const vacancy = el(
-    "li",
-    { class: "vacant muted" },
-    el("span", { class: "colour-dot" }),
+    "li.vacant.muted",
+    el("span.colour-dot"),
     free === 1 ? "A free seat" : `${free} free seats`,
   );
   return [...race.seats.map((seat) => takenSeat(race, seat, you, removeBot)), free > 0 && vacancy];
@@ -35,15 +34,11 @@ function takenSeat(race, seat, you, removeBot) {
   return el(
     "li",
     { "data-colour": colourOf(seat.seat) },
-    el("span", { class: "colour-dot" }),
+    el("span.colour-dot"),
     nameElement(seat, race.seats),
-    seat.seat === you && el("span", { class: "badge" }, "you"),
-    series && el("span", { class: "badge gold" }, plural(race.tally[seat.player] ?? 0, "win")),
-    el(
-      "span",
-      { class: "readiness small", "data-ready": seat.ready && !seat.away },
-      readiness(seat),
-    ),
+    seat.seat === you && el("span.badge", "you"),
+    series && el("span.badge.gold", plural(race.tally[seat.player] ?? 0, "win")),
+    el("span.readiness.small", { "data-ready": seat.ready && !seat.away }, readiness(seat)),
     remove,
   );
 }

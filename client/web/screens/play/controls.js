@@ -75,9 +75,9 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
   const stopHere = button("primary", () => session.command({ type: "stop" }));
   /** @type {HTMLElement} */
   const stuck = el(
-    "div",
-    { class: "play-stuck", hidden: true },
-    el("p", {}, "No move can help."),
+    "div.play-stuck",
+    { hidden: true },
+    el("p", "No move can help."),
     stopHere,
     button("quiet", () => (stuck.hidden = true), "Not yet"),
   );
@@ -93,8 +93,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
     hint,
     offers: [finishButton, stuck],
     element: el(
-      "div",
-      { class: "play-controls" },
+      "div.play-controls",
       control("menu", "Menu", menus.openOptions),
       control("stop", "Stop", menus.askToStop),
       hints && hintButton,
@@ -114,4 +113,4 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
 
 /** @param {Icon} name @param {string} label @param {() => void} action */
 const control = (name, label, action) =>
-  button("play-control", action, icon(name), el("span", {}, label));
+  button("play-control", action, icon(name), el("span", label));

@@ -70,7 +70,7 @@ export function mount(root, racing) {
     autoplay.follow();
   }
 
-  const box = el("div", { class: "play-table" });
+  const box = el("div.play-table");
   const deal = session.now() - (session.race.starts_at ?? 0) < DEALT_WITHIN_MS;
   const player = { ...play, table: () => session.position.table, play: playMove };
   const table = createPlayableBoard(box, player, { deal, signal });
@@ -123,13 +123,12 @@ export function mount(root, racing) {
   }
 
   const screen = el(
-    "div",
-    { class: "play felt" },
-    el("h1", { class: "visually-hidden" }, session.game.name),
+    "div.play.felt",
+    el("h1.visually-hidden", session.game.name),
     scoreboard.element,
     rivals.element,
     box,
-    el("div", { class: "play-overlay" }, notices.element, controls.offers),
+    el("div.play-overlay", notices.element, controls.offers),
     controls.element,
     announcer.element,
   );

@@ -30,24 +30,21 @@ export function createMenus({ session }) {
       onchange: (event) => preferences.set(name, event.target.checked),
     }),
   );
-  const checks = OPTIONS.map(([, label], i) => el("label", { class: "check" }, boxes[i], label));
+  const checks = OPTIONS.map(([, label], i) => el("label.check", boxes[i], label));
   const links = [
-    el("a", { class: "button", href: `/rules/${game.id}`, target: "_blank" }, "Rules"),
-    el("button", { class: "button", onclick: () => help.showModal() }, "Help"),
-    el("a", { class: "button", href: "/" }, "Home"),
+    el("a.button", { href: `/rules/${game.id}`, target: "_blank" }, "Rules"),
+    el("button.button", { onclick: () => help.showModal() }, "Help"),
+    el("a.button", { href: "/" }, "Home"),
   ];
   const options = dialog(
     "options",
     "Options",
-    [el("div", {}, checks), el("div", { class: "row" }, links)],
-    [
-      closeButton("Back to the table"),
-      el("span", { class: "muted small" }, "The clock keeps running."),
-    ],
+    [el("div", checks), el("div.row", links)],
+    [closeButton("Back to the table"), el("span.muted.small", "The clock keeps running.")],
   );
   const consequence = el("p");
   const stopNow = () => session.command({ type: "stop" });
-  const confirm = el("button", { class: "button danger", onclick: stopNow }, "Stop");
+  const confirm = el("button.button.danger", { onclick: stopNow }, "Stop");
   const stop = dialog("stop", "Stop here?", [consequence], [closeButton("Play on"), confirm]);
 
   return {
@@ -83,16 +80,14 @@ function helpText(game) {
     [["S", "M", "?"], "Time, score and rivals; options; this help"],
   ];
   return el(
-    "div",
-    { class: "stack play-help" },
-    el("h3", {}, `The rules of ${game.name}`),
+    "div.stack.play-help",
+    el("h3", `The rules of ${game.name}`),
     rulesOf(game.id, true),
-    el("h3", {}, "The score"),
-    el("p", {}, scoring(game)),
-    el("h3", {}, "Moving cards"),
+    el("h3", "The score"),
+    el("p", scoring(game)),
+    el("h3", "Moving cards"),
     el(
       "p",
-      {},
       "Tap a card to play it: home if it can go there, or else to the next pile on the right " +
         "that takes it. Drag it to choose for yourself.",
     ),
@@ -117,17 +112,17 @@ function scoring(game) {
 function dialog(name, title, content, actions) {
   const id = `play-${name}`;
   return el(
-    "dialog",
-    { class: "play-dialog", "aria-labelledby": id, closedby: "any" },
+    "dialog.play-dialog",
+    { "aria-labelledby": id, closedby: "any" },
     el(
-      "form",
-      { method: "dialog", class: "stack" },
+      "form.stack",
+      { method: "dialog" },
       el("h2", { id, tabindex: -1, autofocus: true }, title),
       content,
-      el("div", { class: "row" }, actions),
+      el("div.row", actions),
     ),
   );
 }
 
 /** @param {string} label */
-const closeButton = (label) => el("button", { class: "button primary" }, label);
+const closeButton = (label) => el("button.button.primary", label);

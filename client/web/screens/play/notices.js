@@ -6,7 +6,7 @@ const LEAST_MS = 1800;
 const MS_A_LETTER = 40;
 
 export function createNotices() {
-  const element = el("p", { class: "play-notice", hidden: true });
+  const element = el("p.play-notice", { hidden: true });
   let timer = 0;
   const hide = () => {
     element.hidden = true;

@@ -22,7 +22,7 @@ export function createRivals(play) {
   const line = finishLine(session.game);
   const withRivals = raceType(session.race).rivals?.(session, play.signal);
   const rows = Array.from({ length: ROWS }, createRow);
-  const element = el("ul", { class: "play-rivals", "aria-label": "The race" });
+  const element = el("ul.play-rivals", { "aria-label": "The race" });
   /** @type {Rival[]} Best first. */
   let order = [];
   /** @type {Rival} */
@@ -78,10 +78,10 @@ function nearestRivals(order, you) {
 }
 
 function createRow() {
-  const who = el("span", { class: "who" });
+  const who = el("span.who");
   const bar = progressBar();
-  const figure = el("span", { class: "figure number" });
-  const element = el("li", {}, who, bar, figure);
+  const figure = el("span.figure.number");
+  const element = el("li", who, bar, figure);
   let labelled = "";
   return {
     element,

@@ -13,13 +13,13 @@ const WARNINGS_MS = [HURRY_MS, 10_000];
 export function createScoreboard({ session, announce }, place) {
   const [time, limit] = [el("strong", { role: "timer" }), el("span")];
   const [score, rank] = [el("strong", { "data-score": true }), el("span")];
-  const timing = el("p", {}, time, " ", limit);
+  const timing = el("p", time, " ", limit);
   const left = () => Math.max(0, (session.race.ends_at ?? 0) - session.now());
   const gone = () => session.seat.time_ms ?? session.now() - (session.race.starts_at ?? 0);
   let leftBefore = left();
 
   return {
-    element: el("div", { class: "play-scoreboard number" }, timing, el("p", {}, score, " ", rank)),
+    element: el("div.play-scoreboard.number", timing, el("p", score, " ", rank)),
     describe: () => `${timeLeft(left())} left. ${session.position.score} points.`,
     update() {
       const leftNow = left();

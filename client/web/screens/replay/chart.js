@@ -45,10 +45,10 @@ export function createChart(playback) {
     [...lines.values()].reverse(),
   );
   const marks = el("div", { "aria-hidden": "true" });
-  const playhead = el("div", { class: "chart-playhead" });
-  const scale = el("span", { class: "chart-scale", "aria-hidden": "true" }, `${most} points`);
-  const plot = el("div", { class: "score-chart" }, picture, scale, playhead, marks);
-  const legend = el("div", { class: "chart-legend", "data-seeks": true });
+  const playhead = el("div.chart-playhead");
+  const scale = el("span.chart-scale", { "aria-hidden": "true" }, `${most} points`);
+  const plot = el("div.score-chart", picture, scale, playhead, marks);
+  const legend = el("div.chart-legend", { "data-seeks": true });
 
   /** @param {PointerEvent} event */
   function scrub({ clientX }) {
@@ -108,7 +108,7 @@ export function createChart(playback) {
     parts.hidden = !diverged;
     fill(
       parts,
-      el("span", {}, runs.length > 2 ? divergedFrom : `Play parted at move ${diverged?.move}`),
+      el("span", runs.length > 2 ? divergedFrom : `Play parted at move ${diverged?.move}`),
     );
 
     const losses = runs.flatMap(({ seat, frames }, index) => {
@@ -141,7 +141,7 @@ export function createChart(playback) {
 
 /** @param {string} kind @param {() => unknown} onclick @param {string} [label] */
 const legendButton = (kind, onclick, label) =>
-  el("button", { type: "button", class: "button quiet small", "data-mark": kind, onclick }, label);
+  el("button.button.quiet.small", { type: "button", "data-mark": kind, onclick }, label);
 
 /** @param {Run[]} runs */
 function rangeOf(runs) {

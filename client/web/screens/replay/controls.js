@@ -13,9 +13,8 @@ const SKIP_MS = 10_000;
 export function createControls(playback) {
   const { duration } = playback.timeline;
   /** @type {HTMLInputElement} */
-  const scrubber = el("input", {
+  const scrubber = el("input.scrubber", {
     type: "range",
-    class: "scrubber",
     "aria-label": "Time",
     max: duration,
     step: "any",
@@ -31,12 +30,10 @@ export function createControls(playback) {
     SPEEDS.map((value) => el("option", { value }, `${value}×`)),
   );
   const buttons = el(
-    "div",
-    { class: "replay-buttons" },
-    el("p", { class: "number" }, time, el("span", { class: "muted" }, ` / ${raceTime(duration)}`)),
+    "div.replay-buttons",
+    el("p.number", time, el("span.muted", ` / ${raceTime(duration)}`)),
     el(
       "div",
-      {},
       iconButton("start", "To the start", () => playback.goTo(0)),
       iconButton("back", "Previous move", () => playback.goTo(playback.move - 1)),
       toggle,
@@ -106,7 +103,7 @@ export function listenForKeys(playback, viewer, signal) {
 
 export function keyHelp() {
   const keys = keyList(SHORTCUTS.map(({ keys, does }) => [keys, does]));
-  return el("details", { class: "replay-keys small" }, el("summary", {}, "Keys"), keys);
+  return el("details.replay-keys.small", el("summary", "Keys"), keys);
 }
 
 /** @param {Playback} playback @param {number} sign */

@@ -31,10 +31,7 @@ export function mount(root, session, report, signal) {
   let timer = 0;
 
   async function load() {
-    fill(
-      root,
-      el("p", { class: "replay-absent replay-loading empty muted" }, "Loading the replay…"),
-    );
+    fill(root, el("p.replay-absent.replay-loading.empty.muted", "Loading the replay…"));
     try {
       const [record, merits] = await Promise.all([
         request("GET", `/races/${race.id}/record`),
@@ -70,13 +67,7 @@ export function mount(root, session, report, signal) {
 
 /** @param {string} heading @param {string} reason @param {Element} [action] */
 const absent = (heading, reason, action) =>
-  el(
-    "section",
-    { class: "replay-absent empty" },
-    el("h2", {}, heading),
-    el("p", { class: "muted" }, reason),
-    action,
-  );
+  el("section.replay-absent.empty", el("h2", heading), el("p.muted", reason), action);
 
 /**
  * @param {HTMLElement} root @param {LoadedSession} session @param {Timeline} timeline
@@ -96,12 +87,11 @@ function showReplay(root, session, timeline, report, signal) {
     () => practise({ seat: playback.run.seat, move: startingMove(playback) }),
     "small",
   );
-  const stepBack = el("p", { class: "muted small", role: "status" });
-  const hurried = el("p", { class: "muted small" }, "This bot's last moves were fast-forwarded.");
-  const notice = el("p", { class: "notice small", role: "alert", hidden: true });
+  const stepBack = el("p.muted.small", { role: "status" });
+  const hurried = el("p.muted.small", "This bot's last moves were fast-forwarded.");
+  const notice = el("p.notice.small", { role: "alert", hidden: true });
   const practice = el(
-    "div",
-    { class: "replay-practice" },
+    "div.replay-practice",
     fromHere,
     actionButton("Try this deal", () => practise({}), "small"),
     stepBack,
@@ -144,13 +134,8 @@ function showReplay(root, session, timeline, report, signal) {
     back.setAttribute("aria-label", "Back to the race");
     const origin = `${nameText(entrant(roster, seat), roster)} stood ${from ? `after move ${from}` : "at the start"}`;
     const note = el(
-      "div",
-      { class: "review small" },
-      el(
-        "p",
-        {},
-        `A win from where ${origin}. The solver knows the face-down cards, as no racer did.`,
-      ),
+      "div.review.small",
+      el("p", `A win from where ${origin}. The solver knows the face-down cards, as no racer did.`),
       actionButton("Try it yourself", () => practise({ seat, move: from }), "small"),
     );
     switchTo(createViewer(solver, { title: "Winning line", tools: [back], aside: [note] }));

@@ -24,11 +24,7 @@ const AS_TEXT = "\ufe0e";
 
 /** @param {Playback} playback */
 export function createMoveList(playback) {
-  const element = el("ol", {
-    class: "move-list number",
-    "aria-label": "Moves",
-    "data-seeks": true,
-  });
+  const element = el("ol.move-list.number", { "aria-label": "Moves", "data-seeks": true });
   /** @type {Frame[]} */
   let listed = [];
   /** @type {HTMLElement[]} */
@@ -54,9 +50,9 @@ export function createMoveList(playback) {
         "aria-description": frame.move && spoken(listed, n),
         onclick: () => playback.goTo(n),
       },
-      el("span", { class: "muted" }, n || ""),
-      el("span", {}, written(listed, n)),
-      el("span", { class: "muted" }, clock(frame.at)),
+      el("span.muted", n || ""),
+      el("span", written(listed, n)),
+      el("span.muted", clock(frame.at)),
     );
   }
 
@@ -70,7 +66,7 @@ export function createMoveList(playback) {
         buttons = listed.map(entry);
         fill(
           element,
-          buttons.map((button) => el("li", {}, button)),
+          buttons.map((button) => el("li", button)),
         );
       }
       const review = reviews.get(run.seat);

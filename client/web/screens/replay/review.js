@@ -22,7 +22,7 @@ const LONGEST_PAUSE_MS = 8000;
  * @param {(review: Review) => void} onLine
  */
 export function createReview(raceId, playback, signal, onLine) {
-  const element = el("div", { class: "review small" });
+  const element = el("div.review.small");
   /** @type {string | null} */
   let failure = null;
   /** @type {unknown} */
@@ -61,11 +61,11 @@ export function createReview(raceId, playback, signal, onLine) {
     if (!review && failure) {
       fill(
         element,
-        el("p", {}, `There is no review yet. ${failure}`),
+        el("p", `There is no review yet. ${failure}`),
         button("small", askAgain, "Try again"),
       );
     } else if (!review) {
-      fill(element, el("p", { class: "muted" }, "The solver is going through this run…"));
+      fill(element, el("p.muted", "The solver is going through this run…"));
     } else {
       const { outcome, lost_after, line } = review;
       const [headline, detail] = inWords(review);
@@ -73,7 +73,7 @@ export function createReview(raceId, playback, signal, onLine) {
       fatal.toggleAttribute("data-seeks");
       fill(
         element,
-        el("p", {}, el("strong", {}, headline), ` ${detail}`),
+        el("p", el("strong", headline), ` ${detail}`),
         outcome === "thrown_away" && fatal,
         line.length > 0 && button("small", () => onLine(review), "Play the winning line"),
       );

@@ -49,35 +49,24 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
     onchange: () => playback.set({ faceUp: faceUp.checked }),
   });
   const hidesCards = dealtFaceDown(game) > 0;
-  const whose = el("h3", { class: "replay-whose" });
-  const said = el("p", { class: "visually-hidden", role: "status" });
+  const whose = el("h3.replay-whose");
+  const said = el("p.visually-hidden", { role: "status" });
   const element = el(
-    "section",
-    { class: "replay felt", "aria-label": title, tabindex: -1, "data-racers": runs.length },
+    "section.replay.felt",
+    { "aria-label": title, tabindex: -1, "data-racers": runs.length },
     el(
-      "div",
-      { class: "replay-view" },
+      "div.replay-view",
       el(
         "header",
-        {},
-        el("h2", {}, title),
-        hidesCards && el("label", { class: "check small" }, faceUp, "Face-down cards"),
+        el("h2", title),
+        hidesCards && el("label.check.small", faceUp, "Face-down cards"),
         tools,
       ),
       notice,
       boards.element,
-      el("div", { class: "replay-controls" }, chart.plot, controls.elements),
+      el("div.replay-controls", chart.plot, controls.elements),
     ),
-    el(
-      "div",
-      { class: "replay-side" },
-      standings?.element,
-      chart.legend,
-      whose,
-      aside,
-      moves.element,
-      keyHelp(),
-    ),
+    el("div.replay-side", standings?.element, chart.legend, whose, aside, moves.element, keyHelp()),
     said,
   );
 

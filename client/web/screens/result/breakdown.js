@@ -39,29 +39,21 @@ export function breakdown({ standings, seats }, report, you) {
   }
   show();
   return el(
-    "section",
-    { class: "breakdown small" },
+    "section.breakdown.small",
     el(
-      "div",
-      { class: "row spread" },
+      "div.row.spread",
       el("h2", { id: "breakdown" }, "How the score came about"),
       racers.length > 1 && whose,
     ),
-    el("table", { class: "number", "aria-labelledby": "breakdown" }, rows),
+    el("table.number", { "aria-labelledby": "breakdown" }, rows),
     report.opening_moves > 0 &&
-      el("p", { class: "muted" }, "It includes the cards that were played before the start."),
+      el("p.muted", "It includes the cards that were played before the start."),
   );
 }
 
 /** @param {string} label @param {string} sum @param {number} points */
 const row = (label, sum, points) =>
-  el(
-    "tr",
-    {},
-    el("th", { scope: "row" }, label),
-    el("td", { class: "muted" }, sum),
-    el("td", {}, minus(points)),
-  );
+  el("tr", el("th", { scope: "row" }, label), el("td.muted", sum), el("td", minus(points)));
 
 /** With a true minus sign. @param {number} number */
 const minus = (number) => `${number}`.replace("-", "−");

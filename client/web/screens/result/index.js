@@ -24,10 +24,10 @@ export function mount(root, session) {
   const life = new AbortController();
 
   const headline = el("h1", { tabindex: -1, "aria-describedby": "result-detail" });
-  const detail = el("p", { class: "muted", id: "result-detail" });
+  const detail = el("p.muted", { id: "result-detail" });
   const sections = el("div");
-  const panel = el("div", { class: "panel stack" });
-  const news = el("p", { class: "rematch-news", role: "status" });
+  const panel = el("div.panel.stack");
+  const news = el("p.rematch-news", { role: "status" });
   const onward = el("span");
   const replay = el("div", { tabindex: -1 });
   const showReplay = async () => {
@@ -35,15 +35,13 @@ export function mount(root, session) {
     replay.focus({ preventScroll: true });
   };
   const header = el(
-    "header",
-    { class: "felt stack" },
-    el("p", { class: "eyebrow" }, `${game.name} · ${raceTitle(race)}`),
+    "header.felt.stack",
+    el("p.eyebrow", `${game.name} · ${raceTitle(race)}`),
     headline,
     detail,
     news,
     el(
-      "div",
-      { class: "row" },
+      "div.row",
       onward,
       nextRaceButtons(race, you),
       race.reveal && actionButton("Replay", showReplay),
@@ -64,7 +62,7 @@ export function mount(root, session) {
 
   /** @param {RaceReport | null} report */
   async function appear(report) {
-    fill(root, el("div", { class: "result" }, header, panel), replay);
+    fill(root, el("div.result", header, panel), replay);
     // A screen reader reads the headline that takes the focus, and the detail that describes it.
     if (root.dataset.after) headline.focus({ preventScroll: true });
     // The replay is large, and the result should not wait for it.
@@ -94,11 +92,11 @@ function details(game, race, report, you) {
     "A bot is fast-forwarded once it can no longer change any person's place. Its time and " +
     "its bonus for time are better than it would have earned.";
   return [
-    el("div", { class: "standings-box" }, standingsTable(game, race, report, you)),
-    report?.runs.some((run) => run.hurried) && el("p", { class: "muted small" }, hurried),
+    el("div.standings-box", standingsTable(game, race, report, you)),
+    report?.runs.some((run) => run.hurried) && el("p.muted.small", hurried),
     report && breakdown(race, report, you),
-    el("p", { class: "muted small" }, termsOf(race).join(" · ")),
-    race.interrupted && el("p", { class: "notice small" }, outage),
+    el("p.muted.small", termsOf(race).join(" · ")),
+    race.interrupted && el("p.notice.small", outage),
     race.reveal && proof(race, race.reveal),
   ];
 }
@@ -107,7 +105,7 @@ function details(game, race, report, you) {
 function nextAction(race, you, rematch) {
   if (you === null && rematch) {
     const label = race.settings.seats > 1 ? "Follow the rematch" : "Follow the next deal";
-    return el("a", { class: "button primary", href: `/r/${rematch}` }, label);
+    return el("a.button.primary", { href: `/r/${rematch}` }, label);
   }
   const again = you !== null && raceType(race).playAgain?.(race);
   return again || actionButton("Race a friend", () => startRace({ game: race.game }), "primary");

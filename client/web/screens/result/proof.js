@@ -19,7 +19,7 @@ const VERDICTS = {
 
 /** @param {Race} race @param {Reveal} reveal */
 export function proof(race, reveal) {
-  const verdict = el("p", { class: "small" });
+  const verdict = el("p.small");
   checkCommitment(race, reveal).then((outcome) => {
     const [tone, label, meaning] = VERDICTS[outcome];
     fill(verdict, el("span", { class: `badge ${tone}` }, label), ` ${meaning}`);
@@ -28,20 +28,19 @@ export function proof(race, reveal) {
   const facts = { Commitment: race.commitment, Salt: salt, Seed: seed, Deck: deck.join(" ") };
   /** @type {[string, Child][]} */
   const known = Object.entries(facts).flatMap(([term, value]) =>
-    value === null ? [] : [[term, el("code", {}, value)]],
+    value === null ? [] : [[term, el("code", value)]],
   );
-  const formula = el("code", {}, `salt:${race.game}:deck`);
+  const formula = el("code", `salt:${race.game}:deck`);
   const record = { href: `/api/v1/races/${race.id}/record`, download: `samedeal-${race.id}.json` };
   return el(
-    "section",
-    { class: "proof", "aria-label": "Proof" },
+    "section.proof",
+    { "aria-label": "Proof" },
     verdict,
-    el("a", { class: "small", ...record }, "Download the record"),
+    el("a.small", { ...record }, "Download the record"),
     el(
-      "details",
-      { class: "small" },
-      el("summary", {}, "Check it yourself"),
-      el("p", {}, "The commitment is the SHA-256 of ", formula, "."),
+      "details.small",
+      el("summary", "Check it yourself"),
+      el("p", "The commitment is the SHA-256 of ", formula, "."),
       definitionList("", known),
     ),
   );

@@ -32,7 +32,7 @@ export function standingsTable(game, race, report, you) {
       racer(race, standing, run, you),
     );
     if (standing.seat === you) tr.setAttribute("aria-current", "true");
-    if (series) tr.append(el("td", {}, tally[standing.player] ?? 0));
+    if (series) tr.append(el("td", tally[standing.player] ?? 0));
     return tr;
   });
   if (verdict) {
@@ -43,12 +43,12 @@ export function standingsTable(game, race, report, you) {
       row(game, rival, [nameElement(rival), badge(rival.badge)]),
     );
   }
-  const headings = columns.map((column) => el("th", { scope: "col" }, el("span", {}, column)));
+  const headings = columns.map((column) => el("th", { scope: "col" }, el("span", column)));
   return el(
-    "table",
-    { class: "standings number", "aria-label": "Standings" },
-    el("thead", {}, el("tr", {}, headings)),
-    el("tbody", {}, rows),
+    "table.standings.number",
+    { "aria-label": "Standings" },
+    el("thead", el("tr", headings)),
+    el("tbody", rows),
   );
 }
 
@@ -59,25 +59,20 @@ function row(game, run, who) {
   return el(
     "tr",
     { "data-colour": colourOf(seat) },
-    el("td", {}, el("span", { class: "place", "data-place": place }, place)),
+    el("td", el("span.place", { "data-place": place }, place)),
     el(
       "th",
       { scope: "row" },
-      el("div", { class: "racer" }, who, hurried && badge(HURRIED)),
-      el(
-        "div",
-        { class: "cards-home small muted" },
-        progressBar(home / deckSize(game)),
-        `${home} home`,
-      ),
+      el("div.racer", who, hurried && badge(HURRIED)),
+      el("div.cards-home.small.muted", progressBar(home / deckSize(game)), `${home} home`),
     ),
-    el("td", {}, ending(run, hurried)),
-    el("td", {}, score),
+    el("td", ending(run, hurried)),
+    el("td", score),
   );
 }
 
 /** @param {string} text */
-const badge = (text) => el("span", { class: "badge" }, text);
+const badge = (text) => el("span.badge", text);
 
 /** @param {Race} race @param {Standing} standing @param {RunReport | undefined} run @param {number | null} you */
 function racer({ seats }, standing, run, you) {
@@ -93,8 +88,8 @@ function racer({ seats }, standing, run, you) {
 
 /** @param {Pick<Standing, "status" | "time_ms">} run @param {boolean} [hurried] */
 function ending({ status, time_ms }, hurried) {
-  if (status === "won" && hurried) return el("span", { class: "muted" }, `(${clock(time_ms)})`);
-  if (status === "won") return el("strong", {}, raceTime(time_ms));
+  if (status === "won" && hurried) return el("span.muted", `(${clock(time_ms)})`);
+  if (status === "won") return el("strong", raceTime(time_ms));
   const how = status === "stopped" ? "stopped" : "time up";
-  return el("span", { class: "muted" }, clock(time_ms), " ", el("small", {}, how));
+  return el("span.muted", clock(time_ms), " ", el("small", how));
 }

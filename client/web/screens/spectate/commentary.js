@@ -15,11 +15,7 @@ const LEAD_HOLDS_MS = 2000;
 
 /** @param {Game} game */
 export function createCommentary(game) {
-  const element = el("div", {
-    class: "commentary stack small",
-    role: "log",
-    "aria-label": "Commentary",
-  });
+  const element = el("div.commentary.stack.small", { role: "log", "aria-label": "Commentary" });
   /** @type {Set<number> | null} */
   let ended = null;
   const lead = new Lead();
@@ -31,8 +27,8 @@ export function createCommentary(game) {
     follow(racers, roster, elapsed) {
       /** @type {(racer: Racer, news: string, at?: number) => void} */
       const say = ({ seat }, news, at = elapsed) => {
-        const time = el("span", { class: "muted number" }, clock(at));
-        const text = el("span", {}, `${nameText(entrant(roster, seat), roster)} ${news}`);
+        const time = el("span.muted.number", clock(at));
+        const text = el("span", `${nameText(entrant(roster, seat), roster)} ${news}`);
         appendLine(
           element,
           el("p", { "data-colour": colourOf(seat) }, time, " ", text),

@@ -45,8 +45,8 @@ export function mount(root, session) {
   const standings = createLiveStandings(game, sealed ? { withPack } : { onPick: pick });
   const commentary = createCommentary(game);
   const header = createHeader(session);
-  const ownResult = el("p", { class: "own-result", role: "status", tabindex: -1 });
-  const hint = el("p", { class: "spectate-hint muted small" });
+  const ownResult = el("p.own-result", { role: "status", tabindex: -1 });
+  const hint = el("p.spectate-hint.muted.small");
   const nextButtons = session.race.rated ? nextRaceButtons(session.race, session.you) : [];
   if (sealed) standings.element.tabIndex = 0;
   fill(
@@ -54,15 +54,8 @@ export function mount(root, session) {
     el(
       "div",
       { class: `spectate felt ${sealed ? "sealed" : ""}` },
-      el(
-        "div",
-        { class: "spectate-view" },
-        header.element,
-        ownResult,
-        nextButtons,
-        boards?.element,
-      ),
-      el("div", { class: "spectate-side" }, hint, standings.element, commentary.element),
+      el("div.spectate-view", header.element, ownResult, nextButtons, boards?.element),
+      el("div.spectate-side", hint, standings.element, commentary.element),
     ),
   );
   document.title = `${game.name}, live · Samedeal`;
@@ -128,7 +121,7 @@ export function mount(root, session) {
 /** The title, the clock, the number watching and the tools. @param {LoadedSession} session */
 function createHeader(session) {
   const [time, note] = [el("strong", { role: "timer" }), el("span")];
-  const clock = el("p", { class: "spectate-clock number" }, time, " ", note);
+  const clock = el("p.spectate-clock.number", time, " ", note);
   const watching = el("span");
   const fullScreen = () =>
     document.fullscreenElement
@@ -136,18 +129,15 @@ function createHeader(session) {
       : element.closest(".spectate")?.requestFullscreen();
   /** @type {HTMLElement} */
   const element = el(
-    "header",
-    { class: "spectate-bar" },
+    "header.spectate-bar",
     el(
       "div",
-      {},
-      el("h1", {}, session.game.name),
-      el("p", { class: "muted small" }, el("span", {}, `${raceTitle(session.race)} · `), watching),
+      el("h1", session.game.name),
+      el("p.muted.small", el("span", `${raceTitle(session.race)} · `), watching),
     ),
     clock,
     el(
-      "div",
-      { class: "spectate-tools" },
+      "div.spectate-tools",
       iconButton("link", "Copy link", () => copy(shareable(session.race.url))),
       iconButton("stream", "Stream overlay", () => offerOverlay(session)),
       document.fullscreenEnabled && iconButton("screen", "Full screen", fullScreen),

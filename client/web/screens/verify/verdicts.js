@@ -39,7 +39,7 @@ export function recordVerdict({ valid, signed_by, error }, ownKey) {
       "But nobody has signed it, and anybody can make up a legal race. Nothing shows that it took place.";
     return card("doubtful", "Legal, but not signed", LEGAL, doubt);
   }
-  const key = ["Signed with the key ", el("code", {}, signed_by)];
+  const key = ["Signed with the key ", el("code", signed_by)];
   if (!ownKey) {
     const doubt =
       "This server does not know the key, and anybody can make one. Look for it at /api/v1/keys on the server where the race is said to have run.";
@@ -86,7 +86,6 @@ export function resultTable({ standings, hurried = [] }, roster) {
   const row = (tag, cells) =>
     el(
       "tr",
-      {},
       cells.map((cell, index) => el(tag, { class: index > 1 && "number" }, cell)),
     );
   const rows = (standings ?? []).map((standing) => {
@@ -96,19 +95,19 @@ export function resultTable({ standings, hurried = [] }, roster) {
     return row("td", [place, nameElement(standing, roster), outcome + remark, score]);
   });
   return el(
-    "table",
-    { class: "data", "aria-label": "Standings" },
-    el("thead", {}, row("th", ["Place", "Racer", "Result", "Score"])),
-    el("tbody", {}, rows),
+    "table.data",
+    { "aria-label": "Standings" },
+    el("thead", row("th", ["Place", "Racer", "Result", "Score"])),
+    el("tbody", rows),
   );
 }
 
 /** @param {keyof typeof SIGNS} tone @param {string} heading @param {(Child | Child[])[]} paragraphs */
 function card(tone, heading, ...paragraphs) {
   return el(
-    "div",
-    { class: "verdict panel stack", "data-tone": tone },
-    el("h2", {}, el("span", { "aria-hidden": "true" }, SIGNS[tone]), heading),
-    paragraphs.filter(Boolean).map((paragraph) => el("p", {}, paragraph)),
+    "div.verdict.panel.stack",
+    { "data-tone": tone },
+    el("h2", el("span", { "aria-hidden": "true" }, SIGNS[tone]), heading),
+    paragraphs.filter(Boolean).map((paragraph) => el("p", paragraph)),
   );
 }
