@@ -1,5 +1,6 @@
 /** The racer's own table: a board that takes taps, drags and keys. */
 
+import { onAbort } from "../lib/lifetime.js";
 import { canDraw } from "../rules/legality.js";
 import { STOCK } from "../rules/piles.js";
 import { isWon } from "../rules/table.js";
@@ -29,7 +30,7 @@ export function createPlayableBoard(box, player, { deal, signal }) {
   for (const pile of Object.values(piles)) pile.setAttribute("role", "button");
   listenToPointers(actions, signal);
   element.addEventListener("pointerdown", () => element.classList.remove("by-keys"), { signal });
-  signal.addEventListener("abort", () => renderer.destroy());
+  onAbort(signal, () => renderer.destroy());
 
   return {
     /** Bring the cards to the player's present position. */

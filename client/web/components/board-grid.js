@@ -5,12 +5,11 @@ import { el } from "../lib/dom.js";
 import { createBoardTile } from "./board-tile.js";
 
 /** @import { Game } from "../rules/piles.js" */
-/** @import { Racer, Roster } from "./racers.js" */
+/** @import { Racer } from "./racers.js" */
 
 /**
  * @typedef {object} GridState
  * @property {Racer[]} racers
- * @property {Roster} roster
  * @property {number[]} favourites The seats that are worth watching, best first.
  * @property {number | null} picked
  * @property {boolean} enlarged Whether the picked racer is shown alone.
@@ -34,9 +33,9 @@ export function createBoardGrid(game, actions) {
   resizes.observe(element);
 
   /** @param {GridState} state */
-  function seatsToShow({ roster, favourites, picked, enlarged }) {
+  function seatsToShow({ racers, favourites, picked, enlarged }) {
     if (enlarged && picked !== null) return [picked];
-    if (room >= roster.length) return roster.map(({ seat }) => seat);
+    if (room >= racers.length) return racers.map(({ seat }) => seat).sort((a, b) => a - b);
     const wanted = favourites.slice(0, room);
     if (picked !== null && !wanted.includes(picked)) wanted.splice(room - 1, 1, picked);
     return reseat([...tiles.keys()], wanted);
@@ -61,23 +60,23 @@ export function createBoardGrid(game, actions) {
 
   function draw() {
     if (!state || !box.width || !box.height) return;
-    const { racers, roster, picked, enlarged, animate } = state;
-    room = capacity(game, box, roster.length);
+    const { racers, picked, enlarged, animate } = state;
+    room = capacity(game, box, racers.length);
     fillWith(seatsToShow(state));
     const { columns, rows } = bestGrid(game, box, tiles.size);
     element.style.gridTemplate = `repeat(${rows}, minmax(0, 1fr)) / repeat(${columns}, minmax(0, 1fr))`;
-    element.classList.toggle("alone", roster.length === 1);
+    element.classList.toggle("alone", racers.length === 1);
     for (const racer of racers) {
       tiles
         .get(racer.seat)
-        ?.show(racer, roster, { picked: racer.seat === picked, enlarged, animate });
+        ?.show(racer, racers, { picked: racer.seat === picked, enlarged, animate });
     }
   }
 
   return {
     element,
     /** Whether there is no room for every board. */
-    crowded: () => room > 0 && room < (state?.roster.length ?? 0),
+    crowded: () => room > 0 && room < (state?.racers.length ?? 0),
     /** @param {GridState} next */
     show(next) {
       state = next;

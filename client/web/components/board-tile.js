@@ -5,10 +5,10 @@ import { el, setText } from "../lib/dom.js";
 import { colourOf, nameText } from "../lib/names.js";
 import { iconButton, setIcon } from "./icons.js";
 import { createRacerRow } from "./racer-row.js";
-import { ending, entrant } from "./racers.js";
+import { ending } from "./racers.js";
 
 /** @import { Game } from "../rules/piles.js" */
-/** @import { Racer, Roster } from "./racers.js" */
+/** @import { Racer } from "./racers.js" */
 
 /** @typedef {{picked: boolean, enlarged: boolean, animate: boolean}} ShowOptions */
 
@@ -22,23 +22,18 @@ export function createBoardTile(game, { onPick, onEnlarge }) {
   const outcome = el("p.tile-outcome", { "aria-hidden": "true" });
   const element = el("div.tile", { role: "group" }, row.element, enlarge, box, outcome);
   const board = createBoard(box, game);
-  /** @type {Roster | null} */
-  let namedFrom = null;
-
   return {
     element,
-    /** @param {Racer} racer @param {Roster} roster @param {ShowOptions} manner */
-    show(racer, roster, { picked, enlarged, animate }) {
+    /** @param {Racer} racer @param {Racer[]} all @param {ShowOptions} options */
+    show(racer, all, { picked, enlarged, animate }) {
       const { seat, status, faces, mark } = racer;
       const sameRacer = shown?.seat === seat;
-      if (!sameRacer || namedFrom !== roster) {
-        namedFrom = roster;
-        element.setAttribute("aria-label", nameText(entrant(roster, seat), roster));
-        Object.assign(element.dataset, { seat, colour: colourOf(seat) });
-      }
+      const name = nameText(racer, all);
+      if (element.getAttribute("aria-label") !== name) element.setAttribute("aria-label", name);
+      if (!sameRacer) Object.assign(element.dataset, { seat, colour: colourOf(seat) });
       if (element.dataset.status !== status) element.dataset.status = status;
       element.classList.toggle("picked", picked);
-      row.show(racer, roster, picked);
+      row.show(racer, all, picked);
       setIcon(enlarge, enlarged ? "shrink" : "enlarge", enlarged ? "Show the others" : "Enlarge");
       setText(outcome, ending(racer));
 

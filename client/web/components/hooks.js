@@ -36,7 +36,10 @@
  * @property {(who: string, run: FinishedRun) => [headline: string, detail: string]} headline
  */
 
-/** @typedef {{update(change?: Change): void, unmount(): void}} Mounted */
-/** @typedef {{mount(root: HTMLElement, session: LoadedSession): Mounted}} RaceScreen */
+/**
+ * A screen draws into `root` until `signal` aborts. It may return a function to call on a change.
+ * @typedef {(root: HTMLElement, session: LoadedSession, signal: AbortSignal) => Update} Mount
+ * @typedef {((change?: Change) => void) | undefined} Update
+ */
 
 export {};

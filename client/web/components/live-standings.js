@@ -3,11 +3,12 @@
 import { el, reducedMotion } from "../lib/dom.js";
 import { createRacerRow } from "./racer-row.js";
 
+/** @import { Named } from "../lib/names.js" */
 /** @import { Game } from "../rules/piles.js" */
 /** @import { RowOptions } from "./racer-row.js" */
-/** @import { Racer, Roster } from "./racers.js" */
+/** @import { Racer } from "./racers.js" */
 
-/** @typedef {{picked?: number | null, you?: number | null, animate?: boolean}} ShowOptions */
+/** @typedef {{picked?: number | null, you?: number | null, animate?: boolean, all?: Named[]}} ShowOptions `all`: every racer, if only some are shown. */
 
 const OVERTAKE_MS = 250;
 /** Rows hold still for this long after the pointer has moved, so that the right one is picked. */
@@ -42,11 +43,11 @@ export function createLiveStandings(game, options = {}) {
   }
   if (options.onPick) element.addEventListener("pointermove", holdStill);
 
-  /** @param {Racer[]} racers @param {Roster} roster @param {ShowOptions} manner */
-  function draw(racers, roster, { picked = null, you = null, animate = true }) {
+  /** @param {Racer[]} racers @param {ShowOptions} settings */
+  function draw(racers, { picked = null, you = null, animate = true, all = racers }) {
     order = racers.map((racer) => {
       const { item, show } = rows.get(racer.seat) ?? addRow(racer.seat);
-      show(racer, roster, racer.seat === picked);
+      show(racer, all, racer.seat === picked);
       item.classList.toggle("pinned", racer.seat === (picked ?? you));
       return item;
     });
@@ -62,11 +63,11 @@ export function createLiveStandings(game, options = {}) {
 
   return {
     element,
-    /** @param {Racer[]} racers @param {Roster} roster @param {ShowOptions} [manner] */
-    show(racers, roster, manner = {}) {
+    /** @param {Racer[]} racers @param {ShowOptions} [settings] */
+    show(racers, settings = {}) {
       const atOnce = racers.length <= CROWD || !rows.size;
       if (!atOnce && !waiting) setTimeout(drawWaiting, CROWD_EVERY_MS);
-      waiting = [racers, roster, manner];
+      waiting = [racers, settings];
       if (atOnce) drawWaiting();
     },
   };

@@ -5,7 +5,7 @@ import { actionButton } from "../lib/feedback.js";
 import { startRace } from "./races.js";
 
 /** @import { LoadedSession } from "../net/session.js" */
-/** @import { RaceScreen } from "./hooks.js" */
+/** @import { Mount } from "./hooks.js" */
 
 export const missing = messageScreen("This race is not here", ({ game }) => [
   "A race that never starts is removed after a while.",
@@ -19,25 +19,14 @@ export const unloaded = messageScreen("This page did not load fully", () => [
 
 /**
  * @param {string} heading @param {(session: LoadedSession) => [reason: string, action: Element]} explain
- * @returns {RaceScreen}
+ * @returns {Mount}
  */
 export function messageScreen(heading, explain) {
-  return {
-    mount(root, session) {
-      const [reason, action] = explain(session);
-      const home = el("a.button", { href: "/" }, "Go to the games");
-      document.title = `${heading} · Samedeal`;
-      fill(
-        root,
-        el(
-          "section.message-page",
-          find(".logo").cloneNode(true),
-          el("h1", heading),
-          el("p.muted", reason),
-          el("p.row", action, home),
-        ),
-      );
-      return { update() {}, unmount() {} };
-    },
+  return (root, session) => {
+    const [reason, action] = explain(session);
+    const logo = find(".logo").cloneNode(true);
+    const buttons = el("p.row", action, el("a.button", { href: "/" }, "Go to the games"));
+    document.title = `${heading} · Samedeal`;
+    fill(root, el("section.message-page", logo, el("h1", heading), el("p.muted", reason), buttons));
   };
 }

@@ -2,13 +2,14 @@
 
 import { el, fill, setText } from "../lib/dom.js";
 import { raceTime } from "../lib/format.js";
-import { colourOf, nameElement } from "../lib/names.js";
+import { colourOf, nameElement, nameText } from "../lib/names.js";
 import { deckSize } from "../rules/piles.js";
 import { progressBar, setProgress } from "./progress-bar.js";
-import { ending, entrant, finishLine, gotHome, progress, readiness } from "./racers.js";
+import { ending, finishLine, gotHome, progress, readiness } from "./racers.js";
 
+/** @import { Named } from "../lib/names.js" */
 /** @import { Game } from "../rules/piles.js" */
-/** @import { Racer, Roster } from "./racers.js" */
+/** @import { Racer } from "./racers.js" */
 
 /**
  * @typedef {object} RowOptions
@@ -36,19 +37,19 @@ export function createRacerRow(game, { onPick, withPack }) {
   const element = onPick
     ? el("button.racer-row.number", { type: "button", onclick: pick }, ...parts)
     : el("div.racer-row.number", ...parts);
-  /** @type {Roster | null} */
-  let namedFrom = null;
+  let named = "";
   let shown = "";
 
   return {
     element,
-    /** @param {Racer} racer @param {Roster} roster @param {boolean} [picked] */
-    show(racer, roster, picked = false) {
+    /** @param {Racer} racer @param {Named[]} all @param {boolean} [picked] */
+    show(racer, all, picked = false) {
       const { seat, status, score, home, time_ms } = racer;
-      if (namedFrom !== roster || element.dataset.seat !== `${seat}`) {
-        namedFrom = roster;
+      const name = `${seat} ${nameText(racer, all)}`;
+      if (name !== named) {
+        named = name;
         Object.assign(element.dataset, { seat, colour: colourOf(seat) });
-        fill(who, nameElement(entrant(roster, seat), roster));
+        fill(who, nameElement(racer, all));
       }
       const state =
         status === "waiting" ? capitalized(readiness(racer)) : ending(racer) || `${home} home`;

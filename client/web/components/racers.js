@@ -12,29 +12,18 @@ import { score } from "../rules/table.js";
  * @typedef {Pick<Seat, "status" | "score" | "time_ms"> & {hurried?: boolean, noWin?: boolean}} RunState
  *   `hurried` is for a bot that was fast-forwarded, whose time is not shown.
  *   `noWin` is for a run from a position or against a ghost, where getting home is not winning.
- * @typedef {RunState & Pick<Seat, "seat" | "place" | "home" | "moves" | "board">
+ * @typedef {RunState & Pick<Seat, "seat" | "name" | "bot" | "place" | "home" | "moves" | "board">
  *   & {ready?: boolean, away?: boolean, faces?: Board | null, mark?: string | null}} Racer
- * @typedef {Pick<Seat, "seat" | "name" | "bot" | "level">[]} Roster
- *   It is a new array only when a name has changed.
  */
 
 /** Best first, by the server's places. @template {{place: number, seat: number}} Entry @param {Entry[]} racers */
 export const byPlace = (racers) => [...racers].sort((a, b) => a.place - b.place || a.seat - b.seat);
 
-/** The same roster while the seats and their names stay. @param {Roster} roster @param {Seat[]} seats */
-export function updateRoster(roster, seats) {
-  const same = seats.every(
-    ({ seat, name }, i) => roster[i]?.seat === seat && roster[i].name === name,
-  );
-  return same && seats.length === roster.length ? roster : seats;
-}
-
 /** The score of a won table, before the time bonus. @param {Game} game */
 export const finishLine = (game) => score(wonTable(game));
 
 /** How near a racer is to winning, from 0 to 1. @param {RunState} racer @param {number} line */
-export const progress = ({ status, score }, line) =>
-  status === "won" ? 1 : Math.max(0, score / line);
+export const progress = ({ status, score }, line) => (status === "won" ? 1 : score / line);
 
 /** @param {RunState} racer */
 export const gotHome = ({ noWin }) => (noWin ? "Finished" : "Won");
@@ -48,10 +37,6 @@ export function ending(racer) {
   if (status === "stopped") return "Stopped";
   return status === "timed_out" ? "Time up" : "";
 }
-
-/** @param {Roster} roster @param {number} number */
-export const entrant = (roster, number) =>
-  /** @type {Roster[number]} */ (roster.find(({ seat }) => seat === number));
 
 /** @param {{ready?: boolean, away?: boolean}} racer */
 export function readiness({ ready, away }) {

@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 
-/** @typedef {{name: string, seat: number, bot?: boolean}} Racer */
+/** @typedef {{name: string, seat: number, bot?: boolean}} Named */
 
 const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/gu;
 const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Mark}\p{White_Space}\u2800]/gu;
@@ -12,13 +12,13 @@ const TYPED_TAG = /(\(?#\d+\)?)+$/u;
 const LOOKALIKES = "авекмнорстухѕіјαβεζηικμνορτυχ01i";
 const PASS_FOR = "abekmhopctyxsljabezhlkmnoptyxoll";
 
-/** @type {WeakMap<Racer[], Set<number>>} */
+/** @type {WeakMap<Named[], Set<number>>} */
 const namesakesOf = new WeakMap();
 
 /**
  * `<span class="name">`: the name, its seat's number if another racer's name looks the same, and
  * a label for a bot.
- * @param {Racer} racer A seat or a standing. @param {Racer[]} [seats] All of the race's seats.
+ * @param {Named} racer A seat or a standing. @param {Named[]} [seats] All of the race's seats.
  */
 export function nameElement(racer, seats = []) {
   const { name, tag, label } = describe(racer, seats);
@@ -30,7 +30,7 @@ export function nameElement(racer, seats = []) {
   );
 }
 
-/** The same as text, for a sentence or a label. @param {Racer} racer @param {Racer[]} [seats] */
+/** The same as text, for a sentence or a label. @param {Named} racer @param {Named[]} [seats] */
 export function nameText(racer, seats = []) {
   const { name, tag, label } = describe(racer, seats);
   return [`\u2068${name}\u2069`, tag, label && `(${label})`].filter(Boolean).join(" ");
@@ -39,7 +39,7 @@ export function nameText(racer, seats = []) {
 /** The value for `data-colour`, which gives an element the racer's colour as `--racer-colour`. @param {number} seat */
 export const colourOf = (seat) => seat % 6;
 
-/** @param {Racer} racer @param {Racer[]} seats */
+/** @param {Named} racer @param {Named[]} seats */
 function describe(racer, seats) {
   const { bot } = seats.find(({ seat }) => seat === racer.seat) ?? racer;
   return {
@@ -49,7 +49,7 @@ function describe(racer, seats) {
   };
 }
 
-/** The seats whose names look like another's. @param {Racer[]} seats */
+/** The seats whose names look like another's. @param {Named[]} seats */
 function namesakes(seats) {
   let found = namesakesOf.get(seats);
   if (!found) {

@@ -75,10 +75,9 @@ export class Session {
     return this.#connection.clock.now();
   }
 
-  /** @param {(change: Change) => void} listener @returns {() => void} */
+  /** @param {(change: Change) => void} listener */
   subscribe(listener) {
     this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
   }
 
   /** Send a message that has no number, now or once connected. @param {{type: string}} message */

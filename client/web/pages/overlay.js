@@ -3,14 +3,14 @@
 import { createLiveStandings } from "../components/live-standings.js";
 import { openSession } from "../components/page-session.js";
 import { timing } from "../components/race-clock.js";
-import { byPlace, updateRoster } from "../components/racers.js";
+import { byPlace } from "../components/racers.js";
 import { awaitReport, runOf } from "../components/report.js";
 import { raceTitle, raceType, verdictOf } from "../features/registry.js";
 import { find, pageData, setText } from "../lib/dom.js";
+import { every } from "../lib/lifetime.js";
 import { nameText } from "../lib/names.js";
 import { NextRace } from "../screens/overlay/next-race.js";
 
-/** @import { Roster } from "../components/racers.js" */
 /** @import { RaceReport } from "../components/report.js" */
 /** @import { Race } from "../net/messages.js" */
 /** @import { Session } from "../net/session.js" */
@@ -23,9 +23,6 @@ const { race: raceId, game, rows, player } = pageData();
 const standings = createLiveStandings(game);
 find(".overlay").append(standings.element);
 
-/** @type {Roster} */
-let roster = [];
-
 /** @param {Session} session */
 function follow(session) {
   const nextRace = new NextRace(session, player);
@@ -33,7 +30,7 @@ function follow(session) {
   /** @type {RaceReport | null | undefined} Undefined until it has been asked for. */
   let report;
   // A timer, since streaming software may give a hidden source no animation frames.
-  const ticker = setInterval(() => {
+  every(TICK_MS, life.signal, () => {
     const { race, connectionState, cause } = session;
     if (race?.status === "finished" && report === undefined) {
       report = null;
@@ -47,11 +44,10 @@ function follow(session) {
     setText(find("#cause"), cause ?? "");
     const next = nextRace.take();
     if (!next) return;
-    clearInterval(ticker);
     life.abort();
     session.close();
     follow(next);
-  }, TICK_MS);
+  });
 }
 
 /** @param {Race} race @param {Session} session @param {RaceReport | null} report */
@@ -62,7 +58,6 @@ function draw(race, session, report) {
   find(".overlay").classList.toggle("hurry", hurry);
 
   const verdict = verdictOf(race, report);
-  roster = updateRoster(roster, race.seats);
   const racers = byPlace(race.seats).map((racer) => ({
     ...racer,
     place: verdict?.place ?? racer.place,
@@ -73,7 +68,7 @@ function draw(race, session, report) {
   const pinned = race.seats.find((seat) => seat.player === player)?.seat;
   const trailing = racers.slice(rows).find(({ seat }) => seat === pinned);
   if (trailing) shown[rows - 1] = trailing;
-  standings.show(shown, roster);
+  standings.show(shown, { all: racers });
   const crowd = racers.length > rows && `${racers.length} racers`;
   setText(find("#field"), verdict?.summary ?? (crowd || series(race)));
 }

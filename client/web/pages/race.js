@@ -9,19 +9,19 @@ import { READY_AT_ONCE } from "../components/races.js";
 import { el, find, pageData, reducedMotion } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 
-/** @import { Mounted, RaceScreen } from "../components/hooks.js" */
+/** @import { Mount, Update } from "../components/hooks.js" */
 /** @import { Change, LoadedSession } from "../net/session.js" */
 
 const WIN_ANIMATION_MS = 1400;
 
-/** @satisfies {Record<string, () => Promise<RaceScreen>>} */
+/** @satisfies {Record<string, () => Promise<{mount: Mount}>>} */
 const SCREENS = {
   lobby: () => import("../screens/lobby/index.js"),
   play: () => import("../screens/play/index.js"),
   spectate: () => import("../screens/spectate/index.js"),
   result: () => import("../screens/result/index.js"),
   cancelled: () => import("../screens/cancelled/index.js"),
-  missing: async () => missing,
+  missing: async () => ({ mount: missing }),
 };
 
 const { race: raceId, game } = pageData();
@@ -29,8 +29,9 @@ const session = openSession(raceId, game);
 
 /** @type {keyof typeof SCREENS | null} */
 let current = null;
-/** @type {Mounted | null} */
-let mounted = null;
+/** @type {Update} */
+let update;
+let screenLife = new AbortController();
 let celebrating = false;
 /** The player came with Ready already pressed, and is the last one that the race waits for. */
 let readying = false;
@@ -51,14 +52,15 @@ function dueScreen() {
 /** @param {Change} [change] */
 async function showScreen(change) {
   const due = dueScreen();
-  if (due === current || !due) return mounted?.update(change);
+  if (due === current || !due) return update?.(change);
   current = due;
   const screen = await SCREENS[due]().catch((error) => {
     console.error(error);
-    return unloaded;
+    return { mount: unloaded };
   });
   if (dueScreen() !== due) return;
-  mounted?.unmount();
+  screenLife.abort();
+  screenLife = new AbortController();
   const old = find("#screen");
   const after = old.dataset.screen;
   const root = el("div", { id: "screen", "data-screen": due, "data-after": after, tabindex: -1 });
@@ -67,8 +69,8 @@ async function showScreen(change) {
     root.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
-  mounted = /** @type {RaceScreen} */ (screen).mount(root, /** @type {LoadedSession} */ (session));
-  mounted.update();
+  update = screen.mount(root, /** @type {LoadedSession} */ (session), screenLife.signal);
+  update?.();
   // Fetch the next screen now, so that it shows at once, even if the server is down by then.
   if (due === "lobby") SCREENS.play().catch(() => {});
   if (due === "play" || due === "spectate") SCREENS.result().catch(() => {});
@@ -103,7 +105,7 @@ session.subscribe((change) => {
   }
   if (change.type === "rejected") toast(change.message);
   // The play screen reports this itself, but only while it is shown.
-  const playing = mounted && current === "play" && session.seat?.status === "racing";
+  const playing = update && current === "play" && session.seat?.status === "racing";
   if (change.type === "rolled_back" && !playing) toast(change.reason);
   if (change.type === "seat_ended" && change.seat === session.you && change.status === "won") {
     celebrate();

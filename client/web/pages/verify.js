@@ -3,6 +3,7 @@
 import { seedField } from "../components/seed-field.js";
 import { ApiError, request } from "../lib/api.js";
 import { el, fill, find, pageData } from "../lib/dom.js";
+import { onAbort } from "../lib/lifetime.js";
 import { Playback } from "../screens/replay/playback.js";
 import { timelineOf } from "../screens/replay/timeline.js";
 import { createViewer } from "../screens/replay/viewer.js";
@@ -73,22 +74,17 @@ async function describeRecord(verdict, record, signal) {
   if (!verdict.standings) return card;
   const game = findGame(record?.events[0].game);
   if (!record || !game || !verdict.merits) {
-    card.append(
-      resultTable(
-        verdict,
-        verdict.standings.map((each) => ({ ...each, bot: false, level: null })),
-      ),
-    );
+    card.append(resultTable(verdict, verdict.standings));
     return card;
   }
   const timeline = timelineOf(game, record, verdict.merits);
   for (const run of timeline.runs) run.hurried = verdict.hurried?.includes(run.seat);
   const page = el("a", { href: `/r/${encodeURIComponent(record.race)}` }, "Open this race's page");
-  card.append(el("h3", factsOf(game, record)), resultTable(verdict, timeline.roster));
+  card.append(el("h3", factsOf(game, record)), resultTable(verdict, timeline.runs));
   if (ownKey) card.append(el("p", page));
   const viewer = createViewer(new Playback(timeline));
   viewer.openIn(find("#replay"));
-  signal.addEventListener("abort", viewer.close);
+  onAbort(signal, viewer.close);
   return card;
 }
 

@@ -8,6 +8,7 @@ import { openDialog } from "../../lib/dialog.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
 import { clock } from "../../lib/format.js";
+import { every } from "../../lib/lifetime.js";
 
 /** @import { Game } from "../../rules/piles.js" */
 
@@ -120,10 +121,4 @@ function pollQueue(box, game, games, switchTo) {
       fill(box, other && actionButton(label, () => switchTo(other.id), "primary"));
     }
   };
-}
-
-/** @param {number} ms @param {AbortSignal} signal @param {() => unknown} action */
-function every(ms, signal, action) {
-  const timer = setInterval(action, ms);
-  signal.addEventListener("abort", () => clearInterval(timer));
 }

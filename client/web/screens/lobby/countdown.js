@@ -1,14 +1,15 @@
 /** The seconds before the start, by the server's clock. */
 
 import { el, setText } from "../../lib/dom.js";
+import { onAbort } from "../../lib/lifetime.js";
 import { sound } from "../../lib/sound.js";
 
 /** @import { Session } from "../../net/session.js" */
 
 const SOUNDED_SECONDS = 3;
 
-/** @param {Session} session */
-export function countdown(session) {
+/** @param {Session} session @param {AbortSignal} signal */
+export function countdown(session, signal) {
   const number = el("p.countdown-number.number", { "aria-live": "assertive" });
   const element = el(
     "section.countdown.felt",
@@ -33,5 +34,6 @@ export function countdown(session) {
     if (left > 0) timer = setTimeout(update, left % 1000 || 1000);
   }
 
-  return { element, update, stop: () => clearTimeout(timer) };
+  onAbort(signal, () => clearTimeout(timer));
+  return { element, update };
 }

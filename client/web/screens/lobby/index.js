@@ -8,20 +8,22 @@ import { raceTitle, raceType } from "../../features/registry.js";
 import { playerId, request, requestAsPlayer } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, attempt } from "../../lib/feedback.js";
+import { every, onAbort } from "../../lib/lifetime.js";
 import { sound } from "../../lib/sound.js";
 import { countdown } from "./countdown.js";
 import { invitation } from "./invitation.js";
 import { nameField } from "./name-field.js";
 import { lobbyStatus, seatItems } from "./seats.js";
 
+/** @import { Mount } from "../../components/hooks.js" */
 /** @import { Race } from "../../net/messages.js" */
-/** @import { Change, LoadedSession } from "../../net/session.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
 /** @import { Game } from "../../rules/piles.js" */
 
 const EARLY_START_AFTER_MS = 60_000;
 
-/** @param {HTMLElement} root @param {LoadedSession} session */
-export function mount(root, session) {
+/** @type {Mount} */
+export function mount(root, session, signal) {
   const { game } = session;
   const path = `/races/${session.race.id}`;
   const involved = () => Boolean(session.seat) || madeByMe(session.race);
@@ -45,7 +47,7 @@ export function mount(root, session) {
   const status = el("p.lobby-status", { role: "status", tabindex: -1 });
   const seats = el("ol.roster", { "aria-label": "Racers", tabindex: 0 });
   const invite = invitation(session.race, game.name);
-  const counter = countdown(session);
+  const counter = countdown(session, signal);
   const note = raceType(session.race).lobbyNote?.(session);
   const lobby = el(
     "div.lobby",
@@ -128,25 +130,21 @@ export function mount(root, session) {
     }
   }
 
-  const ticker = setInterval(refresh, 1000);
-  return {
-    /** @param {Change} [change] */
-    update(change) {
-      const race = session.race;
-      if (change?.type === "joined" && session.seat && document.hidden) sound("lead");
-      fill(seats, seatItems(race, session.you, involved() ? removeBot : null));
-      refresh();
-      const readied = race.seats.filter((seat) => seat.ready).length;
-      const here = race.seats.filter((seat) => !seat.away).length;
-      document.title = `${game.name}: ${here} here, ${readied} ready · Samedeal`;
-      counter.update();
-    },
-    unmount() {
-      clearInterval(ticker);
-      counter.stop();
-      document.querySelector("dialog[open]")?.remove();
-      document.title = `${game.name} · Samedeal`;
-    },
+  every(1000, signal, refresh);
+  onAbort(signal, () => {
+    document.querySelector("dialog[open]")?.remove();
+    document.title = `${game.name} · Samedeal`;
+  });
+
+  return (change) => {
+    const race = session.race;
+    if (change?.type === "joined" && session.seat && document.hidden) sound("lead");
+    fill(seats, seatItems(race, session.you, involved() ? removeBot : null));
+    refresh();
+    const readied = race.seats.filter((seat) => seat.ready).length;
+    const here = race.seats.filter((seat) => !seat.away).length;
+    document.title = `${game.name}: ${here} here, ${readied} ready · Samedeal`;
+    counter.update();
   };
 }
 

@@ -1,10 +1,12 @@
 /** Sends safe cards home after the player's own moves, one at a time so that each is seen to go. */
 
+import { onAbort } from "../../lib/lifetime.js";
 import { preferences } from "../../lib/preferences.js";
 import { remember, remembered } from "../../lib/storage.js";
 import { broughtBack, safeMove } from "../../rules/safe-moves.js";
 import { cardsAtHome } from "../../rules/table.js";
 
+/** @import { Change } from "../../net/session.js" */
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Move } from "../../rules/moves.js" */
 /** @import { Play } from "./index.js" */
@@ -30,14 +32,7 @@ export class Autoplay {
     this.#following = session.seat.moves === 0;
     const { race, cards } = remembered(KEPT, { race: "", cards: /** @type {Card[]} */ ([]) });
     this.#kept = race === session.race.id ? cards : [];
-    signal.addEventListener("abort", () => clearTimeout(this.#timer));
-    signal.addEventListener(
-      "abort",
-      session.subscribe((change) => {
-        const undone = change.type === "predicted" && change.command.type === "undo";
-        if (undone || change.type === "rolled_back") this.#following = false;
-      }),
-    );
+    onAbort(signal, () => clearTimeout(this.#timer));
   }
 
   /** A move has been played here. */
@@ -46,7 +41,10 @@ export class Autoplay {
     this.update();
   }
 
-  update() {
+  /** @param {Change} [change] */
+  update(change) {
+    const undone = change?.type === "predicted" && change.command.type === "undo";
+    if (undone || change?.type === "rolled_back") this.#following = false;
     const { position, race } = this.#session;
     const home = cardsAtHome(position.table);
     const back = broughtBack(this.#last.table, position.table);

@@ -2,6 +2,7 @@
 
 import { createPlayableBoard, describeMove, keyOf } from "../../board/index.js";
 import { el } from "../../lib/dom.js";
+import { every, onAbort } from "../../lib/lifetime.js";
 import { preferences } from "../../lib/preferences.js";
 import { sound } from "../../lib/sound.js";
 import { isFoundation, STOCK } from "../../rules/piles.js";
@@ -16,6 +17,7 @@ import { createRivals } from "./rivals.js";
 import { createScoreboard } from "./scoreboard.js";
 import { keepAwake } from "./wake-lock.js";
 
+/** @import { Mount } from "../../components/hooks.js" */
 /** @import { Race, Seat } from "../../net/messages.js" */
 /** @import { Position } from "../../net/prediction.js" */
 /** @import { Change, Session } from "../../net/session.js" */
@@ -34,11 +36,9 @@ import { keepAwake } from "./wake-lock.js";
 const TICK_MS = 200;
 const DEALT_WITHIN_MS = 2000;
 
-/** @param {HTMLElement} root @param {Session} racing A session whose seat is racing. */
-export function mount(root, racing) {
+/** The session's seat must be racing. @type {Mount} */
+export function mount(root, racing, signal) {
   const session = /** @type {Play["session"]} */ (racing);
-  const life = new AbortController();
-  const { signal } = life;
   const announcer = createAnnouncer();
   const notices = createNotices();
   /** @type {Play} */
@@ -117,7 +117,7 @@ export function mount(root, racing) {
     screen.classList.toggle("left-handed", preferences.get("leftHanded"));
     table.update();
     controls.update();
-    autoplay.update();
+    autoplay.update(change);
     tick();
     if (change) announceChange(play, change);
   }
@@ -134,17 +134,11 @@ export function mount(root, racing) {
   );
   root.append(screen, ...menus.dialogs);
   document.addEventListener("keydown", press, { signal });
-  signal.addEventListener("abort", preferences.subscribe(update));
-  const ticker = setInterval(tick, TICK_MS);
+  onAbort(signal, preferences.subscribe(update));
+  every(TICK_MS, signal, tick);
   keepAwake(signal);
   update();
   announcer.say(deal ? `Go! ${session.game.name} is dealt.` : "You are back at your table.");
 
-  return {
-    update,
-    unmount() {
-      clearInterval(ticker);
-      life.abort();
-    },
-  };
+  return update;
 }

@@ -11,6 +11,7 @@ import { sound } from "../../lib/sound.js";
 import { cardsHome } from "../../rules/table.js";
 
 /** @import { Rival } from "../../components/hooks.js" */
+/** @import { Named } from "../../lib/names.js" */
 /** @import { Play } from "./index.js" */
 
 const ROWS = 3;
@@ -50,15 +51,15 @@ export function createRivals(play) {
       you = order.find((racer) => racer.seat === seat.seat) ?? own;
       announceLead();
       const shown = [you, ...nearestRivals(order, you).sort((a, b) => a.seat - b.seat)];
-      if (element.children.length !== shown.length) {
-        fill(
-          element,
-          rows.slice(0, shown.length).map((each) => each.element),
-        );
-      }
+      const items = rows.slice(0, shown.length).map((row) => row.element);
+      if (element.children.length !== items.length) fill(element, items);
       shown.forEach((racer, index) => {
-        const label = () => (racer === you ? "You" : nameElement(racer, race.seats));
-        rows[index].show(racer, label, progress(racer, line), racer.seat === lead.seat);
+        rows[index].show(
+          racer,
+          racer === you ? null : race.seats,
+          progress(racer, line),
+          racer.seat === lead.seat,
+        );
       });
     },
     place: () => (order.length > 1 ? `${ordinal(you.place)} of ${order.length}` : null),
@@ -85,12 +86,15 @@ function createRow() {
   let labelled = "";
   return {
     element,
-    /** @param {Rival} racer @param {() => Node | string} label @param {number} share @param {boolean} leads */
-    show({ seat, name, status, score, time_ms }, label, share, leads) {
-      if (labelled !== `${seat} ${name}`) {
-        labelled = `${seat} ${name}`;
+    /** @param {Rival} racer @param {Named[] | null} all Null for your own row.
+ @param {number} share @param {boolean} leads */
+    show(racer, all, share, leads) {
+      const { seat, status, score, time_ms } = racer;
+      const label = all ? `${seat} ${nameText(racer, all)}` : "You";
+      if (labelled !== label) {
+        labelled = label;
         Object.assign(element.dataset, { seat, colour: colourOf(seat) });
-        fill(who, label());
+        fill(who, all ? nameElement(racer, all) : label);
       }
       const won = status === "won";
       element.classList.toggle("leads", leads);

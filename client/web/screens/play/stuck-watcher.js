@@ -1,5 +1,6 @@
 /** Checks after each move whether the racer is stuck, in slices that do not delay a frame. */
 
+import { onAbort } from "../../lib/lifetime.js";
 import { HIDDEN } from "../../rules/cards.js";
 import { WASTE } from "../../rules/piles.js";
 import { proveStuck } from "../../rules/stuck.js";
@@ -19,7 +20,7 @@ export function watchForStuck(report, signal) {
   const drawn = new Set();
   let checked = "";
   let timer = 0;
-  signal.addEventListener("abort", () => clearTimeout(timer));
+  onAbort(signal, () => clearTimeout(timer));
 
   /** @param {Generator<void, boolean>} search */
   function slice(search) {

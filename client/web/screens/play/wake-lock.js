@@ -1,10 +1,13 @@
-/** Keeps the screen on until `signal` aborts. Plain HTTP has no such lock, and goes without.
- * @param {AbortSignal} signal */
+/** Keeps the device's screen on. Plain HTTP has no such lock, and goes without. */
+
+import { onAbort } from "../../lib/lifetime.js";
+
+/** @param {AbortSignal} signal Releases the lock. */
 export function keepAwake(signal) {
   async function lock() {
     const held = await navigator.wakeLock?.request("screen").catch(() => null);
     if (signal.aborted) held?.release();
-    else signal.addEventListener("abort", () => held?.release());
+    else onAbort(signal, () => held?.release());
   }
   // A hidden page loses its lock.
   document.addEventListener("visibilitychange", () => document.hidden || lock(), { signal });

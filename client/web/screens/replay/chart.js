@@ -1,6 +1,5 @@
 /** Each racer's score over time, with the turning points marked. Pressing it seeks. */
 
-import { entrant } from "../../components/racers.js";
 import { el, fill, svg } from "../../lib/dom.js";
 import { clock, plural } from "../../lib/format.js";
 import { colourOf, nameText } from "../../lib/names.js";
@@ -18,14 +17,13 @@ const HEIGHT = 100;
 
 /** @param {Playback} playback */
 export function createChart(playback) {
-  const { runs, roster, duration } = playback.timeline;
+  const { runs, duration } = playback.timeline;
   const [least, most] = rangeOf(runs);
   /** @param {number} at */
   const x = (at) => Math.round((at / duration) * WIDTH);
   /** @param {number} points */
   const y = (points) => Number((((most - points) / (most - least)) * HEIGHT).toFixed(1));
-  /** @param {number} seat */
-  const called = (seat) => nameText(entrant(roster, seat), roster);
+  const names = new Map(runs.map((run) => [run.seat, nameText(run, runs)]));
   const changes = leadChanges(runs);
 
   const lines = new Map(
@@ -104,7 +102,7 @@ export function createChart(playback) {
     const { run, reviews } = playback;
     const rival = runs.find((other) => other !== run);
     diverged = rival ? divergence(run, rival) : null;
-    const divergedFrom = `Parted from ${rival && called(rival.seat)} at move ${diverged?.move}`;
+    const divergedFrom = `Parted from ${rival && names.get(rival.seat)} at move ${diverged?.move}`;
     parts.hidden = !diverged;
     fill(
       parts,
@@ -114,10 +112,10 @@ export function createChart(playback) {
     const losses = runs.flatMap(({ seat, frames }, index) => {
       const { outcome, lost_after: move } = reviews.get(seat) ?? {};
       if (outcome !== "thrown_away" || !move || (index >= FEATURED && seat !== run.seat)) return [];
-      return mark("loss", { seat, move, frame: frames[move] }, `${called(seat)} loses the deal`);
+      return mark("loss", { seat, move, frame: frames[move] }, `${names.get(seat)} loses the deal`);
     });
     const passes = changes.map((each) =>
-      mark("lead", each, `${called(each.leader)} takes the lead`, each.leader),
+      mark("lead", each, `${names.get(each.leader)} takes the lead`, each.leader),
     );
     fill(marks, passes, diverged && mark("divergence", diverged, divergedFrom), losses);
 

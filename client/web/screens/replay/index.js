@@ -1,12 +1,12 @@
 /** The replay under a race's result, with what the server adds: links, practice and the review. */
 
 import { iconButton } from "../../components/icons.js";
-import { entrant } from "../../components/racers.js";
 import { visit } from "../../components/races.js";
 import { runOf } from "../../components/report.js";
 import { ApiError, request, requestAsPlayer } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
+import { onAbort } from "../../lib/lifetime.js";
 import { shareable } from "../../lib/links.js";
 import { nameText } from "../../lib/names.js";
 import { isWon } from "../../rules/table.js";
@@ -62,7 +62,7 @@ export function mount(root, session, report, signal) {
 
   if (race.reveal) load();
   else awaitEmbargo();
-  signal.addEventListener("abort", () => clearTimeout(timer));
+  onAbort(signal, () => clearTimeout(timer));
 }
 
 /** @param {string} heading @param {string} reason @param {Element} [action] */
@@ -107,7 +107,7 @@ function showReplay(root, session, timeline, report, signal) {
 
   let viewer = createViewer(playback, extras);
   viewer.openIn(root);
-  signal.addEventListener("abort", () => viewer.close());
+  onAbort(signal, () => viewer.close());
 
   /** @param {typeof viewer} next */
   function switchTo(next) {
@@ -122,7 +122,6 @@ function showReplay(root, session, timeline, report, signal) {
   /** @param {Review} review */
   function showLine({ seat, winnable_after, line }) {
     const from = winnable_after ?? 0;
-    const { roster } = playback.timeline;
     playback.goTo(from);
     const solver = new Playback(lineOf(game, seat, playback.run.frames[from], line));
     solver.set({ faceUp: true });
@@ -132,7 +131,7 @@ function showReplay(root, session, timeline, report, signal) {
       "small primary",
     );
     back.setAttribute("aria-label", "Back to the race");
-    const origin = `${nameText(entrant(roster, seat), roster)} stood ${from ? `after move ${from}` : "at the start"}`;
+    const origin = `${nameText(playback.run, timeline.runs)} stood ${from ? `after move ${from}` : "at the start"}`;
     const note = el(
       "div.review.small",
       el("p", `A win from where ${origin}. The solver knows the face-down cards, as no racer did.`),

@@ -1,6 +1,5 @@
 /** A position in an address: `#seat=1&move=40`, or `#seat=1&at_ms=61500` between two moves. */
 
-import { entrant } from "../../components/racers.js";
 import { plural, raceTime } from "../../lib/format.js";
 import { nameText } from "../../lib/names.js";
 
@@ -24,10 +23,10 @@ export function namesPosition(fragment) {
  * @returns {string} What it names that is not there, and what is shown instead. Empty if all is.
  */
 export function followFragment(playback, fragment) {
-  const { runs, roster, duration } = playback.timeline;
+  const { runs, duration } = playback.timeline;
   const fields = new URLSearchParams(fragment.slice(1));
   const [seat, move, at] = ["seat", "move", "at_ms"].map((name) => wholeNumber(fields.get(name)));
-  const shown = () => nameText(entrant(roster, playback.run.seat), roster);
+  const shown = () => nameText(playback.run, runs);
   if ([seat, move, at].includes(Number.NaN)) {
     playback.goTo(0);
     return "This link's position cannot be read: check that the link is whole. This is the start.";

@@ -1,5 +1,6 @@
 /** A replay's state: its moment, its picked racer, and whether it is playing. */
 
+import { onAbort } from "../../lib/lifetime.js";
 import { movesBy } from "./timeline.js";
 
 /** @import { Review } from "./review.js" */
@@ -44,7 +45,7 @@ export class Playback {
   /** @param {(cause: Cause) => void} listener @param {AbortSignal} signal */
   subscribe(listener, signal) {
     this.#listeners.add(listener);
-    signal.addEventListener("abort", () => this.#listeners.delete(listener));
+    onAbort(signal, () => this.#listeners.delete(listener));
   }
 
   /** @param {Partial<Pick<Playback, "speed" | "faceUp" | "enlarged" | "reviews">>} settings */

@@ -5,7 +5,7 @@ import { parseMove } from "../../rules/moves.js";
 import { wonTable } from "../../rules/playing.js";
 import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
 
-/** @import { Racer, Roster } from "../../components/racers.js" */
+/** @import { Racer } from "../../components/racers.js" */
 /** @import { SeatStatus, Standing } from "../../net/messages.js" */
 /** @import { Known } from "../../rules/dealing.js" */
 /** @import { Game } from "../../rules/piles.js" */
@@ -18,11 +18,11 @@ import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
  * @typedef {Moment & {type: string, move?: string}} Command
  * @typedef {Command & Known & {points: number, score: number}} Frame
  *   A seat after a command. `points` is its score without the bonus for a win.
- * @typedef {{seat: number, frames: Frame[], status: SeatStatus, time_ms: number | null,
+ * @typedef {{seat: number, name: string, bot: boolean, frames: Frame[], status: SeatStatus, time_ms: number | null,
  *   merits?: number[], hurried?: boolean, noWin?: boolean}} Run
  *   `frames[k]` and `merits[k]` follow the first k commands. A lower merit is ahead.
  * @typedef {{seats: Record<number, number[]>}} Merits As the server gives them.
- * @typedef {{game: Game, roster: Roster, runs: Run[], duration: number}} Timeline
+ * @typedef {{game: Game, runs: Run[], duration: number}} Timeline
  *   The runs are in the order of the result.
  */
 
@@ -47,18 +47,14 @@ export function timelineOf(game, { events, players = {} }, merits) {
   }
   /** @param {number} at */
   const bonus = (at) => Math.floor((created.settings.time_limit_s * 1000 - at) / 1000);
-  const runs = standings.map(({ seat, status, time_ms }) => {
-    const frames = framesOf(start, commands.get(seat) ?? [], bonus);
-    return { seat, status, time_ms, frames, merits: merits.seats[seat], noWin };
-  });
   const joins = new Map(events.filter(({ type }) => type === "joined").map((e) => [e.seat, e]));
-  const roster = standings.map(({ seat, player }) => {
-    const { bot, level } = joins.get(seat);
+  const runs = standings.map(({ seat, player, status, time_ms }) => {
     const name = (Object.hasOwn(players, player) && players[player]) || `Seat ${seat + 1}`;
-    return { seat, name, bot, level };
+    const frames = framesOf(start, commands.get(seat) ?? [], bonus);
+    const { bot } = joins.get(seat);
+    return { seat, name, bot, status, time_ms, frames, merits: merits.seats[seat], noWin };
   });
-  const duration = Math.max(1, ...standings.map(({ time_ms }) => time_ms));
-  return { game, roster: roster.sort((a, b) => a.seat - b.seat), runs, duration };
+  return { game, runs, duration: Math.max(1, ...standings.map(({ time_ms }) => time_ms)) };
 }
 
 /**
@@ -72,8 +68,16 @@ export function lineOf(game, seat, start, line) {
   });
   return {
     game,
-    roster: [{ seat, name: "The solver", bot: false, level: null }],
-    runs: [{ seat, frames: framesOf(start, commands, () => 0), status: "won", time_ms: null }],
+    runs: [
+      {
+        seat,
+        name: "The solver",
+        bot: false,
+        frames: framesOf(start, commands, () => 0),
+        status: "won",
+        time_ms: null,
+      },
+    ],
     duration: Math.max(1, line.length * LINE_STEP_MS),
   };
 }
@@ -106,11 +110,9 @@ function racerAt(run, moment, moves, place) {
   const lastMove = moves === run.frames.length - 1;
   const ended = lastMove && moment.at >= (run.time_ms ?? 0);
   return {
-    seat: run.seat,
+    ...run,
     status: ended ? run.status : "racing",
     time_ms: ended ? run.time_ms : null,
-    hurried: run.hurried,
-    noWin: run.noWin,
     home: cardsHome(table),
     board: table.piles,
     mark: move,

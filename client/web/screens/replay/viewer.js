@@ -2,7 +2,7 @@
 
 import { createBoardGrid } from "../../components/board-grid.js";
 import { createLiveStandings } from "../../components/live-standings.js";
-import { byPlace, entrant } from "../../components/racers.js";
+import { byPlace } from "../../components/racers.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { nameElement } from "../../lib/names.js";
 import { openBoard } from "../../rules/dealing.js";
@@ -26,7 +26,7 @@ const openBoards = new WeakMap();
 
 /** @param {Playback} playback @param {Extras} [extras] */
 export function createViewer(playback, { title = "Replay", tools = [], notice, aside = [] } = {}) {
-  const { game, roster, runs } = playback.timeline;
+  const { game, runs } = playback.timeline;
   const life = new AbortController();
   const favourites = runs.map(({ seat }) => seat);
   /** @param {number} seat */
@@ -83,17 +83,14 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
     );
     const animate = cause === "stepped" || (cause === "played" && speed <= FASTEST_ANIMATED);
     moves.update();
-    standings?.show(racers, roster, { picked: run.seat, animate });
-    boards.show({ racers, roster, favourites, picked: run.seat, enlarged, animate });
+    standings?.show(racers, { picked: run.seat, animate });
+    boards.show({ racers, favourites, picked: run.seat, enlarged, animate });
     chart.update();
     controls.update();
     faceUp.checked = playback.faceUp;
     if (whose.dataset.seat !== `${run.seat}`) {
       whose.dataset.seat = `${run.seat}`;
-      fill(
-        whose,
-        standings ? ["Moves of ", nameElement(entrant(roster, run.seat), roster)] : "Moves",
-      );
+      fill(whose, standings ? ["Moves of ", nameElement(run, runs)] : "Moves");
     }
     if (cause === "stepped" && !moves.element.contains(document.activeElement)) {
       setText(said, `${playback.move}. ${spoken(run.frames, playback.move)}`);

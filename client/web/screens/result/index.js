@@ -12,23 +12,22 @@ import { headlineOf } from "./headline.js";
 import { proof } from "./proof.js";
 import { standingsTable } from "./standings.js";
 
+/** @import { Mount } from "../../components/hooks.js" */
 /** @import { RaceReport } from "../../components/report.js" */
 /** @import { Race } from "../../net/messages.js" */
-/** @import { LoadedSession } from "../../net/session.js" */
 /** @import { Game } from "../../rules/piles.js" */
 
-/** @param {HTMLElement} root @param {LoadedSession} session */
-export function mount(root, session) {
+/** @type {Mount} */
+export function mount(root, session, signal) {
   const { game, you } = session;
   const race = session.race;
-  const life = new AbortController();
 
   const headline = el("h1", { tabindex: -1, "aria-describedby": "result-detail" });
   const detail = el("p.muted", { id: "result-detail" });
   const sections = el("div");
   const panel = el("div.panel.stack");
   const news = el("p.rematch-news", { role: "status" });
-  const onward = el("span");
+  const nextButton = el("span");
   const replay = el("div", { tabindex: -1 });
   const showReplay = async () => {
     replay.scrollIntoView();
@@ -42,7 +41,7 @@ export function mount(root, session) {
     news,
     el(
       "div.row",
-      onward,
+      nextButton,
       nextRaceButtons(race, you),
       race.reveal && actionButton("Replay", showReplay),
       actionButton("Copy link", () => copy(shareable(race.url))),
@@ -50,13 +49,13 @@ export function mount(root, session) {
     sections,
   );
 
-  awaitReport(race.id, life.signal, (report) => {
+  awaitReport(race.id, signal, (report) => {
     const [title, sentence] = headlineOf(game, race, report, you);
     document.title = `${title} · ${game.name} · Samedeal`;
     setText(headline, title);
     setText(detail, sentence);
     fill(panel, details(game, race, report, you));
-    fill(sections, resultSections({ session, report, signal: life.signal }));
+    fill(sections, resultSections({ session, report, signal }));
     if (!header.isConnected) appear(report);
   });
 
@@ -67,21 +66,18 @@ export function mount(root, session) {
     if (root.dataset.after) headline.focus({ preventScroll: true });
     // The replay is large, and the result should not wait for it.
     const viewer = await import("../replay/index.js");
-    if (!life.signal.aborted) viewer.mount(replay, session, report, life.signal);
+    if (!signal.aborted) viewer.mount(replay, session, report, signal);
   }
 
   /** @type {string | null | undefined} */
   let rematchShown;
-  return {
-    update() {
-      const { rematch } = session.race;
-      if (rematch === rematchShown) return;
-      rematchShown = rematch;
-      fill(news, rematch && you !== null && race.settings.seats > 1 && "There is a rematch.");
-      // A racer's button stays as it is, and so keeps the focus.
-      if (you === null || !onward.firstChild) fill(onward, nextAction(race, you, rematch));
-    },
-    unmount: () => life.abort(),
+  return () => {
+    const { rematch } = session.race;
+    if (rematch === rematchShown) return;
+    rematchShown = rematch;
+    fill(news, rematch && you !== null && race.settings.seats > 1 && "There is a rematch.");
+    // A racer's button stays as it is, and so keeps the focus.
+    if (you === null || !nextButton.firstChild) fill(nextButton, nextAction(race, you, rematch));
   };
 }
 

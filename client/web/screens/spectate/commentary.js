@@ -1,13 +1,12 @@
 /** A log of the race's main events: lead changes, half way and endings. */
 
 import { Lead } from "../../components/lead.js";
-import { entrant } from "../../components/racers.js";
 import { appendLine, el } from "../../lib/dom.js";
 import { clock, plural, raceTime } from "../../lib/format.js";
 import { colourOf, nameText } from "../../lib/names.js";
 import { deckSize } from "../../rules/piles.js";
 
-/** @import { Racer, Roster } from "../../components/racers.js" */
+/** @import { Racer } from "../../components/racers.js" */
 /** @import { Game } from "../../rules/piles.js" */
 
 const LINES_KEPT = 12;
@@ -23,15 +22,15 @@ export function createCommentary(game) {
 
   return {
     element,
-    /** @param {Racer[]} racers @param {Roster} roster @param {number} elapsed */
-    follow(racers, roster, elapsed) {
+    /** @param {Racer[]} racers @param {number} elapsed */
+    follow(racers, elapsed) {
       /** @type {(racer: Racer, news: string, at?: number) => void} */
-      const say = ({ seat }, news, at = elapsed) => {
+      const say = (racer, news, at = elapsed) => {
         const time = el("span.muted.number", clock(at));
-        const text = el("span", `${nameText(entrant(roster, seat), roster)} ${news}`);
+        const text = el("span", `${nameText(racer, racers)} ${news}`);
         appendLine(
           element,
-          el("p", { "data-colour": colourOf(seat) }, time, " ", text),
+          el("p", { "data-colour": colourOf(racer.seat) }, time, " ", text),
           LINES_KEPT,
         );
       };

@@ -5,18 +5,19 @@ import { iconButton } from "../../components/icons.js";
 import { createLiveStandings } from "../../components/live-standings.js";
 import { offerOverlay } from "../../components/overlay-dialog.js";
 import { timing } from "../../components/race-clock.js";
-import { byPlace, updateRoster } from "../../components/racers.js";
+import { byPlace } from "../../components/racers.js";
 import { nextRaceButtons, raceTitle } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { copy } from "../../lib/feedback.js";
 import { plural, raceTime } from "../../lib/format.js";
+import { every, onAbort } from "../../lib/lifetime.js";
 import { shareable } from "../../lib/links.js";
 import { nameText } from "../../lib/names.js";
 import { createCommentary } from "./commentary.js";
 
-/** @import { Roster } from "../../components/racers.js" */
+/** @import { Mount } from "../../components/hooks.js" */
 /** @import { Race } from "../../net/messages.js" */
-/** @import { Change, LoadedSession } from "../../net/session.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
 
 const TICK_MS = 250;
 /** The boards on show change at most this often, even if the lead changes faster. */
@@ -25,12 +26,10 @@ const RESELECT_EVERY_MS = 4000;
 const MOST_PACKS = 3;
 const FOLLOWING = "Following the leaders who are still playing. Pick anybody to watch.";
 
-/** @param {HTMLElement} root @param {LoadedSession} session */
-export function mount(root, session) {
+/** @type {Mount} */
+export function mount(root, session, signal) {
   const { game } = session;
   const sealed = whySealed(session.race);
-  /** @type {Roster} */
-  let roster = [];
   /** @type {Map<number, string | null>} Each seat's last move. */
   const marks = new Map();
   /** @type {number | null} */
@@ -81,13 +80,12 @@ export function mount(root, session) {
   function draw() {
     const [race, now] = [session.race, session.now()];
     const racers = byPlace(race.seats).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
-    roster = updateRoster(roster, race.seats);
     if (now - selection.at >= RESELECT_EVERY_MS)
       selection = { order: racers.map(({ seat }) => seat), at: now };
     const favourites = stillPlaying(selection.order, race);
-    boards?.show({ racers, roster, favourites, picked, enlarged, animate: true });
-    standings.show(racers, roster, { picked, you: session.you });
-    commentary.follow(racers, roster, now - (race.starts_at ?? now));
+    boards?.show({ racers, favourites, picked, enlarged, animate: true });
+    standings.show(racers, { picked, you: session.you });
+    commentary.follow(racers, now - (race.starts_at ?? now));
     header.update();
     setText(ownResult, describeOwnResult(race, session.you));
     const following = boards?.crowded() ? FOLLOWING : "";
@@ -101,20 +99,17 @@ export function mount(root, session) {
     });
   }
 
-  const ticker = setInterval(drawSoon, TICK_MS);
-  return {
-    /** @param {Change} [change] */
-    update(change) {
-      if (change?.type === "snapshot") marks.clear();
-      if (change?.type === "moved") marks.set(change.seat, change.move);
-      if (change?.type === "undone" || change?.type === "seat_ended") marks.delete(change.seat);
-      drawSoon();
-    },
-    unmount() {
-      clearInterval(ticker);
-      cancelAnimationFrame(frame);
-      boards?.destroy();
-    },
+  every(TICK_MS, signal, drawSoon);
+  onAbort(signal, () => {
+    cancelAnimationFrame(frame);
+    boards?.destroy();
+  });
+
+  return (change) => {
+    if (change?.type === "snapshot") marks.clear();
+    if (change?.type === "moved") marks.set(change.seat, change.move);
+    if (change?.type === "undone" || change?.type === "seat_ended") marks.delete(change.seat);
+    drawSoon();
   };
 }
 

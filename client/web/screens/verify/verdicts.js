@@ -5,8 +5,8 @@ import { plural, raceTime } from "../../lib/format.js";
 import { nameElement } from "../../lib/names.js";
 import { deckSize } from "../../rules/piles.js";
 
-/** @import { Roster } from "../../components/racers.js" */
 /** @import { Child } from "../../lib/dom.js" */
+/** @import { Named } from "../../lib/names.js" */
 /** @import { Standing } from "../../net/messages.js" */
 /** @import { Game } from "../../rules/piles.js" */
 /** @import { Merits } from "../replay/timeline.js" */
@@ -80,8 +80,8 @@ export function movesVerdict({ valid, won, home, score, error }, game) {
 export const noVerdict = (reason) =>
   card("none", "This could not be checked", reason, "That says nothing about the race itself.");
 
-/** @param {Verdict} verdict @param {Roster} roster */
-export function resultTable({ standings, hurried = [] }, roster) {
+/** @param {Verdict} verdict @param {Named[]} racers */
+export function resultTable({ standings, hurried = [] }, racers) {
   /** @type {(tag: "th" | "td", cells: Child[]) => HTMLElement} */
   const row = (tag, cells) =>
     el(
@@ -92,7 +92,7 @@ export function resultTable({ standings, hurried = [] }, roster) {
     const { seat, place, status, time_ms, home, score } = standing;
     const outcome = status === "won" ? raceTime(time_ms) : `${home} home`;
     const remark = hurried.includes(seat) ? ", fast-forwarded" : "";
-    return row("td", [place, nameElement(standing, roster), outcome + remark, score]);
+    return row("td", [place, nameElement(standing, racers), outcome + remark, score]);
   });
   return el(
     "table.data",
