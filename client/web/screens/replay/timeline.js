@@ -19,7 +19,7 @@ import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
  * @typedef {Command & Known & {points: number, score: number}} Frame
  *   A seat after a command. `points` is its score without the bonus for a win.
  * @typedef {{seat: number, name: string, bot: boolean, frames: Frame[], status: SeatStatus, time_ms: number | null,
- *   merits?: number[], hurried?: boolean, noWin?: boolean}} Run
+ *   merits: number[], hurried?: boolean, noWin?: boolean}} Run
  *   `frames[k]` and `merits[k]` follow the first k commands. A lower merit is ahead.
  * @typedef {{seats: Record<number, number[]>}} Merits As the server gives them.
  * @typedef {{game: Game, runs: Run[], duration: number}} Timeline
@@ -66,20 +66,10 @@ export function lineOf(game, seat, start, line) {
   const commands = line.map((move, index) => {
     return { type: "moved", seq: index + 1, at: (index + 1) * LINE_STEP_MS, move };
   });
-  return {
-    game,
-    runs: [
-      {
-        seat,
-        name: "The solver",
-        bot: false,
-        frames: framesOf(start, commands, () => 0),
-        status: "won",
-        time_ms: null,
-      },
-    ],
-    duration: Math.max(1, line.length * LINE_STEP_MS),
-  };
+  const frames = framesOf(start, commands, () => 0);
+  const run = { seat, name: "The solver", bot: false, frames, merits: frames.map(() => 0) };
+  const duration = Math.max(1, line.length * LINE_STEP_MS);
+  return { game, runs: [{ ...run, status: "won", time_ms: null }], duration };
 }
 
 /** How many of a run's commands have been made by a moment. @param {Run} run @param {Moment} moment */
@@ -97,7 +87,7 @@ export function movesBy({ frames }, { at, seq }) {
 /** Every racer at a moment, in the order of `runs`. @param {Run[]} runs @param {Moment} moment */
 export function racersAt(runs, moment) {
   const moves = runs.map((run) => movesBy(run, moment));
-  const merits = runs.map((run, index) => run.merits?.[moves[index]] ?? 0);
+  const merits = runs.map((run, index) => run.merits[moves[index]]);
   return runs.map((run, index) => {
     const ahead = merits.filter((merit) => merit < merits[index]).length;
     return racerAt(run, moment, moves[index], ahead + 1);

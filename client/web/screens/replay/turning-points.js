@@ -11,11 +11,11 @@
  */
 export function leadChanges(runs) {
   const commands = runs
-    .flatMap(({ seat, frames, merits = [] }) =>
+    .flatMap(({ seat, frames, merits }) =>
       frames.map((frame, move) => ({ seat, move, frame, merit: merits[move] })),
     )
     .sort((a, b) => a.frame.seq - b.frame.seq);
-  const latest = new Map(runs.map(({ seat, merits }) => [seat, merits?.[0] ?? 0]));
+  const latest = new Map(runs.map(({ seat, merits }) => [seat, merits[0]]));
   const changes = [];
   /** @type {number | null} */
   let leader = null;
