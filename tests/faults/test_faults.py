@@ -57,7 +57,7 @@ async def test_a_planted_bug_is_caught(tmp_path):
     copy = tmp_path / "source" / "samedeal"
     shutil.copytree(Path(samedeal.__file__).parent, copy)
     (copy / "web" / "static").mkdir(exist_ok=True)
-    with (copy / "store" / "logs.py").open("a") as logs:
+    with (copy / "live" / "logs.py").open("a") as logs:
         logs.write(_CARELESS_APPEND)
 
     with Single(tmp_path) as redis:
@@ -85,7 +85,7 @@ async def careless_append(self, keys, head, events, *rest, **options):
     except Unavailable:
         if not isinstance(events[-1], Moved):
             raise
-        return head.after(map(encode, events))
+        return head.after(map(CODEC.encode, events))
 
 Logs.append = careless_append
 """

@@ -1,6 +1,8 @@
 import asyncio
+import gc
 import json
 import socket
+import weakref
 
 import pytest
 from websockets.frames import Frame, Opcode
@@ -91,3 +93,18 @@ async def test_what_was_sent_before_a_close_arrives_before_it(linked):
 
     sent = b"".join(message.frames() for message in messages)
     assert await reader.read() == sent + close_frame(Close.NOT_FOUND)
+
+
+async def test_a_closed_link_is_freed_without_the_garbage_collector():
+    ours, theirs = socket.socketpair()
+    wire, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, sock=ours)
+    link, freed = transport.SocketLink(wire, set()), asyncio.Event()
+    link.listen(link.data_received, link.flush)
+    weakref.finalize(link._parser, freed.set)
+    gc.disable()
+    try:
+        del link
+        theirs.close()
+        assert await asyncio.wait_for(freed.wait(), 10)
+    finally:
+        gc.enable()

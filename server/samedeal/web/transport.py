@@ -7,7 +7,7 @@ task and every middleware's frame in memory. So a route takes the socket over, a
 import asyncio
 import socket
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from starlette.websockets import WebSocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -38,9 +38,6 @@ _to_flush: list["SocketLink"] = []
 
 class SocketLink(asyncio.Protocol):
     """The transport's buffer is the socket's bounded outbox."""
-
-    # How many this process has closed, from which the garbage collector judges when to run.
-    closed: ClassVar[int] = 0
 
     def __init__(self, transport: asyncio.Transport, open_sockets: set[Any]) -> None:
         self._transport = transport
@@ -117,7 +114,6 @@ class SocketLink(asyncio.Protocol):
         self._transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        SocketLink.closed += 1
         self._open_sockets.discard(self)
         self._timer.cancel()
         self._on_close()
