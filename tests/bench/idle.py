@@ -9,7 +9,7 @@ from tests.faults.topologies import TOPOLOGIES
 from tests.support.clients import Api
 
 # Two rounds of the scan for unannounced work.
-MEASURED_S = 22
+MEASURED_S = 26
 OPEN_RACES = 3
 
 

@@ -1,5 +1,6 @@
 """Players, their names and their tokens. Only a hash of a token is kept."""
 
+import asyncio
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from hashlib import sha256
@@ -129,8 +130,10 @@ class Players:
 
     async def barred(self, player_ids: Collection[str]) -> set[str]:
         """Those of the players who have been banned or erased."""
-        names = await self._database.call("HMGET", NAMES, *player_ids)
-        bans = await self._database.call("SMISMEMBER", BANS, *player_ids)
+        names, bans = await asyncio.gather(
+            self._database.call("HMGET", NAMES, *player_ids),
+            self._database.call("SMISMEMBER", BANS, *player_ids),
+        )
         states = zip(player_ids, names, bans, strict=True)
         return {each for each, name, ban in states if ban or not (name or server_bot_name(each))}
 

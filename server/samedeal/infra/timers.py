@@ -21,9 +21,9 @@ from samedeal.infra.redis.database import Database, Unavailable
 # Does what is due in a partition. Returns when to call it again, which is `inf` if nothing waits.
 Check: TypeAlias = Callable[[int], Awaitable[float]]
 
-# Most of an idle node's commands are this scan, which covers all partitions in eleven seconds.
+# Most of an idle node's commands are this scan, which covers all partitions in thirteen seconds.
 _SCAN_EVERY_S = 1
-_SCANNED_AT_ONCE = 6
+_SCANNED_AT_ONCE = 5
 _RETRY_MS = 500
 
 log = structlog.get_logger()

@@ -59,8 +59,9 @@ class Maintenance:
             metrics.LOOP_LAG.observe(max(monotonic() - wake_at, 0))
             reread = await self.visit_rooms(second)
             with suppress(Unavailable):
-                await self._store.clock.synchronize()
                 await check_rooms(self._hub, reread)
+                if self._store.clock.outdated:
+                    await self._store.clock.synchronize()
 
     async def visit_rooms(self, second: int) -> list[str]:
         """Drop idle rooms and refresh outdated ones. Returns those whose turn it was to be read."""

@@ -44,8 +44,7 @@ async def test_two_players_meet_in_a_rated_race_and_their_ratings_follow(api, ba
     changes = (await api.get(f"/races/{race['id']}/ratings")).json()["ratings"]
     rematch = (await api.post(f"/races/{race['id']}/rematch", ann)).json()
     assert (rematch["rated"], rematch["settings"]["listed"]) == (False, False)
-    if (await api.race(race["id"]))["interrupted"]:
-        pytest.skip("This machine stalled for so long that the server took it for an outage.")
+    assert not (await api.race(race["id"]))["interrupted"]
     assert changes == [
         {"player": ann["id"], "before": 1500, "after": 1595, "provisional": True},
         {"player": bob["id"], "before": 1500, "after": 1405, "provisional": True},

@@ -8,6 +8,7 @@ from samedeal.features.daily.days import day_at, end_of
 from samedeal.features.daily.storage import DailyStorage
 from samedeal.features.deals.dealer import Dealer
 from samedeal.infra.clock import Clock
+from samedeal.infra.jobs import Priority
 from samedeal.infra.semaphores import Semaphores
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES
@@ -15,7 +16,7 @@ from samedeal.rules.games import GAMES
 AHEAD_MS = 60 * 60 * 1000
 
 _PREPARE_EVERY_S = 60
-_LOOK_EVERY_S = 0.1
+_POLL_EVERY_S = 0.1
 
 
 class DailySeeds:
@@ -33,7 +34,8 @@ class DailySeeds:
         async with self._finding[day, game]:
             if seed := await self._storage.seed(day, game):
                 return seed
-            return await self._storage.offer_seed(day, game, await self._reserved(day, game))
+            reserved = await self._reserved(day, game, Priority.HIGH)
+            return await self._storage.offer_seed(day, game, reserved)
 
     async def prepare(self) -> None:
         """Reserve tomorrow's seeds in the last hour of a day, if anybody played a daily in it."""
@@ -41,7 +43,7 @@ class DailySeeds:
         today = day_at(now)
         if now >= end_of(today) - AHEAD_MS and await self._storage.was_played(today):
             for game in GAMES:
-                await self._reserved(today + 1, game)
+                await self._reserved(today + 1, game, Priority.LOW)
 
     async def run(self) -> NoReturn:
         while True:
@@ -49,18 +51,18 @@ class DailySeeds:
                 await self.prepare()
             await asyncio.sleep(_PREPARE_EVERY_S)
 
-    async def _reserved(self, day: int, game: str) -> str:
+    async def _reserved(self, day: int, game: str, priority: Priority) -> str:
         """One process searches. Should it die, its lease lapses and another takes over."""
         lease = self._storage.search_lease(day, game)
         while not (seed := await self._storage.reserved_seed(day, game)):
             if await lease.take():
-                await lease.keep_during(self._search(day, game))
+                await lease.keep_during(self._search(day, game, priority))
             else:
-                await asyncio.sleep(_LOOK_EVERY_S)
+                await asyncio.sleep(_POLL_EVERY_S)
         return seed
 
-    async def _search(self, day: int, game: str) -> None:
+    async def _search(self, day: int, game: str, priority: Priority) -> None:
         # The lease's last holder may have finished just before it was taken.
         if not await self._storage.reserved_seed(day, game):
-            seed = await self._dealer.seed(game, "fair", asker="daily")
+            seed = await self._dealer.seed(game, "fair", asker="daily", priority=priority)
             await self._storage.reserve_seed(day, game, seed)
