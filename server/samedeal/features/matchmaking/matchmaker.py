@@ -12,7 +12,9 @@ from samedeal.features.matchmaking.wire import Pairing, QueueState
 from samedeal.features.ratings.model import NEWCOMER
 from samedeal.features.ratings.rankings import read_ratings
 from samedeal.features.results.derived import DerivedStore
+from samedeal.infra.keys import RaceKeys
 from samedeal.infra.pacer import Pacer
+from samedeal.infra.seats import schedule_seat_check
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.errors import Refusal
@@ -119,6 +121,9 @@ class Matchmaker:
             lobby_ms=READY_WITHIN_MS,
         )
         await self._hub.create(plan, [(each, Join()) for each in match.players], match.race)
+        # A ban or an erasure since the pairing found no seat to free.
+        if await self._hub.store.players.barred(match.players):
+            await schedule_seat_check(self._hub.store.database, RaceKeys(match.race), 0)
         return await self._hub.race(match.race)
 
 
