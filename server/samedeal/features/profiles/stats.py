@@ -126,13 +126,8 @@ def _total_changes(scope: Scope, serial: int, result: Result, run: Run) -> Itera
         if earned:
             yield "HINCRBY", _key("counts", scope, run.player), f"{result.game}:{total}", 1
     if cleared and not (result.known_deal or run.hinted):
-        yield (
-            "ZADD",
-            _key("bests", scope, run.player),
-            "LT",
-            rank_score(run.time_ms, serial),
-            result.game,
-        )
+        score = rank_score(run.time_ms, serial)
+        yield "ZADD", _key("bests", scope, run.player), "LT", score, result.game
 
 
 def _outcome(run: Run, rival: Run) -> str:
