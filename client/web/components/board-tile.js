@@ -19,7 +19,7 @@ export function createBoardTile(game, { onPick, onEnlarge }) {
   const row = createRacerRow(game, { onPick });
   const enlarge = iconButton("enlarge", "Enlarge", () => shown && onEnlarge(shown.seat));
   const box = el("div.tile-board");
-  const outcome = el("p.tile-outcome", { "aria-hidden": "true" });
+  const outcome = el("p.tile-outcome.small.bold.optional", { "aria-hidden": "true" });
   const element = el("div.tile", { role: "group" }, row.element, enlarge, box, outcome);
   const board = createBoard(box, game);
   return {

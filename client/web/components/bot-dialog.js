@@ -24,7 +24,7 @@ export function chooseBot(title, onChoice) {
     ),
   );
   /** @type {HTMLElement} */
-  const choices = el("div.bot-levels", buttons);
+  const choices = el("div.bot-levels.stack.gap-2", buttons);
   const dialog = openDialog(
     title,
     el("h2", title),

@@ -17,7 +17,7 @@ export function showConnectionState(banner, session) {
     const [heading, text] = cause
       ? ["Cannot connect.", ` ${cause}`]
       : ["Connection lost.", ` Reconnecting…${kept}`];
-    fill(banner, el("p", el("strong", heading), text));
+    fill(banner, el("p.notice.prominent.small", el("strong", heading), text));
   }
 
   session.subscribe(({ type }) => {

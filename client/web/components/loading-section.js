@@ -7,7 +7,7 @@ import { el, fill } from "../lib/dom.js";
 
 /** @param {() => Promise<Child[]>} load @param {AbortSignal} signal */
 export function loadingSection(load, signal) {
-  const section = el("div.result-section.stack", { "aria-live": "polite" });
+  const section = el("div.result-section.stack.gap-2", { "aria-live": "polite" });
   keepTrying(async () => fill(section, await load()), signal);
   return section;
 }

@@ -21,10 +21,10 @@ import { ending, finishLine, gotHome, progress, readiness } from "./racers.js";
 export function createRacerRow(game, { onPick, withPack }) {
   const line = finishLine(game);
   const place = el("span.place");
-  const who = el("span.racer-row-who");
+  const who = el("span.racer-row-who.bold");
   const figure = el("strong");
   const unit = el("span.visually-hidden");
-  const detail = el("span.racer-row-detail");
+  const detail = el("span.racer-row-detail.muted");
   const bar = progressBar();
   const pack = Array.from({ length: withPack ? deckSize(game) : 0 }, () => el("i"));
   const parts = [

@@ -4,7 +4,8 @@ import { el, pageData } from "../lib/dom.js";
 
 /** @param {{id: string, name: string}} game */
 export function rulesSummary({ id, name }) {
-  return el("section.rules-summary.panel.stack", el("h2", `New to ${name}?`), rulesOf(id, false));
+  const heading = el("h2", `New to ${name}?`);
+  return el("section.rules-summary.panel.stack.gap-2", heading, rulesOf(id, false));
 }
 
 /** The rules as a list, and a link to their page. @param {string} game @param {boolean} inFull */

@@ -28,12 +28,12 @@ async function ratingChanges({ id, seats }, report) {
     const name = nameElement(seat, seats);
     const sign = after > before ? "up" : after < before && "down";
     return el(
-      "li",
+      "li.line",
       runOf(report, seat.seat)?.has_profile ? el("a.person", { href: `/p/${player}` }, name) : name,
       provisional && el("span.muted.small", "provisional"),
       el("strong", after),
-      el("span.change", { "data-sign": sign }, signed(after - before)),
+      el("span.change.bold", { "data-sign": sign }, signed(after - before)),
     );
   });
-  return [el("ul.rating-changes.number", { "aria-label": "Ratings" }, rows)];
+  return [el("ul.rating-changes.number.full-names", { "aria-label": "Ratings" }, rows)];
 }

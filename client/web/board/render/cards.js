@@ -1,4 +1,4 @@
-/** A card as an element. Its face is drawn on a canvas of 100 by 140, and painted by table.css. */
+/** A card as an element. Its face is drawn on a canvas of 100 by 140, and painted by board.css. */
 
 import { el, svg } from "../../lib/dom.js";
 import { cardName, HIDDEN, rank } from "../../rules/cards.js";

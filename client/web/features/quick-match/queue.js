@@ -28,7 +28,7 @@ export async function quickMatch(gameId) {
   const status = el("p.muted", { role: "status" });
   const others = el("div.stack.queue-others");
   const offer = el(
-    "div.stack.queue-offer",
+    "div.stack.gap-2",
     { hidden: true },
     el("p.muted.small", "Nobody yet. A race against a bot is unrated."),
     actionButton("Race a bot instead", offerBot),

@@ -12,7 +12,7 @@ const SOUNDED_SECONDS = 3;
 export function countdown(session, signal) {
   const number = el("p.countdown-number.number", { "aria-live": "assertive" });
   const element = el(
-    "section.countdown.felt",
+    "section.countdown.felt.centred",
     { hidden: true, "aria-label": "Countdown" },
     el("h1", session.game.name),
     number,

@@ -34,7 +34,7 @@ export function mount(root, session, signal) {
   const name = nameField();
   const submit = el("button.button.primary.large");
   const form = el(
-    "form.entry",
+    "form.entry.line",
     { onsubmit: enter, onkeydown: cancelByEscape },
     name.element,
     submit,
@@ -44,18 +44,19 @@ export function mount(root, session, signal) {
   const bot = actionButton("Add a bot", askForBot, "quiet small");
   const rename = actionButton("Change name", startRenaming, "quiet small");
   const leave = actionButton("Leave", giveUpSeat, "quiet small");
-  const status = el("p.lobby-status", { role: "status", tabindex: -1 });
-  const seats = el("ol.roster", { "aria-label": "Racers", tabindex: 0 });
+  const status = el("p.lobby-status.centred", { role: "status", tabindex: -1 });
+  const seats = el("ol.roster.full-names", { "aria-label": "Racers", tabindex: 0 });
   const invite = invitation(session.race, game.name);
   const counter = countdown(session, signal);
   const note = raceType(session.race).lobbyNote?.(session);
+  const noteLine = note && el("p.lobby-note.small.highlight.centred.optional", note);
   const lobby = el(
-    "div.lobby",
+    "div.lobby.grid",
     heading(session.race, game),
     el(
-      "section.seating.stack.felt",
+      "section.seating.stack.felt.gap-3.rounded",
       { "aria-label": "Starting grid" },
-      [seats, status, note && el("p.lobby-note.small", note), form, ready, start],
+      [seats, status, noteLine, form, ready, start],
       el("div.more-starters", bot, rename, leave),
     ),
     invite,

@@ -14,7 +14,7 @@ export function invitation(race, gameName) {
   // Closing the share sheet is an error to the browser, but not to the player.
   const share = () => navigator.share({ text: `Race me at ${gameName}`, url }).catch(() => {});
   return el(
-    "section.invitation.panel.stack",
+    "section.invitation.panel.stack.gap-3",
     el("h2", race.settings.seats > 2 ? "Invite friends" : "Invite a friend"),
     linkField(url, "This race's link"),
     el(
@@ -23,7 +23,7 @@ export function invitation(race, gameName) {
       "share" in navigator && actionButton("Share", share),
     ),
     el(
-      "figure",
+      "figure.line.gap-3",
       el("img", {
         src: `${race.url}/qr.svg`,
         alt: "The link as a QR code",

@@ -15,7 +15,7 @@ import { colourOf, nameElement, nameText } from "../../lib/names.js";
 export function seatItems(race, you, removeBot) {
   const free = race.settings.seats - race.seats.length;
   const vacancy = el(
-    "li.vacant.muted",
+    "li.vacant.line.muted",
     el("span.colour-dot"),
     free === 1 ? "A free seat" : `${free} free seats`,
   );
@@ -32,13 +32,13 @@ function takenSeat(race, seat, you, removeBot) {
   remove?.setAttribute("aria-label", `Remove ${nameText(seat, race.seats)}`);
   const series = Object.keys(race.tally).length > 0;
   return el(
-    "li",
+    "li.line",
     { "data-colour": colourOf(seat.seat) },
     el("span.colour-dot"),
     nameElement(seat, race.seats),
     seat.seat === you && el("span.badge", "you"),
     series && el("span.badge.gold", plural(race.tally[seat.player] ?? 0, "win")),
-    el("span.readiness.small", { "data-ready": seat.ready && !seat.away }, readiness(seat)),
+    el("span.readiness.small.muted", { "data-ready": seat.ready && !seat.away }, readiness(seat)),
     remove,
   );
 }

@@ -75,7 +75,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
   const stopHere = button("primary", () => session.command({ type: "stop" }));
   /** @type {HTMLElement} */
   const stuck = el(
-    "div.play-stuck",
+    "div.play-stuck.row",
     { hidden: true },
     el("p", "No move can help."),
     stopHere,
@@ -93,7 +93,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
     hint,
     offers: [finishButton, stuck],
     element: el(
-      "div.play-controls",
+      "div.play-controls.line.gap-1",
       control("menu", "Menu", menus.openOptions),
       control("stop", "Stop", menus.askToStop),
       hints && hintButton,

@@ -128,11 +128,13 @@ export function mount(root, racing, signal) {
     scoreboard.element,
     rivals.element,
     box,
-    el("div.play-overlay", notices.element, controls.offers),
+    el("div.play-overlay.stack.gap-2.centred", notices.element, controls.offers),
     controls.element,
     announcer.element,
   );
   root.append(screen, ...menus.dialogs);
+  document.documentElement.classList.add("playing");
+  onAbort(signal, () => document.documentElement.classList.remove("playing"));
   document.addEventListener("keydown", press, { signal });
   onAbort(signal, preferences.subscribe(update));
   every(TICK_MS, signal, tick);

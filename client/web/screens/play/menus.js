@@ -80,7 +80,7 @@ function helpText(game) {
     [["S", "M", "?"], "Time, score and rivals; options; this help"],
   ];
   return el(
-    "div.stack.play-help",
+    "div.stack.play-help.gap-2",
     el("h3", `The rules of ${game.name}`),
     rulesOf(game.id, true),
     el("h3", "The score"),

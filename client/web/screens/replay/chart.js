@@ -44,7 +44,7 @@ export function createChart(playback) {
   );
   const marks = el("div", { "aria-hidden": "true" });
   const playhead = el("div.chart-playhead");
-  const scale = el("span.chart-scale", { "aria-hidden": "true" }, `${most} points`);
+  const scale = el("span.chart-scale.muted", { "aria-hidden": "true" }, `${most} points`);
   const plot = el("div.score-chart", picture, scale, playhead, marks);
   const legend = el("div.chart-legend", { "data-seeks": true });
 

@@ -89,9 +89,9 @@ function showReplay(root, session, timeline, report, signal) {
   );
   const stepBack = el("p.muted.small", { role: "status" });
   const hurried = el("p.muted.small", "This bot's last moves were fast-forwarded.");
-  const notice = el("p.notice.small", { role: "alert", hidden: true });
+  const notice = el("p.notice.prominent.small", { role: "alert", hidden: true });
   const practice = el(
-    "div.replay-practice",
+    "div.replay-practice.row.gap-1",
     fromHere,
     actionButton("Try this deal", () => practise({}), "small"),
     stepBack,
@@ -133,7 +133,7 @@ function showReplay(root, session, timeline, report, signal) {
     back.setAttribute("aria-label", "Back to the race");
     const origin = `${nameText(playback.run, timeline.runs)} stood ${from ? `after move ${from}` : "at the start"}`;
     const note = el(
-      "div.review.small",
+      "div.review.small.row",
       el("p", `A win from where ${origin}. The solver knows the face-down cards, as no racer did.`),
       actionButton("Try it yourself", () => practise({ seat, move: from }), "small"),
     );

@@ -24,7 +24,7 @@ const AS_TEXT = "\ufe0e";
 
 /** @param {Playback} playback */
 export function createMoveList(playback) {
-  const element = el("ol.move-list.number", { "aria-label": "Moves", "data-seeks": true });
+  const element = el("ol.move-list.number.small", { "aria-label": "Moves", "data-seeks": true });
   /** @type {Frame[]} */
   let listed = [];
   /** @type {HTMLElement[]} */

@@ -22,7 +22,7 @@ const LONGEST_PAUSE_MS = 8000;
  * @param {(review: Review) => void} onLine
  */
 export function createReview(raceId, playback, signal, onLine) {
-  const element = el("div.review.small");
+  const element = el("div.review.small.row");
   /** @type {string | null} */
   let failure = null;
   /** @type {unknown} */

@@ -52,12 +52,12 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
   const whose = el("h3.replay-whose");
   const said = el("p.visually-hidden", { role: "status" });
   const element = el(
-    "section.replay.felt",
+    "section.replay.felt.rounded.grid",
     { "aria-label": title, tabindex: -1, "data-racers": runs.length },
     el(
       "div.replay-view",
       el(
-        "header",
+        "header.row",
         el("h2", title),
         hidesCards && el("label.check.small", faceUp, "Face-down cards"),
         tools,

@@ -25,8 +25,8 @@ export function mount(root, session, signal) {
   const headline = el("h1", { tabindex: -1, "aria-describedby": "result-detail" });
   const detail = el("p.muted", { id: "result-detail" });
   const sections = el("div");
-  const panel = el("div.panel.stack");
-  const news = el("p.rematch-news", { role: "status" });
+  const panel = el("div.panel.stack.gap-2");
+  const news = el("p.highlight", { role: "status" });
   const nextButton = el("span");
   const replay = el("div", { tabindex: -1 });
   const showReplay = async () => {
@@ -34,7 +34,7 @@ export function mount(root, session, signal) {
     replay.focus({ preventScroll: true });
   };
   const header = el(
-    "header.felt.stack",
+    "header.felt.rounded.stack.gap-2",
     el("p.eyebrow", `${game.name} · ${raceTitle(race)}`),
     headline,
     detail,
@@ -61,7 +61,7 @@ export function mount(root, session, signal) {
 
   /** @param {RaceReport | null} report */
   async function appear(report) {
-    fill(root, el("div.result", header, panel), replay);
+    fill(root, el("div.result.grid", header, panel), replay);
     // A screen reader reads the headline that takes the focus, and the detail that describes it.
     if (root.dataset.after) headline.focus({ preventScroll: true });
     // The replay is large, and the result should not wait for it.

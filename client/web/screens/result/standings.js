@@ -45,7 +45,7 @@ export function standingsTable(game, race, report, you) {
   }
   const headings = columns.map((column) => el("th", { scope: "col" }, el("span", column)));
   return el(
-    "table.standings.number",
+    "table.standings.number.full-names",
     { "aria-label": "Standings" },
     el("thead", el("tr", headings)),
     el("tbody", rows),
@@ -63,7 +63,7 @@ function row(game, run, who) {
     el(
       "th",
       { scope: "row" },
-      el("div.racer", who, hurried && badge(HURRIED)),
+      el("div.racer.row", who, hurried && badge(HURRIED)),
       el("div.cards-home.small.muted", progressBar(home / deckSize(game)), `${home} home`),
     ),
     el("td", ending(run, hurried)),

@@ -44,15 +44,15 @@ export function mount(root, session, signal) {
   const standings = createLiveStandings(game, sealed ? { withPack } : { onPick: pick });
   const commentary = createCommentary(game);
   const header = createHeader(session);
-  const ownResult = el("p.own-result", { role: "status", tabindex: -1 });
-  const hint = el("p.spectate-hint.muted.small");
+  const ownResult = el("p.own-result.notice.prominent", { role: "status", tabindex: -1 });
+  const hint = el("p.spectate-hint.muted.small.optional");
   const nextButtons = session.race.rated ? nextRaceButtons(session.race, session.you) : [];
   if (sealed) standings.element.tabIndex = 0;
   fill(
     root,
     el(
       "div",
-      { class: `spectate felt ${sealed ? "sealed" : ""}` },
+      { class: `spectate felt rounded grid ${sealed ? "sealed" : ""}` },
       el("div.spectate-view", header.element, ownResult, nextButtons, boards?.element),
       el("div.spectate-side", hint, standings.element, commentary.element),
     ),

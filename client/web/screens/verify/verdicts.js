@@ -105,9 +105,9 @@ export function resultTable({ standings, hurried = [] }, racers) {
 /** @param {keyof typeof SIGNS} tone @param {string} heading @param {(Child | Child[])[]} paragraphs */
 function card(tone, heading, ...paragraphs) {
   return el(
-    "div.verdict.panel.stack",
+    "div.verdict.panel.stack.gap-2",
     { "data-tone": tone },
-    el("h2", el("span", { "aria-hidden": "true" }, SIGNS[tone]), heading),
+    el("h2.line.gap-3", el("span", { "aria-hidden": "true" }, SIGNS[tone]), heading),
     paragraphs.filter(Boolean).map((paragraph) => el("p", paragraph)),
   );
 }
