@@ -52,3 +52,11 @@ def test_every_command_and_every_flag_of_serve_is_documented():
     assert [name for name in COMMANDS if f"samedeal {name}" not in manual] == []
     assert "--port" in flags
     assert [flag for flag in flags - {"--help"} if flag not in manual] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_that_a_page_names_exist(page):
+    named = re.findall(r"`([\w-]+(?:/[\w-]+)+\.(?:py|js|lua|toml|css))`", page.read_text())
+    roots = [ROOT, ROOT / "server" / "samedeal", ROOT / "client" / "web"]
+
+    assert [path for path in named if not any((root / path).exists() for root in roots)] == []
