@@ -31,12 +31,12 @@ export class BoardActions {
     return this.player.table();
   }
 
-  /** Play the obvious move of a pile's top `count` cards. @param {string} source @param {number} count */
+  /** Play the default move of a pile's top `count` cards. @param {string} source @param {number} count */
   tap(source, count) {
     const move = defaultMove(this.table, source, count);
     if (move) return this.player.play(move);
     const pile = this.table.piles[source];
-    // An empty place has nothing to say, and nor has a card that is still being turned up.
+    // A tap on an empty pile, or on a card that is still being turned up, gets no message.
     if (source !== STOCK && (pile.at(-1) ?? HIDDEN) === HIDDEN) return;
     shake(this.renderer.top(source, count));
     this.player.refuse(this.#whyNoMove(source, count));

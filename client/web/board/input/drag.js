@@ -57,7 +57,7 @@ export class Drag {
     );
   }
 
-  /** Whether a drop would leave the cards where they were, with no more said. */
+  /** Whether a drop would leave the cards where they were, without a message. */
   get goesNowhere() {
     return !this.#over || this.#over === this.#source;
   }

@@ -1,4 +1,4 @@
-/** What a finger or a dropped card means, by where cards are going and not where they are seen. */
+/** Finds the pile under a pointer or a dropped card. Cards in motion count as having arrived. */
 
 /** @import { Layout, Point, Rect } from "../render/layout.js" */
 

@@ -52,7 +52,7 @@ export class Keyboard {
     return true;
   }
 
-  /** Let go of what a change on the table has moved. @param {(pile: string) => boolean} changed */
+  /** Clear the selection if its pile has changed. @param {(pile: string) => boolean} changed */
   forget(changed) {
     if (this.#held && changed(this.#held.pile)) this.#held = null;
     if (changed(this.#cursor.pile)) this.#cursor.count = 0;

@@ -1,4 +1,4 @@
-/** Tells taps from drags. Each finger is heard by itself, so two thumbs can play. */
+/** Tells taps from drags. Each finger is tracked separately, so two thumbs can play. */
 
 import { defaultMove, defaultMoveOfPile } from "../../rules/default-moves.js";
 import { movable } from "../../rules/legality.js";
@@ -75,9 +75,9 @@ export function listenToPointers(actions, signal) {
     const hurried = event.timeStamp - press.at < HURRIED_TAP.ms && travel < HURRIED_TAP.px;
     const tapped = travel <= TAP_TRAVEL_PX || (hurried && drag?.goesNowhere);
     if (drag && !tapped) return drag.drop();
-    // Cards that would not lift were tried all the same, and a tap on them says why.
-    const stuckFast = !drag && press.count > movable(actions.table, press.pile);
-    if ((tapped || stuckFast) && stillThere(press)) tap(press, event.timeStamp);
+    // A drag on cards that cannot be lifted counts as a tap, which says why.
+    const immovable = !drag && press.count > movable(actions.table, press.pile);
+    if ((tapped || immovable) && stillThere(press)) tap(press, event.timeStamp);
     drag?.cancel();
   }
 

@@ -6,9 +6,9 @@ import { arrange, widestCard } from "./arrangement.js";
 
 /** @typedef {{width: number, height: number}} Box */
 
-/** What a tile's caption and the gaps take from its board, in pixels. */
+/** What a tile's title and the gaps take from its board, in pixels. */
 const CHROME = { width: 12, height: 48 };
-/** Cards may be small if that lets everybody in. A selection is shown in comfort. */
+/** The least width of a card: smaller if every board then fits, larger if only some are shown. */
 const CARD_PIXELS = { legible: 20, comfortable: 30 };
 const MOST = { everybody: 9, selection: 6 };
 const DUEL = 2;
@@ -44,7 +44,7 @@ export function capacity(game, box, racers) {
 }
 
 /**
- * The `wanted` seats, with those that are on show already left where the eye expects them.
+ * The `wanted` seats, with those that are shown already kept in their positions.
  * @param {number[]} shown @param {number[]} wanted
  */
 export function reseat(shown, wanted) {
