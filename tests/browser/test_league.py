@@ -122,6 +122,7 @@ async def test_a_visitor_plays_the_daily_deal_once_and_shares_it(visit):
     await expect(button(page, "Challenge a friend")).to_have_count(0)
     await look_over(page)
     await link(page, "The day's board").click()
+    await page.wait_for_url("**/daily?*")
     await button(page, "Share my result").click()
     assert "\n0 cards home\nhttp://" in await clipboard(page)
     await expect(page.locator("tr[aria-current]")).to_contain_text("0 points")
