@@ -2,9 +2,12 @@
 
 from contextlib import aclosing
 
+import pytest
+
 from samedeal.features.races.listing import read_listing
 from samedeal.infra.event_log import ATTENDED_UNTIL, LINGER_MS, PRESENCE_LEASE_MS
 from samedeal.infra.keys import RaceKeys
+from samedeal.infra.redis.database import Unavailable
 from samedeal.live.hub import Hub
 from samedeal.live.maintenance import Maintenance
 from samedeal.protocol import to_client
@@ -96,6 +99,30 @@ async def test_a_visit_between_two_ticks_is_signed_off_before_the_room_is_droppe
         await maintenance.visit_rooms(5)
 
         await comes_to_be(store, race_id, listed=False)
+
+
+@pytest.mark.parametrize("here", [True, False])
+async def test_a_report_that_lands_unanswered_is_made_good(store, redis, monkeypatch, here):
+    """A socket goes or comes, Redis hears that but its answer is lost, and then it is as before."""
+    catch_up = store.logs.catch_up
+
+    async def unanswered(*arguments):
+        await catch_up(*arguments)
+        raise Unavailable(TimeoutError())
+
+    async with aclosing(Hub(store, 60_000)) as hub:
+        race_id = await lobby(hub, [("a", Join())])
+        await hub.race(race_id)
+        if here:
+            (await hub.connect(race_id, "a", Inbox())).close()
+        with monkeypatch.context() as patched:
+            patched.setattr(store.logs, "catch_up", unanswered)
+            with pytest.raises(Unavailable):
+                await (hub.race(race_id) if here else hub.connect(race_id, "a", Inbox()))
+
+        await (hub.connect(race_id, "a", Inbox()) if here else hub.race(race_id))
+
+    assert redis.command("HEXISTS", RaceKeys(race_id).viewers, store.node) == here
 
 
 async def test_a_race_that_is_over_leaves_no_entry_behind(redis):

@@ -15,11 +15,14 @@ class Attendance(NamedTuple):
 
 
 class RacePresence:
-    """`elsewhere` has the players whom other nodes reported, as of the last read."""
+    """`elsewhere` has the players whom other nodes reported, as of the last read.
+
+    `reported` is what Redis holds for this node, or None while that is not known.
+    """
 
     def __init__(self) -> None:
         self.elsewhere: frozenset[str] = frozenset()
-        self.reported = Attendance("gone")
+        self.reported: Attendance | None = Attendance("gone")
         self._reported_at = 0
         self._sockets = Counter[str | None]()
 
@@ -48,6 +51,3 @@ class RacePresence:
 
     def note_reported(self, attendance: Attendance, now: int) -> None:
         self.reported, self._reported_at = attendance, now
-
-    def forget(self) -> None:
-        self._reported_at = 0

@@ -32,7 +32,7 @@ class RaceRoom(Room[Race, Event]):
 
     def forget_presence(self) -> None:
         """Redis may have lost it, so the next read reports it again."""
-        self._presence.forget()
+        self._presence.reported = None
 
     @property
     def _lobby(self) -> Race | None:
@@ -49,6 +49,8 @@ class RaceRoom(Room[Race, Event]):
     async def _catch_up(self) -> None:
         presence, now, attendance = self._presence, self.clock.now(), self._attendance
         if presence.must_report(attendance, now):
+            # A read that fails may have stored the report all the same.
+            self.forget_presence()
             tail = await self._logs.catch_up(self.keys, self.head, *attendance)
             presence.note_reported(attendance, now)
         else:
