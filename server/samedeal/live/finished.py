@@ -77,7 +77,8 @@ class FinishedRaceReader:
             raise _NotFinished
         async with self._long_log if last.seq > LONG_LOG_EVENTS else nullcontext():
             tail = await self._logs.catch_up(keys, Head())
-            if bytes(tail.head) != head:
+            # The log may have changed between these reads, by an append or by a failover.
+            if bytes(tail.head) != head or decode(tail.entries[-1]) != last:
                 raise _NotFinished
             return await self._fold(keys.id, tail)
 
