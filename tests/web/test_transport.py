@@ -8,7 +8,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from samedeal.live.connection import EncodedMessage
-from samedeal.protocol.to_client import Close, Watching
+from samedeal.protocol.to_client import Close, Rematch, Watching
 from samedeal.web import transport
 
 PING = Frame(Opcode.PING, b"").serialize(mask=False)
@@ -80,6 +80,25 @@ async def test_a_client_that_answers_pings_gets_more_and_one_that_stops_is_close
     writer.write(frame(b"", Opcode.PONG))
 
     assert await reader.read() == PING + close_frame(1011)
+
+
+@pytest.mark.parametrize("closed_first", [False, True])
+async def test_a_client_that_neither_reads_nor_hangs_up_is_let_go(monkeypatch, closed_first):
+    monkeypatch.setattr(transport, "_PING_EVERY_S", 0.01)
+    monkeypatch.setattr(transport, "DEAD_PEER_S", 0.01)
+    ours, theirs = socket.socketpair()
+    wire, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, sock=ours)
+    link, closed = transport.SocketLink(wire, set()), asyncio.Event()
+    link.listen(lambda message: None, closed.set)
+
+    with theirs:
+        link.send(EncodedMessage([Rematch("x" * (transport.OUTBOX_BYTES // 2))]))
+        link.flush()
+        assert wire.get_write_buffer_size()
+        if closed_first:
+            link.close(Close.UNAUTHORIZED)
+
+        assert await asyncio.wait_for(closed.wait(), 5)
 
 
 async def test_what_was_sent_before_a_close_arrives_before_it(linked):

@@ -125,7 +125,12 @@ class SocketLink(asyncio.Protocol):
         if not self._transport.is_closing():
             self._parser.send_ping(b"")
             self._send_control_frames()
-            self._call_later(DEAD_PEER_S, lambda: self.close(CloseCode.INTERNAL_ERROR))
+        self._call_later(DEAD_PEER_S, self._on_no_pong)
+
+    def _on_no_pong(self) -> None:
+        self.close(CloseCode.INTERNAL_ERROR)
+        # A close waits for the outbox to empty, which it never does if the client does not read.
+        self._call_later(DEAD_PEER_S, self._transport.abort)
 
     def _call_later(self, seconds: float, callback: Callable[[], None]) -> None:
         self._timer.cancel()
