@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 from random import Random
 
+from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
-from samedeal.live.entries import Head
 from samedeal.live.store import open_store
 from samedeal.protocol.limits import COMMANDS_A_SEAT
 from samedeal.protocol.settings import Settings

@@ -8,9 +8,9 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.infra.players import NAMES
-from samedeal.live.entries import Head
 from samedeal.records.record import export
 from samedeal.rules.dealing import deck_text, shuffle
 from tests.records.logs import KEY, SECRET, eventful

@@ -6,7 +6,8 @@ from copy import copy
 from samedeal.hosting import aof
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import private_redis
-from samedeal.live.entries import Head, encode
+from samedeal.infra.event_log import Head
+from samedeal.live.entries import encode
 from samedeal.race.transitions import fold
 from tests.support.servers import RedisServer
 

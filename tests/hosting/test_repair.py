@@ -14,8 +14,9 @@ from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.log import ResultLog
 from samedeal.features.results.verifier import result_of
 from samedeal.hosting.repair import damaged_races, repair_log
+from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
-from samedeal.live.entries import Head, decode, encode
+from samedeal.live.entries import decode, encode
 from tests.hosting.crashes import append, cut_inside, fork, play, private_store, unguarded_store
 from tests.race.playing import Driven
 from tests.support.commands import invoke, succeed

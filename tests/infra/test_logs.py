@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
+from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.infra.redis.database import Unavailable
-from samedeal.live.entries import Head
 from samedeal.live.logs import Logs, NoSuchRace
 from samedeal.race.transitions import fold
 from tests.race.playing import LOBBY_MS, START, Driven

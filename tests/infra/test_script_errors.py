@@ -4,8 +4,7 @@ import pytest
 
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.players import TOKENS
-from samedeal.infra.redis.database import Script, Unavailable
-from samedeal.infra.redis.errors import ScriptError
+from samedeal.infra.redis.database import Script, ScriptError, Unavailable
 from samedeal.live.store import open_store
 from tests.faults.topologies import Single
 from tests.support.clients import Api

@@ -6,8 +6,8 @@ from random import Random
 
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import private_url
+from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
-from samedeal.live.entries import Head
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
 from samedeal.race.commands import Join

@@ -13,8 +13,8 @@ from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.log import ResultLog
 from samedeal.features.results.recorder import ResultRecorder
 from samedeal.hosting.lifespan import open_services
+from samedeal.infra.event_log import Head
 from samedeal.infra.keys import PARTITIONS, RaceKeys, new_id, partition_key
-from samedeal.live.entries import Head
 from samedeal.players.grading import winning_line
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop

@@ -14,10 +14,10 @@ from msgspec import MsgspecError, Struct
 from samedeal.hosting import aof
 from samedeal.hosting.batches import stream_pages
 from samedeal.hosting.progress import with_progress
+from samedeal.infra.event_log import Effect, Entry, Head
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Script
-from samedeal.live.effects import Effect
-from samedeal.live.entries import Entry, Head, decode
+from samedeal.live.entries import decode
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.state import Race

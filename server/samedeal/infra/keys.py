@@ -29,10 +29,6 @@ def is_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
 
 
-def partition_of(race_id: str) -> int:
-    return crc32(race_id.encode()) % len(PARTITIONS)
-
-
 def partition_key(partition: int, name: str) -> str:
     return f"sd:{{{partition}}}:{name}"
 
@@ -44,20 +40,9 @@ def news_channel(partition: int, node: str) -> str:
 class LogKeys:
     """`reservation` names the node that may append next, and `successor` the log that follows."""
 
-    __slots__ = (
-        "channels",
-        "head",
-        "id",
-        "log",
-        "partition",
-        "reservation",
-        "successor",
-        "viewers",
-    )
-
     def __init__(self, aggregate: str, log_id: str) -> None:
         self.id = log_id
-        self.partition = partition_of(log_id)
+        self.partition = crc32(log_id.encode()) % len(PARTITIONS)
         self.log = self.own(aggregate)
         self.head = self.own("head")
         self.viewers = self.own("viewers")
@@ -75,7 +60,5 @@ class LogKeys:
 
 
 class RaceKeys(LogKeys):
-    __slots__ = ()
-
     def __init__(self, race_id: str) -> None:
         super().__init__("race", race_id)

@@ -30,7 +30,3 @@ async def request_seat_checks(database: Database, player: str) -> None:
 async def schedule_seat_check(database: Database, keys: RaceKeys, at: int) -> None:
     await database.call("ZADD", keys.shared("deadlines"), at, keys.id + SEAT_CHECK)
     await database.call(*wake_up(keys.partition, "deadlines", at))
-
-
-async def clear_seat_check(database: Database, keys: RaceKeys) -> None:
-    await database.call("ZREM", keys.shared("deadlines"), keys.id + SEAT_CHECK)

@@ -54,7 +54,7 @@ class EncodedMessage:
 
 
 class Link(Protocol):
-    """A socket, or a bot in this process. No method waits, so a stalled client delays nobody."""
+    """A client's socket. No method waits, so a stalled client delays nobody."""
 
     def send(self, message: EncodedMessage, /) -> None: ...
 
@@ -98,16 +98,8 @@ class Connection:
         self._refusals = TokenBucket(_IGNORED_REFUSALS)
 
     def receive(self, text: bytes) -> None:
-        try:
-            if is_too_deep(text):
-                self.send(RejectedMessage(Refusal.of("message_too_deep", limit=NESTING), None))
-            else:
-                self.send(_decode(text))
-        except _UNREADABLE as error:
-            self.send(_unreadable(text, error))
-
-    def send(self, message: ClientMessage | RejectedMessage) -> None:
         """The answer comes by the link."""
+        message = _read(text)
         kind = type(message)
         if self._messages and (wait_ms := self._messages.spend(SYNC_COST if kind is Sync else 1)):
             if self._refusals.spend():
@@ -138,8 +130,16 @@ def number_of(message: object) -> int | None:
     return message.n if isinstance(message, Numbered | RejectedMessage) else None
 
 
-def _unreadable(text: bytes, error: Exception) -> RejectedMessage:
-    problem = str(error)[:_LONGEST_PROBLEM] if isinstance(error, ValidationError) else "Not JSON"
+def _read(text: bytes) -> ClientMessage | RejectedMessage:
+    if is_too_deep(text):
+        return RejectedMessage(Refusal.of("message_too_deep", limit=NESTING), None)
+    try:
+        message: ClientMessage = _decode(text)
+        return message
+    except ValidationError as error:
+        problem = str(error)[:_LONGEST_PROBLEM]
+    except _UNREADABLE:
+        problem = "Not JSON"
     n = None
     with suppress(*_UNREADABLE):
         n = _decode_number(text).n

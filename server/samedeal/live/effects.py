@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
-from samedeal.infra.event_log import Effect as Effect
+from samedeal.infra.event_log import Effect
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.seats import seat_entry
 from samedeal.infra.timers import wake_up

@@ -1,8 +1,6 @@
 """How a race's events are stored."""
 
-from samedeal.infra.event_log import Entry as Entry
 from samedeal.infra.event_log import EventCodec
-from samedeal.infra.event_log import Head as Head
 from samedeal.race import events
 from samedeal.race.events import Event
 from samedeal.race.versions import require_playable

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from samedeal.infra.keys import RaceKeys, is_id
-from samedeal.infra.seats import clear_seat_check, schedule_seat_check
+from samedeal.infra.seats import SEAT_CHECK, schedule_seat_check
 from samedeal.live.hub import Hub
 from samedeal.protocol.to_client import Close
 from samedeal.race.commands import Evict
@@ -18,7 +18,7 @@ async def check_seats(hub: Hub, keys: RaceKeys, race: Race) -> None:
         # Nobody can be evicted during a countdown, so check again at the start.
         await schedule_seat_check(hub.store.database, keys, race.starts_at)
     else:
-        await clear_seat_check(hub.store.database, keys)
+        await hub.store.database.call("ZREM", keys.shared("deadlines"), keys.id + SEAT_CHECK)
 
 
 async def check_rooms(hub: Hub, race_ids: Iterable[str]) -> None:

@@ -9,16 +9,17 @@ from functools import partial
 from msgspec import Struct
 
 from samedeal.infra.cache import VersionedCache
-from samedeal.infra.event_log import Tail
+from samedeal.infra.event_log import Head, Tail
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.pacer import Pacer
-from samedeal.live.entries import Head, decode
+from samedeal.live.entries import decode
 from samedeal.live.logs import Logs
-from samedeal.race.events import Event, Finished, Joined, SeatCommand
+from samedeal.race.events import Event, Finished, SeatCommand
 from samedeal.race.state import Race
 from samedeal.race.transitions import evolve, fold
 from samedeal.records.fast_forward import was_hurried
 from samedeal.records.positions import Checkpoints
+from samedeal.records.record import players_in
 
 # Folding or signing a log longer than this takes a noticeable time and much memory.
 LONG_LOG_EVENTS = 10_000
@@ -87,19 +88,17 @@ class FinishedRaceReader:
         entries = tail.entries
         entries.reverse()
         events = [decode(entries.pop()), decode(entries.pop())]
-        race, players, checkpoints = fold(events), set(), defaultdict(list)
+        race, checkpoints = fold(events), defaultdict(list)
         while entries:
             event = decode(entries.pop())
             race = evolve(race, event)
             events.append(event)
-            if isinstance(event, Joined):
-                players.add(event.player)
-            elif isinstance(event, SeatCommand) and event.n % _COMMANDS_A_CHECKPOINT == 0:
+            if isinstance(event, SeatCommand) and event.n % _COMMANDS_A_CHECKPOINT == 0:
                 checkpoints[event.seat].append(race.seats[event.seat])
             if event.seq % _EVENTS_A_SLICE == 0:
                 await self._pacer.wait()
-        hurried = await self._hurried_seats(race)
-        return FinishedRace(race_id, tail.head, race, events, [*players], checkpoints, hurried)
+        players, hurried = [*players_in(events)], await self._hurried_seats(race)
+        return FinishedRace(race_id, tail.head, race, events, players, checkpoints, hurried)
 
     async def _hurried_seats(self, race: Race) -> set[int]:
         """Each bot's run is played again, so other tasks run between them."""

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from samedeal.infra import metrics
+from samedeal.infra.event_log import Head
 from samedeal.infra.keys import new_id
 from samedeal.infra.pacer import Pacer
 from samedeal.live.connection import Connection, Link
-from samedeal.live.entries import Head
 from samedeal.live.finished import FinishedRace, FinishedRaceReader
 from samedeal.live.logs import RACE, race_keys
 from samedeal.live.race_room import RaceRoom

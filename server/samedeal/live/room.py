@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from samedeal.infra import metrics
 from samedeal.infra.event_log import Aggregate, Event, EventLog, Head, State, Tail
 from samedeal.infra.keys import LogKeys
-from samedeal.infra.redis.errors import ScriptError
+from samedeal.infra.redis.database import ScriptError
 from samedeal.live.connection import Connection, Link, RejectedMessage, number_of
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Close

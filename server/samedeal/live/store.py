@@ -14,7 +14,7 @@ from samedeal.live.outages import Outages
 
 
 class Store:
-    """The parts that every race needs. Other modules of this package take its `database`."""
+    """The parts that every race needs. A feature's own storage takes its `database`."""
 
     def __init__(self, database: Database) -> None:
         self.database = database

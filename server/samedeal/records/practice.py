@@ -8,7 +8,7 @@ from samedeal.race.creation import Plan
 from samedeal.race.events import Moved, Undone
 from samedeal.race.policies import PRACTICE
 from samedeal.race.state import Race, Seat
-from samedeal.records.positions import rewind
+from samedeal.records.positions import commands_of, rewind
 from samedeal.rules.dealing import parse_deck
 
 # Practice made from practice adds to the opening, which every reader of the log plays again.
@@ -48,14 +48,10 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
 
 
 def _moves_not_undone(seat: Seat) -> list[str]:
-    """Read from the latest command back, each undo cancels the next move that it meets."""
-    moves, undos, history = [], 0, seat.history
-    while history:
-        command, history = history.latest, history.earlier
-        if isinstance(command, Undone):
-            undos += 1
-        elif isinstance(command, Moved) and undos:
-            undos -= 1
-        elif isinstance(command, Moved):
+    moves = []
+    for command in commands_of(seat):
+        if isinstance(command, Moved):
             moves.append(command.move)
-    return moves[::-1]
+        elif isinstance(command, Undone):
+            moves.pop()
+    return moves

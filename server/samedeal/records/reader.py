@@ -37,7 +37,7 @@ def read_text(data: bytes, errors: str = "strict") -> str:
         return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         if error.end == len(error.object) and error.reason.startswith(("unexpected", "truncated")):
-            raise _cut_short() from None
+            raise Refusal.of("file_truncated") from None
         raise Refusal.of(
             "file_not_text", encoding=error.encoding.upper(), byte=error.start + 1
         ) from None
@@ -62,11 +62,11 @@ def read_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         raise _not_json(text, error) from None
     except RecursionError:
-        raise _too_deep() from None
+        raise Refusal.of("file_too_deep", limit=NESTING) from None
     except ValueError:
         raise Refusal.of("number_too_long") from None
     if next(islice(levels(value), NESTING + 1, None), None) is not None:
-        raise _too_deep()
+        raise Refusal.of("file_too_deep", limit=NESTING)
     try:
         msgspec.json.encode(value)
     except UnicodeEncodeError:
@@ -122,7 +122,7 @@ def _not_json(text: str, error: json.JSONDecodeError) -> Refusal:
     # A file that ends inside a word, such as `nu`, is blamed at the start of that word.
     ended = not set(rest) & set(",}]") or error.msg.startswith("Unterminated")
     if started and ended and error.msg != "Extra data":
-        return _cut_short()
+        return Refusal.of("file_truncated")
     return Refusal.of(
         "file_not_json",
         problem=error.msg.removesuffix(" at"),
@@ -130,11 +130,3 @@ def _not_json(text: str, error: json.JSONDecodeError) -> Refusal:
         column=error.colno,
         text=quoted(rest),
     )
-
-
-def _cut_short() -> Refusal:
-    return Refusal.of("file_truncated")
-
-
-def _too_deep() -> Refusal:
-    return Refusal.of("file_too_deep", limit=NESTING)

@@ -8,12 +8,12 @@ from samedeal.features.bots.bot import Bot
 from samedeal.features.bots.hub_racer import HubRacer
 from samedeal.features.bots.levels import LEVELS, Level
 from samedeal.features.bots.planning import plan
+from samedeal.infra.event_log import Effect
 from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.leases import Lease
 from samedeal.infra.sweeper import SetSweeper
 from samedeal.infra.timers import wake_up
-from samedeal.live.effects import Effect
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.players.styles import Skill, planning_style

@@ -7,10 +7,9 @@ from time import monotonic
 
 from msgspec import ValidationError, msgpack
 
-from samedeal.infra.event_log import ATTENDED_UNTIL, LISTED
+from samedeal.infra.event_log import ATTENDED_UNTIL, LISTED, Effect
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
 from samedeal.infra.redis.database import Database
-from samedeal.live.effects import Effect
 from samedeal.live.store import Store
 from samedeal.protocol.api import ListedRace, ListedSeat, Listing
 from samedeal.race.state import Race

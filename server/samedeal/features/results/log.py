@@ -10,10 +10,10 @@ from itertools import chain
 from msgspec import msgpack
 
 from samedeal.features.results.result import Result, decode_result
+from samedeal.infra.event_log import Effect
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Database, Script
 from samedeal.infra.timers import wake_up
-from samedeal.live.effects import Effect
 from samedeal.race.state import Race
 from samedeal.race.versions import NeedsNewerVersion
 

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from samedeal.features.results.extensions import SourceComparer
 from samedeal.features.results.result import Comparison, Result, Run
+from samedeal.infra.event_log import Entry
 from samedeal.infra.jobs import JobQueue, Priority
-from samedeal.live.entries import Entry, decode
+from samedeal.live.entries import decode
 from samedeal.live.logs import Logs, NoSuchRace
 from samedeal.race.events import Created
 from samedeal.race.policies import POLICY_OF_KIND, policy_of

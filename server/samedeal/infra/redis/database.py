@@ -1,6 +1,7 @@
 """Commands and scripts, sent to the right primary. Replies are raw RESP2: bytes, ints and lists."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from hashlib import sha1
 from importlib.resources import files
@@ -17,7 +18,6 @@ from redis.exceptions import (
 )
 
 from samedeal.infra.redis.connection import BatchingConnection
-from samedeal.infra.redis.errors import raise_if_script_bug
 from samedeal.infra.redis.topology import FAILURES, Topology
 from samedeal.infra.redis.url import Address, RedisUrl
 from samedeal.protocol.errors import Refusal
@@ -27,6 +27,14 @@ Argument: TypeAlias = str | bytes | int | float
 _REDIRECTS = 8
 _ASKING = pack_command(("ASKING",))
 
+# Redis gives an outage a code of its own, such as OOM or READONLY, also from inside a script.
+_BUG_CODES = ("ERR", "WRONGTYPE", "CROSSSLOT")
+# These have the code ERR, but are caused by a cluster in flux or by how the host set Redis up.
+_NOT_BUGS = re.compile(
+    "cluster is down|non local key|rehashing of slot|Script killed"
+    "|ACL failure|user executing the script|^unknown command"
+)
+
 
 class Unavailable(Refusal):
     """Redis did not do it, or did not say that it had. `cause` is for the host's eyes."""
@@ -35,6 +43,10 @@ class Unavailable(Refusal):
         super().__init__(*Refusal.of("storage_unavailable", retry_after_ms=500).args)
         self.error = cause
         self.cause = str(cause) or "It did not answer in time."
+
+
+class ScriptError(Exception):
+    """A bug in a Lua script. It is no refusal, so it is logged with its traceback."""
 
 
 class Script:
@@ -119,9 +131,9 @@ class Database:
                     await asyncio.sleep(0.02 * attempt)
                 elif isinstance(reply, AskError):
                     importer = (reply.host or address[0], reply.port)
+                elif script and _is_bug(reply):
+                    raise ScriptError(f"{script.name} failed: {reply}")
                 else:
-                    if script:
-                        raise_if_script_bug(reply, script.name)
                     break
             raise reply
         except FAILURES as error:
@@ -139,3 +151,7 @@ class Database:
         opened = BatchingConnection(self.topology.url.connection(address), self.replicas, forget)
         self._connections[address] = opened
         return opened
+
+
+def _is_bug(reply: ResponseError) -> bool:
+    return reply.status_code in _BUG_CODES and not _NOT_BUGS.search(str(reply))
