@@ -14,14 +14,15 @@ from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 
 
-class History(Struct, frozen=True, gc=False):
+# Without the collector's support, freeing a long linked list would overflow the C stack.
+class History(Struct, frozen=True):
     """A seat's commands, latest first. Linked, so that adding one copies nothing."""
 
     latest: SeatCommand
     earlier: "History | None"
 
 
-class UndoStack(Struct, frozen=True, gc=False):
+class UndoStack(Struct, frozen=True):
     """The moves that may be undone, latest first, and whether each turned a card up."""
 
     move: Move
