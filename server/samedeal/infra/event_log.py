@@ -12,6 +12,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import astuple
 
 from samedeal.infra.clock import Clock
+from samedeal.infra.group_commit import GroupCommit
 from samedeal.infra.keys import LogKeys
 from samedeal.infra.redis.database import Argument, Database, Script
 from samedeal.protocol.errors import Refusal
@@ -141,6 +142,7 @@ class EventLog(Generic[State, Event]):
     ) -> None:
         self.aggregate = aggregate
         self.clock = clock
+        self.group_commit = GroupCommit()
         self._database = database
         self._node = node
         self._effects = effects

@@ -60,6 +60,8 @@ class RaceAudience:
 
     def publish(self, before: Race, event: Event, race: Race) -> None:
         """Report an event to everybody. To the racer who moved, that is the acknowledgement."""
+        if not (self._by_player or self.away):
+            return
         context = self.context()
         messages = messages_for(before, event, race, context)
         reseated: list[Connection] = []

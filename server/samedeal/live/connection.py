@@ -113,7 +113,7 @@ class Connection:
         self._unanswered += 1
         if self._unanswered == _MOST_UNANSWERED:
             self.link.hold(True)
-        self._room.submit(self.player, message, self)
+        self._room.submit(message, self)
 
     def note_answered(self) -> None:
         if self._unanswered == _MOST_UNANSWERED:

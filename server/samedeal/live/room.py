@@ -152,29 +152,25 @@ class Room(Generic[State, Event]):
 
     @property
     def busy(self) -> bool:
-        return self._task is not None and self._sleeping is None
+        return bool(self._requests or (self._task and not self._sleeping))
 
     def start_from(self, state: State, head: Head) -> None:
         """Spares a new room the fold. It still reads the log from `head` on."""
         if not (self.head.length or self.busy):
             self.state, self.head = state, head
 
-    def submit(
-        self,
-        player: str | None,
-        command: object,
-        connection: Connection | None = None,
-        future: asyncio.Future[State] | None = None,
-    ) -> None:
-        self._requests.append(Request(player, command, connection, future))
-        self._wake()
+    def submit(self, command: object, connection: Connection) -> None:
+        """The answer comes by the connection's link."""
+        self._requests.append(Request(connection.player, command, connection, None))
+        self._logs.group_commit.start(self._wake_for_requests)
 
     def ask(
         self, player: str | None, command: object, connection: Connection | None = None
     ) -> asyncio.Future[State]:
         """The state once the command is stored. Raises `Refusal`."""
         future: asyncio.Future[State] = self._loop.create_future()
-        self.submit(player, command, connection, future)
+        self._requests.append(Request(player, command, connection, future))
+        self._wake()
         return future
 
     async def connect(self, link: Link, player: str | None, limited: bool) -> Connection:
@@ -335,6 +331,10 @@ class Room(Generic[State, Event]):
                 before, self.state = self.state, aggregate.evolve(self.state, event)
                 self.audience.publish(before, event, self.state)
         self.head = tail.head
+
+    def _wake_for_requests(self) -> None:
+        if self._requests:
+            self._wake()
 
     def _wake(self) -> None:
         self._woken = True

@@ -22,12 +22,12 @@ def changed_places(race: Race, number: int, earlier: Seat) -> dict[int, int]:
     old, new = merit(earlier), merit(race.seats[number])
     if old == new:
         return {}
-    low, high = sorted((old, new))
-    affected = [each for each, seat in race.seats.items() if low <= merit(seat) <= high]
-    if len(affected) == 1:
+    low, high = (old, new) if old < new else (new, old)
+    passed = [n for n, seat in race.seats.items() if n != number and low <= merit(seat) <= high]
+    if not passed:
         return {}
     place = places(race)
-    return {each: place[each] for each in affected}
+    return {each: place[each] for each in sorted((number, *passed))}
 
 
 def standings(race: Race) -> tuple[Placing, ...]:
