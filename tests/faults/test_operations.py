@@ -151,6 +151,19 @@ async def test_what_is_under_way_at_sigterm_gets_no_500_and_leaves_no_traceback(
             assert await asyncio.to_thread(server.process.wait) == 0
 
 
+async def test_the_spectators_of_a_node_that_was_stopped_no_longer_count(tmp_path, redis):
+    with Node(tmp_path / "server", redis.url) as server:
+        async with Api(server.url) as api:
+            race = await api.running()
+            await api.socket(race.id)
+            await race.sockets[0].until("watching", count=1)
+
+            await asyncio.to_thread(server.stop)
+            await asyncio.to_thread(server.start)
+
+            assert (await api.race(race.id))["watching"] == 0
+
+
 async def test_workers_share_races_and_metrics_and_are_replaced(tmp_path, redis):
     def workers():
         return [each for each in psutil.Process(server.process.pid).children() if serves(each)]

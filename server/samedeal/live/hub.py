@@ -104,7 +104,12 @@ class Hub:
         return room
 
     async def aclose(self) -> None:
-        for room in tuple(self.rooms.values()):
+        """Reports that this node's viewers have gone, or they would count twice elsewhere."""
+        rooms = tuple(self.rooms.values())
+        for room in rooms:
+            if room.presence_changed:
+                room.refresh()
+        for room in rooms:
             await room.aclose()
 
     async def _open_room(self, race_id: str) -> RaceRoom:
