@@ -16,6 +16,7 @@ from samedeal.cli.storage import DataDirOption, RedisUrlOption, with_store
 from samedeal.hosting.backup.export import write_backup
 from samedeal.hosting.backup.file import BackupProblem
 from samedeal.hosting.backup.restore import is_unfinished
+from samedeal.hosting.disk import replace_durably
 from samedeal.hosting.repair import damaged_races
 from samedeal.live.store import Store
 
@@ -70,6 +71,6 @@ def _private_file(path: Path, force: bool) -> Iterator[IO[bytes]]:
             yield output
             output.flush()
             os.fsync(descriptor)
-        Path(draft).replace(path)
+        replace_durably(Path(draft), path)
     finally:
         Path(draft).unlink(missing_ok=True)

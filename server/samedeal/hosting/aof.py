@@ -17,6 +17,8 @@ from typing import TypeAlias
 
 from hiredis import ProtocolError, Reader, pack_command
 
+from samedeal.hosting.disk import replace_durably
+
 FOLDER_NAME = "appendonlydir"
 MANIFEST_NAME = "appendonly.aof.manifest"
 
@@ -145,14 +147,9 @@ def _write(path: Path, pieces: Iterable[bytes], like: Path) -> None:
             file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        replace_durably(partial, path)
     finally:
         partial.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
 
 
 @contextmanager
