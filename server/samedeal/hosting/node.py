@@ -22,6 +22,7 @@ from samedeal.protocol.limits import HEADER_BYTES
 from samedeal.web.app import create_app
 from samedeal.web.config import Config
 from samedeal.web.paced_http import PacedHttpProtocol
+from samedeal.web.rendering import compile_templates
 from samedeal.web.services import Services
 from samedeal.web.transport import DEAD_PEER_S, HandshakeProtocol
 
@@ -103,6 +104,7 @@ class _Server(uvicorn.Server):
         yield
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        compile_templates()
         await super().startup(sockets)
         configure_collector()
         self._on_ready()

@@ -50,6 +50,12 @@ templates.filters |= {
 }
 
 
+def compile_templates() -> None:
+    """For a process's start. Compiling one takes up to 25 ms, for which moves would wait."""
+    for name in templates.list_templates():
+        templates.get_template(name)
+
+
 async def render(request: Request, template: str, context: Mapping[str, object]) -> Markup:
     """Besides `context` and the globals, a template has `me`, `origin` and `path`."""
     me, origin = await visitor(request), public_origin(request)
