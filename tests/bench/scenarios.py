@@ -39,16 +39,17 @@ def throughput():
 
 def latency():
     """From sending a move to its rival's hearing of it, at 1,000 moves a second."""
-    worst = {}
+    worst, cpu = {}, {}
     for name, start in _servers():
         with start() as target:
             measure(target, games=first_moves(20), races=RACES, eager=True)
             result = measure(target, games=first_moves(50), races=RACES, moves_a_second=1000)
-        worst[name] = result["to_rival"]["p99"]
+        worst[name], cpu[name] = result["to_rival"]["p99"], result["cpu_us"]
         yield f"{name}: move to rival, median", result["to_rival"]["p50"], "ms"
         yield f"{name}: move to rival, p99", worst[name], "ms"
         yield f"{name}: CPU a move at this pace", result["cpu_us"], "µs"
     yield "Samedeal's p99 over Colyseus's", worst["Samedeal"] / worst["Colyseus"], "times"
+    yield "Samedeal's CPU over boardgame.io's", cpu["Samedeal"] / cpu["boardgame.io"], "times"
 
 
 def spectators():
