@@ -13,42 +13,52 @@ RACES = 200
 ROUNDS = 5
 
 
-def _servers():
-    yield "Samedeal", samedeal
-    yield "boardgame.io", lambda: peer("boardgame")
-    yield "Colyseus", lambda: peer("colyseus")
+def _in_turns(job, warm_up):
+    """Each server's results. They take turns, so that a slow spell falls on all alike."""
+    with ExitStack() as stack:
+        targets = {
+            "Samedeal": stack.enter_context(samedeal()),
+            "boardgame.io": stack.enter_context(peer("boardgame")),
+            "Colyseus": stack.enter_context(peer("colyseus")),
+        }
+        for target in targets.values():
+            measure(target, **warm_up)
+        results = {name: [] for name in targets}
+        for _ in range(ROUNDS):
+            for name, target in targets.items():
+                results[name].append(measure(target, **job))
+    return results
 
 
 def throughput():
     """Whole games, each racer moving as soon as its last move is acknowledged."""
     job = {"games": won_games(), "races": RACES, "eager": True}
-    with ExitStack() as stack:
-        targets = {name: stack.enter_context(start()) for name, start in _servers()}
-        # In turns, so that a slow spell of the machine falls on all alike.
-        _warm_up, *rounds = [
-            {name: measure(target, **job)["cpu_us"] for name, target in targets.items()}
-            for _ in range(1 + ROUNDS)
-        ]
-    for name in targets:
-        yield f"{name}: moves per CPU second", 1e6 / median(each[name] for each in rounds), ""
+    costs = {
+        name: [result["cpu_us"] for result in results]
+        for name, results in _in_turns(job, warm_up=job).items()
+    }
+    for name, each in costs.items():
+        yield f"{name}: moves per CPU second", 1e6 / median(each), ""
     for name in ("boardgame.io", "Colyseus"):
-        ratios = [each[name] / each["Samedeal"] for each in rounds]
+        ratios = [its / ours for its, ours in zip(costs[name], costs["Samedeal"], strict=True)]
         for which, pick in (("median", median), ("worst", min), ("best", max)):
             yield f"Samedeal over {name}, {which} round", pick(ratios), "times"
 
 
 def latency():
     """From sending a move to its rival's hearing of it, at 1,000 moves a second."""
-    worst, cpu = {}, {}
-    for name, start in _servers():
-        with start() as target:
-            measure(target, games=first_moves(20), races=RACES, eager=True)
-            result = measure(target, games=first_moves(50), races=RACES, moves_a_second=1000)
-        worst[name], cpu[name] = result["to_rival"]["p99"], result["cpu_us"]
-        yield f"{name}: move to rival, median", result["to_rival"]["p50"], "ms"
-        yield f"{name}: move to rival, p99", worst[name], "ms"
-        yield f"{name}: CPU a move at this pace", result["cpu_us"], "µs"
-    yield "Samedeal's p99 over Colyseus's", worst["Samedeal"] / worst["Colyseus"], "times"
+    job = {"games": first_moves(50), "races": RACES, "moves_a_second": 1000}
+    rounds = _in_turns(job, warm_up={"games": first_moves(20), "races": RACES, "eager": True})
+    p99, cpu = {}, {}
+    for name, results in rounds.items():
+        p99s = [result["to_rival"]["p99"] for result in results]
+        p99[name], cpu[name] = median(p99s), median(result["cpu_us"] for result in results)
+        middle = median(result["to_rival"]["p50"] for result in results)
+        yield f"{name}: move to rival, median", middle, "ms"
+        yield f"{name}: move to rival, p99", p99[name], "ms"
+        yield f"{name}: the same, worst round", max(p99s), "ms"
+        yield f"{name}: CPU a move at this pace", cpu[name], "µs"
+    yield "Samedeal's p99 over Colyseus's", p99["Samedeal"] / p99["Colyseus"], "times"
     yield "Samedeal's CPU over boardgame.io's", cpu["Samedeal"] / cpu["boardgame.io"], "times"
 
 
