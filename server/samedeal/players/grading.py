@@ -14,6 +14,9 @@ from samedeal.solver.state import state_of
 
 Grade: TypeAlias = Literal["fair", "easy", "hard"]
 
+VERSION = 2
+"""Raised whenever a grade changes its meaning, so that seeds graded earlier are dropped."""
+
 TRIES = 20
 WINS: dict[Grade, range] = {
     "fair": range(6, TRIES + 1),
