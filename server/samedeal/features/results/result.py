@@ -19,7 +19,10 @@ class Rating(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Run(Struct, frozen=True, array_like=True, gc=False):
-    """How one seat's race ended. A rated race gets `before` and `after` when it is counted."""
+    """How one seat's race ended. A rated race gets `before` and `after` when it is counted.
+
+    `lag_ms` is the lag that was credited, and is already taken off `time_ms`.
+    """
 
     seat: int
     player: str
@@ -34,6 +37,7 @@ class Run(Struct, frozen=True, array_like=True, gc=False):
     before: Rating | None = None
     after: Rating | None = None
     hurried: bool = False
+    lag_ms: int = 0
 
 
 class Comparison(Struct, frozen=True, array_like=True, gc=False):
@@ -55,6 +59,7 @@ class Result(Struct, frozen=True, array_like=True):
 
     `opening_moves` is None in old results, which also lack `against` and `hurried`.
     `own_policy` is None where the policy is that of the `kind`, which keeps most results short.
+    `outage_ms` is how long outages ran into the race.
     """
 
     race: str
@@ -70,6 +75,7 @@ class Result(Struct, frozen=True, array_like=True):
     against: Comparison | None = None
     own_policy: Policy | None = None
     rules_version: int = 1
+    outage_ms: int = 0
 
     @property
     def policy(self) -> Policy:
