@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 def server(tmp_path_factory):
     """Shared by all tests, without rate limits. A traceback in its log fails the run."""
     with Server(tmp_path_factory.mktemp("server")) as running:
-        yield running
+        yield running.stocked()
 
 
 @pytest.fixture

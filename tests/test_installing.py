@@ -53,7 +53,7 @@ async def test_an_installed_copy_serves_a_race(tmp_path, source):
 
     with Server(tmp_path / "server", command=command, env={"PYTHONPATH": str(site)}) as server:
         async with Api(server.url) as api:
-            race = await api.running(deal="fair")
+            race = await api.running(game="klondike", deal="fair")
 
             assert (await race.sockets[0].command("draw"))["type"] == "moved"
             assert (await api.http.get("/static/installed.txt")).text == "this copy"

@@ -15,7 +15,7 @@ from tests.support.servers import Server
 def server(tmp_path_factory):
     """No other test's faults are in its log."""
     with Server(tmp_path_factory.mktemp("server")) as running:
-        yield running
+        yield running.stocked()
 
 
 def times_logged(server, code):

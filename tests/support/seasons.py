@@ -15,14 +15,13 @@ from samedeal.features.results.recorder import ResultRecorder
 from samedeal.hosting.lifespan import open_services
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import PARTITIONS, RaceKeys, new_id, partition_key
-from samedeal.players.grading import winning_line
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
 from samedeal.race import policies
-from samedeal.rules import play
 from samedeal.web.config import Config
 from tests.records.logs import Log
 from tests.support.deals import winnable
+from tests.support.stocks import scoring_move
 
 MATCH = {"policy": policies.MATCH, "listed": True}
 
@@ -85,15 +84,8 @@ class Node:
             await self.seeds.add("munger", "fair", seed)
 
     async def scoring_moves(self, race_id):
-        """The first moves of a line that wins a race's secret deal, up to the first points."""
-        race = await self.hub.race(race_id)
-        table, moves = race.opening, []
-        for move in winning_line(race.created.game, race.dealt.seed):
-            table = play(table, str(move))
-            moves.append(str(move))
-            if table.score:
-                return moves
-        raise AssertionError("A line that wins scores.")
+        """Moves that give points on a race's secret deal, which is from `fill_stocks`."""
+        return [scoring_move((await self.hub.race(race_id)).opening)]
 
     async def players(self, names):
         return [(await self.store.players.add(name)).id for name in names.split()]

@@ -14,6 +14,9 @@ from pathlib import Path
 import psutil
 import redis
 
+from samedeal.hosting.private_redis import private_url
+from tests.support.stocks import fill_stocks
+
 SAMEDEAL = (sys.executable, "-m", "samedeal")
 PATIENCE_S = 60
 
@@ -55,6 +58,7 @@ class Server:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.data_dir = self.folder / "data"
         self.storage = ["--redis-url", redis_url] if redis_url else ["--data-dir", self.data_dir]
+        self._redis_url = redis_url
         self._command = [*command, "serve", *self.storage, "--deal-pool", 0, *flags]
         self._command += [] if rate_limits else ["--no-rate-limits"]
         self._environment = clean_environment(**dict(env))
@@ -88,6 +92,11 @@ class Server:
             return re.search(r"running at http://\S+:(\d+)\n", self.output[earlier:])
 
         self.port = int(wait_for(port, "the server to start")[1])
+        return self
+
+    def stocked(self):
+        """Give the running server deals of every kind, so that it never searches for one."""
+        fill_stocks(self._redis_url or private_url(self.data_dir))
         return self
 
     def children(self):

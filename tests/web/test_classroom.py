@@ -23,7 +23,7 @@ _addresses = (f"203.0.113.{number}" for number in count(1))
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("classroom")
     with Server(folder, "--trusted-proxies", "127.0.0.1", rate_limits=True) as running:
-        yield running
+        yield running.stocked()
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ def includes(found, expected):
 async def test_every_feature_works_on_a_cluster_and_moves_to_a_private_redis(tmp_path, cluster):
     backup = tmp_path / "backup.samedeal"
     with Server(tmp_path / "old", redis_url=cluster.url) as old:
-        async with Api(old.url) as api:
+        async with Api(old.stocked().url) as api:
             contents = await populate(api, old.storage)
             succeed(rebuild, *old.storage)
             before = await observe(api, contents)

@@ -11,8 +11,8 @@ class Seeds:
         seed: bytes | None = await self._database.call("LPOP", _pool(game, grade))
         return seed.decode() if seed else None
 
-    async def add(self, game: str, grade: str, seed: str) -> None:
-        await self._database.call("RPUSH", _pool(game, grade), seed)
+    async def add(self, game: str, grade: str, *seeds: str) -> None:
+        await self._database.call("RPUSH", _pool(game, grade), *seeds)
 
     async def count(self, game: str, grade: str) -> int:
         return int(await self._database.call("LLEN", _pool(game, grade)))
