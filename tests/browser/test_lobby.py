@@ -38,6 +38,7 @@ async def test_a_phone_on_plain_http_copies_the_link_and_races_after_two_buttons
     race, [ann] = await lobby_of(api, "Ann", seats=3, countdown_s=2)
     page = await visit(race["url"], base_url=f"http://{INSECURE_HOST}:{server.port}", **PHONE)
     assert not await page.evaluate("isSecureContext")
+    await expect(page.locator(".lobby").get_by_text("get 1 min to finish")).to_be_in_viewport()
     offered = await page.get_by_label("Your name").input_value()
     await expect(button(page, "Join")).to_be_in_viewport(ratio=1)
     await page.get_by_role("button", name="Join").tap()
@@ -121,8 +122,9 @@ async def test_anybody_else_is_offered_the_start_after_a_minute(visit, api):
 
 
 async def test_a_bot_fills_the_race_until_it_is_removed(visit, api):
-    race, [ann] = await lobby_of(api, "Ann")
+    race, [ann] = await lobby_of(api, "Ann", after_win_s=0)
     page = await visit(race["url"], token=ann["token"], **PHONE)
+    await expect(page.locator(".lobby")).to_contain_text("The first win ends the race.")
     await button(page, "Add a bot").tap()
     await assert_accessible(page)
     await page.get_by_role("button", name="Expert").tap()
@@ -143,6 +145,7 @@ async def test_the_countdown_follows_the_server_on_a_device_five_minutes_off(vis
     await page.goto(race["url"] + "#ready")
     await expect(page.locator(".countdown-number")).to_have_text(re.compile(r"^[3-5]\d$"))
     await expect(page).to_have_url(race["url"])
+    await expect(page.get_by_text("first win")).to_have_count(0)
     await assert_accessible(page)
 
 

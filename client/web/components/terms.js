@@ -18,10 +18,18 @@ export function termsOf({ settings, known_deal, rated }) {
   ];
 }
 
-/** What a racer should know before trusting the result. @param {Race} race */
+/** What the first win means for the others. Null if it cuts nobody off. @param {Race} race */
+export function cutOffOf({ settings: { seats, after_win_s, time_limit_s } }) {
+  if (seats === 1 || after_win_s >= time_limit_s) return null;
+  if (after_win_s === 0) return "The first win ends the race.";
+  return `After the first win, the others get ${duration(after_win_s)} to finish.`;
+}
+
+/** What else a racer should know before the start. @param {Race} race */
 export function caveatsOf({ settings, known_deal }) {
   if (settings.seats === 1) return [];
   return [
+    "Whoever runs out of time can play on alone, as practice.",
     settings.watch === "live"
       ? "Spectators see the boards live, so a racer could watch from another window."
       : "Boards are sealed: until the end, everybody else sees only your progress.",

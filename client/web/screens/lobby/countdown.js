@@ -1,32 +1,35 @@
 /** The seconds before the start, by the server's clock. */
 
+import { cutOffOf } from "../../components/terms.js";
 import { el, setText } from "../../lib/dom.js";
 import { onAbort } from "../../lib/lifetime.js";
 import { sound } from "../../lib/sound.js";
 
-/** @import { Session } from "../../net/session.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
 
 const SOUNDED_SECONDS = 3;
 
-/** @param {Session} session @param {AbortSignal} signal */
+/** @param {LoadedSession} session @param {AbortSignal} signal */
 export function countdown(session, signal) {
   const number = el("p.countdown-number.number", { "aria-live": "assertive" });
+  const cutOff = cutOffOf(session.race);
   const element = el(
     "section.countdown.felt.centred",
     { hidden: true, "aria-label": "Countdown" },
     el("h1", session.game.name),
     number,
     el("p.muted", "Same deal. First one home wins."),
+    cutOff && el("p.muted.small", cutOff),
   );
   let timer = 0;
 
   function update() {
     clearTimeout(timer);
-    const startsAt = session.race?.starts_at;
+    const startsAt = session.race.starts_at;
     element.hidden = !startsAt;
     if (!startsAt) return;
     const left = startsAt - session.now();
-    const seconds = Math.min(Math.ceil(left / 1000), session.race?.settings.countdown_s ?? 0);
+    const seconds = Math.min(Math.ceil(left / 1000), session.race.settings.countdown_s);
     const text = seconds > 0 ? `${seconds}` : "Go";
     if (text !== number.textContent && seconds > 0 && seconds <= SOUNDED_SECONDS) sound("home");
     setText(number, text);

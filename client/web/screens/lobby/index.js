@@ -3,7 +3,7 @@
 import { chooseBot } from "../../components/bot-dialog.js";
 import { addBot } from "../../components/races.js";
 import { rulesSummary } from "../../components/rules-summary.js";
-import { caveatsOf, termsOf } from "../../components/terms.js";
+import { caveatsOf, cutOffOf, termsOf } from "../../components/terms.js";
 import { raceTitle, raceType } from "../../features/registry.js";
 import { playerId, request, requestAsPlayer } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
@@ -151,11 +151,13 @@ export function mount(root, session, signal) {
 
 /** @param {Race} race @param {Game} game */
 function heading(race, game) {
+  const cutOff = cutOffOf(race);
   return el(
     "header",
     el("p.eyebrow", raceTitle(race)),
     el("h1", game.name),
     el("p.muted.small", termsOf(race).join(" · ")),
+    cutOff && el("p.muted.small", cutOff),
   );
 }
 
