@@ -117,6 +117,10 @@ class Client:
         """The race that follows a finished one, the same for all who ask. It takes no seat."""
         return self._http.decode(await self._as_player("POST", f"{_path(race)}/rematch"), RaceView)
 
+    async def play_on(self, race: str) -> RaceView:
+        """Unscored practice from where this player was cut off. It has started, so `join` it."""
+        return self._http.decode(await self._as_player("POST", f"{_path(race)}/play-on"), RaceView)
+
     async def record(self, race: str) -> dict[str, Any]:
         """A finished race's signed record, whole, so that it verifies when saved as JSON."""
         body = await self._http.request("GET", f"{_path(race)}/record")

@@ -21,6 +21,8 @@
  * @property {(session: LoadedSession) => Child | Child[]} [lobbyNote]
  * @property {(session: LoadedSession, signal: AbortSignal) => (you: Rival) => Rival[]} [rivals]
  *   For a race against something that has no seat: everybody to show while playing.
+ * @property {(session: LoadedSession, notify: (text: string) => void, signal: AbortSignal) => Child}
+ *   [menuSection] For the menu at the table.
  * @property {(report: RaceReport) => RivalVerdict | null} [verdict] The outcome of such a race.
  * @property {(result: Result) => Child[]} [resultSections]
  * @property {(time: string, wholeDeal: boolean) => string} [soloWin] In place of "won in 3:07.4".

@@ -74,6 +74,10 @@ export function visit({ id }, { ready = false } = {}) {
 }
 
 /** @param {Race} race */
+export const newDealButton = (race) =>
+  actionButton("New deal", () => startAnother(race), "primary");
+
+/** @param {Race} race */
 export const rematchButton = (race) => actionButton("Rematch", () => playRematch(race), "primary");
 
 /** @param {Race} race */

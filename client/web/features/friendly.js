@@ -1,13 +1,9 @@
 /** The races that a player makes: against friends, or alone for practice. */
 
-import { rematchButton, startAnother, startPractice } from "../components/races.js";
+import { newDealButton, rematchButton, startAnother } from "../components/races.js";
 import { actionButton } from "../lib/feedback.js";
 
 /** @import { Feature } from "../components/hooks.js" */
-/** @import { Race } from "../net/messages.js" */
-
-/** @param {Race} race */
-const newDealButton = (race) => actionButton("New deal", () => startAnother(race), "primary");
 
 /** @type {Feature} */
 export const friendly = {
@@ -23,16 +19,6 @@ export const friendly = {
         actionButton("Make a new race", () => startAnother(race), "primary"),
       ],
       soloWin: (time) => `won in ${time}, in practice`,
-    },
-    new_deal: {
-      playAgain: newDealButton,
-      cancelled: ({ race }, reason) => [
-        reason,
-        actionButton("Practise on a new deal", () => startPractice(race.game), "primary"),
-      ],
-      soloWin: (time, wholeDeal) =>
-        wholeDeal ? `won in ${time}, in practice` : `finished this practice in ${time}`,
-      noWin: (wholeDeal) => !wholeDeal,
     },
   },
 };

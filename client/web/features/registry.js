@@ -3,6 +3,7 @@
 import { daily } from "./daily.js";
 import { friendly } from "./friendly.js";
 import { ghosts } from "./ghosts/index.js";
+import { practice } from "./practice/index.js";
 import { quickMatches } from "./quick-match/index.js";
 import { ratings } from "./ratings.js";
 
@@ -12,7 +13,7 @@ import { ratings } from "./ratings.js";
 /** @import { Race } from "../net/messages.js" */
 
 /** In the order in which their parts appear on a result. */
-const FEATURES = [friendly, ratings, daily, ghosts, quickMatches];
+const FEATURES = [friendly, practice, ratings, daily, ghosts, quickMatches];
 
 /** @type {Record<string, RaceType>} */
 const RACE_TYPES = Object.assign({}, ...FEATURES.map(({ raceTypes }) => raceTypes));

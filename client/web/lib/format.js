@@ -21,6 +21,10 @@ export function duration(seconds) {
   return seconds % 60 ? `${minutes} min ${seconds % 60} s` : `${minutes} min`;
 }
 
+/** "Friday 1:10 AM", in the device's time zone. @param {number} at */
+export const weekdayAndTime = (at) =>
+  new Date(at).toLocaleString("en", { weekday: "long", hour: "numeric", minute: "2-digit" });
+
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 /** @type {Record<string, string>} */
 const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };

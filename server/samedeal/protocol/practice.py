@@ -1,4 +1,4 @@
-"""The request for practice on a finished race's deal."""
+"""Practice on a finished race's deal."""
 
 from typing import Annotated
 
@@ -14,3 +14,9 @@ class NewPractice(Struct, frozen=True, forbid_unknown_fields=True):
 
     seat: Annotated[int, Meta(ge=0, le=63)] | None = None
     move: Annotated[int, Meta(ge=0, le=2**31 - 1)] | None = None
+
+
+class PracticeReport(Struct):
+    """`played_on` is the id of the race in which the viewer played on, once that has finished."""
+
+    played_on: str | None

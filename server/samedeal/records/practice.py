@@ -1,5 +1,7 @@
 """Practice on a finished race's deal, from its first card or from any racer's position."""
 
+from msgspec.structs import replace
+
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import COMMANDS_A_SEAT
 from samedeal.protocol.settings import Settings
@@ -13,6 +15,9 @@ from samedeal.rules.dealing import parse_deck
 
 # Practice made from practice adds to the opening, which every reader of the log plays again.
 LONGEST_OPENING = COMMANDS_A_SEAT
+
+# Logs hold this value, and profiles know by it which results to leave out, so it never changes.
+PLAYING_ON = replace(PRACTICE, title="Playing on")
 
 _TIME_LIMIT_S = 3600
 
@@ -45,6 +50,20 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
         opening=opening,
         source=source,
     )
+
+
+def plan_playing_on(race_id: str, race: Race, player: str) -> Plan:
+    """From where the player stood when the race ended."""
+    if player not in race.seat_of:
+        raise Refusal.of("not_seated")
+    if not was_cut_off(race, player):
+        raise Refusal.of("not_cut_off")
+    plan = plan_practice(race, Source(race_id, race.seat_of[player]), None, player)
+    return replace(plan, policy=PLAYING_ON)
+
+
+def was_cut_off(race: Race, player: str) -> bool:
+    return player in race.seat_of and race.seats[race.seat_of[player]].status == "timed_out"
 
 
 def _moves_not_undone(seat: Seat) -> list[str]:

@@ -2,11 +2,13 @@
 
 import { pileKeys } from "../../board/index.js";
 import { rulesOf } from "../../components/rules-summary.js";
+import { raceType } from "../../features/registry.js";
 import { el, keyList, setText } from "../../lib/dom.js";
 import { preferences } from "../../lib/preferences.js";
 import { dealtFaceDown, hasPile, namesOf } from "../../rules/piles.js";
 import { POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../../rules/table.js";
 
+/** @import { Child } from "../../lib/dom.js" */
 /** @import { Preference } from "../../lib/preferences.js" */
 /** @import { Game } from "../../rules/piles.js" */
 /** @import { Play } from "./index.js" */
@@ -21,7 +23,7 @@ const OPTIONS = [
 ];
 
 /** @param {Play} play */
-export function createMenus({ session }) {
+export function createMenus({ session, notify, signal }) {
   const { game } = session;
   const help = dialog("help", "How to play", [helpText(game)], [closeButton("Back to the table")]);
   const boxes = OPTIONS.map(([name]) =>
@@ -36,10 +38,11 @@ export function createMenus({ session }) {
     el("button.button", { onclick: () => help.showModal() }, "Help"),
     el("a.button", { href: "/" }, "Home"),
   ];
+  const section = raceType(session.race).menuSection?.(session, notify, signal);
   const options = dialog(
     "options",
     "Options",
-    [el("div", checks), el("div.row", links)],
+    [section, el("div", checks), el("div.row", links)],
     [closeButton("Back to the table"), el("span.muted.small", "The clock keeps running.")],
   );
   const consequence = el("p");
@@ -108,7 +111,7 @@ function scoring(game) {
 }
 
 /** Every button in it closes it, and so does a tap outside.
- * @param {string} name @param {string} title @param {Node[]} content @param {Node[]} actions */
+ * @param {string} name @param {string} title @param {Child[]} content @param {Node[]} actions */
 function dialog(name, title, content, actions) {
   const id = `play-${name}`;
   return el(

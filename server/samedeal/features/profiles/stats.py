@@ -16,6 +16,7 @@ from samedeal.features.results.derived import (
     serial_in,
 )
 from samedeal.features.results.result import Result, Run
+from samedeal.records.practice import PLAYING_ON
 
 Scope: TypeAlias = Literal["all", "listed"]
 
@@ -36,6 +37,9 @@ class Totals(Struct):
 
 
 def count_race(serial: int, result: Result) -> Iterator[Command]:
+    # The run that it continues has been counted.
+    if result.policy == PLAYING_ON:
+        return
     scopes: tuple[Scope, ...] = ("all", "listed") if result.listed else ("all",)
     people = [run for run in result.runs if not run.level]
     large = len(people) > MOST_RIVALS_A_RACE
