@@ -4,13 +4,17 @@ import asyncio
 import os
 from contextlib import closing
 
+import psutil
 import pytest
 
-from samedeal.infra.jobs import MOST_OVERTAKEN, JobQueue, Priority
-from samedeal.infra.workers import Workers
+from samedeal.infra import workers as workers_module
+from samedeal.infra.jobs import HEAD_START, MOST_OVERTAKEN, JobQueue, Priority
+from samedeal.infra.workers import IdleWorkers, Workers
 from samedeal.protocol.errors import Refusal
+from tests.support.clients import eventually
+from tests.support.servers import is_alive
 
-HIGH, NORMAL, LOW = Priority
+HIGH, NORMAL = Priority
 
 
 async def let_tasks_run():
@@ -56,11 +60,10 @@ async def busy():
 
 
 async def test_a_waiting_person_goes_before_other_work(busy):
-    await busy.submit("stock", LOW)
     await busy.submit("bot", NORMAL)
     await busy.submit("person")
 
-    assert await busy.order() == ["person", "bot", "stock"]
+    assert await busy.order() == ["person", "bot"]
 
 
 async def test_askers_take_turns_and_so_do_the_kinds_of_one_asker(busy):
@@ -75,20 +78,23 @@ async def test_long_jobs_leave_a_worker_free():
     workers = SteppedWorkers()
     await workers.submit("upload1 upload2", long=True)
     await workers.submit("review", NORMAL, long=True)
-    await workers.submit("stock", LOW)
+    await workers.submit("bot", NORMAL)
 
-    assert list(workers.running) == ["upload1", "stock"]
+    assert list(workers.running) == ["upload1", "bot"]
     assert await workers.order() == ["upload2", "review"]
 
 
-@pytest.mark.parametrize("priority", [NORMAL, LOW])
-async def test_a_crowd_of_people_starves_no_other_work(busy, priority):
-    await busy.submit("other1 other2", priority)
-    for person in range(40):
+async def test_people_go_first_for_a_while_but_starve_no_other_work(busy):
+    await busy.submit("other1 other2", NORMAL)
+    for person in range(70):
         await busy.submit(f"person{person}", asker=str(person))
 
-    order, most = await busy.order(), MOST_OVERTAKEN[priority]
-    assert (order.index("other1"), order.index("other2")) == (most, 2 * most + 1)
+    order = await busy.order()
+
+    first, second = order.index("other1"), order.index("other2")
+    # The head start comes back with time, by one job in two seconds.
+    assert 0 <= first - (MOST_OVERTAKEN + HEAD_START.burst) <= 2
+    assert 0 < second - (first + MOST_OVERTAKEN) <= 2
 
 
 async def test_short_jobs_do_not_use_up_the_turn_of_a_long_one():
@@ -111,6 +117,33 @@ async def test_an_abandoned_job_is_dropped_if_it_waits_and_keeps_its_worker_if_i
     await let_tasks_run()
 
     assert await busy.order() == ["wanted"]
+
+
+async def test_only_an_askers_jobs_of_one_kind_that_have_not_started_are_withdrawn():
+    workers = SteppedWorkers()
+    await workers.submit("started1 started2 queued", asker="school", kind="hard")
+    await workers.submit("classmate", asker="school", kind="fair")
+    await workers.submit("stranger", asker="home", kind="hard")
+
+    workers.queue.withdraw("school", "hard")
+
+    assert await workers.order() == ["classmate", "stranger"]
+    assert [name for name, caller in workers.callers.items() if caller.cancelled()] == ["queued"]
+
+
+async def test_idle_workers_run_at_their_own_priority_and_end_without_work(monkeypatch):
+    # At their real priority, they could take a minute to start on a busy machine.
+    monkeypatch.setattr(IdleWorkers, "niceness", 1)
+    monkeypatch.setattr(workers_module, "_KEPT_IDLE_S", 0.2)
+    with closing(IdleWorkers()) as workers:
+        assert await workers.run(os.nice, 0) == min(os.nice(0) + 1, 19)
+        process = psutil.Process(await workers.run(os.getpid))
+
+        async def has_ended():
+            return not is_alive(process)
+
+        await eventually(has_ended)
+        assert await workers.run(os.getpid) != process.pid
 
 
 async def test_a_worker_that_dies_is_replaced():

@@ -114,8 +114,8 @@ class Node:
 
 
 @asynccontextmanager
-async def open_node(url):
-    async with open_services(Config(redis_url=url, deal_pool=0)) as services:
+async def open_node(url, deal_pool=0):
+    async with open_services(Config(redis_url=url, deal_pool=deal_pool)) as services:
         yield Node(services)
 
 

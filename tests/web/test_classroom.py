@@ -156,20 +156,3 @@ async def test_asking_again_for_a_daily_run_is_not_charged(school):
     answers = [await school.post("/daily", ann, json={"game": "athena"}) for _ in range(presses)]
 
     assert {each.status_code for each in answers} == {200}
-
-
-async def test_searches_for_rare_deals_hold_up_no_classmate(tmp_path):
-    rare = {"game": "beleaguered-castle", "deal": "easy"}
-    with Server(tmp_path, rate_limits=True) as server:
-        async with Api(server.url) as api:
-            ann = await api.player()
-            searches = [asyncio.create_task(api.post("/races", ann, json=rare)) for _ in range(20)]
-            await api.get("/names")
-
-            await api.create(ann, deal="any")
-            await api.create(ann, game="athena", deal="fair")
-
-            assert sum(each.done() for each in searches) < 10
-            for each in searches:
-                each.cancel()
-            await asyncio.wait(searches)

@@ -15,7 +15,7 @@ from samedeal_client.errors import ClientError, Refused, Unreachable
 
 Answer = TypeVar("Answer")
 
-# A server may take 90 s to find a rare deal.
+# The longest silence. An older server says nothing for up to 90 s while it finds a rare deal.
 _TIMEOUT = httpx.Timeout(100, connect=10)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 

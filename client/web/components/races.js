@@ -2,6 +2,7 @@
 
 import { requestAsPlayer } from "../lib/api.js";
 import { actionButton } from "../lib/feedback.js";
+import { requestDeal } from "./deal-wait.js";
 
 /** @import { Race, Settings } from "../net/messages.js" */
 
@@ -13,8 +14,8 @@ export const READY_AT_ONCE = "#ready";
 /** Practice has a long time limit and free undo. @type {Partial<Settings>} */
 const PRACTICE = { seats: 1, countdown_s: 0, time_limit_s: 3600, undo: "free" };
 
-/** @param {NewRace} settings @returns {Promise<Race>} */
-export const createRace = (settings) => requestAsPlayer("POST", "/races", { body: settings });
+/** @param {NewRace} settings */
+export const createRace = (settings) => requestDeal("/races", settings);
 
 /** @param {NewRace} settings */
 export async function startRace(settings) {
@@ -36,8 +37,7 @@ export async function startAnother(race) {
  * @param {Race} race @returns {Promise<Race | null>}
  */
 async function nextOfSeries({ id }) {
-  /** @type {Race} */
-  const next = await requestAsPlayer("POST", `/races/${id}/rematch`);
+  const next = await requestDeal(`/races/${id}/rematch`);
   if (next.status === "finished") return nextOfSeries(next);
   return next.status === "waiting" ? next : null;
 }
@@ -82,8 +82,7 @@ export const rematchButton = (race) => actionButton("Rematch", () => playRematch
 
 /** @param {Race} race */
 async function playRematch(race) {
-  /** @type {Race} */
-  const next = await requestAsPlayer("POST", `/races/${race.id}/rematch`);
+  const next = await requestDeal(`/races/${race.id}/rematch`);
   const onlyBots = race.seats.filter(({ level }) => !level).length === 1;
   await (next.status === "waiting" ? takeSeat(next, { ready: onlyBots }) : visit(next));
 }

@@ -1,8 +1,9 @@
 /** The daily deal: one try for each player, and a place on the day's board. */
 
+import { requestDeal } from "../components/deal-wait.js";
 import { loadingSection } from "../components/loading-section.js";
 import { visit } from "../components/races.js";
-import { request, requestAsPlayer } from "../lib/api.js";
+import { request } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
 import { ordinal } from "../lib/format.js";
@@ -32,8 +33,7 @@ export const daily = {
 };
 
 /** Go to today's run, whether it is still to start or has ended. @param {string} game */
-const playDaily = async (game) =>
-  visit(await requestAsPlayer("POST", "/daily", { body: { game } }));
+const playDaily = async (game) => visit(await requestDeal("/daily", { game }));
 
 /** @param {string} text */
 const shareResult = (text) => share(text, "Result copied. It gives away no cards.");

@@ -26,6 +26,11 @@ export class ApiError extends Error {
  * @returns {Promise<any>}
  */
 export async function request(method, path, { body, ...options } = {}) {
+  /** @param {unknown} error @returns {never} */
+  function unanswered(error) {
+    if (options.signal?.aborted) throw error;
+    throw new ApiError(0, { message: "The server cannot be reached. Check your connection." });
+  }
   const response = await fetch(`/api/v1${path}`, {
     method,
     headers: {
@@ -35,14 +40,20 @@ export async function request(method, path, { body, ...options } = {}) {
     },
     body: body instanceof Blob ? body : JSON.stringify(body),
     ...options,
-  }).catch((error) => {
-    if (options.signal?.aborted) throw error;
-    throw new ApiError(0, { message: "The server cannot be reached. Check your connection." });
-  });
+  }).catch(unanswered);
   if (response.status === 204) return null;
-  const answer = await response.json().catch(() => null);
+  const answer = parsed(await response.text().catch(unanswered));
   if (response.ok && answer !== null) return answer;
   throw new ApiError(response.status, { message: notFromServer(response), ...answer?.error });
+}
+
+/** Null unless it is JSON. @param {string} text */
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
 }
 
 /** The server words its own refusals, so this answer is from a proxy. @param {Response} response */

@@ -29,6 +29,8 @@ export async function attempt(trigger, action, report = toast) {
   try {
     await action();
   } catch (error) {
+    // The player has cancelled it.
+    if (error instanceof DOMException && error.name === "AbortError") return;
     if (!(error instanceof ApiError)) throw error;
     report(error.message);
   } finally {

@@ -52,7 +52,13 @@ def serve(
         _flag("lobby-timeout", "Seconds until an unstarted race is cancelled.", min=1, max=10**7),
     ] = _DEFAULTS.lobby_timeout_s,
     deal_pool: Annotated[
-        int, _flag("deal-pool", "Deals kept ready for each game and grade in use.", min=0)
+        int | None,
+        _flag(
+            "deal-pool",
+            "Deals kept ready for each game and grade in use; 0 never searches ahead.",
+            min=0,
+            show_default="by demand",
+        ),
     ] = _DEFAULTS.deal_pool,
     log_format: Annotated[
         Literal["text", "json"], _flag("log-format", "How logs are written.")

@@ -11,7 +11,7 @@ from samedeal.features.registry import EXTENSIONS, FEATURES
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.log_output import RedisErrors
 from samedeal.hosting.memory import GarbageCollector
-from samedeal.infra.workers import Workers
+from samedeal.infra.workers import IdleWorkers, Workers
 from samedeal.live.maintenance import Maintenance
 from samedeal.web.config import Config
 from samedeal.web.services import BackgroundService, Services
@@ -27,8 +27,9 @@ async def open_services(config: Config) -> AsyncIterator[Services]:
         store.database.on_error_reply = RedisErrors().note
         with closing(Workers()) as workers:
             services = Services(config, store, workers, EXTENSIONS)
-            async with aclosing(services.hub):
-                yield services
+            with closing(services[IdleWorkers]):
+                async with aclosing(services.hub):
+                    yield services
 
 
 @asynccontextmanager

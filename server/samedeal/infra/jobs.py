@@ -7,21 +7,22 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 from itertools import count
-from math import inf
 from typing import Any
 from weakref import WeakValueDictionary
 
+from samedeal.infra.token_bucket import Rate, TokenBucket
 from samedeal.infra.workers import PROCESSES, Arguments, Result, Workers
 
 
 class Priority(IntEnum):
     HIGH = 0  # A person is waiting for the answer.
     NORMAL = 1  # Somebody will soon notice if it is late: a bot's move, a result, a review.
-    LOW = 2  # Work done ahead of need.
 
 
-# After so many jobs have overtaken a priority, it runs one of its own, so that it never starves.
-MOST_OVERTAKEN = {Priority.HIGH: inf, Priority.NORMAL: 3, Priority.LOW: 16}
+# People go before all other jobs, for about six seconds of short ones. Then other work gets a turn
+# after every few of theirs, so that one endless search cannot stop the bots or the results.
+HEAD_START = Rate(burst=48, per_second=0.5)
+MOST_OVERTAKEN = 3
 
 
 @dataclass
@@ -39,10 +40,7 @@ class _Job:
     long: bool
     asker: _Place
     kind: _Place
-
-    @property
-    def group(self) -> tuple[Priority, bool]:
-        return self.priority, self.long
+    label: tuple[str, Hashable]
 
 
 class JobQueue:
@@ -54,7 +52,9 @@ class JobQueue:
         self._running: dict[_Job, asyncio.Future[Any]] = {}
         self._places: WeakValueDictionary[Hashable, _Place] = WeakValueDictionary()
         self._tickets = count()
-        self._overtaken = Counter[tuple[Priority, bool]]()
+        # For long jobs and for short ones, how many people's jobs have gone before them.
+        self._overtaken = Counter[bool]()
+        self._head_start = TokenBucket(HEAD_START)
 
     async def run(
         self,
@@ -73,9 +73,15 @@ class JobQueue:
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         places = self._place(priority, asker), self._place(priority, asker, function, kind)
         start = partial(self._workers.run, function, *arguments)
-        self._waiting.append(_Job(start, result, priority, long, *places))
+        self._waiting.append(_Job(start, result, priority, long, *places, (asker, kind)))
         self._dispatch()
         return await result
+
+    def withdraw(self, asker: str, kind: Hashable) -> None:
+        """Cancels an asker's jobs of one kind, except those that have started."""
+        for job in self._waiting:
+            if job.label == (asker, kind):
+                job.result.cancel()
 
     def _place(self, *key: Hashable) -> _Place:
         return self._places.setdefault(key, _Place(next(self._tickets)))
@@ -91,16 +97,26 @@ class JobQueue:
         candidates = [job for job in self._waiting if long_may_start or not job.long]
         if not candidates:
             return None
-        job = min(candidates, key=self._rank)
+        job = self._choose(sorted(candidates, key=_rank))
         self._waiting.remove(job)
         job.asker.ticket = job.kind.ticket = next(self._tickets)
-        self._overtaken.update({each.group for each in candidates if each.priority > job.priority})
-        del self._overtaken[job.group]
+        if job.priority is Priority.HIGH:
+            self._overtaken.update(
+                {each.long for each in candidates if each.priority > job.priority}
+            )
+        else:
+            del self._overtaken[job.long]
         return job
 
-    def _rank(self, job: _Job) -> tuple[bool, Priority, int, int]:
-        can_wait = self._overtaken[job.group] < MOST_OVERTAKEN[job.priority]
-        return can_wait, job.priority, job.asker.ticket, job.kind.ticket
+    def _choose(self, ranked: list[_Job]) -> _Job:
+        first = ranked[0]
+        others = (job for job in ranked if job.priority is Priority.NORMAL)
+        overdue = next((job for job in others if self._overtaken[job.long] >= MOST_OVERTAKEN), None)
+        if overdue and (
+            first.priority is Priority.NORMAL or first.long or self._head_start.spend()
+        ):
+            return overdue
+        return first
 
     def _finish(self, job: _Job, running: asyncio.Future[Any]) -> None:
         """A job keeps its worker until it ends, even if its caller has stopped waiting."""
@@ -112,3 +128,7 @@ class JobQueue:
         if not job.result.done():
             job.result.set_exception(error) if error else job.result.set_result(running.result())
         self._dispatch()
+
+
+def _rank(job: _Job) -> tuple[Priority, int, int]:
+    return job.priority, job.asker.ticket, job.kind.ticket

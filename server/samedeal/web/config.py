@@ -10,6 +10,6 @@ class Config(Struct, frozen=True, kw_only=True):
     trusted_proxies: str = ""
     public_url: str | None = None
     lobby_timeout_s: int = 3600
-    deal_pool: int = 8
+    deal_pool: int | None = None
     cookie_life_s: int | None = 400 * 24 * 60 * 60
     json_logs: bool = False

@@ -34,6 +34,7 @@ from samedeal.web.identity import id_of, player_of, visitor
 from samedeal.web.origins import public_origin
 from samedeal.web.rendering import render
 from samedeal.web.services import services_of
+from samedeal.web.slow_answers import SlowAnswer
 from samedeal.web.throttle import Limit, address_of
 
 Handler: TypeAlias = Callable[..., Awaitable[Any]]
@@ -112,7 +113,8 @@ async def sections(request: Request, name: str, viewer: str | None) -> list[Any]
 class Endpoint(_Route):
     """`takes` and `gives` describe a body that the handler reads or writes by itself.
 
-    `merges` names the sections whose fields are added to the answer.
+    `merges` names the sections whose fields are added to the answer. A `slow` handler may
+    take minutes: it returns a value, and is cancelled if its client hangs up.
     """
 
     method: str
@@ -122,6 +124,7 @@ class Endpoint(_Route):
     takes: Any = None
     gives: Any = None
     merges: str | None = None
+    slow: bool = False
 
     async def serve(self, request: Request) -> Response:
         # The body comes first, so that a slow one holds no slot and outlasts no ban.
@@ -138,8 +141,11 @@ class Endpoint(_Route):
         if self.limit:
             throttle.spend(request, self.limit)
         value = _decode(body, hints["body"]) if "body" in hints else None
+        call = partial(self.call, request, player=player, viewer=viewer, query=query, body=value)
+        if self.slow:
+            return SlowAnswer(call, self.status)
         async with throttle.slot(request, self.path, self.limit):
-            answer = await self.call(request, player=player, viewer=viewer, query=query, body=value)
+            answer = await call()
         if self.merges:
             parts = [answer, *await sections(request, self.merges, viewer)]
             answer = {name: value for part in parts for name, value in asdict(part).items()}

@@ -9,6 +9,7 @@ from samedeal.features.daily.days import day_at, end_of
 from samedeal.features.daily.runs import DailyDeals
 from samedeal.features.daily.seeds import AHEAD_MS
 from samedeal.features.daily.storage import DailyStorage
+from samedeal.features.deals.stocker import Stocker
 from samedeal.hosting.backup.export import write_backup
 from samedeal.protocol.api import Player
 from samedeal.rules.games import GAMES
@@ -17,6 +18,12 @@ from tests.support.seasons import open_node
 
 ANN = Player("ann", "Ann", False)
 DAY = day_at(NOON)
+
+
+@pytest.fixture
+async def node(redis):
+    async with open_node(redis.url, deal_pool=None) as opened:
+        yield opened
 
 
 def set_time(node, at):
@@ -67,7 +74,7 @@ async def test_tomorrows_deals_are_found_once_in_the_last_hour(redis, stocked):
     await dailies.seeds.prepare()
     assert await seeds_left(stocked) == before
 
-    async with open_node(redis.url) as other:
+    async with open_node(redis.url, deal_pool=None) as other:
         for each in (stocked, other):
             set_time(each, end_of(DAY) - AHEAD_MS)
         await asyncio.gather(dailies.seeds.prepare(), other.services[DailyDeals].seeds.prepare())
@@ -95,10 +102,48 @@ async def test_a_backup_holds_todays_deal_and_not_tomorrows(stocked):
     await stocked.services[DailyDeals].run("munger", ANN)
     set_time(stocked, end_of(DAY) - 1)
     await stocked.services[DailyDeals].seeds.prepare()
-    tomorrows = await DailyStorage(stocked.store.database).reserved_seed(DAY + 1, "munger")
 
     await write_backup(stocked.store, file := BytesIO())
 
     backup = gzip.decompress(file.getvalue())
     assert b64encode(b"first-munger") in backup
-    assert b64encode(tomorrows.encode()) not in backup
+    assert b64encode(b"second-munger") not in backup
+    assert await stocked.services[DailyDeals].seeds.seed(DAY + 1, "munger") == "second-munger"
+
+
+async def test_a_pool_of_0_prepares_nothing(redis, stocked):
+    await stocked.services[DailyDeals].run("munger", ANN)
+    before = await seeds_left(stocked)
+
+    async with open_node(redis.url, deal_pool=0) as other:
+        set_time(other, end_of(DAY) - 1)
+        await other.services[DailyDeals].seeds.prepare()
+
+    assert await seeds_left(stocked) == before
+
+
+async def test_a_day_keeps_a_deal_of_an_earlier_grading_only_if_it_has_begun(stocked):
+    storage, seeds = DailyStorage(stocked.store.database), stocked.services[DailyDeals].seeds
+    await storage.offer_seed(DAY, "munger", "being played")
+    await storage.reserve_seed(DAY + 1, "munger", "chosen ahead")
+
+    assert await seeds.seed(DAY, "munger") == "being played"
+    assert await seeds.seed(DAY + 1, "munger") == "first-munger"
+
+
+async def test_a_player_does_not_wait_for_a_search_in_idle_time(stocked, monkeypatch):
+    dailies, searching = stocked.services[DailyDeals], asyncio.Event()
+
+    async def starved(*_):
+        searching.set()
+        await asyncio.Event().wait()
+
+    await dailies.run("munger", ANN)
+    monkeypatch.setattr(stocked.services[Stocker], "seed_for_later", starved)
+    set_time(stocked, end_of(DAY) - 1)
+    preparing = asyncio.create_task(dailies.seeds.prepare())
+    await searching.wait()
+
+    assert await dailies.seeds.seed(DAY + 1, "martha") == "first-martha"
+    preparing.cancel()
+    await asyncio.wait([preparing])

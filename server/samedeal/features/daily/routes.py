@@ -31,7 +31,7 @@ feature = Feature(
 )
 
 
-@feature.post("/daily")
+@feature.post("/daily", slow=True)
 async def play_daily(
     dailies: DailyDeals, hub: Hub, spend: Spend, player: Player, body: GameChoice
 ) -> RaceView:

@@ -1,82 +1,106 @@
-"""Hands out secret seeds of a wanted grade, and keeps a few of each kind in reserve."""
+"""Hands out secret seeds of a wanted grade: from the stock, or else from a search at once."""
 
 import asyncio
-import secrets
-from collections.abc import Iterator
-from contextlib import suppress
-from time import monotonic
-from typing import NoReturn
+from dataclasses import dataclass, field
 
+import structlog
+
+from samedeal.features.deals.search import Kind, search_briefly, secret_seed
 from samedeal.features.deals.stock import Seeds
+from samedeal.features.deals.stocker import Stocker
 from samedeal.infra.jobs import JobQueue, Priority
-from samedeal.players import grading
+from samedeal.infra.workers import PROCESSES
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Grade
-from samedeal.web.config import Config
 
-_STOCKED_AT_START: tuple[tuple[str, grading.Grade], ...] = (("martha", "fair"), ("munger", "fair"))
-_SEARCH_S = 0.25
-_MOST_SEARCHES = 360
+# Each worker has a job running and the next one queued, or other work would slip in between them.
+_JOBS_AT_ONCE = 2 * PROCESSES
+_RETRY_S = 1
+
+log = structlog.get_logger()
+
+
+@dataclass
+class _Order:
+    """One asker's requests for one kind of deal, oldest first. They share one search."""
+
+    kind: Kind
+    asker: str
+    requests: list[asyncio.Future[str]] = field(default_factory=list)
+
+    def unanswered(self) -> list[asyncio.Future[str]]:
+        return [each for each in self.requests if not each.done()]
 
 
 class Dealer:
-    """A pool is filled only after it was drawn from, so an idle server stays idle."""
-
-    def __init__(self, seeds: Seeds, jobs: JobQueue, config: Config) -> None:
+    def __init__(self, seeds: Seeds, jobs: JobQueue, stocker: Stocker) -> None:
         self._seeds = seeds
         self._jobs = jobs
-        self._pool_size = config.deal_pool
-        self._to_refill = dict.fromkeys(_STOCKED_AT_START)
-        self._drawn = asyncio.Event()
+        self._stocker = stocker
+        self._orders: dict[tuple[Kind, str], _Order] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
 
-    async def seed(
-        self, game: str, grade: Grade, asker: str = "", priority: Priority = Priority.HIGH
-    ) -> str:
-        """Askers, such as addresses, share the workers. So do the kinds of deal that one wants."""
+    async def seed(self, game: str, grade: Grade, asker: str = "") -> str:
+        """Waits as long as it takes. Cancelling it ends the search.
+
+        Askers, such as addresses, share the workers. So do the kinds of deal that one wants.
+        """
         if grade == "any":
             return secret_seed()
-        try:
-            for _ in range(_MOST_SEARCHES):
-                seed = await self._seeds.take(game, grade)
-                if seed := seed or await self._search(game, grade, asker, priority):
-                    return seed
-        finally:
-            self._to_refill[game, grade] = None
-            self._drawn.set()
-        raise Refusal.of("no_deal_found", grade=grade, retry_after_ms=5000)
+        kind = Kind(game, grade)
+        seed = await self._seeds.take(*kind) or await self._wait_for_search(kind, asker)
+        await self._stocker.dealt(kind)
+        return seed
 
     async def put_back(self, game: str, grade: Grade, seed: str) -> None:
         """For a seed that is known not to have been used."""
         await self._seeds.add(game, grade, seed)
 
-    async def run(self) -> NoReturn:
-        """Refill the pools in turn, one search at a time."""
-        while True:
-            while not self._to_refill:
-                self._drawn.clear()
-                await self._drawn.wait()
-            game, grade = next(iter(self._to_refill))
-            del self._to_refill[game, grade]
-            with suppress(Refusal):
-                if await self._seeds.count(game, grade) < self._pool_size:
-                    if seed := await self._search(game, grade, "", Priority.LOW):
-                        await self._seeds.add(game, grade, seed)
-                    self._to_refill[game, grade] = None
+    async def _wait_for_search(self, kind: Kind, asker: str) -> str:
+        order = self._orders.get((kind, asker)) or self._open(kind, asker)
+        request: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        order.requests.append(request)
+        try:
+            return await request
+        finally:
+            order.requests.remove(request)
+            if not order.requests:
+                del self._orders[kind, asker]
+                # The jobs that are running go on for a moment, and what they find is stocked.
+                self._jobs.withdraw(asker, kind)
 
-    async def _search(
-        self, game: str, grade: grading.Grade, asker: str, priority: Priority
-    ) -> str | None:
-        kind = (game, grade)
-        return await self._jobs.run(_search, *kind, priority=priority, asker=asker, kind=kind)
+    def _open(self, kind: Kind, asker: str) -> _Order:
+        order = self._orders[kind, asker] = _Order(kind, asker)
+        for _ in range(_JOBS_AT_ONCE):
+            task = asyncio.create_task(self._fill(order))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        return order
 
+    async def _fill(self, order: _Order) -> None:
+        while order.requests:
+            try:
+                if seed := await self._find(order):
+                    await self._hand_over(order, seed)
+            except Refusal as refusal:
+                # A worker that died is replaced, and Redis comes back, so the wait goes on.
+                log.warning("search_interrupted", reason=refusal.reason)
+                await asyncio.sleep(_RETRY_S)
+            except Exception as bug:
+                for request in order.unanswered():
+                    request.set_exception(bug)
 
-def secret_seed() -> str:
-    return secrets.token_hex(32)
+    async def _find(self, order: _Order) -> str | None:
+        """The stock comes first, since other searches and other nodes may have added to it."""
+        kind = order.kind
+        if (seed := await self._seeds.take(*kind)) or not order.requests:
+            return seed
+        return await self._jobs.run(
+            search_briefly, kind, priority=Priority.HIGH, asker=order.asker, kind=kind
+        )
 
-
-def _search(game: str, grade: grading.Grade) -> str | None:
-    def candidates(until: float) -> Iterator[str]:
-        while monotonic() < until:
-            yield secret_seed()
-
-    return grading.find_seed(game, grade, candidates(monotonic() + _SEARCH_S))
+    async def _hand_over(self, order: _Order, seed: str) -> None:
+        if waiting := order.unanswered():
+            waiting[0].set_result(seed)
+        else:
+            await self._seeds.add(*order.kind, seed)

@@ -1,6 +1,6 @@
-"""Keeps the pools of deals filled."""
+"""Keeps the stocks of deals filled."""
 
-from samedeal.features.deals.dealer import Dealer
+from samedeal.features.deals.stocker import Stocker
 from samedeal.web.feature import Feature
 
-feature = Feature(__package__, background=[Dealer])
+feature = Feature(__package__, background=[Stocker])

@@ -30,7 +30,7 @@ async def list_races(listing: ListingCache) -> Listing:
     return await listing.read()
 
 
-@feature.post("/races", status=201, limit=Limit.RACES)
+@feature.post("/races", status=201, limit=Limit.RACES, slow=True)
 async def create_race(
     hub: Hub, dealer: Dealer, address: str, player: Player, body: NewRace
 ) -> RaceView:
@@ -58,7 +58,7 @@ async def leave_race(hub: Hub, race_id: str, player: Player) -> None:
     await hub.command(race_id, player.id, Leave())
 
 
-@feature.post("/races/{race_id}/rematch")
+@feature.post("/races/{race_id}/rematch", slow=True)
 async def create_rematch(
     hub: Hub, rematches: Rematches, address: str, spend: Spend, race_id: str, player: Player
 ) -> RaceView:

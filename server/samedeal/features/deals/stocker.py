@@ -1,0 +1,97 @@
+"""Finds deals ahead of need, with processor time that nothing else wants."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import count
+from typing import NoReturn
+
+from samedeal.features.deals.demand import Demand
+from samedeal.features.deals.search import Kind, search_briefly
+from samedeal.features.deals.stock import Seeds
+from samedeal.infra.workers import PROCESSES, IdleWorkers
+from samedeal.protocol.errors import Refusal
+from samedeal.web.config import Config
+
+# What the home page's buttons ask for. A class of 40 may press one at once.
+_FOR_A_CLASS = (Kind("martha", "fair"), Kind("munger", "fair"))
+_CLASS = 40
+_FEWEST, _MOST = 4, 300
+_RETRY_S = 2
+
+
+def stock_sizes(peaks: Mapping[Kind, int], fixed: int | None) -> dict[Kind, int]:
+    """How many seeds to keep of each kind in use, given the deals of its busiest day."""
+    fewest = dict.fromkeys(peaks, _FEWEST) | dict.fromkeys(_FOR_A_CLASS, _CLASS)
+    if fixed is not None:
+        return dict.fromkeys(fewest, fixed)
+    return {kind: min(max(size, peaks.get(kind, 0)), _MOST) for kind, size in fewest.items()}
+
+
+class Stocker:
+    """It looks at the stocks when the process starts and when it has dealt, and never polls."""
+
+    def __init__(self, seeds: Seeds, demand: Demand, workers: IdleWorkers, config: Config) -> None:
+        self.searches_ahead = config.deal_pool != 0
+        self._seeds = seeds
+        self._demand = demand
+        self._workers = workers
+        self._fixed_size = config.deal_pool
+        self._wakers = [asyncio.Event() for _ in range(PROCESSES)]
+        self._searching = Counter[Kind]()
+        self._turns = count()
+
+    async def dealt(self, kind: Kind) -> None:
+        """Counts a deal that was handed out, and sees to its replacement."""
+        with suppress(Refusal):
+            await self._demand.count(kind)
+        self._wake()
+
+    async def seed_for_later(self, kind: Kind) -> str:
+        """A seed that nobody is waiting for."""
+        seed = await self._seeds.take(*kind)
+        self._wake()
+        while not seed:
+            seed = await self._workers.run(search_briefly, kind)
+        return seed
+
+    async def run(self) -> None:
+        with suppress(Refusal):
+            await self._seeds.drop_outdated()
+        async with asyncio.TaskGroup() as tasks:
+            for woken in self._wakers:
+                tasks.create_task(self._fill_forever(woken))
+
+    def _wake(self) -> None:
+        for woken in self._wakers:
+            woken.set()
+
+    async def _fill_forever(self, woken: asyncio.Event) -> NoReturn:
+        while True:
+            woken.clear()
+            try:
+                if self.searches_ahead and (kind := await self._next_kind()):
+                    await self._search(kind)
+                else:
+                    await woken.wait()
+            except Refusal:
+                await asyncio.sleep(_RETRY_S)
+
+    async def _next_kind(self) -> Kind | None:
+        """Half a class's deals come first. Then the kinds take turns, so a rare one blocks none."""
+        sizes = stock_sizes(await self._demand.peaks(), self._fixed_size)
+        counts = await asyncio.gather(*(self._seeds.count(*kind) for kind in sizes))
+        held = {kind: n + self._searching[kind] for kind, n in zip(sizes, counts, strict=True)}
+        short = [kind for kind in sizes if held[kind] < sizes[kind]]
+        if first := [kind for kind in short if kind in _FOR_A_CLASS and held[kind] < _CLASS / 2]:
+            return min(first, key=held.__getitem__)
+        return short[next(self._turns) % len(short)] if short else None
+
+    async def _search(self, kind: Kind) -> None:
+        self._searching[kind] += 1
+        try:
+            if seed := await self._workers.run(search_briefly, kind):
+                await self._seeds.add(*kind, seed)
+        finally:
+            self._searching[kind] -= 1
