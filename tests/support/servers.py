@@ -53,13 +53,23 @@ def samedeal(*arguments, stdin=None, **environment):
 class Server:
     """`samedeal serve`, on a private Redis in `folder` unless given a URL. A context manager."""
 
-    def __init__(self, folder, *flags, redis_url=None, rate_limits=False, command=SAMEDEAL, env=()):
+    def __init__(
+        self,
+        folder,
+        *flags,
+        redis_url=None,
+        rate_limits=False,
+        deal_pool=0,
+        command=SAMEDEAL,
+        env=(),
+    ):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.data_dir = self.folder / "data"
         self.storage = ["--redis-url", redis_url] if redis_url else ["--data-dir", self.data_dir]
         self._redis_url = redis_url
-        self._command = [*command, "serve", *self.storage, "--deal-pool", 0, *flags]
+        self._command = [*command, "serve", *self.storage, *flags]
+        self._command += [] if deal_pool is None else ["--deal-pool", deal_pool]
         self._command += [] if rate_limits else ["--no-rate-limits"]
         self._environment = clean_environment(**dict(env))
         self._log = self.folder / "server.log"

@@ -38,7 +38,7 @@ function showWait(wait, since) {
     "Finding a deal",
     el("div.row.spread", el("h2", "Finding a deal"), elapsed),
     progressBar(1),
-    el("p.muted", "The server is trying shuffles until one can be won with care."),
+    el("p.muted", "Trying shuffles until one can be won with care."),
     button("", () => dialog.close(), "Cancel"),
     note,
   );

@@ -84,8 +84,9 @@ class Dealer:
                     await self._hand_over(order, seed)
             except Refusal as refusal:
                 # A worker that died is replaced, and Redis comes back, so the wait goes on.
-                log.warning("search_interrupted", reason=refusal.reason)
-                await asyncio.sleep(_RETRY_S)
+                if order.requests:
+                    log.warning("search_interrupted", reason=refusal.reason)
+                    await asyncio.sleep(_RETRY_S)
             except Exception as bug:
                 for request in order.unanswered():
                     request.set_exception(bug)
