@@ -72,7 +72,7 @@ async def stored_for(store, keys):
 
 async def test_each_kind_of_newer_log_is_named_and_kept(node):
     changes = {
-        "format_version 2": (0, setting(1, lambda _: 2)),
+        "format_version 9": (0, setting(1, lambda _: 9)),
         f"rules_version {NEXT_RULESET}": (0, setting(2, lambda _: NEXT_RULESET)),
         "the game 'canfield'": (0, setting(3, lambda _: "canfield")),
         "a value in its log": (0, setting(4, lambda settings: settings | {"undo": "paid"})),

@@ -7,6 +7,7 @@ from samedeal.hosting.installation import open_installation
 from samedeal.infra.timers import wake_channel
 from samedeal.live.hub import Hub
 from samedeal.live.maintenance import Maintenance
+from samedeal.live.pings import Pings
 from samedeal.protocol import to_client
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import COMMANDS_A_SEAT
@@ -51,6 +52,10 @@ async def logged(store, race_id, kind):
 class Inbox:
     def __init__(self):
         self.messages = []
+        self.pings = Pings()
+
+    def measure(self, wanted):
+        self.pings.measuring = wanted
 
     def send(self, parcel):
         self.messages += parcel.messages

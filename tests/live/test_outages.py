@@ -1,4 +1,4 @@
-"""Which rated races an outage ran into. Time passes here only when a test moves the clock."""
+"""Which races an outage ran into. Time passes here only when a test moves the clock."""
 
 from contextlib import AsyncExitStack, aclosing
 
@@ -9,13 +9,12 @@ from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Database, Unavailable
 from samedeal.infra.redis.url import read_url
 from samedeal.live.hub import Hub
-from samedeal.live.outages import Outage
 from samedeal.live.store import Store, open_store
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready, Stop
 from samedeal.race.commands import Join
 from samedeal.race.creation import Plan
-from samedeal.race.policies import MATCH
+from samedeal.race.policies import FRIENDLY, MATCH
 from samedeal.records.judge import judge
 
 KEYS = RaceKeys("222222222222")
@@ -34,10 +33,10 @@ class World:
         store = await self._stack.enter_async_context(open_store(self._url))
         return await self._stack.enter_async_context(aclosing(Hub(store, 60_000)))
 
-    async def count_down(self, hub):
+    async def count_down(self, hub, policy=MATCH):
         settings = Settings("munger", countdown_s=COUNTDOWN_S, time_limit_s=LIMIT_S)
         commands = [(player, command) for command in (Join(), Ready()) for player in "ab"]
-        await hub.create(Plan(settings=settings, deal="example", policy=MATCH), commands, KEYS.id)
+        await hub.create(Plan(settings=settings, deal="example", policy=policy), commands, KEYS.id)
 
     async def run(self, *spans):
         """Each span is a number of seconds, and the node that is up during them or None."""
@@ -97,15 +96,29 @@ async def test_a_node_that_takes_over_from_another_sees_no_outage(world, serves_
     assert (await world.finish(second)).rated
 
 
-async def test_each_outage_is_known_with_its_length(world):
+@pytest.mark.parametrize("policy", [MATCH, FRIENDLY])
+async def test_each_outage_is_logged_with_its_length(world, policy):
     hub = await world.node()
-    await world.count_down(hub)
+    await world.count_down(hub, policy)
     await world.run((6, hub), (4, None), (2, hub), (6, None))
 
-    assert await hub.store.outages.during(KEYS, await hub.race(KEYS.id)) == [
-        Outage(CREATED_AT + 12_000, CREATED_AT + 18_000),
-        Outage(CREATED_AT + 6_000, CREATED_AT + 11_000),
-    ]
+    assert (await world.finish(hub)).outages == (
+        (CREATED_AT + 6_000, CREATED_AT + 11_000),
+        (CREATED_AT + 12_000, CREATED_AT + 18_000),
+    )
+    assert (await hub.view(KEYS.id, None)).outage_ms == 11_000
+
+
+@pytest.mark.parametrize("policy", [MATCH, FRIENDLY])
+async def test_a_race_of_format_1_is_marked_as_its_verifier_expects(world, monkeypatch, policy):
+    monkeypatch.setattr("samedeal.race.creation.FORMAT_VERSION", 1)
+    hub = await world.node()
+    await world.count_down(hub, policy)
+    await world.run((6, hub), (4, None))
+
+    race = await world.finish(hub)
+
+    assert (race.interrupted, race.outages) == (policy.rated, ())
 
 
 async def test_an_outage_that_an_older_release_recorded_counts(world, redis):

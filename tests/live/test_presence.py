@@ -136,3 +136,26 @@ async def test_a_race_that_is_over_leaves_no_entry_behind(redis):
 
     keys = RaceKeys(race_id)
     assert redis.command("EXISTS", keys.shared(ATTENDED_UNTIL), keys.shared("seated")) == 0
+
+
+async def test_a_seats_best_round_trip_is_known_on_every_node_while_it_races(redis):
+    async def hears(seats):
+        async def check():
+            told = [each.seats for each in inbox.messages if isinstance(each, to_client.RoundTrips)]
+            return told[-1:] == [seats]
+
+        await eventually(check)
+
+    async with node(redis) as one, node(redis) as other:
+        plan = Plan(settings=Settings("munger", seats=1, countdown_s=0), deal="example")
+        race_id = await one.create(plan, [("a", Join()), ("a", Ready())])
+        inbox, phone, laptop = Inbox(), Inbox(), Inbox()
+        phone.pings.round_trip_ms, laptop.pings.round_trip_ms = 255, 30
+        await one.connect(race_id, None, inbox)
+        await other.connect(race_id, "a", phone)
+        second = await one.connect(race_id, "a", laptop)
+        await hears({0: 20})
+        second.close()
+        await hears({0: 240})
+
+        assert (phone.pings.measuring, inbox.pings.measuring) == (True, False)

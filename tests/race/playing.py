@@ -3,7 +3,7 @@
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Play, Ready, Stop, Undo
-from samedeal.race.commands import Join
+from samedeal.race.commands import Join, Lagged
 from samedeal.race.creation import Plan, open_race
 from samedeal.race.decisions import decide, due
 from samedeal.race.transitions import begin, evolve
@@ -34,8 +34,11 @@ class Driven:
             self._apply(event)
         return self
 
-    def do(self, player, command):
-        if event := decide(self.race, player, self._numbered(player, command), self.now):
+    def do(self, player, command, round_trip_ms=0):
+        command = self._numbered(player, command)
+        if round_trip_ms:
+            command = Lagged(command, round_trip_ms)
+        if event := decide(self.race, player, command, self.now):
             self._apply(event)
         self.wait(0)
         return event

@@ -135,7 +135,17 @@ def test_an_outage_unrates_a_race():
     race = Driven(plan={"policy": MATCH}).started("a", "b")
 
     assert race.race.rated
-    assert not race.play(None, Interrupt()).race.rated
+    assert not race.wait(9000).play(None, Interrupt(((START, START + 8000),))).race.rated
+
+
+def test_any_race_logs_the_parts_of_outages_that_fell_in_its_playing_time_once():
+    race = Driven().started("a", "b").wait(20_000)
+    spans = ((15_000, 30_000), (-4000, 1000), (5000, 9000), (6000, 7000), (8000, 10_000))
+    outages = tuple((START + start, START + end) for start, end in spans)
+
+    assert race.do(None, Interrupt(((START - 9000, START),))) is None
+    assert race.play(None, Interrupt(outages)).race.outage_ms == 1000 + 5000 + 5000
+    assert race.do(None, Interrupt(outages)) is None
 
 
 @settings(max_examples=40)

@@ -29,6 +29,9 @@ class Recorder:
     def __init__(self):
         self.messages = []
 
+    def measure(self, wanted):
+        pass
+
     def send(self, parcel):
         self.messages += to_builtins(parcel.messages)
 
@@ -63,7 +66,7 @@ def play_at_random(race, player, rng, count):
         seen |= {card for pile in table.piles.values() for card in pile if not is_face_down(card)}
         moves = legal_moves(table.visible()) + ["undo"] * bool(race.seat(player).undoable)
         if moves and step < count:
-            race.play(player, str(rng.choice(moves)))
+            race.wait(100).do(player, str(rng.choice(moves)), round_trip_ms=50)
     return seen
 
 

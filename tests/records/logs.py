@@ -10,7 +10,7 @@ from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
-from samedeal.race.commands import Join
+from samedeal.race.commands import Join, Lagged
 from samedeal.race.creation import Plan, open_race
 from samedeal.race.decisions import decide, due
 from samedeal.race.transitions import evolve, fold
@@ -51,12 +51,13 @@ class Log:
     def seat(self, player):
         return self.race.seats[self.race.seat_of[player]]
 
-    def play(self, player, *moves, pause=250):
+    def play(self, player, *moves, pause=250, round_trip_ms=0):
         """Moves, or the command types `Undo`, `Finish` and `Stop`."""
         for move in moves:
             self.wait(pause)
             n = self.seat(player).commands + 1
-            self.do(player, Play(n, str(move)) if not isinstance(move, type) else move(n))
+            command = move(n) if isinstance(move, type) else Play(n, str(move))
+            self.do(player, Lagged(command, round_trip_ms))
 
     def export(self):
         names = {player: player[:32].title() for player in players_in(self.events)}

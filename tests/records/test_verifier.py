@@ -107,10 +107,10 @@ def test_unknown_fields_are_signed_and_otherwise_ignored():
     record["note"] = {"😀": [0.1, 1e30, 2**60]}
     record["moves"] = []
     first(record, "created")["settings"]["theme"] = "dark"
-    first(record, "moved")["lag_ms"] = 12
+    first(record, "moved")["mood"] = 12
     record = signed(record)
     assert verify(json.dumps(record).encode()) == verify(eventful().export())
-    first(record, "moved")["lag_ms"] = 13
+    first(record, "moved")["mood"] = 13
     assert fault_of(record).code == "wrong_signature"
 
 
@@ -122,10 +122,10 @@ def test_names_come_from_the_players_and_are_not_judged():
 @pytest.mark.parametrize("field", ["format_version", "rules_version"])
 def test_a_record_of_a_later_version_is_not_judged(field):
     record = eventful().signed()
-    record["events"][0] |= {field: 2, "game": "canfield"}
+    record["events"][0] |= {field: 9, "game": "canfield"}
     assert fault_of(record).code == "wrong_signature"
     del record["signature"]
-    with pytest.raises(Refusal, match=f"{field} 2.*newer Samedeal") as raised:
+    with pytest.raises(Refusal, match=f"{field} 9.*newer Samedeal") as raised:
         examine(signed(record))
     assert raised.value.code == "unknown_version"
 
@@ -304,9 +304,47 @@ def test_a_rated_race_that_was_interrupted_verifies(outage_ms):
     log = Log(Settings("martha"), policy=MATCH)
     log.start("ann", "bob")
     log.now += outage_ms
-    log.do(None, Interrupt())
+    log.do(None, Interrupt(((log.race.starts_at, log.now),)))
     log.wait(86_400_000)
     assert [each.place for each in verify(log.export()).standings] == [1, 1]
+
+
+def lagging():
+    """Ann draws again and again on a slow line, with one quick undo, and through an outage."""
+    log = Log(Settings("klondike", seats=1, undo="free"))
+    log.start("ann")
+    log.play("ann", "draw", pause=1000, round_trip_ms=300)
+    log.play("ann", Undo, pause=50, round_trip_ms=300)
+    log.play("ann", *["draw"] * 37, pause=1000, round_trip_ms=300)
+    log.do(None, Interrupt(((log.now - 8000, log.now),)))
+    log.play("ann", Stop)
+    return log.unsigned()
+
+
+@pytest.mark.parametrize(
+    ("n", "lag_ms", "most"),
+    [(1, 301, "0.3"), (2, 51, "0.05"), (3, 1, "0.0"), (39, 1, "0.0"), (1, -1, "0.0")],
+    ids=["the cap", "the pause", "no new card", "the run's cap", "negative"],
+)
+def test_a_credit_beyond_its_bounds_is_named(n, lag_ms, most):
+    record = lagging()
+    assert verdict_on(record).standings[0].lag_ms == 10_000
+    event = next(each for each in record["events"] if each.get("n") == n)
+    event["lag_ms"] = lag_ms
+
+    fault = fault_of(record)
+
+    assert (fault.code, fault.seq) == ("wrong_event", event["seq"])
+    assert fault.message.endswith(f"for lag {lag_ms / 1000} s, but the rules give {most} s.")
+
+
+@pytest.mark.parametrize("spans", [[], [(-60_000, 0)], [(0, 1)], [(-9, -5), (-6, 0)], [(0, -5)]])
+def test_an_outage_lies_in_the_playing_time(spans):
+    record = lagging()
+    event = first(record, "interrupted")
+    event["outages"] = [[event["at"] + at for at in span] for span in spans]
+
+    assert fault_of(record).seq == event["seq"]
 
 
 def test_a_record_is_not_judged_by_the_present_limits():

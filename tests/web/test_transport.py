@@ -7,15 +7,19 @@ import weakref
 import pytest
 from websockets.frames import Frame, Opcode
 
+from samedeal.live import pings
 from samedeal.live.connection import EncodedMessage
 from samedeal.protocol.to_client import Close, Rematch, Watching
 from samedeal.web import transport
 
-PING = Frame(Opcode.PING, b"").serialize(mask=False)
-
 
 def close_frame(code):
     return Frame(Opcode.CLOSE, code.to_bytes(2)).serialize(mask=False)
+
+
+async def next_ping(reader):
+    assert await reader.readexactly(2) == b"\x89\x04"
+    return await reader.readexactly(4)
 
 
 def frame(text, opcode=Opcode.TEXT, fin=True):
@@ -59,7 +63,7 @@ async def test_frames_are_read_however_they_fall_into_packets(api, packets):
 @pytest.fixture
 async def linked(monkeypatch):
     """A link on one end of a socket pair, and streams on the other. Its pings come quickly."""
-    monkeypatch.setattr(transport, "_PING_EVERY_S", 0.01)
+    monkeypatch.setattr(pings, "_KEEP_ALIVE_EVERY_S", 0.01)
     ours, theirs = socket.socketpair()
     wire, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, sock=ours)
     reader, writer = await asyncio.open_connection(sock=theirs)
@@ -74,17 +78,37 @@ async def test_a_client_that_answers_pings_gets_more_and_one_that_stops_is_close
     linked, monkeypatch
 ):
     _, reader, writer = linked
-    assert await reader.readexactly(2) == PING
+    payload = await next_ping(reader)
     monkeypatch.setattr(transport, "DEAD_PEER_S", 0.01)
 
-    writer.write(frame(b"", Opcode.PONG))
+    writer.write(frame(payload, Opcode.PONG))
 
-    assert await reader.read() == PING + close_frame(1011)
+    assert await next_ping(reader) != payload
+    assert await reader.read() == close_frame(1011)
+
+
+async def test_the_round_trip_is_the_least_of_the_last_three_answered_pings(linked, monkeypatch):
+    link, reader, writer = linked
+    now, measured = 0, []
+    monkeypatch.setattr(pings, "monotonic", lambda: now)
+    payload = await next_ping(reader)
+
+    for seconds in (0.5, 0.125, 0.75, 0.25, 1):
+        writer.write(frame(b"else", Opcode.PONG) + frame(b"", Opcode.PING))
+        assert await reader.readexactly(2) == b"\x8a\0"
+        now += seconds
+        writer.write(frame(payload, Opcode.PONG))
+        payload = await next_ping(reader)
+        measured.append(link.pings.current_ms)
+    now += 3
+
+    assert measured == [500, 125, 125, 125, 250]
+    assert (link.pings.current_ms, link.pings.round_trip_ms) == (None, 250)
 
 
 @pytest.mark.parametrize("closed_first", [False, True])
 async def test_a_client_that_neither_reads_nor_hangs_up_is_let_go(monkeypatch, closed_first):
-    monkeypatch.setattr(transport, "_PING_EVERY_S", 0.01)
+    monkeypatch.setattr(pings, "_KEEP_ALIVE_EVERY_S", 0.01)
     monkeypatch.setattr(transport, "DEAD_PEER_S", 0.01)
     ours, theirs = socket.socketpair()
     wire, _ = await asyncio.get_running_loop().create_connection(asyncio.Protocol, sock=ours)

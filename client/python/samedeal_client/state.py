@@ -113,7 +113,13 @@ class RaceState:
             case wire.Hinted():
                 self._change_seat(message.seat, hinted=True)
             case wire.Interrupted():
-                self._change(interrupted=True, rated=False)
+                self._change(interrupted=True, rated=False, outage_ms=message.outage_ms)
+            case wire.Credited():
+                self._change(ends_at=message.ends_at)
+                self._change_seat(message.seat, lag_ms=message.lag_ms)
+            case wire.RoundTrips():
+                for seat in self.race.seats:
+                    self._change_seat(seat.seat, round_trip_ms=message.seats.get(seat.seat))
             case wire.Watching():
                 self._change(watching=message.count)
             case wire.Away():

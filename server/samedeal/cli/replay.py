@@ -59,9 +59,8 @@ def _moment(race: Race, then: Seat, number: int) -> str:
         return f"Move 0 of {total}: {standing}"
     latest = then.history.latest
     played = latest.move if isinstance(latest, Moved) else _COMMANDS[type(latest)]
-    return (
-        f"Move {latest.n} of {total}, {played} at {clock(latest.at - race.starts_at)}: {standing}"
-    )
+    time = clock(latest.at - race.starts_at - then.lag_ms)
+    return f"Move {latest.n} of {total}, {played} at {time}: {standing}"
 
 
 def _board(table: Table, face_up: bool) -> Iterator[str]:

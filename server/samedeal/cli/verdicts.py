@@ -45,7 +45,9 @@ def race_title(race_id: str, race: Race) -> str:
         f"from move {len(race.dealt.opening)}": race.dealt.opening,
         "with free undo": race.settings.undo == "free",
         "with hints": any(seat.hinted for seat in race.seats.values()),
-        "interrupted": race.interrupted,
+        "interrupted" + (f" for {race.outage_ms / 1000:.0f} s" if race.outages else ""): (
+            race.interrupted
+        ),
     }
     said = (remark for remark, holds in remarks.items() if holds)
     return ", ".join((f"Race {brief(race_id)}: {race.opening.game.name}", *said))
@@ -59,5 +61,6 @@ def _row(each: Standing, hurried: bool) -> str:
     return (
         f"{each.place:5} {each.seat:4}  {each.status.replace('_', ' '):<9} {each.home:4} "
         f"{each.score:6} {clock(each.time_ms):>10}  {brief(each.name)}"
+        f"{f' (after {each.lag_ms / 1000} s for lag)' if each.lag_ms else ''}"
         f"{' (fast-forwarded)' if hurried else ''}"
     )

@@ -6,7 +6,15 @@ from typing import cast, get_args
 from samedeal.live.connection import Connection, EncodedMessage
 from samedeal.live.spectators import SpectatorFanout
 from samedeal.protocol.errors import Refusal, RejectionCode
-from samedeal.protocol.to_client import Away, Rejected, Rematch, Renamed, ServerMessage, Watching
+from samedeal.protocol.to_client import (
+    Away,
+    Rejected,
+    Rematch,
+    Renamed,
+    RoundTrips,
+    ServerMessage,
+    Watching,
+)
 from samedeal.race.events import Event
 from samedeal.race.messages import messages_for
 from samedeal.race.secrecy import may_see
@@ -21,6 +29,7 @@ class RaceAudience:
 
     def __init__(self, race_id: str, now: Callable[[], int]) -> None:
         self.away: set[str] = set()
+        self.round_trips: dict[str, int] = {}
         self._race_id = race_id
         self._now = now
         self._names: dict[str, str] = {}
@@ -38,13 +47,22 @@ class RaceAudience:
 
     def context(self) -> Context:
         return Context(
-            self._race_id, self._names, self._now(), self._watching, self._rematch, self.away
+            self._race_id,
+            self._names,
+            self._now(),
+            self._watching,
+            self._rematch,
+            self.away,
+            self.round_trips,
         )
 
     def welcome(self, connection: Connection, race: Race) -> None:
         """Send a snapshot, and from then on the messages for a racer or for a spectator."""
         self._by_player.setdefault(connection.player, {})[connection] = None
-        if connection.player in race.seat_of:
+        seated = connection.player in race.seat_of
+        # Before the snapshot, so that the pong comes before any command that follows from it.
+        connection.link.measure(seated and not race.over)
+        if seated:
             self._spectators.discard(connection)
         else:
             self._spectators.flush(connection)
@@ -67,6 +85,7 @@ class RaceAudience:
         reseated: list[Connection] = []
         for player in messages.reseated:
             reseated += self._by_player.get(player, ())
+            self.round_trips.pop(player, None)
         for connection in reseated:
             self.remove(connection)
 
@@ -136,6 +155,12 @@ class RaceAudience:
         if away != self.away:
             self.away = away
             self._announce(Away(sorted(race.seat_of[player] for player in away)), race)
+
+    def set_round_trips(self, round_trips: dict[str, int], race: Race) -> None:
+        if round_trips != self.round_trips:
+            self.round_trips = round_trips
+            seats = {race.seat_of[player]: ms for player, ms in round_trips.items()}
+            self._announce(RoundTrips(seats), race)
 
     def _announce(self, message: ServerMessage, race: Race) -> None:
         encoded = EncodedMessage([message])

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any, Protocol
 from msgspec import MsgspecError, Struct, ValidationError, json
 
 from samedeal.infra.token_bucket import Rate, TokenBucket
+from samedeal.live.pings import Pings
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import NESTING
 from samedeal.protocol.nesting import is_too_deep
 from samedeal.protocol.to_client import Close, Pong, ServerMessage
 from samedeal.protocol.to_server import ClientMessage, Number, Numbered, Ping, Sync
+from samedeal.race.commands import Lagged
 
 if TYPE_CHECKING:
     from samedeal.live.room import Room
@@ -56,7 +58,12 @@ class EncodedMessage:
 class Link(Protocol):
     """A client's socket. No method waits, so a stalled client delays nobody."""
 
+    pings: Pings
+
     def send(self, message: EncodedMessage, /) -> None: ...
+
+    def measure(self, wanted: bool) -> None:
+        """Start or stop pinging often enough to know the round trip."""
 
     def hold(self, held: bool) -> None:
         """Stop or resume taking messages from the client."""
@@ -114,6 +121,12 @@ class Connection:
         if self._unanswered == _MOST_UNANSWERED:
             self.link.hold(True)
         self._room.submit(message, self)
+
+    def with_round_trip(self, command: object) -> object:
+        round_trip_ms = self.link.pings.round_trip_ms
+        if round_trip_ms and isinstance(command, Numbered):
+            return Lagged(command, round_trip_ms)
+        return command
 
     def note_answered(self) -> None:
         if self._unanswered == _MOST_UNANSWERED:

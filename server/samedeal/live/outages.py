@@ -1,6 +1,6 @@
-"""Finds the outages that a rated race ran into.
+"""Finds the outages that ran into a race.
 
-While a partition has an unfinished rated race, every node sends it a heartbeat each second. An
+While a partition has a running race, every node sends it a heartbeat each second. An
 outage is a long gap between heartbeats, so it takes all nodes to be away, not only one of them.
 """
 
@@ -20,7 +20,7 @@ LONGEST_GAP_MS = 3000
 
 _HEARTBEAT_MS = 1000
 _OUTAGES_KEPT = 64
-# The set of the unfinished races for which outages are recorded.
+# The set of the running races. Older releases, which kept only rated ones in it, read it too.
 _MONITORED = "rated"
 
 _HEARTBEAT = Script(__package__, "heartbeat")
@@ -32,8 +32,10 @@ class Outage(NamedTuple):
 
 
 def index_monitored(keys: RaceKeys, race: Race) -> Iterator[Effect]:
-    if _is_monitored(race):
-        yield "SREM" if race.over else "SADD", keys.shared(_MONITORED), keys.id
+    if race.over:
+        yield "SREM", keys.shared(_MONITORED), keys.id
+    elif race.starts_at:
+        yield "SADD", keys.shared(_MONITORED), keys.id
         yield wake_up(keys.partition, _MONITORED, race.at)
 
 
@@ -47,15 +49,16 @@ class Outages:
 
     def keep_monitoring(self, keys: RaceKeys, race: Race) -> None:
         """For a race that this node serves. One that an older release began had no wake-up."""
-        if _is_monitored(race) and not race.over:
+        if race.starts_at and not race.over:
             self._timers.wake(keys.partition, _MONITORED, self._timers.clock.now() + _HEARTBEAT_MS)
 
     async def before_finish(self, keys: RaceKeys, race: Race) -> Command | None:
         """What to log just before the end of a race that is about to finish."""
-        return Interrupt() if race.rated and await self.during(keys, race) else None
+        outages = await self.during(keys, race)
+        return Interrupt(tuple(outages)) if outages else None
 
     async def during(self, keys: RaceKeys, race: Race) -> list[Outage]:
-        """The outages that overlap a monitored race's playing time, the latest first."""
+        """The outages that overlap a race's playing time, the latest first."""
         # Nobody sends heartbeats to an idle partition, but a node reached it to log the countdown.
         countdown_at = race.starts_at - race.settings.countdown_s * 1000
         return [
@@ -87,7 +90,3 @@ class Outages:
         now = self._timers.clock.now()
         await self._database.run(_HEARTBEAT, keys, now, LONGEST_GAP_MS, _OUTAGES_KEPT)
         return now + _HEARTBEAT_MS
-
-
-def _is_monitored(race: Race) -> bool:
-    return race.policy.rated

@@ -1,14 +1,21 @@
-"""Who has a race open, on this node and on the others. None of it is in the log."""
+"""Who has a race open, on this node and on the others, and on how good a line. It is not logged."""
 
-from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from samedeal.infra.event_log import PRESENCE_LEASE_MS, Presence
+from samedeal.live.connection import Connection
 from samedeal.race.state import Race
+
+# Round trips are shown in steps, so that a steady line sends no news.
+_STEP_MS = 20
 
 
 class Attendance(NamedTuple):
-    """What a node tells the others. `players` are a lobby's racers and creator who are on it."""
+    """What a node tells the others.
+
+    `players` are the racers and a lobby's creator who are on it, as `id` or `id:round trip`.
+    """
 
     presence: Presence
     players: tuple[str, ...] = ()
@@ -24,26 +31,34 @@ class RacePresence:
         self.elsewhere: frozenset[str] = frozenset()
         self.reported: Attendance | None = Attendance("gone")
         self._reported_at = 0
-        self._sockets = Counter[str | None]()
+        self._sockets: dict[str | None, set[Connection]] = {}
 
-    def count(self, player: str | None, change: int) -> None:
-        self._sockets[player] += change
-        if not self._sockets[player]:
-            del self._sockets[player]
+    def count(self, connection: Connection, change: int) -> None:
+        sockets = self._sockets.setdefault(connection.player, set())
+        sockets.add(connection) if change > 0 else sockets.discard(connection)
+        if not sockets:
+            del self._sockets[connection.player]
 
-    def attendance(self, lobby: Race | None, spectators: int) -> Attendance:
+    def attendance(self, race: Race | None, spectators: int) -> Attendance:
         if not self._sockets:
             return Attendance("gone")
-        involved = {*lobby.seat_of, lobby.created.creator} if lobby else set()
-        here = (player for player in involved if player and player in self._sockets)
-        return Attendance(spectators, tuple(sorted(here)))
+        return Attendance(spectators, tuple(sorted(self._here(race))))
 
-    def away(self, lobby: Race | None) -> set[str]:
+    def away(self, race: Race | None) -> set[str]:
         """The server's own bots connect only at the start, and are never away."""
-        people = (
-            {seat.player for seat in lobby.seats.values() if not seat.level} if lobby else set()
-        )
-        return {player for player in people - self.elsewhere if player not in self._sockets}
+        if not race or race.status != "waiting":
+            return set()
+        people = {seat.player for seat in race.seats.values() if not seat.level}
+        return people - self._sockets.keys() - {each.partition(":")[0] for each in self.elsewhere}
+
+    def round_trips(self, race: Race) -> dict[str, int]:
+        """By seated player. Of several sockets, the best counts."""
+        found: dict[str, int] = {}
+        for entry in (*self.elsewhere, *self._here(race)):
+            player, _, ms = entry.partition(":")
+            if ms and not race.over and player in race.seat_of:
+                found[player] = min(int(ms), found.get(player, int(ms)))
+        return found
 
     def must_report(self, attendance: Attendance, now: int) -> bool:
         lapsing = bool(self._sockets) and now - self._reported_at > PRESENCE_LEASE_MS / 2
@@ -51,3 +66,13 @@ class RacePresence:
 
     def note_reported(self, attendance: Attendance, now: int) -> None:
         self.reported, self._reported_at = attendance, now
+
+    def _here(self, race: Race | None) -> Iterator[str]:
+        if not race or race.over:
+            return
+        creator = race.created.creator if race.status == "waiting" else None
+        for player in {*race.seat_of, creator}:
+            if player and player in self._sockets:
+                shown = (each.link.pings.current_ms for each in self._sockets[player])
+                known = [ms for ms in shown if ms is not None]
+                yield f"{player}:{min(known) // _STEP_MS * _STEP_MS}" if known else player

@@ -27,7 +27,7 @@ class RaceRoom(Room[Race, Event]):
         """Whether Redis or the viewers have yet to hear who is here now."""
         presence = self._presence
         return presence.reported != self._attendance or self.audience.away != presence.away(
-            self._lobby
+            self._race
         )
 
     def forget_presence(self) -> None:
@@ -35,16 +35,16 @@ class RaceRoom(Room[Race, Event]):
         self._presence.reported = None
 
     @property
-    def _lobby(self) -> Race | None:
-        return self.state if self.head.length and self.state.status == "waiting" else None
+    def _race(self) -> Race | None:
+        return self.state if self.head.length else None
 
     @property
     def _attendance(self) -> Attendance:
-        return self._presence.attendance(self._lobby, self.audience.spectators)
+        return self._presence.attendance(self._race, self.audience.spectators)
 
     def _count(self, connection: Connection, change: int) -> None:
         super()._count(connection, change)
-        self._presence.count(connection.player, change)
+        self._presence.count(connection, change)
 
     async def _catch_up(self) -> None:
         presence, now, attendance = self._presence, self.clock.now(), self._attendance
@@ -59,7 +59,8 @@ class RaceRoom(Room[Race, Event]):
         presence.elsewhere = tail.players_elsewhere
         self.audience.set_watching(tail.watching_elsewhere, self.state)
         self.audience.set_rematch(tail.successor, self.state)
-        self.audience.set_away(presence.away(self._lobby), self.state)
+        self.audience.set_away(presence.away(self.state), self.state)
+        self.audience.set_round_trips(presence.round_trips(self.state), self.state)
 
     async def _prepare(self, batch: PendingBatch[Race, Event]) -> None:
         finishing = batch.events and batch.state.status == "finished"

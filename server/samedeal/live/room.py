@@ -107,7 +107,8 @@ class PendingBatch(Generic[State, Event]):
             refusal = Refusal.of("out_of_step")
         else:
             try:
-                self.decide(request.player, command)
+                timed = connection.with_round_trip(command) if connection else command
+                self.decide(request.player, timed)
             except Refusal as raised:
                 refusal = raised.with_traceback(None)
                 if connection and refusal.code == "conflict":

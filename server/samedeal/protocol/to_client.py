@@ -1,6 +1,6 @@
 """What the server sends on a race's socket. `seq` is the reported event's place in the log.
 
-A command's messages have `scored_ms`, its time since the start, only if it changed the score.
+A command's messages have `scored_ms`, its net time since the start, only if it changed the score.
 They have `places`, the new places of some seats, only if it changed the order.
 """
 
@@ -147,6 +147,17 @@ class SeatEnded(_Message, tag="seat_ended"):
     places: dict[int, int] | UnsetType = UNSET
 
 
+class Credited(_Message):
+    """Comes before a command that earned a credit for lag. `lag_ms` is the seat's sum so far.
+
+    `ends_at` is the race's, which a credit may put off after a first win.
+    """
+
+    seat: int
+    lag_ms: int
+    ends_at: int
+
+
 class Hinted(_Message):
     """The seat has used a hint, which its log will say."""
 
@@ -155,9 +166,10 @@ class Hinted(_Message):
 
 
 class Interrupted(_Message):
-    """A server outage ran into this race, so it is not rated."""
+    """Server outages ran into this race, for `outage_ms` in all, so it is not rated."""
 
     seq: int
+    outage_ms: int = 0
 
 
 class Finished(_Message):
@@ -187,6 +199,12 @@ class Away(_Message):
     """All the seats of a lobby whose people have no socket open on it. It replaces the last."""
 
     seats: list[int]
+
+
+class RoundTrips(_Message, tag="round_trips"):
+    """Roughly the round trip of each seat that is connected, in ms. It replaces the last."""
+
+    seats: dict[int, int]
 
 
 class Renamed(_Message):
@@ -247,12 +265,14 @@ ServerMessage: TypeAlias = (
     | Undone
     | Progress
     | SeatEnded
+    | Credited
     | Hinted
     | Interrupted
     | Finished
     | Cancelled
     | Watching
     | Away
+    | RoundTrips
     | Renamed
     | Rematch
     | Rejected

@@ -20,7 +20,9 @@ class SeatView(Struct, kw_only=True):
     turned over) and `undoable` (how many moves can be undone now) are null unless the viewer may
     see this board. `time_ms` is null until the seat has ended. `scored_ms` runs from the start to
     the score's last change, and is null if it has had none. `away` says that a person in a lobby
-    has no socket open on it. `place` is the seat's place if the race ended now.
+    has no socket open on it. `place` is the seat's place if the race ended now. `lag_ms` has
+    been credited for lag so far, and both times are net of it. `round_trip_ms` is roughly that of
+    the seat's connection, and null without one.
     """
 
     seat: int
@@ -42,10 +44,16 @@ class SeatView(Struct, kw_only=True):
     scored_ms: int | None = None
     away: bool = False
     place: int = 1
+    lag_ms: int = 0
+    round_trip_ms: int | None = None
 
 
-class Standing(Struct):
-    """`time_ms` runs from the start to the seat's end. Shared places run 1, 1, 3."""
+class _Credited(Struct, kw_only=True):
+    lag_ms: int = 0
+
+
+class Standing(_Credited):
+    """`time_ms` runs from the start to the seat's end, less `lag_ms`. Places run 1, 1, 3."""
 
     place: int
     seat: int
@@ -79,7 +87,8 @@ class RaceView(Struct, kw_only=True):
     the five kinds that older clients know. A lobby is cancelled at `start_by`. `tally` counts each
     player's wins in the earlier races of a series of rematches, `final_tally` counts this race too,
     and `rematch` is the id of the next one. `final_tally` and `source` are null until the end.
-    `cancelled_by` is the seat that cancelled the race by leaving.
+    `cancelled_by` is the seat that cancelled the race by leaving. `outage_ms` is how long an
+    `interrupted` race was without its server, and 0 if its log does not say.
     """
 
     id: str
@@ -108,3 +117,4 @@ class RaceView(Struct, kw_only=True):
     final_tally: dict[str, int] | None = None
     cancelled_by: int | None = None
     policy: Policy | None = None
+    outage_ms: int = 0

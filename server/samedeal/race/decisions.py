@@ -4,7 +4,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import COMMANDS_A_SEAT, LOBBY_EVENTS
 from samedeal.protocol.to_server import Leave, Numbered, Ready, Start
 from samedeal.race import lobby, play
-from samedeal.race.commands import Command, Evict, Hint, Interrupt, Join
+from samedeal.race.commands import Command, Evict, Hint, Interrupt, Join, Lagged
 from samedeal.race.events import (
     Cancelled,
     Event,
@@ -27,15 +27,15 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
     """
     if isinstance(command, Numbered):
         return play.numbered(race, _seat(race, player), command, now)
+    if isinstance(command, Lagged):
+        return play.numbered(race, _seat(race, player), command.command, now, command.round_trip_ms)
     match command:
         case Hint():
             return play.hint(race, _seat(race, player), now)
         case Ready():
             return lobby.ready(race, _seat(race, player), now)
         case Interrupt():
-            return (
-                Interrupted(race.seq + 1, now) if race.status == "racing" and race.rated else None
-            )
+            return _interrupt(race, command, now)
     if player is None:
         raise Refusal.of("not_seated")
     match command:
@@ -75,6 +75,20 @@ def due(race: Race, now: int) -> Event | None:
         case "waiting":
             return lobby.start_when_ready(race, now)
     return None
+
+
+def _interrupt(race: Race, command: Interrupt, now: int) -> Interrupted | None:
+    """Only the parts of the outages that fell in the playing time are logged, none twice."""
+    if race.status != "racing" or race.interrupted:
+        return None
+    if race.created.format_version == 1:
+        return Interrupted(race.seq + 1, now) if race.rated else None
+    outages, earliest, latest = [], race.starts_at, min(race.ends_at, now)
+    for start, end in sorted(command.outages):
+        if max(start, earliest) < min(end, latest):
+            outages.append((max(start, earliest), min(end, latest)))
+            earliest = end
+    return Interrupted(race.seq + 1, now, tuple(outages)) if outages else None
 
 
 def _evict(race: Race, player: str, now: int) -> Event | None:

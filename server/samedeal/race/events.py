@@ -1,7 +1,8 @@
 """What a race's log holds.
 
 These are stored and exported, so they never change. A field is only ever added last, with a
-default. They name players by id, so that a name can be changed or erased.
+default, which a record leaves out. They name players by id, so that a name can be changed or
+erased.
 """
 
 from typing import TypeAlias
@@ -13,15 +14,19 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Kind, SeatStatus, Source
 from samedeal.rules.specs import GameSpec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+KNOWN_FORMATS = (1, 2)
+
+# The first and the last moment of something.
+Span: TypeAlias = tuple[int, int]
 
 
-class _Event(Struct, frozen=True, gc=False, tag=str.lower):
+class _Event(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True):
     seq: int
     at: int
 
 
-class Created(_Event, frozen=True, omit_defaults=True):
+class Created(_Event, frozen=True):
     """Always first. The lobby is cancelled at `start_by`. `tally` counts earlier races' wins.
 
     `rules_version` names the ruleset, and `rules` are that ruleset's for the game. An older log has
@@ -84,14 +89,18 @@ class Started(_Event, frozen=True):
 
 
 class Moved(_Event, frozen=True):
+    """In each of a seat's commands, `lag_ms` is how much of the pause before it was credited."""
+
     seat: int
     n: int
     move: str
+    lag_ms: int = 0
 
 
 class Undone(_Event, frozen=True):
     seat: int
     n: int
+    lag_ms: int = 0
 
 
 class SentHome(_Event, frozen=True, tag="sent_home"):
@@ -99,11 +108,13 @@ class SentHome(_Event, frozen=True, tag="sent_home"):
 
     seat: int
     n: int
+    lag_ms: int = 0
 
 
 class Stopped(_Event, frozen=True):
     seat: int
     n: int
+    lag_ms: int = 0
 
 
 class Hinted(_Event, frozen=True):
@@ -113,10 +124,14 @@ class Hinted(_Event, frozen=True):
 
 
 class Interrupted(_Event, frozen=True):
-    """A server outage ran into this race, so it is not rated."""
+    """Server outages ran into this race, so it is not rated. Format 1 does not say when."""
+
+    outages: tuple[Span, ...] = ()
 
 
-class Placing(Struct, frozen=True):
+class Placing(Struct, frozen=True, omit_defaults=True):
+    """`time_ms` is net of `lag_ms`, the sum of the seat's credits."""
+
     place: int
     seat: int
     player: str
@@ -124,6 +139,7 @@ class Placing(Struct, frozen=True):
     home: int
     score: int
     time_ms: int
+    lag_ms: int = 0
 
 
 class Finished(_Event, frozen=True):

@@ -55,7 +55,7 @@ def messages_for(before: Race, event: events.Event, race: Race, context: Context
         case events.Hinted():
             return EventMessages([wire.Hinted(seq, event.seat)])
         case events.Interrupted():
-            return EventMessages([wire.Interrupted(seq)])
+            return EventMessages([wire.Interrupted(seq, race.outage_ms)])
         case events.Finished():
             return _finished(before, race, context)
         case events.Cancelled():
@@ -69,7 +69,7 @@ def _command(before: Race, event: events.SeatCommand, race: Race) -> EventMessag
     seq, number = event.seq, event.seat
     seat = race.seats[number]
     table, earlier = seat.table, before.seats[number]
-    scored_ms = UNSET if seat.score == earlier.score else event.at - race.starts_at
+    scored_ms = UNSET if seat.score == earlier.score else seat.scored_at - race.starts_at
     places = changed_places(race, number, earlier) or UNSET
     public: list[ServerMessage] = []
     with_board: list[ServerMessage] = []
@@ -83,6 +83,10 @@ def _command(before: Race, event: events.SeatCommand, race: Race) -> EventMessag
     if with_board:
         progress = (table.home, seat.score, seat.commands, scored_ms, places)
         public.append(wire.Progress(seq, number, *progress))
+    if event.lag_ms:
+        credited = wire.Credited(number, seat.lag_ms, race.ends_at)
+        public.insert(0, credited)
+        with_board.insert(0, credited)
     if seat.status == "racing":
         return EventMessages(public, with_board, number)
     public.append(_seat_ended(race, number, with_board=False, scored_ms=scored_ms, places=places))

@@ -3,6 +3,7 @@
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Finish, Numbered, Play, Stop, Undo
 from samedeal.race.events import Hinted, Moved, SeatCommand, SentHome, Stopped, Undone
+from samedeal.race.lag import credit
 from samedeal.race.state import Race, Seat
 from samedeal.rules.errors import IllegalMove, NotationError
 from samedeal.rules.legality import resolve
@@ -12,26 +13,30 @@ from samedeal.rules.playing import finish
 _EVENT_FOR = {Undo: Undone, Finish: SentHome, Stop: Stopped}
 
 
-def numbered(race: Race, number: int, command: Numbered, now: int) -> SeatCommand:
+def numbered(
+    race: Race, number: int, command: Numbered, now: int, round_trip_ms: int = 0
+) -> SeatCommand:
     """A move, an undo, a finish or a stop by the seat `number`."""
     seat = race.seats[number]
     if command.n <= seat.commands:
         raise _number_used(seat, command)
+    lag_ms = credit(race, seat, round_trip_ms, now)
     try:
         if isinstance(command, Play):
             move = parse_move(command.move)
             _require_next(race, seat, command.n)
-            return Moved(race.seq + 1, now, number, command.n, str(resolve(seat.table, move)))
+            text = str(resolve(seat.table, move))
+            return Moved(race.seq + 1, now, number, command.n, text, lag_ms)
         _require_next(race, seat, command.n)
         match command:
             case Undo():
                 _require_undoable(race, seat)
-                return Undone(race.seq + 1, now, number, command.n)
+                return Undone(race.seq + 1, now, number, command.n, lag_ms)
             case Finish():
                 finish(seat.table)
-                return SentHome(race.seq + 1, now, number, command.n)
+                return SentHome(race.seq + 1, now, number, command.n, lag_ms)
             case Stop():
-                return Stopped(race.seq + 1, now, number, command.n)
+                return Stopped(race.seq + 1, now, number, command.n, lag_ms)
     except NotationError as error:
         raise Refusal.of("invalid_move", problem=str(error)) from None
     except IllegalMove as error:

@@ -6,7 +6,7 @@ add a ruleset, with other values or as a subclass that overrides `score` or `mer
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from samedeal.rules.games import GAMES, Game
@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Ruleset:
-    """A racer who has been ready for `early_start_after_ms` may start without the others."""
+    """A racer who has been ready for `early_start_after_ms` may start without the others.
+
+    The two credits are the most that is given back for lag.
+    """
 
     version: int
     games: Mapping[str, Game]
@@ -27,6 +30,8 @@ class Ruleset:
     points_for_second_left: int
     undo_penalty: int
     early_start_after_ms: int
+    credit_a_wait_ms: int
+    credit_a_run_ms: int
 
     def score(self, table: Table, undos: int = 0, left_ms: int = 0) -> int:
         """`left_ms` is what remained of the time limit at a win."""
@@ -48,16 +53,21 @@ _FIRST_GAMES = (
     "martha martha-classic stewart munger minerva athena klondike bakers-dozen beleaguered-castle"
 )
 
+_FIRST = Ruleset(
+    version=1,
+    games={game: GAMES[game] for game in _FIRST_GAMES.split()},
+    points_for_home=10,
+    points_for_turning=5,
+    points_for_second_left=1,
+    undo_penalty=2,
+    early_start_after_ms=60_000,
+    credit_a_wait_ms=0,
+    credit_a_run_ms=0,
+)
+
 RULESETS = {
-    1: Ruleset(
-        version=1,
-        games={game: GAMES[game] for game in _FIRST_GAMES.split()},
-        points_for_home=10,
-        points_for_turning=5,
-        points_for_second_left=1,
-        undo_penalty=2,
-        early_start_after_ms=60_000,
-    ),
+    1: _FIRST,
+    2: replace(_FIRST, version=2, credit_a_wait_ms=300, credit_a_run_ms=10_000),
 }
 
 

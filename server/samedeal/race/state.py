@@ -7,7 +7,7 @@ from msgspec import Struct
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import RaceStatus, SeatStatus
-from samedeal.race.events import Created, Dealt, Placing, SeatCommand
+from samedeal.race.events import Created, Dealt, Placing, SeatCommand, Span
 from samedeal.race.policies import policy_of
 from samedeal.race.rulesets import Ruleset
 from samedeal.rules.moves import Move
@@ -32,7 +32,11 @@ class UndoStack(Struct, frozen=True):
 
 
 class Seat(Struct, frozen=True):
-    """`scored_at` is when the score last changed, and 0 if it never has."""
+    """`scored_at` is when the score last changed, and 0 if it never has.
+
+    It and `time_ms` are net of `lag_ms`, the sum of the credits so far. `waiting_since` is when the
+    seat was last shown a new card, and 0 once it has sent a command since.
+    """
 
     player: str
     bot: bool
@@ -48,6 +52,8 @@ class Seat(Struct, frozen=True):
     scored_at: int = 0
     time_ms: int | None = None
     hinted: bool = False
+    lag_ms: int = 0
+    waiting_since: int = 0
 
     @property
     def undoable(self) -> int:
@@ -62,7 +68,10 @@ class Seat(Struct, frozen=True):
 
 
 class Race(Struct, frozen=True):
-    """`starts_at` and `ends_at` are 0 until the countdown. `still_racing` counts seats."""
+    """`starts_at` and `ends_at` are 0 until the countdown. `still_racing` counts seats.
+
+    `cut_off_at` is 0 until the first win, and then the end that the race would have without lag.
+    """
 
     created: Created
     dealt: Dealt
@@ -76,7 +85,9 @@ class Race(Struct, frozen=True):
     still_racing: int = 0
     starts_at: int = 0
     ends_at: int = 0
+    cut_off_at: int = 0
     interrupted: bool = False
+    outages: tuple[Span, ...] = ()
     standings: tuple[Placing, ...] = ()
     cancelled_by: int | None = None
 
@@ -95,6 +106,14 @@ class Race(Struct, frozen=True):
     @property
     def rated(self) -> bool:
         return self.created.rated and not self.interrupted
+
+    @property
+    def outage_ms(self) -> int:
+        return sum(end - start for start, end in self.outages)
+
+    def left_ms(self, time_ms: int) -> int:
+        """What remains of the time limit."""
+        return max(self.settings.time_limit_s * 1000 - time_ms, 0)
 
     @property
     def dealt_out(self) -> bool:

@@ -24,6 +24,7 @@ from samedeal.race.events import (
     Stopped,
     Undone,
 )
+from samedeal.race.lag import end_after_a_win
 from samedeal.race.rulesets import RULESETS
 from samedeal.race.state import History, Race, Seat, UndoStack
 from samedeal.rules.dealing import deal, parse_deck
@@ -68,11 +69,12 @@ def _play_opening_move(table: Table, text: str) -> Table:
 
 def _after_command(race: Race, event: SeatCommand) -> Race:
     before = race.seats[event.seat]
-    table, undo_stack = _next_table(race, before, event)
+    table, undo_stack, turned_up = _next_table(race, before, event)
     undos = before.undos + (type(event) is Undone)
+    lag_ms = before.lag_ms + event.lag_ms
+    time_ms = event.at - race.starts_at - lag_ms
     won = table.won
-    left_ms = race.starts_at + race.settings.time_limit_s * 1000 - event.at if won else 0
-    points = race.ruleset.score(table, undos, left_ms)
+    points = race.ruleset.score(table, undos, race.left_ms(time_ms) if won else 0)
     seat = replace(
         before,
         table=table,
@@ -81,31 +83,38 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
         history=History(event, before.history),
         undo_stack=undo_stack,
         undos=undos,
-        scored_at=before.scored_at if points == before.score else event.at,
+        scored_at=before.scored_at if points == before.score else event.at - lag_ms,
+        lag_ms=lag_ms,
+        waiting_since=event.at if turned_up else 0,
     )
     if won or type(event) is Stopped:
-        status = "won" if won else "stopped"
-        seat = replace(seat, status=status, time_ms=event.at - race.starts_at, undo_stack=None)
-        ends_at = event.at + race.settings.after_win_s * 1000 if won else race.ends_at
-        race = replace(race, still_racing=race.still_racing - 1, ends_at=min(race.ends_at, ends_at))
+        seat = replace(seat, status="won" if won else "stopped", time_ms=time_ms, undo_stack=None)
+        race = replace(race, still_racing=race.still_racing - 1)
+    if won and not race.cut_off_at:
+        cut_off_at = min(race.ends_at, event.at + race.settings.after_win_s * 1000)
+        race = replace(race, cut_off_at=cut_off_at)
     seats = dict(race.seats)
     seats[event.seat] = seat
-    return replace(race, seq=event.seq, at=event.at, seats=seats)
+    race = replace(race, seq=event.seq, at=event.at, seats=seats)
+    if race.cut_off_at and (event.lag_ms or seat.status != "racing"):
+        return replace(race, ends_at=end_after_a_win(race, event.at))
+    return race
 
 
-def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, UndoStack | None]:
+def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, UndoStack | None, bool]:
+    """Also says whether a card was turned up."""
     table, stack = seat.table, seat.undo_stack
     if type(event) is Moved:
         move, undo = written_move(event.move), race.created.settings.undo
         turned_up = bool(revealed(table, move))
         if undo == "off" or (undo == "safe" and (turned_up or move == DRAW)):
-            return apply(table, move), None
-        return apply(table, move), UndoStack(move, turned_up, seat.undoable + 1, stack)
+            return apply(table, move), None, turned_up
+        return apply(table, move), UndoStack(move, turned_up, seat.undoable + 1, stack), turned_up
     if type(event) is Undone and stack:
-        return reverse(table, stack.move, stack.turned_up), stack.earlier
+        return reverse(table, stack.move, stack.turned_up), stack.earlier, False
     if type(event) is SentHome:
-        return finish(table), None
-    return table, None
+        return finish(table), None, False
+    return table, None, False
 
 
 def _after_other(race: Race, event: Event) -> Race:
@@ -125,12 +134,15 @@ def _after_other(race: Race, event: Event) -> Race:
                 ends_at=event.starts_at + race.settings.time_limit_s * 1000,
             )
         case Started():
-            seats = {number: replace(seat, status="racing") for number, seat in race.seats.items()}
+            seats = {
+                number: replace(seat, status="racing", waiting_since=race.starts_at)
+                for number, seat in race.seats.items()
+            }
             return replace(race, status="racing", seats=seats, still_racing=len(seats))
         case Hinted():
             return _changed(race, event.seat, hinted=True)
         case Interrupted():
-            return replace(race, interrupted=True)
+            return replace(race, interrupted=True, outages=event.outages)
         case Finished():
             for end in event.standings:
                 race = _changed(

@@ -8,7 +8,7 @@ from msgspec import ValidationError, convert
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.policy import Policy
-from samedeal.race.events import FORMAT_VERSION
+from samedeal.race.events import KNOWN_FORMATS
 from samedeal.race.rulesets import RULESETS
 from samedeal.rules.errors import quoted
 
@@ -22,7 +22,7 @@ _NOT_LISTED = ("Invalid enum value", "Object contains unknown field")
 class NeedsNewerVersion(Refusal):
     """A newer release wrote this race or result. It is not damaged, and must be left as it is.
 
-    `unknown` names what this release does not know, such as "rules_version 2". A visitor is told
+    `unknown` names what this release does not know, such as "rules_version 9". A visitor is told
     to try again, because during an upgrade the next request may reach a newer node.
     """
 
@@ -39,7 +39,7 @@ class _StrictPolicy(Policy, frozen=True, forbid_unknown_fields=True):
 
 def require_known_versions(created: Mapping[str, Any]) -> None:
     """Check the fields of a first event. What is merely malformed is left to the decoder."""
-    for field, known in (("format_version", [FORMAT_VERSION]), ("rules_version", RULESETS)):
+    for field, known in (("format_version", KNOWN_FORMATS), ("rules_version", RULESETS)):
         version = created.get(field)
         if type(version) is int and version not in known:
             raise NeedsNewerVersion(f"{field} {version!s:.20}")

@@ -21,6 +21,7 @@ class Context(Struct, frozen=True):
     watching: int = 0
     rematch: str | None = None
     away: Collection[str] = ()
+    round_trips: Mapping[str, int] = {}
     boards: bool = True
 
 
@@ -63,6 +64,7 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         source=created.source if finished else None,
         final_tally=next_tally(race) if finished else None,
         cancelled_by=race.cancelled_by,
+        outage_ms=race.outage_ms,
     )
 
 
@@ -101,4 +103,6 @@ def _seat_view(
         scored_ms=seat.scored_at - race.starts_at if seat.scored_at else None,
         away=seat.player in context.away,
         place=place,
+        lag_ms=seat.lag_ms,
+        round_trip_ms=context.round_trips.get(seat.player),
     )

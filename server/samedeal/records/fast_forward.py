@@ -35,6 +35,6 @@ def was_hurried(race: Race, number: int) -> bool:
         return False
     people = [seat for seat in race.seats.values() if not seat.level]
     paused_at_ms = moves[-2].at - race.starts_at if moves[1:] else 0
-    if not people or any((seat.time_ms or 0) > paused_at_ms for seat in people):
+    if not people or any((seat.time_ms or 0) + seat.lag_ms > paused_at_ms for seat in people):
         return False
     return people_are_settled(people, rewind(race, number, len(moves) - 1).score)

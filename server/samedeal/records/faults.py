@@ -41,6 +41,7 @@ _FIELD_WORDS = {
     "by": "starter",
     "dropped": "list of seats left out",
     "home": "count of cards home",
+    "lag_ms": "credit for lag",
     "player": "player id",
     "starts_at": "start time",
     "status": "outcome",
@@ -142,7 +143,7 @@ class Faults:
 def _difference(stated: Event | Placing, right: Event | Placing) -> str:
     """The first value in which the two differ, as "the score 15, but the rules give 10"."""
     field = next(f for f in stated.__struct_fields__ if getattr(stated, f) != getattr(right, f))
-    show = _seconds if field == "time_ms" else _shown
+    show = _seconds if field.endswith("_ms") else _shown
     one, other = show(getattr(stated, field)), show(getattr(right, field))
     return f"the {_FIELD_WORDS.get(field, field)} {one}, but the rules give {other}"
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.policy import Policy
-from samedeal.protocol.to_server import Finish, Leave, Play, Ready, Start, Stop, Undo
+from samedeal.protocol.to_server import Finish, Leave, Numbered, Play, Ready, Start, Stop, Undo
 from samedeal.race import events
-from samedeal.race.commands import Command, Hint, Interrupt, Join
+from samedeal.race.commands import Command, Hint, Interrupt, Join, Lagged
 from samedeal.race.creation import commit_to
 from samedeal.race.decisions import decide, due
 from samedeal.race.events import Created, Dealt, Event
@@ -115,14 +115,14 @@ def _decide_again(race: Race, event: Event, names: Mapping[str, str]) -> None:
 def _cause(race: Race, event: Event) -> tuple[str | None, Command] | None:
     """Who asked for what. No command leads to the events that only the clock brings about."""
     if type(event) is events.Moved:  # Most events are moves, and `match` is slow.
-        return _player(race, event.seat), Play(event.n, event.move)
+        return _player(race, event.seat), _credited(Play(event.n, event.move), event.lag_ms)
     match event:
         case events.Undone():
-            return _player(race, event.seat), Undo(event.n)
+            return _player(race, event.seat), _credited(Undo(event.n), event.lag_ms)
         case events.SentHome():
-            return _player(race, event.seat), Finish(event.n)
+            return _player(race, event.seat), _credited(Finish(event.n), event.lag_ms)
         case events.Stopped():
-            return _player(race, event.seat), Stop(event.n)
+            return _player(race, event.seat), _credited(Stop(event.n), event.lag_ms)
         case events.Joined():
             return event.player, Join(event.bot, event.level)
         case events.Left() | events.Cancelled() if event.seat is not None:
@@ -134,8 +134,13 @@ def _cause(race: Race, event: Event) -> tuple[str | None, Command] | None:
         case events.Hinted():
             return _player(race, event.seat), Hint()
         case events.Interrupted():
-            return None, Interrupt()
+            return None, Interrupt(event.outages)
     return None
+
+
+def _credited(command: Numbered, lag_ms: int) -> Command:
+    """The round trip is the server's word. Deciding again checks a credit's other bounds."""
+    return Lagged(command, lag_ms) if lag_ms else command
 
 
 def _player(race: Race, number: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
+from itertools import accumulate
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -23,7 +24,7 @@ def rewind(
     at_ms: int | None = None,
     checkpoints: Checkpoints | None = None,
 ) -> Seat:
-    """The seat after its first `move` commands, or `at_ms` after the start, or else at its end.
+    """The seat after its first `move` commands, or at the net time `at_ms`, or else at its end.
 
     Without a number it is the lowest seat. Racers never touch each other's cards, so only this
     seat's commands are played again, from its nearest checkpoint.
@@ -43,13 +44,19 @@ def rewind(
 
     commands = commands_of(last)[:move]
     if at_ms is not None:
-        commands = [each for each in commands if each.at - race.starts_at <= at_ms]
+        lags = accumulate(each.lag_ms for each in commands)
+        times = (each.at - race.starts_at - lag for each, lag in zip(commands, lags, strict=True))
+        commands = commands[: sum(time <= at_ms for time in times)]
     seat = Seat(last.player, last.bot, last.level, race.opening, race.opening_score, "racing")
     for checkpoint in (checkpoints or {}).get(number, ()):
         if checkpoint.commands <= len(commands):
             seat = checkpoint
-    alone = replace(race, seats={number: seat})
-    return reduce(evolve, commands[seat.commands :], alone).seats[number]
+    return reduce(evolve, commands[seat.commands :], alone(race, number, seat)).seats[number]
+
+
+def alone(race: Race, number: int, seat: Seat) -> Race:
+    """The race with no other seat, and so with no winner yet."""
+    return replace(race, seats={number: seat}, cut_off_at=0)
 
 
 def position_of(seat: Seat) -> Position:

@@ -23,12 +23,12 @@ from websockets.protocol import OPEN, SERVER, Protocol
 
 from samedeal.infra import metrics
 from samedeal.live.connection import EncodedMessage
+from samedeal.live.pings import Pings
 from samedeal.protocol.limits import FRAME_BYTES
 
 OUTBOX_BYTES = 512 * 1024
 DEAD_PEER_S = 30
 
-_PING_EVERY_S = 15
 _KERNEL_OUTBOX_BYTES = 64 * 1024
 _FINAL, _WHOLE_TEXT, _MASKED, _LONGEST_SHORT, _HEADER_BYTES = 0x80, 0x81, 0x80, 125, 6
 _EXTENSION = "samedeal.handshake"
@@ -40,6 +40,7 @@ class SocketLink(asyncio.Protocol):
     """The transport's buffer is the socket's bounded outbox."""
 
     def __init__(self, transport: asyncio.Transport, open_sockets: set[Any]) -> None:
+        self.pings = Pings()
         self._transport = transport
         self._open_sockets = open_sockets
         self._parser = Protocol(SERVER, state=OPEN, max_size=FRAME_BYTES)
@@ -47,7 +48,7 @@ class SocketLink(asyncio.Protocol):
         self._fragments = self._unwritten = b""
         self._receiver: Callable[[bytes], None] = _ignore
         self._on_close: Callable[[], object] = _ignore
-        self._timer = asyncio.get_running_loop().call_later(_PING_EVERY_S, self._ping)
+        self._timer = asyncio.get_running_loop().call_later(self.pings.pause_s, self._ping)
         open_sockets.add(self)
         transport.set_protocol(self)
         transport.set_write_buffer_limits(OUTBOX_BYTES)
@@ -71,8 +72,8 @@ class SocketLink(asyncio.Protocol):
         self._parser.receive_data(data)
         for frame in self._parser.events_received():
             assert isinstance(frame, Frame)
-            if frame.opcode is Opcode.PONG:
-                self._call_later(_PING_EVERY_S, self._ping)
+            if frame.opcode is Opcode.PONG and self.pings.receive(bytes(frame.data)):
+                self._call_later(self.pings.pause_s, self._ping)
             elif frame.opcode in DATA_OPCODES:
                 self._fragments += frame.data
                 if frame.fin and not self._transport.is_closing():
@@ -92,6 +93,12 @@ class SocketLink(asyncio.Protocol):
         data, self._unwritten = self._unwritten, b""
         if data and not self._transport.is_closing():
             self._transport.write(data)
+
+    def measure(self, wanted: bool) -> None:
+        starting = wanted and not self.pings.measuring
+        self.pings.measuring = wanted
+        if starting:
+            self._ping()
 
     def hold(self, held: bool) -> None:
         if not self._transport.is_closing():
@@ -123,7 +130,7 @@ class SocketLink(asyncio.Protocol):
 
     def _ping(self) -> None:
         if not self._transport.is_closing():
-            self._parser.send_ping(b"")
+            self._parser.send_ping(self.pings.send())
             self._send_control_frames()
         self._call_later(DEAD_PEER_S, self._on_no_pong)
 

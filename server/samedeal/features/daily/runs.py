@@ -128,4 +128,5 @@ class DailyDeals:
 def _daily_run(row: Row, linked: bool) -> DailyRun:
     run = row.run
     end = (run.status, run.home, run.score, run.time_ms)
-    return DailyRun(row.place, run.player, row.name, *end, row.result.race if linked else None)
+    race = row.result.race if linked else None
+    return DailyRun(row.place, run.player, row.name, *end, race, run.lag_ms, row.result.outage_ms)

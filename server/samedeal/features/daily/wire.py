@@ -15,7 +15,10 @@ class DailyQuery(Struct):
 
 
 class DailyRun(Struct):
-    """`race` is null while the deal is under embargo, but for the viewer's own run."""
+    """`race` is null while the deal is under embargo, but for the viewer's own run.
+
+    `time_ms` is net of `lag_ms`. The server was down for `outage_ms` of it.
+    """
 
     place: int
     id: str
@@ -25,6 +28,8 @@ class DailyRun(Struct):
     score: int
     time_ms: int
     race: str | None
+    lag_ms: int = 0
+    outage_ms: int = 0
 
 
 class Streak(Struct):

@@ -55,7 +55,7 @@ def follow(log: Sequence[Event], number: int) -> tuple[Race, list[tuple[int, int
         if isinstance(event, Started):
             points.append((0, race.opening.home, race.opening_score))
         elif isinstance(event, SeatCommand):
-            standing = (race.seats[number].table.home, race.seats[number].score)
-            if standing != points[-1][1:]:
-                points.append((event.at - race.starts_at, *standing))
+            seat = race.seats[number]
+            if (standing := (seat.table.home, seat.score)) != points[-1][1:]:
+                points.append((event.at - race.starts_at - seat.lag_ms, *standing))
     return race, points

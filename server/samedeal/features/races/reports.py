@@ -26,7 +26,7 @@ async def report(hub: Hub, race_id: str) -> Report:
 
 def score_parts(race: Race, seat: Seat) -> ScoreParts:
     table, ruleset = seat.table, race.ruleset
-    left_ms = race.settings.time_limit_s * 1000 - (seat.time_ms or 0) if table.won else 0
+    left_ms = race.left_ms(seat.time_ms or 0) if table.won else 0
     return ScoreParts(
         home=ScorePart(table.earned_home, ruleset.points_for_home),
         turned_up=ScorePart(table.turned, ruleset.points_for_turning),
