@@ -16,6 +16,7 @@ from tests.support.deals import winnable
 
 GAME = msgspec.to_builtins(game_view(GAMES["munger"]))
 PLAYERS = ["ann", "bob", "cy", "dee"]
+ROUND_TRIPS_MS = {"cy": 1, "dee": 250}
 CONTEXT = Context("race", {player: player for player in [*PLAYERS, "eve"]}, now=0)
 
 
@@ -61,7 +62,7 @@ class Solo:
         return plain(told((before, event, evolve(before, event)), sighted=True)[0])
 
 
-def close_race(seed):
+def close_race(seed, round_trips_ms=ROUND_TRIPS_MS):
     """All follow one line, often in the same millisecond, so that scores are often level."""
     random, (deal, line) = Random(seed), winnable("munger")
     log = Log(Settings("munger", seats=len(PLAYERS), undo="free", time_limit_s=60), deal)
@@ -73,15 +74,16 @@ def close_race(seed):
             break
         player, luck, pause = random.choice(racing), random.random(), random.choice((0, 0, 1, 700))
         log.wait(pause)
+        lag = round_trips_ms.get(player, 0)
         if luck < 0.04:
-            log.play(player, *line[played[player] :], pause=0)
+            log.play(player, *line[played[player] :], pause=0, round_trip_ms=lag)
         elif luck < 0.08:
             log.play(player, Stop, pause=0)
         elif luck < 0.25 and played[player]:
             log.play(player, Undo, pause=0)
             played[player] -= 1
         else:
-            log.play(player, line[played[player]], pause=0)
+            log.play(player, line[played[player]], pause=0, round_trip_ms=lag)
             played[player] += 1
     log.wait(60_000)
     return log

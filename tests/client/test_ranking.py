@@ -1,8 +1,11 @@
 """Every screen's order, held to the server's standings."""
 
+from msgspec.structs import replace
+
 from samedeal.race.standings import standings
 from samedeal.race.views import snapshot
 from samedeal.records.merits import merits_of
+from samedeal.records.positions import rewind
 from samedeal_client.state import RaceState
 from tests.client.messages import CONTEXT, GAME, changes, close_race, plain, seen_by, told
 from tests.client.node import call_each
@@ -43,11 +46,22 @@ def test_a_viewer_has_the_servers_order_after_every_event():
 
 def test_a_replay_has_the_servers_order():
     cases, expected = [], []
-    for log in map(close_race, range(24)):
+    for log in (close_race(seed, round_trips_ms={}) for seed in range(24)):
         races = [race for _, _, race in in_play(log)]
         moments = [{"at": race.at - race.starts_at, "seq": race.seq} for race in races]
         cases.append((GAME, log.unsigned(), plain(merits_of(log.race)), moments))
         expected.append(list(map(order, races)))
+    assert call_each(REPLAY, cases, **MODULES) == expected
+
+
+def test_a_replay_runs_on_net_time_as_the_servers_positions_do():
+    cases, expected = [], []
+    for log in map(close_race, range(12)):
+        times = range(0, 15_000, 125)
+        moments = [{"at": at, "seq": log.race.seq} for at in times]
+        cases.append((GAME, log.unsigned(), plain(merits_of(log.race)), moments))
+        rewound = ({n: rewind(log.race, n, at_ms=at) for n in log.race.seats} for at in times)
+        expected.append([order(replace(log.race, seats=each, standings=())) for each in rewound])
     assert call_each(REPLAY, cases, **MODULES) == expected
 
 
@@ -62,4 +76,5 @@ def test_the_python_client_and_a_new_snapshot_have_the_servers_order():
             for race in (state.race, fresh):
                 assert [[s.seat, s.place] for s in race.seats] == sorted(order(step[2]))
             assert [s.scored_ms for s in state.race.seats] == [s.scored_ms for s in fresh.seats]
+            assert [s.lag_ms for s in state.race.seats] == [s.lag_ms for s in fresh.seats]
             assert state.race.final_tally == fresh.final_tally

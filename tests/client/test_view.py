@@ -1,6 +1,6 @@
 """A race kept current by messages is the race that a new snapshot would give."""
 
-from samedeal.protocol.to_client import Away, Rematch, Renamed, Watching
+from samedeal.protocol.to_client import Away, Rematch, Renamed, RoundTrips, Watching
 from tests.client.messages import GAME, changes, close_race, plain, seen_by, told
 from tests.client.node import call_each
 from tests.records.logs import eventful
@@ -47,7 +47,9 @@ def test_a_racer_keeps_its_own_board_and_only_its_rivals_progress():
 
 def test_messages_that_report_no_event_apply_and_an_unknown_one_is_ignored():
     start = seen_by(eventful().race, None)["race"]
-    news = plain([Renamed("bob", "Rob"), Watching(7), Rematch("next"), Away([2])])
+    news = plain(
+        [Renamed("bob", "Rob"), Watching(7), Rematch("next"), Away([2]), RoundTrips({2: 40})]
+    )
     [[race, later]] = follow((None, start, [news, [{"type": "from_a_newer_server"}]]))
     assert (race["watching"], race["rematch"]) == (7, "next")
     assert [(s["name"], s["away"]) for s in race["seats"]] == [
@@ -56,4 +58,5 @@ def test_messages_that_report_no_event_apply_and_an_unknown_one_is_ignored():
         ("cy", False),
     ]
     assert {each["name"] for each in race["standings"]} == {"ann", "Rob", "cy"}
+    assert [s["round_trip_ms"] for s in race["seats"]] == [None, 40, None]
     assert later == race

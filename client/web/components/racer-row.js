@@ -6,6 +6,7 @@ import { colourOf, nameElement, nameText } from "../lib/names.js";
 import { deckSize } from "../rules/piles.js";
 import { progressBar, setProgress } from "./progress-bar.js";
 import { ending, finishLine, gotHome, progress, readiness } from "./racers.js";
+import { showSignal, signalBars } from "./signal.js";
 
 /** @import { Named } from "../lib/names.js" */
 /** @import { Game } from "../rules/piles.js" */
@@ -26,6 +27,7 @@ export function createRacerRow(game, { onPick, withPack }) {
   const unit = el("span.visually-hidden");
   const detail = el("span.racer-row-detail.muted");
   const bar = progressBar();
+  const signal = signalBars();
   const pack = Array.from({ length: withPack ? deckSize(game) : 0 }, () => el("i"));
   const parts = [
     [place, " ", who, " ", el("span.racer-row-figure", figure, unit), " ", detail],
@@ -49,8 +51,9 @@ export function createRacerRow(game, { onPick, withPack }) {
       if (name !== named) {
         named = name;
         Object.assign(element.dataset, { seat, colour: colourOf(seat) });
-        fill(who, nameElement(racer, all));
+        fill(who, nameElement(racer, all), signal);
       }
+      showSignal(signal, racer);
       const state =
         status === "waiting" ? capitalized(readiness(racer)) : ending(racer) || `${home} home`;
       const showing = [racer.place, state, score, home, picked].join();

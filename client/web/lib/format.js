@@ -25,6 +25,9 @@ export function duration(seconds) {
 export const weekdayAndTime = (at) =>
   new Date(at).toLocaleString("en", { weekday: "long", hour: "numeric", minute: "2-digit" });
 
+/** Heartbeats are a second apart, so more digits would mean nothing. @param {number} ms */
+export const outageLength = (ms) => duration(Math.max(1, Math.round(ms / 1000)));
+
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 /** @type {Record<string, string>} */
 const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };

@@ -18,16 +18,17 @@
  *   ready: boolean, ready_at: number | null, status: SeatStatus, home: number, score: number,
  *   moves: number, hinted: boolean, time_ms: number | null,
  *   board: Board | null, redeals: number | null, undoable: number | null,
- *   place: number, away: boolean,
+ *   place: number, away: boolean, lag_ms: number, round_trip_ms: number | null,
  * }} Seat
  *
  * @typedef {{
  *   place: number, seat: number, player: string, name: string, status: SeatStatus,
- *   home: number, score: number, time_ms: number,
+ *   home: number, score: number, time_ms: number, lag_ms: number,
  * }} Standing
  *
  * @typedef {{
- *   title: string, seating: string, start: string, bots: boolean, hints: boolean, follows: string,
+ *   title: string, seating: string, start: string, bots: boolean, hints: boolean, rated: boolean,
+ *   follows: string,
  * }} Policy
  *
  * @typedef {{seed: string | null, salt: string, deck: Card[]}} Reveal
@@ -41,7 +42,7 @@
  *   embargo_until: number | null, seats: Seat[], standings: Standing[] | null,
  *   reveal: Reveal | null, watching: number, tally: Record<string, number>,
  *   rematch: string | null, source: {race: string, seat: number | null} | null,
- *   final_tally: Record<string, number> | null, cancelled_by: number | null,
+ *   final_tally: Record<string, number> | null, cancelled_by: number | null, outage_ms: number,
  * }} Race
  */
 
@@ -70,12 +71,14 @@
  *      places?: Places}
  *   | {type: "seat_ended", seat: number, n: number, status: SeatStatus, home: number,
  *      score: number, time_ms: number, ends_at: number, board: Board | null, places?: Places}
+ *   | {type: "credited", seat: number, lag_ms: number, ends_at: number}
  *   | {type: "hinted", seat: number}
- *   | {type: "interrupted"}
+ *   | {type: "interrupted", outage_ms: number}
  *   | {type: "finished", standings: Standing[], reveal: Reveal | null,
  *      final_tally: Record<string, number>}
  *   | {type: "cancelled", reason: "expired" | "left", seat: number | null}
  *   | {type: "away", seats: number[]}
+ *   | {type: "round_trips", seats: Record<number, number>}
  *   | {type: "watching", count: number}
  *   | {type: "rematch", race: string}
  *   | {type: "pong", t: number, now: number}

@@ -24,6 +24,8 @@ const NEW_SEAT = /** @type {const} */ ({
   undoable: null,
   place: 1,
   away: false,
+  lag_ms: 0,
+  round_trip_ms: null,
 });
 
 /**
@@ -35,8 +37,7 @@ export function evolve(race, message, viewer) {
   const next = applyMessage(race, message, viewer);
   const places = "places" in message && message.places;
   if (!places) return next;
-  const seats = next.seats.map((seat) => ({ ...seat, place: places[seat.seat] ?? seat.place }));
-  return { ...next, seats };
+  return withSeats(next, ({ seat, place }) => ({ place: places[seat] ?? place }));
 }
 
 /** @type {typeof evolve} */
@@ -90,23 +91,24 @@ function applyMessage(race, message, { game, you }) {
       const ended = { moves: n, status, home, score, time_ms, board };
       return { ...withSeat(race, seat, () => ended), ends_at };
     }
+    case "credited": {
+      const { seat, lag_ms, ends_at } = message;
+      return { ...withSeat(race, seat, () => ({ lag_ms })), ends_at };
+    }
     case "hinted":
       return withSeat(race, message.seat, () => ({ hinted: true }));
     case "interrupted":
-      return { ...race, interrupted: true, rated: false };
+      return { ...race, interrupted: true, rated: false, outage_ms: message.outage_ms };
     case "finished": {
       const { standings, reveal, final_tally } = message;
       return { ...race, status: "finished", standings, reveal, final_tally };
     }
     case "cancelled":
       return { ...race, status: "cancelled", cancelled_by: message.seat };
-    case "away": {
-      const seats = race.seats.map((seat) => ({
-        ...seat,
-        away: message.seats.includes(seat.seat),
-      }));
-      return { ...race, seats };
-    }
+    case "away":
+      return withSeats(race, ({ seat }) => ({ away: message.seats.includes(seat) }));
+    case "round_trips":
+      return withSeats(race, ({ seat }) => ({ round_trip_ms: message.seats[seat] ?? null }));
     case "watching":
       return { ...race, watching: message.count };
     case "rematch":
@@ -139,6 +141,12 @@ function moved(game, settings, seat, { n, move: text, revealed, home, score }) {
 const withSeat = (race, number, change) => ({
   ...race,
   seats: race.seats.map((seat) => (seat.seat === number ? { ...seat, ...change(seat) } : seat)),
+});
+
+/** @type {(race: Race, change: (seat: Seat) => Partial<Seat>) => Race} */
+const withSeats = (race, change) => ({
+  ...race,
+  seats: race.seats.map((seat) => ({ ...seat, ...change(seat) })),
 });
 
 /** @type {(race: Race, numbers: number[]) => Seat[]} */

@@ -1,6 +1,7 @@
 /** A lobby's seats, and what they are waiting for. */
 
 import { readiness } from "../../components/racers.js";
+import { signalBars } from "../../components/signal.js";
 import { el } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
 import { plural } from "../../lib/format.js";
@@ -39,6 +40,7 @@ function takenSeat(race, seat, you, removeBot) {
     seat.seat === you && el("span.badge", "you"),
     series && el("span.badge.gold", plural(race.tally[seat.player] ?? 0, "win")),
     el("span.readiness.small.muted", { "data-ready": seat.ready && !seat.away }, readiness(seat)),
+    signalBars(seat),
     remove,
   );
 }

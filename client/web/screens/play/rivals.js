@@ -3,6 +3,7 @@
 import { Lead } from "../../components/lead.js";
 import { progressBar, setProgress } from "../../components/progress-bar.js";
 import { byPlace, finishLine, progress } from "../../components/racers.js";
+import { showSignal, signalBars } from "../../components/signal.js";
 import { raceType } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { ordinal, raceTime } from "../../lib/format.js";
@@ -82,6 +83,7 @@ function createRow() {
   const who = el("span.who");
   const bar = progressBar();
   const figure = el("span.figure.number");
+  const signal = signalBars();
   const element = el("li", who, bar, figure);
   let labelled = "";
   return {
@@ -94,11 +96,12 @@ function createRow() {
       if (labelled !== label) {
         labelled = label;
         Object.assign(element.dataset, { seat, colour: colourOf(seat) });
-        fill(who, all ? nameElement(racer, all) : label);
+        fill(who, all ? nameElement(racer, all) : label, signal);
       }
       const won = status === "won";
       element.classList.toggle("leads", leads);
       element.classList.toggle("out", !won && status !== "racing");
+      showSignal(signal, racer);
       setProgress(bar, share);
       setText(figure, won ? raceTime(time_ms ?? 0) : String(score));
     },

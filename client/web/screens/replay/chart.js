@@ -1,7 +1,7 @@
 /** Each racer's score over time, with the turning points marked. Pressing it seeks. */
 
 import { el, fill, svg } from "../../lib/dom.js";
-import { clock, plural } from "../../lib/format.js";
+import { clock, outageLength, plural } from "../../lib/format.js";
 import { colourOf, nameText } from "../../lib/names.js";
 import { divergence, leadChanges } from "./turning-points.js";
 
@@ -17,7 +17,7 @@ const HEIGHT = 100;
 
 /** @param {Playback} playback */
 export function createChart(playback) {
-  const { runs, duration } = playback.timeline;
+  const { runs, duration, outages } = playback.timeline;
   const [least, most] = rangeOf(runs);
   /** @param {number} at */
   const x = (at) => Math.round((at / duration) * WIDTH);
@@ -40,6 +40,10 @@ export function createChart(playback) {
       role: "img",
       "aria-label": `Scores over time, from ${least} to ${most} points, without the time bonus`,
     },
+    outages.map(([from, to]) => {
+      const [left, right] = [from, to].map((at) => Math.min(x(at), WIDTH));
+      return svg("rect", { x: left, width: right - left, height: HEIGHT });
+    }),
     [...lines.values()].reverse(),
   );
   const marks = el("div", { "aria-hidden": "true" });
@@ -96,7 +100,11 @@ export function createChart(playback) {
   const leads = legendButton("lead", nextLeadChange, plural(changes.length, "lead change"));
   const parts = legendButton("divergence", () => diverged && visit(diverged));
   leads.title = "Go to the next one";
-  fill(legend, changes.length > 0 && leads, parts);
+  const gaps = outages.map(([from, to]) => {
+    const label = `Server outage: ${outageLength(to - from)} from ${clock(from)}`;
+    return legendButton("outage", () => playback.seek(from), label);
+  });
+  fill(legend, gaps, changes.length > 0 && leads, parts);
 
   function annotate() {
     const { run, reviews } = playback;

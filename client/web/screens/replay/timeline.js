@@ -14,7 +14,8 @@ import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
  * @typedef {{race: string, players?: Record<string, string>, events: any[]}} RaceRecord
  *
  * @typedef {{at: number, seq: number}} Moment
- *   Milliseconds since the start. `seq` tells apart the commands of one millisecond.
+ *   Milliseconds since the start, less the racer's credits for lag, as in the result.
+ *   `seq` tells apart the commands of one millisecond.
  * @typedef {Moment & {type: string, move?: string}} Command
  * @typedef {Command & Known & {points: number, score: number}} Frame
  *   A seat after a command. `points` is its score without the bonus for a win.
@@ -22,8 +23,8 @@ import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
  *   merits: number[], hurried?: boolean, noWin?: boolean}} Run
  *   `frames[k]` and `merits[k]` follow the first k commands. A lower merit is ahead.
  * @typedef {{seats: Record<number, number[]>}} Merits As the server gives them.
- * @typedef {{game: Game, runs: Run[], duration: number}} Timeline
- *   The runs are in the order of the result.
+ * @typedef {{game: Game, runs: Run[], duration: number, outages: number[][]}} Timeline
+ *   The runs are in the order of the result. An outage is the times of its start and its end.
  */
 
 const COMMANDS = new Set(["moved", "undone", "sent_home", "stopped"]);
@@ -41,12 +42,19 @@ export function timelineOf(game, { events, players = {} }, merits) {
 
   /** @type {Map<number, Command[]>} */
   const commands = new Map(standings.map(({ seat }) => [seat, []]));
-  for (const { type, seat, seq, at, move } of events) {
-    const command = { type, seq, at: at - starts_at, move: type === "moved" ? move : undefined };
-    if (COMMANDS.has(type)) commands.get(seat)?.push(command);
+  /** @type {Record<number, number>} */
+  const credited = {};
+  for (const { type, seat, seq, at, move, lag_ms = 0 } of events) {
+    if (!COMMANDS.has(type)) continue;
+    credited[seat] = (credited[seat] ?? 0) + lag_ms;
+    const net = at - starts_at - credited[seat];
+    commands.get(seat)?.push({ type, seq, at: net, move: type === "moved" ? move : undefined });
   }
+  /** @type {number[][]} */
+  const spans = events.find(({ type }) => type === "interrupted")?.outages ?? [];
+  const outages = spans.map((span) => span.map((at) => at - starts_at));
   /** @param {number} at */
-  const bonus = (at) => Math.floor((created.settings.time_limit_s * 1000 - at) / 1000);
+  const bonus = (at) => Math.max(0, Math.floor(created.settings.time_limit_s - at / 1000));
   const joins = new Map(events.filter(({ type }) => type === "joined").map((e) => [e.seat, e]));
   const runs = standings.map(({ seat, player, status, time_ms }) => {
     const name = (Object.hasOwn(players, player) && players[player]) || `Seat ${seat + 1}`;
@@ -54,7 +62,8 @@ export function timelineOf(game, { events, players = {} }, merits) {
     const { bot } = joins.get(seat);
     return { seat, name, bot, status, time_ms, frames, merits: merits.seats[seat], noWin };
   });
-  return { game, runs, duration: Math.max(1, ...standings.map(({ time_ms }) => time_ms)) };
+  const duration = Math.max(1, ...standings.map(({ time_ms }) => time_ms));
+  return { game, runs, duration, outages };
 }
 
 /**
@@ -69,7 +78,7 @@ export function lineOf(game, seat, start, line) {
   const frames = framesOf(start, commands, () => 0);
   const run = { seat, name: "The solver", bot: false, frames, merits: frames.map(() => 0) };
   const duration = Math.max(1, line.length * LINE_STEP_MS);
-  return { game, runs: [{ ...run, status: "won", time_ms: null }], duration };
+  return { game, runs: [{ ...run, status: "won", time_ms: null }], duration, outages: [] };
 }
 
 /** How many of a run's commands have been made by a moment. @param {Run} run @param {Moment} moment */

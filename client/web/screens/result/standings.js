@@ -53,7 +53,8 @@ export function standingsTable(game, race, report, you) {
 }
 
 /** @param {Game} game
- * @param {FinishedRun & {seat: number, place: number, hurried?: boolean}} run @param {Child[]} who */
+ * @param {FinishedRun & {seat: number, place: number, hurried?: boolean, lag_ms?: number}} run
+ * @param {Child[]} who */
 function row(game, run, who) {
   const { seat, place, home, score, hurried } = run;
   return el(
@@ -86,10 +87,18 @@ function racer({ seats }, standing, run, you) {
   ];
 }
 
-/** @param {Pick<Standing, "status" | "time_ms">} run @param {boolean} [hurried] */
-function ending({ status, time_ms }, hurried) {
+/** Less than this would read "0.0 s". @param {{lag_ms?: number}} run */
+export const hadLag = ({ lag_ms = 0 }) => lag_ms >= 50;
+
+/** @param {FinishedRun & {lag_ms?: number}} run @param {boolean} [hurried] */
+function ending(run, hurried) {
+  const { status, time_ms, lag_ms = 0 } = run;
   if (status === "won" && hurried) return el("span.muted", `(${clock(time_ms)})`);
-  if (status === "won") return el("strong", raceTime(time_ms));
+  if (status === "won") {
+    const lag = `after ${(lag_ms / 1000).toFixed(1)} s for lag`;
+    const remark = hadLag(run) && [el("span.visually-hidden", ", "), el("small.muted.remark", lag)];
+    return el("span", el("strong", raceTime(time_ms)), remark);
+  }
   const how = status === "stopped" ? "stopped" : "time up";
   return el("span.muted", clock(time_ms), " ", el("small", how));
 }
