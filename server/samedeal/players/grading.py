@@ -1,12 +1,16 @@
-"""A deal's grade is the share of its tries that the plain careful player wins."""
+"""A graded deal is one that a panel of careful players wins, so it needs no lucky guess.
 
-from collections.abc import Iterable, Iterator
-from random import Random
+How the careless beginner fares then tells `easy` from `hard`.
+"""
+
+from collections.abc import Iterable
+from functools import cache
 from typing import Literal, TypeAlias
 
-from samedeal.players.players import make_player, play_out
+from samedeal.players.panel import Trial, at_least, at_most, lines
+from samedeal.players.styles import planning_style
 from samedeal.rules.dealing import deal_seed
-from samedeal.rules.games import find_game
+from samedeal.rules.games import Game, find_game
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 from samedeal.solver import relaxation
@@ -14,15 +18,10 @@ from samedeal.solver.state import state_of
 
 Grade: TypeAlias = Literal["fair", "easy", "hard"]
 
+# Raised whenever a grade changes its meaning, so that seeds which were graded earlier are dropped.
 VERSION = 2
-"""Raised whenever a grade changes its meaning, so that seeds graded earlier are dropped."""
 
-TRIES = 20
-WINS: dict[Grade, range] = {
-    "fair": range(6, TRIES + 1),
-    "easy": range(16, TRIES + 1),
-    "hard": range(1, 6),
-}
+_TRIES_FOR_A_LINE = 20
 
 
 def find_seed(game_id: str, grade: Grade, seeds: Iterable[str]) -> str | None:
@@ -32,30 +31,30 @@ def find_seed(game_id: str, grade: Grade, seeds: Iterable[str]) -> str | None:
 
 
 def winning_line(game_id: str, seed: str) -> list[Move] | None:
-    """The first won try. Every deal that has a grade has one."""
-    return next(filter(None, tries(deal_seed(find_game(game_id), seed))), None)
+    """The plain player's first won try. Every deal that has a grade has one."""
+    table = deal_seed(find_game(game_id), seed)
+    return next(filter(None, lines("plain", table, _TRIES_FOR_A_LINE)), None)
 
 
 def has_grade(table: Table, grade: Grade) -> bool:
-    """Plays only until the remaining tries could not change the answer."""
-    wanted = WINS[grade]
-    fewest, most = 0, TRIES
-    for line in tries(table):
-        if line:
-            fewest += 1
-        else:
-            most -= 1
-        if most < wanted.start or fewest >= wanted.stop:
-            return False
-        if fewest in wanted and most in wanted:
-            return True
-    return False
-
-
-def tries(table: Table) -> Iterator[list[Move] | None]:
-    """The moves of each try, or None where it was lost. A deal that is proven lost is not tried."""
     if relaxation.proves_lost(table.game, state_of(table)):
-        return
-    for number in range(TRIES):
-        end, moves = play_out(make_player("plain", Random(number)), table)
-        yield moves if end.won else None
+        return False
+    return all(trial.passes(table) for trial in trials(table.game, grade))
+
+
+@cache
+def trials(game: Game, grade: Grade) -> list[Trial]:
+    """What a deal must pass, in the order that rejects most deals for the least work."""
+    if planning_style(game, "plain"):
+        # Here every try is a search, and even a careful one often fails. So less is asked.
+        simple = [at_least(2, 2, "plain")]
+        careless = {"easy": at_least(3, 4, "beginner"), "hard": at_most(1, 5, "beginner")}
+        planners = [at_least(5, 6, "varied"), at_least(1, 1, "strong")]
+    else:
+        simple = [at_least(6, 6, "plain"), at_least(4, 4, "unordered")]
+        careless = {"easy": at_least(10, 12, "beginner"), "hard": at_most(4, 12, "beginner")}
+        planners = [at_least(12, 12, "varied"), at_least(2, 2, "strong")]
+        if grade == "hard" and not game.stock_passes:
+            # Where an overlooked move is not gone for good, the beginner wins if any order does.
+            simple = [at_least(2, 2, "plain")]
+    return [*simple, careless[grade], *planners] if grade in careless else [*simple, *planners]

@@ -15,7 +15,7 @@ from samedeal.rules.specs import Role
 from samedeal.rules.table import Table
 from samedeal.solver.lookups import RANK, building, is_safe, ready_cards
 
-# What a move is worth. Chance adds up to `_NOISE`, so moves of nearly equal worth change places.
+# What a move is worth. Chance adds up to `noise`, so moves of nearly equal worth change places.
 _TURNS_A_CARD = 60
 _UNCOVERS_A_CARD = 55
 _FROM_RESERVE = 50
@@ -31,8 +31,9 @@ _OUTSIDE: dict[Role, int] = {"reserve": _FROM_RESERVE, "waste": _FROM_WASTE}
 class GreedyPlayer:
     """`oversight` is its chance of missing each move, and of forgetting that a space is useless."""
 
-    def __init__(self, rng: Random, oversight: float = 0) -> None:
+    def __init__(self, rng: Random, oversight: float = 0, noise: float = _NOISE) -> None:
         self._random = rng.random
+        self._noise = noise
         self._oversight = oversight
         self._draws_in_a_row = 0
 
@@ -52,7 +53,7 @@ class GreedyPlayer:
         best, best_worth = None, -1.0
         likes_spaces = table.game.tableau_spec.empty_takes == "king" or self._overlooks()
         for worth, move in _useful_moves(table, home, going_home, likes_spaces):
-            noisy_worth = worth + _NOISE * self._random()
+            noisy_worth = worth + self._noise * self._random()
             if self._overlooks():
                 if is_worth_drawing(table, self._draws_in_a_row):
                     continue

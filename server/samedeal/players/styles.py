@@ -1,8 +1,9 @@
 """How each skill plays each game. It goes by the spec, so a new game needs no entry here."""
 
+from random import Random
 from typing import Literal, TypeAlias
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from samedeal.players.planner import Style
 from samedeal.rules.games import Game
@@ -50,6 +51,23 @@ def planning_style(game: Game, skill: Skill) -> Style | None:
     if skill == "beginner":
         return replace(plain, effort=max_effort // 8, max_effort=max_effort // 2, noise=4)
     return plain
+
+
+def random_style(game: Game, rng: Random) -> Style:
+    """One of many reasonable styles, with its own values and its own distance to look ahead."""
+    usual = asdict(_planning_weights(game))
+    weights = {name: weight * 2 ** rng.uniform(-1, 1) for name, weight in usual.items()}
+    weights["column"] += rng.uniform(-2, 1)
+    haste_for_home = rng.uniform(0, 2)
+    for place in ("card", "reserve", "talon"):
+        weights[place] += haste_for_home
+    weights["talon"] += 2
+    if plain := planning_style(game, "plain"):
+        effort, max_effort = plain.effort * rng.randint(1, 3), plain.max_effort * 5
+    else:
+        # A draw cannot be taken back, so it is careless to make one after a mere glance.
+        effort, max_effort = rng.choice((15, 25) if game.has_stock else (2, 10, 25)), 200
+    return Style(weights=Weights(**weights), effort=effort, max_effort=max_effort, noise=1)
 
 
 def _planning_weights(game: Game) -> Weights:
