@@ -78,12 +78,12 @@ install_with_homebrew() {
   brew install --quiet $homebrew
 }
 
-if [ -n "$debian" ]; then
-  { have apt-get && install_with_apt; } || { have brew && install_with_homebrew; } ||
+install_programs() {
+  [ -z "$debian" ] || { have apt-get && install_with_apt; } || { have brew && install_with_homebrew; } ||
     # The server has a way of its own to get Redis, and says what to run if that fails too.
     [ "$goal$debian" = "run redis-server" ] ||
     fail "Could not install:$debian. Install them with your package manager, and try again."
-fi
+}
 
 # Each stamp holds a checksum of what it was installed from, so an upgrade installs again.
 is_current() { stamp=$1; shift; [ "$(cat "$stamp" 2>/dev/null)" = "$(cat "$@" | cksum) $PWD" ]; }
@@ -91,18 +91,42 @@ mark_current() { stamp=$1; shift; echo "$(cat "$@" | cksum) $PWD" >"$stamp"; }
 
 pins=deploy/requirements.txt
 [ "$goal" = run ] || pins=deploy/requirements-dev.txt
-if ! is_current ".venv/$goal.stamp" "$pins" pyproject.toml; then
+
+with_pip() { .venv/bin/python -m pip install --quiet --disable-pip-version-check "$@"; }
+with_uv() { .venv/bin/uv pip install --quiet --compile-bytecode --python .venv/bin/python "$@"; }
+install_pins() { "$1" --requirement "$pins" && "$1" --no-deps --editable .; }
+
+install_python_packages() {
+  ! is_current ".venv/$goal.stamp" "$pins" pyproject.toml || return 0
   python=$(find_python) || fail "Python 3.11 or later is needed."
   echo "Installing the Python packages of $pins into .venv"
   .venv/bin/python -m pip --version >/dev/null 2>&1 || "$python" -m venv --clear .venv
-  pip=".venv/bin/python -m pip install --quiet --disable-pip-version-check"
-  $pip --requirement "$pins"
-  $pip --no-deps --editable .
+  # uv installs the many test tools much faster, but only pip knows a mirror in pip's settings.
+  { [ "$goal" = test ] && with_pip --constraint "$pins" uv && install_pins with_uv; } ||
+    install_pins with_pip
   mark_current ".venv/$goal.stamp" "$pins" pyproject.toml
-fi
+}
 
-if [ "$goal" = test ] && ! is_current client/node_modules/stamp client/package-lock.json; then
-  echo "Installing the JavaScript checkers into client/node_modules"
-  npm ci --silent --prefix client
-  mark_current client/node_modules/stamp client/package-lock.json
-fi
+install_javascript_packages() {
+  if [ "$goal" = test ] && ! is_current client/node_modules/stamp client/package-lock.json; then
+    echo "Installing the JavaScript checkers into client/node_modules"
+    npm ci --silent --prefix client
+    mark_current client/node_modules/stamp client/package-lock.json
+  fi
+}
+
+# The three steps run side by side, unless the packages need a program that is missing.
+case $debian in
+  *python3* | *npm*)
+    install_programs
+    debian=''
+    ;;
+esac
+trap wait EXIT
+install_python_packages &
+python_job=$!
+install_javascript_packages &
+javascript_job=$!
+install_programs
+wait $python_job
+wait $javascript_job
