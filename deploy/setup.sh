@@ -28,8 +28,8 @@ if [ "$goal" = test ]; then
   have caddy || need caddy caddy
   have git || need git git
   # With fonts for the names, in several scripts, that the browser tests lay out.
-  browser="chromium fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji"
-  have chromium || have chromium-browser || have google-chrome ||
+  browser="chromium-headless-shell fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji"
+  have chromium-headless-shell || have chromium || have chromium-browser || have google-chrome ||
     [ -d "/Applications/Google Chrome.app" ] || need "$browser" google-chrome
   have firefox-esr || have firefox || [ -d /Applications/Firefox.app ] || need firefox-esr firefox
   # WebKitGTK runs only on Linux. On macOS its tests are skipped.

@@ -17,7 +17,8 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 # It leads to the loopback address like 127.0.0.1, but a browser takes it for plain HTTP on a LAN.
 INSECURE_HOST = "cards.test"
 
-_CHROMIUMS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell opens no window for each profile, which saves a third of the CPU.
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # The first two lines start processes for each profile that no test uses. Naming any feature
 # replaces Playwright's own list, so the rest repeats what matters of that.
 _UNWANTED_FEATURES = """
