@@ -10,6 +10,7 @@ from samedeal.features.ratings.leaderboards import Leaderboards
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.counting import ResultCounter
 from samedeal.features.results.derived import DerivedStore
+from samedeal.features.results.effort import different_moves, effort
 from samedeal.features.results.log import ResultLog
 from samedeal.features.results.recorder import ResultRecorder
 from samedeal.hosting.lifespan import open_services
@@ -26,8 +27,11 @@ from tests.support.stocks import scoring_move
 MATCH = {"policy": policies.MATCH, "listed": True}
 
 
-def finished(*players, won_in_ms=None, listed=False, tied=False, later_ms=0, **plan):
-    """A race at Munger that the players end in the order given. The first may clear the deal."""
+def finished(*players, won_in_ms=None, listed=False, tied=False, idle=(), later_ms=0, **plan):
+    """A race at Munger that the players end in the order given. The first may clear the deal.
+
+    In a rated race all really play, but for those who are `idle`.
+    """
     seed, line = winnable("munger")
     log = Log(Settings("munger", len(players), listed=listed), seed, **plan)
     log.wait(later_ms)
@@ -37,10 +41,15 @@ def finished(*players, won_in_ms=None, listed=False, tied=False, later_ms=0, **p
         log.play(players[0], line[-1], pause=won_in_ms)
     for player in players[bool(won_in_ms) :]:
         moves = iter(line)
-        while not tied and not log.seat(player).score:
+        while not (tied or player in idle or _has_played(log, player)):
             log.play(player, next(moves), pause=1)
         log.play(player, Stop, pause=1)
     return log
+
+
+def _has_played(log, player):
+    seat = log.seat(player)
+    return seat.score and (not log.race.rated or effort(different_moves(seat)) == 1)
 
 
 async def put(store, log, race_id=None):

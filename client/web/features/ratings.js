@@ -9,22 +9,28 @@ import { nameElement } from "../lib/names.js";
 
 /** @import { Feature } from "../components/hooks.js" */
 /** @import { RaceReport } from "../components/report.js" */
-/** @import { Race } from "../net/messages.js" */
+/** @import { LoadedSession } from "../net/session.js" */
 
-/** @typedef {{player: string, before: number, after: number, provisional: boolean}} RatingChange */
+/**
+ * @typedef {{
+ *   player: string, before: number, after: number, provisional: boolean, notes: string[],
+ * }} RatingChange
+ */
 
 /** @type {Feature} */
 export const ratings = {
-  resultSections: ({ session: { race }, report, signal }) =>
-    race.rated ? [loadingSection(() => ratingChanges(race, report), signal)] : [],
+  resultSections: ({ session, report, signal }) =>
+    session.race.rated ? [loadingSection(() => ratingChanges(session, report), signal)] : [],
 };
 
-/** @param {Race} race @param {RaceReport | null} report */
-async function ratingChanges({ id, seats }, report) {
+/** @param {LoadedSession} session @param {RaceReport | null} report */
+async function ratingChanges({ race: { id, seats }, seat: own }, report) {
   /** @type {{ratings: RatingChange[]}} */
   const { ratings } = await request("GET", `/races/${id}/ratings`);
+  /** @param {string} player */
+  const seatOf = (player) => seats.find((each) => each.player === player) ?? seats[0];
   const rows = ratings.map(({ player, before, after, provisional }) => {
-    const seat = seats.find((each) => each.player === player) ?? seats[0];
+    const seat = seatOf(player);
     const name = nameElement(seat, seats);
     const sign = after > before ? "up" : after < before && "down";
     return el(
@@ -35,5 +41,14 @@ async function ratingChanges({ id, seats }, report) {
       el("span.change.bold", { "data-sign": sign }, signed(after - before)),
     );
   });
-  return [el("ul.rating-changes.number.full-names", { "aria-label": "Ratings" }, rows)];
+  // A racer reads about their own rating, and anybody else about each.
+  const explanations = ratings
+    .filter(({ player, notes }) => notes.length && (!own || own.player === player))
+    .map(({ player, notes }) =>
+      el("p.muted.small", !own && [nameElement(seatOf(player), seats), ": "], notes.join(" ")),
+    );
+  return [
+    el("ul.rating-changes.number.full-names", { "aria-label": "Ratings" }, rows),
+    ...explanations,
+  ];
 }

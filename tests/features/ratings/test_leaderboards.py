@@ -1,18 +1,26 @@
 import csv
 import io
+from itertools import combinations
 
 import pytest
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from samedeal.features.profiles.chart import chart
 from samedeal.features.ratings.leaderboards import fastest_win, rated_player
-from samedeal.features.ratings.rankings import by_rating, by_time
+from samedeal.features.ratings.rankings import by_rating, by_time, read_ratings
+from samedeal.features.ratings.upgrade import BoardUpgrade
+from samedeal.features.registry import EXTENSIONS
+from samedeal.features.results.derived import rank_score
+from samedeal.features.results.rebuild import rebuild_results
 from samedeal.features.results.verifier import result_of
+from samedeal.infra.keys import new_id
 from samedeal.protocol.api import Player
 from samedeal.protocol.settings import Settings
 from samedeal.web.namesakes import namesakes
 from tests.records.logs import Log
-from tests.support.seasons import MATCH, finished
+from tests.support.ladders import match_result
+from tests.support.seasons import MATCH, derived, finished
 
 NAMES = ["=1+1", "<b>x</b>", "Zoë", "李雷", "مريم", "🂡", "@SUM(A1)", "-5", '"a",b', "\uff1d2"]
 
@@ -22,12 +30,44 @@ async def top(node, most=10, also=None):
     return [(row.place, row.name) for row in rows]
 
 
-async def test_a_rating_is_provisional_for_ten_races(node):
-    ann, bob = await node.players("Ann Bob")
-    for races, provisional in ((9, True), (1, False)):
-        race_ids = await node.play(*[finished(ann, bob, **MATCH)] * races)
-        [row] = map(rated_player, await node.leaderboards.top(by_rating("munger"), 1))
-        assert (row.name, row.provisional, row.race) == ("Ann", provisional, race_ids[-1])
+async def test_settled_ratings_rank_first_and_a_rebuild_agrees(node):
+    *club, farmer, puppet = await node.players("Ann Bob Cy Dee Farmer Puppet")
+    logs = [finished(*pair, **MATCH) for pair in combinations(club, 2)] * 5
+    *_, latest = await node.play(*logs, *[finished(farmer, puppet, **MATCH)] * 11)
+
+    rows = [rated_player(row) for row in await node.leaderboards.top(by_rating("munger"), 10)]
+
+    assert [row.id for row in rows] == [*club, farmer, puppet]
+    assert [row.provisional for row in rows] == [False] * 4 + [True] * 2
+    assert (rows[4].races, rows[4].race) == (11, latest)
+    assert rows[4].rating > rows[3].rating
+    assert await top(node, 1, also=farmer) == [(1, "Ann"), (5, "Farmer")]
+    counted = await derived(node.store)
+    await rebuild_results(node.store, EXTENSIONS)
+    assert await derived(node.store) == counted
+
+
+async def test_a_board_from_an_earlier_release_gets_its_settled_ratings_first(node):
+    ann, bob, cy, dee = await node.players("Ann Bob Cy Dee")
+    pairs = [(ann, bob)] * 10 + [(cy, dee)] * 9
+    await node.results.append(
+        [match_result(*each, rules_version=1, race=new_id()) for each in pairs]
+    )
+    await node.score()
+    counted, board = await derived(node.store), "sd:{league}:t:0:ratings:munger"
+    ratings = await read_ratings(node.derived, [("munger", each) for each in (ann, bob, cy, dee)])
+    for (_, player), rating in ratings.items():
+        serial = 10 if player in (ann, bob) else 19
+        await node.store.database.call("ZADD", board, rank_score(-rating.value, serial), player)
+        stored = msgpack.encode([rating.mu, rating.sigma, rating.races])
+        await node.store.database.call("HSET", "sd:{league}:t:0:skills:munger", player, stored)
+    assert [name for _, name in await top(node)] == ["Ann", "Cy", "Dee", "Bob"]
+
+    for _ in range(2):
+        await node.services[BoardUpgrade].upgrade()
+
+    assert [name for _, name in await top(node)] == ["Ann", "Bob", "Cy", "Dee"]
+    assert (await derived(node.store))["ratings:munger"] == counted["ratings:munger"]
 
 
 async def test_fastest_wins_are_each_players_best_in_a_quick_match(node):

@@ -18,6 +18,7 @@ from samedeal.race import policies
 from samedeal.race.commands import Interrupt
 from tests.records.logs import Log, crowd
 from tests.support.clients import eventually
+from tests.support.ladders import match_result
 from tests.support.seasons import MATCH, derived, finished, open_node, put, season
 
 skills = st.builds(Rating, st.floats(900, 2100), st.floats(60, 300), st.integers(0, 500))
@@ -33,13 +34,13 @@ async def ratings(node, *players):
 def test_a_win_never_lowers_a_rating_nor_a_loss_raises_one(ann, bob):
     winner, loser = rate(DUEL, {("munger", "ann"): ann, ("munger", "bob"): bob}).runs
     assert (winner.before, loser.before) == (ann, bob)
-    assert winner.after.mu > ann.mu
-    assert loser.after.mu < bob.mu
+    assert winner.after.mu >= ann.mu
+    assert loser.after.mu <= bob.mu
     assert (winner.after.races, loser.after.races) == (ann.races + 1, bob.races + 1)
 
 
 def test_a_tie_draws_two_ratings_together():
-    tie = result_of("race", finished("ann", "bob", tied=True, **MATCH).race)
+    tie = match_result("ann", "bob", tied=True)
     ann, bob = rate(tie, {("munger", "ann"): Rating(1800, 100, 30)}).runs
     assert 1500 < bob.after.value < ann.after.value < 1800
 
@@ -47,10 +48,12 @@ def test_a_tie_draws_two_ratings_together():
 async def test_only_quick_matches_without_an_outage_are_rated(node):
     cut_off = Log(Settings("munger", listed=True), policy=policies.MATCH)
     cut_off.start("ann", "bob")
-    cut_off.do(None, Interrupt())
+    cut_off.wait(8000)
+    cut_off.do(None, Interrupt(((cut_off.now - 8000, cut_off.now),)))
     cut_off.wait(600_000)
     await node.play(finished("ann", "bob", listed=True), cut_off)
     assert await ratings(node, "ann", "bob") == []
+    assert [result.outage_ms for result in await node.results.after(0, 2)] == [0, 8000]
     await node.play(finished("ann", "bob", **MATCH))
     assert await ratings(node, "ann", "bob") == [(1595, 1), (1405, 1)]
 
@@ -61,7 +64,7 @@ async def test_walking_away_does_not_escape_a_loss(node):
     log.play("stayer", "t2-t1", Stop)
     log.wait(600_000)
     await node.play(log)
-    assert await ratings(node, "walker", "stayer") == [(1405, 1), (1595, 1)]
+    assert await ratings(node, "walker", "stayer") == [(1405, 1), (1500, 1)]
 
 
 @pytest.mark.parametrize("commands", [5, 250], ids=["short", "long enough for a worker"])

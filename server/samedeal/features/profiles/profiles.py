@@ -16,8 +16,8 @@ from samedeal.features.profiles.wire import (
     RatingView,
     Rival,
 )
-from samedeal.features.ratings.model import provisional
 from samedeal.features.ratings.rankings import read_ratings
+from samedeal.features.ratings.settling import matches_to_settle, provisional
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.result import Comparison, Rating, Result, Run
@@ -88,7 +88,8 @@ class Profiles:
 
     async def _rating(self, player: str, game: str, rating: Rating) -> RatingView:
         curve = await self._stats.curve(player, game, CURVE_POINTS)
-        return RatingView(rating.value, rating.races, provisional(rating), curve)
+        to_settle = matches_to_settle(rating)
+        return RatingView(rating.value, rating.races, provisional(rating), curve, to_settle)
 
     async def _rivals(self, player: str, viewer: str | None, most: int) -> list[Rival]:
         """The viewer comes first, with their unlisted races too. Then the most often met."""
@@ -145,4 +146,4 @@ def _standing(run: Run, name: str) -> PastStanding:
         rating, change = run.after.value, run.after.value - run.before.value
     end = (run.status, run.home, run.score, run.time_ms)
     more = (run.bot, rating, change, run.hurried)
-    return PastStanding(run.place, run.seat, run.player, name, *end, *more)
+    return PastStanding(run.place, run.seat, run.player, name, *end, *more, discount=run.discount)

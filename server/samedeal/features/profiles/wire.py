@@ -4,6 +4,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
+from samedeal.features.results.result import Discount
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.views import Kind, Standing
 from samedeal.web.queries import Format, Rows
@@ -14,12 +15,16 @@ Serial: TypeAlias = Annotated[int, Meta(ge=1, le=2**53)]
 
 
 class RatingView(Struct):
-    """`curve` has the time and the rating after each of the latest rated races."""
+    """`curve` has the time and the rating after each of the latest rated races.
+
+    `to_settle` is how many more matches must count before the rating is settled.
+    """
 
     rating: int
     races: int
     provisional: bool
     curve: list[tuple[int, int]]
+    to_settle: int
 
 
 class BestTime(Struct):
@@ -72,13 +77,15 @@ class Profile(Struct):
 class PastStanding(Standing):
     """`rating` is the one after the race. It and `change` are null unless the race was rated.
 
-    `hurried` is for a bot that played out at speed.
+    `hurried` is for a bot that played out at speed. `discount` is why the race moved the rating
+    less than it could have.
     """
 
     bot: bool
     rating: int | None
     change: int | None
     hurried: bool
+    discount: Discount | None
 
 
 class PastGhost(Struct):

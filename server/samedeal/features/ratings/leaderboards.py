@@ -3,7 +3,7 @@
 import asyncio
 from typing import NamedTuple
 
-from samedeal.features.ratings.model import provisional
+from samedeal.features.ratings.settling import provisional
 from samedeal.features.ratings.wire import FastestWin, RatedPlayer
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.derived import DerivedKey, DerivedStore, serial_in

@@ -4,9 +4,11 @@ from msgspec import Struct
 from starlette.responses import Response
 
 from samedeal.features.ratings import spreadsheets
+from samedeal.features.ratings.explanations import WHAT_SETTLES, explain
 from samedeal.features.ratings.leaderboards import Leaderboards, fastest_win, rated_player
-from samedeal.features.ratings.model import RACES_TO_SETTLE, provisional
 from samedeal.features.ratings.rankings import add_ratings, by_rating, by_time, rank_players
+from samedeal.features.ratings.settling import matches_to_settle, provisional
+from samedeal.features.ratings.upgrade import BoardUpgrade
 from samedeal.features.ratings.wire import (
     BoardQuery,
     FastestWins,
@@ -28,6 +30,8 @@ from samedeal.web.routing import Context
 
 feature = Feature(
     __package__,
+    background=[BoardUpgrade],
+    template_globals={"what_settles": WHAT_SETTLES},
     extensions=[
         NavigationLink("Leaderboards", "/leaderboards", by_game=True),
         Projection(rank_players, annotate=add_ratings),
@@ -37,7 +41,7 @@ feature = Feature(
 
 @feature.get("/leaderboard", gives=Leaderboard)
 async def show_leaderboard(leaderboards: Leaderboards, query: BoardQuery) -> Leaderboard | Response:
-    """A game's players by rating, from their first rated race."""
+    """A game's players by rating, from their first rated race. Settled ratings come first."""
     game = game_id(query.game)
     rows = await leaderboards.top(by_rating(game), query.limit)
     players = [rated_player(row) for row in rows]
@@ -66,7 +70,16 @@ async def show_ratings(results: CountedResults, hub: Hub, race_id: str) -> Ratin
     if not race.rated:
         return RatingChanges([])
     changes = [
-        RatingChange(run.player, run.before.value, run.after.value, provisional(run.after))
+        RatingChange(
+            player=run.player,
+            before=run.before.value,
+            after=run.after.value,
+            provisional=provisional(run.after),
+            to_settle=matches_to_settle(run.after),
+            discount=run.discount,
+            uncounted=run.uncounted,
+            notes=explain(run),
+        )
         for run in (await results.of_race(race_id)).runs
         if run.before and run.after
     ]
@@ -89,5 +102,4 @@ async def leaderboards_page(boards: Leaderboards, viewer: str | None, query: _Pa
         "fastest": fastest,
         "namesakes": namesakes(ratings, fastest),
         "top": query.top,
-        "races_to_settle": RACES_TO_SETTLE,
     }

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from samedeal.features.results.result import Discount, Uncounted
 from samedeal.web.queries import MOST_ROWS, Format, Rows
 
 
@@ -24,6 +25,8 @@ class RatedPlayer(Struct):
 
 
 class Leaderboard(Struct):
+    """The settled ratings come first, and then the provisional ones."""
+
     players: list[RatedPlayer]
 
 
@@ -43,10 +46,20 @@ class FastestWins(Struct):
 
 
 class RatingChange(Struct):
+    """`to_settle` is how many more matches must count before the rating is settled.
+
+    `discount` is why the match moved it less than it could have, and `uncounted` why the match did
+    not help to settle it. `notes` say all three in words.
+    """
+
     player: str
     before: int
     after: int
     provisional: bool
+    to_settle: int
+    discount: Discount | None
+    uncounted: Uncounted | None
+    notes: list[str]
 
 
 class RatingChanges(Struct):

@@ -57,6 +57,12 @@ class DerivedStore:
             if generation == self._generation:
                 return list(replies)
 
+    async def run(self, script: Script, keys: Sequence[DerivedKey], *arguments: Argument) -> Any:
+        """Runs a script on keys of the generation that is live now."""
+        await self.read()
+        named = [_key(self._generation, key) for key in keys]
+        return await self._database.run(script, named, *arguments)
+
     async def cursor(self, name: DerivedKey = _CURSOR) -> int:
         """The serial number of the last result that the named cursor has passed."""
         [cursor] = await self.read(("GET", name))

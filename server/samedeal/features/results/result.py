@@ -1,5 +1,7 @@
 """What is kept of a finished race for ratings, leaderboards and histories."""
 
+from typing import Literal, TypeAlias
+
 from msgspec import Struct, msgpack
 
 from samedeal.protocol.policy import Policy
@@ -7,11 +9,25 @@ from samedeal.protocol.views import Kind, SeatStatus
 from samedeal.race.policies import POLICY_OF_KIND
 from samedeal.race.versions import convert_known, require_known_versions
 
+# Why a match moved a rating less than it could have.
+Discount: TypeAlias = Literal["rival_hardly_played", "wide_lead", "upset"]
+# Why a match brought a provisional rating no nearer to being settled.
+Uncounted: TypeAlias = Literal["hardly_played", "rival_hardly_played", "new_rival", "same_rival"]
+
 
 class Rating(Struct, frozen=True, array_like=True, gc=False):
+    """`uncounted` is how many of the `races` did not help to settle it.
+
+    Until it is settled, `met` has the first few different rivals, and `counted_against` has the
+    rival of each match that did help.
+    """
+
     mu: float
     sigma: float
     races: int
+    uncounted: int = 0
+    met: tuple[str, ...] = ()
+    counted_against: tuple[str, ...] = ()
 
     @property
     def value(self) -> int:
@@ -22,6 +38,7 @@ class Run(Struct, frozen=True, array_like=True, gc=False):
     """How one seat's race ended. A rated race gets `before` and `after` when it is counted.
 
     `lag_ms` is the lag that was credited, and is already taken off `time_ms`.
+    `different_moves` leaves out draws and repeats. Only a rated race has it.
     """
 
     seat: int
@@ -38,6 +55,9 @@ class Run(Struct, frozen=True, array_like=True, gc=False):
     after: Rating | None = None
     hurried: bool = False
     lag_ms: int = 0
+    different_moves: int = 0
+    discount: Discount | None = None
+    uncounted: Uncounted | None = None
 
 
 class Comparison(Struct, frozen=True, array_like=True, gc=False):

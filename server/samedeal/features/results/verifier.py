@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import MsgspecError
 from msgspec.structs import replace
 
+from samedeal.features.results.effort import different_moves
 from samedeal.features.results.extensions import SourceComparer
 from samedeal.features.results.result import Comparison, Result, Run
 from samedeal.infra.event_log import Entry
@@ -92,7 +93,8 @@ def result_of(race_id: str, race: Race, against: Comparison | None = None) -> Re
         seat = race.seats[end.seat]
         who = (end.seat, end.player, seat.bot, seat.level)
         run = Run(*who, end.place, end.status, end.home, end.score, end.time_ms, seat.hinted)
-        runs.append(replace(run, hurried=was_hurried(race, end.seat)))
+        hurried, moves = was_hurried(race, end.seat), different_moves(seat) if race.rated else 0
+        runs.append(replace(run, hurried=hurried, lag_ms=seat.lag_ms, different_moves=moves))
     return Result(
         race=race_id,
         at=race.at,
@@ -107,6 +109,7 @@ def result_of(race_id: str, race: Race, against: Comparison | None = None) -> Re
         against=against,
         own_policy=None if race.policy == POLICY_OF_KIND[created.kind] else race.policy,
         rules_version=created.rules_version,
+        outage_ms=race.outage_ms,
     )
 
 
