@@ -63,7 +63,8 @@ async def test_a_quick_match_from_the_button_to_the_new_rating(visit, api, backs
     await expect(button(page, "New opponent")).to_be_visible()
     if (await api.race(race_id))["rated"]:  # A machine that stalls is an outage.
         changes = page.get_by_role("list", name="Ratings").get_by_role("listitem")
-        await expect(changes).to_have_text(["Annprovisional1595+95", "Bobprovisional1405\u221295"])
+        await expect(changes).to_have_text(["Annprovisional1500±0", "Bobprovisional1405\u221295"])
+        await expect(page.get_by_text("The rival hardly played")).to_contain_text("10 more matches")
     await look_over(page, ("light", "dark"))
 
 
@@ -84,6 +85,25 @@ async def test_who_is_let_down_goes_back_in_the_queue(visit, api, backstage):
     await button(page, "Leave").click()
     await page.wait_for_url("**/")
     await nobody_waits(api)
+
+
+async def test_a_leaver_sees_why_they_wait_and_is_then_queued(visit, api, backstage):
+    ann, bob = await api.player("Ann"), await api.player("Bob")
+    page = await visit("/leaderboards?game=munger", token=ann["token"], **PHONE)
+    visit.allow("429")
+    waits, until = "sd:{queue}:waits", backstage.store.clock.now() + 10**5
+    await backstage.store.database.call("ZADD", waits, until, ann["id"])
+    await page.clock.install()
+    await button(page, "Quick match").click()
+    await expect(page.get_by_text("You left or missed several matches.")).to_be_visible()
+    await expect(page.get_by_role("timer")).to_have_text(re.compile(r"1:[1-4]\d"))
+    await look_over(page)
+
+    await backstage.store.database.call("ZREM", waits, ann["id"])
+    await page.clock.fast_forward(10**5)
+
+    race_id = (await api.post("/queue", bob, json={"game": "munger"})).json()["race"]
+    assert await race_at(page) == race_id
 
 
 async def test_after_a_wait_a_bot_is_offered_and_so_is_a_game_with_somebody_waiting(visit, api):

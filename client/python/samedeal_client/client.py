@@ -90,7 +90,10 @@ class Client:
 
     @asynccontextmanager
     async def quick_match(self, game: str) -> AsyncIterator[Racer]:
-        """Wait for a rated opponent, however long that takes. Servers refuse this to bots."""
+        """Wait for a rated opponent, however long that takes.
+
+        Servers refuse this to bots, and for a while to a player who keeps leaving matches.
+        """
         try:
             while not (body := await self._as_player("POST", "/queue", {"game": game})):
                 pass

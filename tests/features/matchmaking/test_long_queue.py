@@ -30,14 +30,6 @@ class SlowDealer:
 
 
 @pytest.fixture
-def queue(node):
-    """Its clock stands still, so no lease lapses on a slow machine."""
-    now = node.store.clock.now()
-    node.store.clock.now = lambda: now
-    return Queue(node.store.database, node.store.clock)
-
-
-@pytest.fixture
 def dealer():
     return SlowDealer()
 
@@ -116,6 +108,27 @@ async def test_deals_go_to_those_who_have_waited_longest(node, queue, dealer, wa
         one, other = await asyncio.gather(*requests[first : first + 2])
         assert one.race == other.race
         assert not any(each.done() for each in requests[first + 2 :])
+
+
+async def test_two_who_wait_for_a_deal_are_told_so_and_keep_their_places(node, queue, dealer):
+    matchmaker = Matchmaker(node.hub, dealer, node.derived, node.stopping)
+    never = asyncio.get_running_loop().create_future()
+
+    async def ask(player, wait_s):
+        return await matchmaker.wait("munger", player, never, list, wait_s)
+
+    assert await ask("ann", 0) is None
+    assert (await matchmaker.state("ann")).dealing == []
+    node.skip(10)
+    assert await ask("bob", 0.05) is None
+    node.skip(10)
+    states = [await matchmaker.state(each) for each in ("ann", "bob", "passer-by")]
+    assert [state.dealing for state in states] == [["munger"], ["munger"], []]
+
+    dealer.found.put_nowait("seed")
+    pairings = [await ask(each, 45) for each in ("bob", "ann")]
+    assert [each.seat for each in pairings] == [1, 0]
+    assert pairings[0].race == pairings[1].race
 
 
 async def test_a_waiter_who_may_not_have_a_deal_is_refused_alone(queue, dealer, wait):

@@ -1,12 +1,10 @@
 import asyncio
 from itertools import chain
 
-import pytest
-
 from samedeal.features.matchmaking.matchmaker import READY_WITHIN_MS, Matchmaker
 from samedeal.features.matchmaking.queue import PLACE_KEPT_MS, Queue
-from samedeal.infra.keys import new_id
 from samedeal.protocol.to_server import Ready, Stop
+from tests.features.matchmaking.support import arrive, matched, wait
 from tests.support.clients import eventually
 from tests.support.seasons import open_node
 
@@ -45,14 +43,15 @@ async def test_two_players_meet_in_a_rated_race_and_their_ratings_follow(api, ba
     rematch = (await api.post(f"/races/{race['id']}/rematch", ann)).json()
     assert (rematch["rated"], rematch["settings"]["listed"]) == (False, False)
     assert not (await api.race(race["id"]))["interrupted"]
-    assert changes == [
-        {"player": ann["id"], "before": 1500, "after": 1595, "provisional": True},
-        {"player": bob["id"], "before": 1500, "after": 1405, "provisional": True},
+    assert [(each["player"], each["after"], each["discount"]) for each in changes] == [
+        (ann["id"], 1500, "rival_hardly_played"),
+        (bob["id"], 1405, None),
     ]
+    assert all(each["provisional"] and each["to_settle"] == 10 for each in changes)
     board = (await api.get("/leaderboard?game=munger")).json()["players"]
     rows = [row for row in board if row["id"] in (ann["id"], bob["id"])]
     assert [(row["name"], row["rating"], row["races"], row["race"]) for row in rows] == [
-        ("Ann", 1595, 1, race["id"]),
+        ("Ann", 1500, 1, race["id"]),
         ("Bob", 1405, 1, race["id"]),
     ]
 
@@ -77,20 +76,6 @@ async def test_the_queue_refuses_visitors_bots_and_unknown_games(api):
     assert (await ask(api, bot)).status_code == 403
     refused = await api.post("/queue", ann, json={"game": "chess"})
     assert (refused.status_code, refused.json()["error"]["message"][:5]) == (400, "game:")
-
-
-def wait(node, player, wait_s=45, game="munger"):
-    never = asyncio.get_running_loop().create_future()
-    return asyncio.ensure_future(
-        node.services[Matchmaker].wait(game, player, never, lambda: None, wait_s)
-    )
-
-
-async def matched(node, *players):
-    await node.stock(new_id(), new_id())
-    pairings = await asyncio.gather(*(wait(node, player) for player in players))
-    assert len({each.race for each in pairings}) == 1
-    return pairings[0].race
 
 
 async def test_across_processes_nobody_is_paired_twice_or_with_themselves(redis, node):
@@ -125,19 +110,6 @@ async def test_waiting_at_two_games_leads_to_one_match(node):
     race_id = await matched(node, "ann", "bob")
     assert await wait(node, "cy", 0.3, game="martha") is None
     assert (await at_martha).race == race_id
-
-
-@pytest.fixture
-def queue(node):
-    now = node.store.clock.now()
-    node.store.clock.now = lambda: now
-    return Queue(node.store.database, node.store.clock)
-
-
-async def arrive(queue, player, rating):
-    await queue.enter("munger", player, rating)
-    found = await queue.pair("munger", player, new_id(), "seed")
-    return getattr(found, "players", found)
 
 
 async def test_the_nearest_in_rating_comes_first(queue):

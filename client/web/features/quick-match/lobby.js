@@ -75,7 +75,8 @@ export function afterCancelledMatch(session) {
   }
   const late = seat?.ready ? "Your opponent did not get ready" : "It was not started";
   const left = `${leftIt ? "You" : "A player"} left before the start.`;
-  return [`${expired ? `${late} in time.` : left} No rating has changed.`, button];
+  const warning = seat && !blameless ? " Leaving or missing several matches earns a wait." : "";
+  return [`${expired ? `${late} in time.` : left} No rating has changed.${warning}`, button];
 }
 
 /** Marks this entry of the tab's history, which Back, Forward and a reload all lead to again. */

@@ -7,14 +7,25 @@ import { ApiError, ensurePlayer, request, requestAsPlayer } from "../../lib/api.
 import { openDialog } from "../../lib/dialog.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
-import { clock } from "../../lib/format.js";
+import { clock, timeLeft } from "../../lib/format.js";
 import { every } from "../../lib/lifetime.js";
 
 /** @import { Game } from "../../rules/piles.js" */
 
+/** @typedef {{waiting: Record<string, number>, race: string | null, dealing: string[]}} QueueState */
+/** @typedef {(problem: string, heldMs?: number) => void} Report */
+
 const OFFER_BOT_AFTER_MS = 8000;
 const RETRY_MS = 2000;
 const POLL_EVERY_MS = 3000;
+
+const SEARCHING = ["Finding an opponent", "The nearest in rating comes first."];
+const DEALING = ["Finding a deal", "An opponent is here. The server is looking for a good deal."];
+const HELD = [
+  "You have to wait",
+  "You left or missed several matches. The wait doubles each time. Each hour, and each match " +
+    "that you play, forgives one. Stay here, and the search starts by itself.",
+];
 
 /** Settles once the dialog is open. @param {string} gameId */
 export async function quickMatch(gameId) {
@@ -22,22 +33,27 @@ export async function quickMatch(gameId) {
   const [{ games }] = await Promise.all([request("GET", "/games"), ensurePlayer()]);
   const game = games.find(({ id }) => id === gameId) ?? games[0];
   const waiting = new AbortController();
-  const since = performance.now();
+  // While this is in the future, the player is sitting out a leaver's wait.
+  let since = performance.now();
+  /** @type {QueueState | null} */
+  let queue = null;
+  let trouble = "";
 
-  const elapsed = el("span.number", { role: "timer" }, clock(0));
+  const heading = el("h2");
+  const elapsed = el("span.number", { role: "timer" });
   const status = el("p.muted", { role: "status" });
+  const bar = progressBar(1);
   const others = el("div.stack.queue-others");
   const offer = el(
     "div.stack.gap-2",
-    { hidden: true },
-    el("p.muted.small", "Nobody yet. A race against a bot is unrated."),
+    el("p.muted.small", "A race against a bot is unrated."),
     actionButton("Race a bot instead", offerBot),
   );
   const dialog = openDialog(
     "Quick match",
     el("p.eyebrow", `Quick match · ${game.name} · rated`),
-    el("div.row.spread", el("h2", "Finding an opponent"), elapsed),
-    progressBar(1),
+    el("div.row.spread", heading, elapsed),
+    bar,
     status,
     actionButton("Cancel", async () => dialog.close()),
     // These appear later, so they go last, where they cannot shift a button.
@@ -62,13 +78,34 @@ export async function quickMatch(gameId) {
   /** @param {string} other */
   const switchTo = (other) => leave().then(() => quickMatch(other));
 
+  function show() {
+    const waited = performance.now() - since;
+    const held = waited < 0;
+    const dealing = !held && queue?.dealing.includes(game.id);
+    const [title, detail] = held ? HELD : dealing ? DEALING : SEARCHING;
+    setText(heading, title);
+    setText(status, trouble || detail);
+    setText(elapsed, held ? timeLeft(-waited) : clock(waited));
+    offer.hidden = !held && (dealing || waited < OFFER_BOT_AFTER_MS);
+    bar.hidden = held;
+    others.hidden = held || !!dealing;
+  }
+
+  /** @type {Report} */
+  function report(problem, heldMs) {
+    trouble = problem;
+    if (heldMs) since = performance.now() + heldMs;
+    show();
+  }
+
+  const showOthers = otherMatches(others, game, games, switchTo);
   dialog.addEventListener("close", leave);
-  every(1000, waiting.signal, () => {
-    setText(elapsed, clock(performance.now() - since));
-    offer.hidden = performance.now() - since < OFFER_BOT_AFTER_MS;
+  every(250, waiting.signal, show);
+  every(POLL_EVERY_MS, waiting.signal, async () => {
+    queue = await request("GET", "/queue").catch(() => null);
+    showOthers(queue);
   });
-  every(POLL_EVERY_MS, waiting.signal, pollQueue(others, game, games, switchTo));
-  waitForMatch(game.id, waiting.signal, (text) => setText(status, text)).then(async (race) => {
+  waitForMatch(game.id, waiting.signal, report).then(async (race) => {
     if (!race) return;
     waiting.abort();
     await visit({ id: race });
@@ -78,22 +115,28 @@ export async function quickMatch(gameId) {
 
 /**
  * The match's id, or null if the wait was given up or refused.
- * @param {string} game @param {AbortSignal} signal @param {(text: string) => void} say
+ * @param {string} game @param {AbortSignal} signal @param {Report} report
  * @returns {Promise<string | null>}
  */
-async function waitForMatch(game, signal, say) {
+async function waitForMatch(game, signal, report) {
   while (!signal.aborted) {
-    const retryAt = performance.now() + RETRY_MS;
+    let retryAt = performance.now() + RETRY_MS;
     try {
-      say("The nearest in rating comes first.");
+      report("");
       const match = await requestAsPlayer("POST", "/queue", { body: { game }, signal });
       if (match) return match.race;
     } catch (error) {
       if (signal.aborted) break;
       if (!(error instanceof ApiError)) throw error;
-      const temporary = error.status === 0 || error.status === 429 || error.status >= 500;
-      say(temporary ? `${error.message} Trying again…` : error.message);
-      if (!temporary) break;
+      if (error.reason === "left_matches") {
+        const heldMs = Number(error.values.seconds) * 1000;
+        retryAt = performance.now() + heldMs;
+        report("", heldMs);
+      } else {
+        const temporary = error.status === 0 || error.status === 429 || error.status >= 500;
+        report(temporary ? `${error.message} Trying again…` : error.message);
+        if (!temporary) break;
+      }
     }
     await new Promise((resolve) => setTimeout(resolve, retryAt - performance.now()));
   }
@@ -105,10 +148,9 @@ async function waitForMatch(game, signal, say) {
  * @param {HTMLElement} box @param {Game} game @param {Game[]} games
  * @param {(game: string) => Promise<unknown>} switchTo
  */
-function pollQueue(box, game, games, switchTo) {
+function otherMatches(box, game, games, switchTo) {
   let shown = "";
-  return async () => {
-    const state = await request("GET", "/queue").catch(() => null);
+  return (/** @type {QueueState | null} */ state) => {
     const other = games.find(({ id }) => id !== game.id && state?.waiting[id]);
     const found = state?.race ?? other?.id ?? "";
     if (found === shown) return;

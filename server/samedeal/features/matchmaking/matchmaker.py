@@ -3,10 +3,14 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from math import ceil
 from time import monotonic
+from typing import NoReturn
 
 from samedeal.features.deals.dealer import Dealer
-from samedeal.features.matchmaking.queue import Match, Queue
+from samedeal.features.matchmaking.conduct import APART_MS, walked_out
+from samedeal.features.matchmaking.outages import had_outage
+from samedeal.features.matchmaking.queue import Match, Queue, Release
 from samedeal.features.matchmaking.waiters import Waiter, Waiters
 from samedeal.features.matchmaking.wire import Pairing, QueueState
 from samedeal.features.ratings.model import NEWCOMER
@@ -52,7 +56,10 @@ class Matchmaker:
         before_dealing: Callable[[], object],
         wait_s: float = WAIT_S,
     ) -> Pairing | None:
-        """None if the player is to ask again, or has left. `before_dealing` may refuse."""
+        """None if the player is to ask again, or has left.
+
+        It refuses a leaver whose wait is not over, and `before_dealing` may refuse too.
+        """
         give_up_at, grace_ms = monotonic() + wait_s, 0
         ratings = await read_ratings(self._derived, [(game, player)])
         rating = ratings.get((game, player), NEWCOMER).value
@@ -67,6 +74,8 @@ class Matchmaker:
                         return found
                     if found == "left":
                         return None
+                    if found == "held":
+                        await self._refuse_leaver(player)
                     if (left_s := give_up_at - monotonic()) <= 0:
                         grace_ms = _ASKS_AGAIN_WITHIN_MS
                         break
@@ -90,10 +99,13 @@ class Matchmaker:
     async def state(self, player: str | None) -> QueueState:
         counts = await self._queue.waiting(*GAMES, besides=player or "")
         waiting = {game: counts[game] for game in GAMES}
-        match = await self._queue.match_of(player) if player else None
-        if player and match and _is_playing(await self._race(match), player):
+        if not player:
+            return QueueState(waiting, None)
+        match = await self._queue.match_of(player)
+        if match and _is_playing(await self._race(match), player):
             return QueueState(waiting, match.race)
-        return QueueState(waiting, None)
+        dealing = [game for game in counts if await self._queue.lacks_only_a_deal(game, player)]
+        return QueueState(waiting, None, dealing)
 
     async def _check_queue(self, game: str, player: str) -> Pairing | str:
         found = await self._queue.pair(game, player)
@@ -104,9 +116,28 @@ class Matchmaker:
             return Pairing(found.race, race.seat_of[player])
         if _is_playing(race, player):
             return "racing"
-        was_cancelled = bool(race and race.status == "cancelled" and found.game == game)
-        await self._queue.release(game, player, found, keeps_place=was_cancelled)
+        await self._queue.release(game, player, found, await self._judge(game, player, found, race))
         return await self._check_queue(game, player)
+
+    async def _judge(self, game: str, player: str, match: Match, race: Race | None) -> Release:
+        """A match is judged when its player asks for the next, so closing the tab is no escape."""
+        store, conduct = self._hub.store, await self._queue.conduct(player)
+        if race is None:
+            return Release(conduct)
+        keeps_place = race.status == "cancelled" and match.game == game
+        if await had_outage(store.database, RaceKeys(match.race), race):
+            return Release(conduct, keeps_place)
+        after = conduct.after(race, player)
+        if not walked_out(race, player):
+            return Release(after, keeps_place)
+        [rival] = set(match.players) - {player}
+        return Release(after, keeps_place and after == conduct, rival, race.at + APART_MS)
+
+    async def _refuse_leaver(self, player: str) -> NoReturn:
+        await self._queue.leave(player)
+        conduct = await self._queue.conduct(player)
+        wait_ms = max(conduct.wait_until - self._hub.store.clock.now(), 1)
+        raise Refusal.of("left_matches", seconds=ceil(wait_ms / 1000), retry_after_ms=wait_ms)
 
     async def _race(self, match: Match) -> Race | None:
         """The match's race, which is created on first use. None if it is too late for that."""

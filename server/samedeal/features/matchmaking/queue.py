@@ -1,10 +1,12 @@
-"""Stores who waits for a quick match, and each player's latest match. It is all short-lived."""
+"""Stores who waits for a quick match, each player's latest match, and their recent conduct."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct, json
 
+from samedeal.features.matchmaking.conduct import Conduct
 from samedeal.infra.clock import Clock
 from samedeal.infra.redis.database import Database, Script
 from samedeal.rules.games import GAMES
@@ -13,11 +15,13 @@ PLACE_KEPT_MS = 60_000
 FIRST_GAP, GAP_A_SECOND = 100, 60
 
 _LEASE_MS = 3000
-_MATCHES = "sd:{queue}:matches"
+_MATCHES, _STRIKES, _WAITS, _APART = (
+    f"sd:{{queue}}:{name}" for name in ("matches", "strikes", "waits", "apart")
+)
 
-_ENTER, _PAIR, _POLL, _COUNT, _RELEASE, _LEAVE = (
+_ENTER, _PAIR, _POLL, _COUNT, _RELEASE, _LEAVE, _FORGET = (
     Script(__package__, f"queue_{name}")
-    for name in ("enter", "pair", "poll", "count", "release", "leave")
+    for name in ("enter", "pair", "poll", "count", "release", "leave", "forget")
 )
 
 
@@ -29,6 +33,15 @@ class Match(Struct, frozen=True):
     game: str
     at: int
     players: tuple[str, ...]
+
+
+class Release(Struct, frozen=True):
+    """What follows from a player's match. They do not meet `rival` before `apart_until`."""
+
+    conduct: Conduct
+    keeps_place: bool = False
+    rival: str = ""
+    apart_until: int = 0
 
 
 _decode_match = json.Decoder(Match).decode
@@ -53,10 +66,11 @@ class Queue:
 
     async def pair(self, game: str, player: str, race_id: str = "", seed: str = "") -> Match | str:
         """Renews the lease and looks for an opponent. A match needs an id and a seed."""
-        terms = (self._clock.now(), _LEASE_MS, FIRST_GAP, GAP_A_SECOND)
-        keys = (*_keys(game), _MATCHES)
-        reply: bytes = await self._database.run(_PAIR, keys, game, player, race_id, seed, *terms)
-        return reply.decode() if reply in (b"left", b"alone", b"pairable") else _decode_match(reply)
+        reply = await self._run_pair(game, player, race_id, seed, _LEASE_MS)
+        return _decode_match(reply) if reply.startswith(b"{") else reply.decode()
+
+    async def lacks_only_a_deal(self, game: str, player: str) -> bool:
+        return await self._run_pair(game, player, "", "", lease_ms=0) == b"pairable"
 
     async def poll(self, game: str, players: Sequence[str]) -> list[str]:
         """Renews these players' leases. Returns those who have left, been matched or lapsed."""
@@ -73,24 +87,41 @@ class Queue:
         stored = await self._database.call("HGET", _MATCHES, player)
         return _decode_match(stored) if stored else None
 
-    async def release(self, game: str, player: str, match: Match, keeps_place: bool) -> None:
-        """Drops the player's match, so that they can be paired again."""
-        since = "" if keeps_place else self._clock.now()
-        await self._database.run(_RELEASE, (_tickets(game), _MATCHES), player, match.race, since)
+    async def conduct(self, player: str) -> Conduct:
+        reads = (self._database.call("ZSCORE", key, player) for key in (_STRIKES, _WAITS))
+        return Conduct(*(int(at or 0) for at in await asyncio.gather(*reads)))
+
+    async def release(self, game: str, player: str, match: Match, release: Release) -> None:
+        """Drops the player's match, so that they can be paired again. Only the first call acts."""
+        now, conduct = self._clock.now(), release.conduct
+        await self._database.run(
+            _RELEASE,
+            (_tickets(game), _MATCHES, _STRIKES, _WAITS, _APART),
+            *(player, match.race, "" if release.keeps_place else now, now),
+            *(conduct.clean_at, conduct.wait_until, release.rival, release.apart_until),
+        )
 
     async def leave(self, player: str) -> None:
         await self._database.run(_LEAVE, [key for game in GAMES for key in _keys(game)], player)
 
     async def forget(self, player: str) -> None:
-        """Removes the player from the queue and drops their latest match."""
+        """Removes the player from the queue and drops all else that is stored of them."""
         await self.leave(player)
-        await self._database.call("HDEL", _MATCHES, player)
+        await self._database.run(_FORGET, (_MATCHES, _STRIKES, _WAITS, _APART), player)
 
     async def waiting(self, *games: str, besides: str = "") -> Counter[str]:
         """The number of waiting players for each game that has any."""
         keys = [_leases(game) for game in games]
         counts = await self._database.run(_COUNT, keys, self._clock.now(), besides)
         return +Counter(dict(zip(games, counts, strict=True)))
+
+    async def _run_pair(
+        self, game: str, player: str, race_id: str, seed: str, lease_ms: int
+    ) -> bytes:
+        terms = (self._clock.now(), lease_ms, FIRST_GAP, GAP_A_SECOND)
+        keys = (*_keys(game), _MATCHES, _WAITS, _APART)
+        reply: bytes = await self._database.run(_PAIR, keys, game, player, race_id, seed, *terms)
+        return reply
 
 
 def _tickets(game: str) -> str:

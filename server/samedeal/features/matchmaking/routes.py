@@ -5,6 +5,7 @@ import asyncio
 from starlette.requests import Request
 
 from samedeal.features.matchmaking.matchmaker import Matchmaker
+from samedeal.features.matchmaking.outages import monitor_lobby
 from samedeal.features.matchmaking.queue import Queue
 from samedeal.features.matchmaking.wire import Pairing, QueueState
 from samedeal.protocol.api import Player
@@ -16,6 +17,7 @@ from samedeal.web.throttle import Limit, Throttle
 
 feature = Feature(
     __package__,
+    indexes=[monitor_lobby],
     keys_not_backed_up=[r"\{queue\}:.*"],
     barred_handlers=[lambda store, player: Queue(store.database, store.clock).forget(player)],
     extensions=[StartButton("Quick match", "match", rated=True)],
@@ -26,7 +28,10 @@ feature = Feature(
 async def join_queue(
     matchmaker: Matchmaker, throttle: Throttle, request: Request, player: Player, body: GameChoice
 ) -> Pairing | None:
-    """Wait up to 25 s for a rated opponent. After a 204, asking again keeps the place."""
+    """Wait up to 25 s for a rated opponent. After a 204, asking again keeps the place.
+
+    A player who keeps leaving matches gets a 429 with the reason `left_matches`.
+    """
     game = game_id(body.game)
     if player.bot:
         raise Refusal.of("bot_in_queue")

@@ -11,7 +11,11 @@ class Pairing(Struct):
 
 
 class QueueState(Struct):
-    """How many others wait for each game, and the quick match that the caller is in, if any."""
+    """How many others wait for each game, and the quick match that the caller is in, if any.
+
+    `dealing` has the games at which the caller has an opponent, and waits only for a deal.
+    """
 
     waiting: dict[str, int]
     race: str | None
+    dealing: list[str] = []

@@ -1,6 +1,7 @@
 -- Pair a player with the nearest in rating of those who are waiting, if the gap is allowed by now.
--- Returns the player's match, new or not; or "left", "alone", or "pairable" if it lacks only a seed.
-local tickets, leases, ratings, matches = unpack(KEYS)
+-- Returns the player's match, new or not; or "left", "held" during a leaver's wait, "alone", or
+-- "pairable" if it lacks only a seed. With a `lease_ms` of 0 it only looks.
+local tickets, leases, ratings, matches, waits, apart = unpack(KEYS)
 local game, player, race, seed = unpack(ARGV, 1, 4)
 local now, lease_ms, first_gap, gap_a_second = tonumber(ARGV[5]), unpack(ARGV, 6, 8)
 
@@ -9,39 +10,51 @@ local function ticket(holder)
   return tonumber(since), tonumber(rating)
 end
 
-local function lease_end(holder)
-  return tonumber(redis.call("ZSCORE", leases, holder) or 0)
+local function end_of(set, member)
+  return tonumber(redis.call("ZSCORE", set, member) or 0)
+end
+
+local function lasts(set, member)
+  return end_of(set, member) > now
 end
 
 local function is_waiting(other)
-  return lease_end(other) > now and ticket(other) and redis.call("HEXISTS", matches, other) == 0
+  return lasts(leases, other)
+    and ticket(other)
+    and redis.call("HEXISTS", matches, other) == 0
+    and not lasts(waits, other)
 end
 
--- The first other waiter in a range of ratings. Those who have gone are removed on the way,
--- so each is passed over only once.
+-- The first waiter in a range of ratings whom the player may meet. Those who have gone are removed
+-- on the way, so each is passed over only once.
 local function first_waiter(from, to, ...)
+  local skipped = 0
   while true do
-    local found = redis.call("ZRANGE", ratings, from, to, "BYSCORE", "LIMIT", 0, 2, ...)
-    local other = found[1] == player and found[2] or found[1]
-    if not other or other == player then
+    local other = redis.call("ZRANGE", ratings, from, to, "BYSCORE", "LIMIT", skipped, 1, ...)[1]
+    if not other then
       return nil
+    elseif other == player or lasts(apart, player .. " " .. other) then
+      skipped = skipped + 1
     elseif is_waiting(other) then
       return other
+    else
+      redis.call("ZREM", ratings, other)
     end
-    redis.call("ZREM", ratings, other)
   end
 end
 
 local since, rating = ticket(player)
-if not since then
+if not since or (lease_ms == "0" and not lasts(leases, player)) then
   return "left"
 end
 local match = redis.call("HGET", matches, player)
 if match then
   return match
+elseif lasts(waits, player) then
+  return "held"
 end
 -- The lease is renewed only when a third of it has passed, since every write waits for the disk.
-if lease_end(player) < now + lease_ms * 2 / 3 then
+if end_of(leases, player) < now + lease_ms * 2 / 3 then
   redis.call("ZADD", leases, now + lease_ms, player)
 end
 -- The fraction sorts players of one rating by when they came.
