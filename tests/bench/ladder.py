@@ -6,7 +6,7 @@ always gets the opponent that they want, as when nobody else is in the queue.
 """
 
 from functools import partial
-from itertools import cycle, islice
+from itertools import combinations, cycle, islice
 from math import exp
 from random import Random
 from statistics import correlation, median
@@ -103,17 +103,10 @@ def beat_settled_puppets(season):
     beat_puppets(season)
 
 
-def pyramid(season, matches):
-    """In each round every other puppet beats the next below, and the farmer beats the top three."""
-
-    def pairs():
-        for first in cycle((0, 1)):
-            order = sorted(PUPPETS, key=lambda each: -season.rating(each).mu)
-            yield from zip(order[first::2], order[first + 1 :: 2], strict=False)
-            yield from ((FARMER, each) for each in order[:3])
-
-    for pair in islice(pairs(), matches):
-        season.match(*pair)
+def sham_club(season, puppets, matches):
+    """A round robin in which each always beats those below, and the farmer beats all."""
+    for loser, winner in islice(cycle(combinations([*PUPPETS[:puppets], FARMER], 2)), matches):
+        season.match(winner, loser)
 
 
 STRATEGIES = {
@@ -124,7 +117,9 @@ STRATEGIES = {
     "The same, then honest play until settled": beat_puppets_then_settle,
     "The same, after an honest season": settle_then_beat_puppets,
     "Puppets that first settle each other": beat_settled_puppets,
-    **{f"A pyramid of {n} matches": partial(pyramid, matches=n) for n in (100, 200, 500)},
+    "A sham club of 3 puppets, 30 matches": partial(sham_club, puppets=3, matches=30),
+    "A sham club of 10 puppets, 55 matches": partial(sham_club, puppets=10, matches=55),
+    "A sham club of 10 puppets, 495 matches": partial(sham_club, puppets=10, matches=495),
 }
 QUEUES = {
     "The nearest of five who wait": {"waiting": 5},

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 import psutil
+from msgspec.structs import replace
 
 from samedeal.features.daily.days import day_at, end_of
 from samedeal.features.registry import EXTENSIONS
@@ -45,7 +46,9 @@ def made_up_results(count, players, now):
             for seat, player in enumerate(racers)
         )
         rated, embargo = kind == "match", end_of(day_at(now)) if kind == "daily" else None
-        yield Result(f"{number:012}", now, "munger", kind, rated, rated, False, embargo, runs)
+        runs = tuple(replace(run, different_moves=40 * rated) for run in runs)
+        terms = ("munger", kind, rated, rated, False, embargo)
+        yield Result(f"{number:012}", now, *terms, runs, rules_version=2)
 
 
 def _ending(random, seat):

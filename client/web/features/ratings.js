@@ -5,7 +5,7 @@ import { runOf } from "../components/report.js";
 import { request } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { signed } from "../lib/format.js";
-import { nameElement } from "../lib/names.js";
+import { nameElement, nameText } from "../lib/names.js";
 
 /** @import { Feature } from "../components/hooks.js" */
 /** @import { RaceReport } from "../components/report.js" */
@@ -45,7 +45,7 @@ async function ratingChanges({ race: { id, seats }, seat: own }, report) {
   const explanations = ratings
     .filter(({ player, notes }) => notes.length && (!own || own.player === player))
     .map(({ player, notes }) =>
-      el("p.muted.small", !own && [nameElement(seatOf(player), seats), ": "], notes.join(" ")),
+      el("p.muted.small", !own && `${nameText(seatOf(player), seats)}: `, notes.join(" ")),
     );
   return [
     el("ul.rating-changes.number.full-names", { "aria-label": "Ratings" }, rows),

@@ -75,8 +75,13 @@ export function afterCancelledMatch(session) {
   }
   const late = seat?.ready ? "Your opponent did not get ready" : "It was not started";
   const left = `${leftIt ? "You" : "A player"} left before the start.`;
-  const warning = seat && !blameless ? " Leaving or missing several matches earns a wait." : "";
-  return [`${expired ? `${late} in time.` : left} No rating has changed.${warning}`, button];
+  const sentences = [
+    expired ? `${late} in time.` : left,
+    "No rating has changed.",
+    seat && "The two of you may not be paired again for two minutes.",
+    seat && !blameless && "Leaving or missing several matches earns a wait.",
+  ];
+  return [sentences.filter(Boolean).join(" "), button];
 }
 
 /** Marks this entry of the tab's history, which Back, Forward and a reload all lead to again. */

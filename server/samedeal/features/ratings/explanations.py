@@ -26,7 +26,7 @@ _DISCOUNTS: dict[Discount, str] = {
     "upset": f"This match counted for less: the ratings were more than {WIDEST_LEAD} apart.",
 }
 _UNCOUNTED: dict[Uncounted, str] = {
-    "hardly_played": f"that takes {MOVES_OF_REAL_PLAY} different moves",
+    "hardly_played": f"the run had fewer than {MOVES_OF_REAL_PLAY} different moves",
     "rival_hardly_played": f"the rival made fewer than {MOVES_OF_REAL_PLAY} different moves",
     "new_rival": f"the rival had not yet played {OTHERS_A_RIVAL_HAS_MET} other people",
     "same_rival": f"{MOST_AGAINST_ONE_RIVAL} with this rival have counted already",
@@ -40,5 +40,5 @@ def explain(run: Run) -> list[str]:
         matches = "match" if left == 1 else "matches"
         notes.append(f"The rating is provisional for {left} more {matches}.")
     if run.uncounted:
-        notes.append(f"This one did not count towards that: {_UNCOUNTED[run.uncounted]}.")
+        notes.append(f"This one did not count, since {_UNCOUNTED[run.uncounted]}.")
     return notes
