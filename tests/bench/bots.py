@@ -4,16 +4,16 @@ The bots' own plans and pauses, on a simulated clock, within the default time li
 """
 
 import sys
-from itertools import count
+from itertools import islice
 from random import Random
 from statistics import median
 from time import process_time
 
 from samedeal.features.bots.levels import LEVELS
 from samedeal.features.bots.planning import as_known, plan
-from samedeal.players.grading import find_seed
 from samedeal.protocol.settings import Settings
-from samedeal.rules import GAMES, can_finish, deal, play, shuffle
+from samedeal.rules import can_finish, play
+from tests.bench.dealing import deals_of
 
 TIME_LIMIT_S = Settings("").time_limit_s
 
@@ -42,15 +42,13 @@ def main(deals="200", *games):
     print("| game | level | wins | median time of a win | thought a run | longest thought |")
     print("|---|---|---|---|---|---|")
     for game in games or ("martha", "munger"):
-        seeds = (f"bots-{number}" for number in count())
-        fair = [find_seed(game, "fair", seeds) for _ in range(int(deals))]
-        tables = [deal(GAMES[game], shuffle(seed)) for seed in fair]
+        tables = [table for _, table in islice(deals_of(game, "fair"), int(deals))]
         for name, level in LEVELS.items():
             rng, thoughts = Random(0), []
             times = list(filter(None, (run(level, table, rng, thoughts) for table in tables)))
             minutes, seconds = divmod(round(median(times or [0])), 60)
             print(
-                f"| {game} | {name} | {len(times) / len(tables):.0%} | {minutes}:{seconds:02} "
+                f"| {game} | {name} | {len(times) / len(tables):.1%} | {minutes}:{seconds:02} "
                 f"| {sum(thoughts) / len(tables) * 1000:.0f} ms | {max(thoughts) * 1000:.0f} ms |",
                 flush=True,
             )

@@ -82,13 +82,11 @@ def every_move(table):
 def useful_moves(table):
     """No card comes back from home, and a run is split only to let a card go there."""
     for move in legal_moves(table):
-        pile = table.piles[move.source]
         if move == DRAW or move.source[0] == "f":
             continue
-        if move.target[0] == "t" and move.count < movable(table, move.source):
-            if not foundation_for(table, pile[-move.count - 1]):
-                continue
-        yield move
+        splits = move.target[0] == "t" and move.count < movable(table, move.source)
+        if not splits or foundation_for(table, table.piles[move.source][-move.count - 1]):
+            yield move
 
 
 def position_of(table):

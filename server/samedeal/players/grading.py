@@ -21,6 +21,9 @@ Grade: TypeAlias = Literal["fair", "easy", "hard"]
 # Raised whenever a grade changes its meaning, so that seeds which were graded earlier are dropped.
 VERSION = 2
 
+# The grade on which the stronger player most often comes first. docs/deals.md has the figures.
+MOST_TELLING: Grade = "hard"
+
 _TRIES_FOR_A_LINE = 20
 
 
@@ -48,13 +51,16 @@ def trials(game: Game, grade: Grade) -> list[Trial]:
     if planning_style(game, "plain"):
         # Here every try is a search, and even a careful one often fails. So less is asked.
         simple = [at_least(2, 2, "plain")]
-        careless = {"easy": at_least(3, 4, "beginner"), "hard": at_most(1, 5, "beginner")}
+        careless = {"easy": at_least(4, 5, "beginner"), "hard": at_most(1, 5, "beginner")}
         planners = [at_least(5, 6, "varied"), at_least(1, 1, "strong")]
+        if grade == "hard" and not game.dealt_face_down:
+            # Nothing is hidden, so a player that fails was not unlucky, but short-sighted.
+            simple = [at_least(1, 2, "plain")]
     else:
-        simple = [at_least(6, 6, "plain"), at_least(4, 4, "unordered")]
-        careless = {"easy": at_least(10, 12, "beginner"), "hard": at_most(4, 12, "beginner")}
+        simple = [at_least(6, 6, "plain"), at_least(8, 8, "unordered")]
+        careless = {"easy": at_least(10, 12, "beginner"), "hard": at_most(4, 15, "beginner")}
         planners = [at_least(12, 12, "varied"), at_least(2, 2, "strong")]
         if grade == "hard" and not game.stock_passes:
-            # Where an overlooked move is not gone for good, the beginner wins if any order does.
+            # An overlooked move is not gone for good, so the beginner wins if any order does.
             simple = [at_least(2, 2, "plain")]
     return [*simple, careless[grade], *planners] if grade in careless else [*simple, *planners]

@@ -61,7 +61,8 @@ def random_style(game: Game, rng: Random) -> Style:
     haste_for_home = rng.uniform(0, 2)
     for place in ("card", "reserve", "talon"):
         weights[place] += haste_for_home
-    weights["talon"] += 2
+    weights["reserve"] += rng.uniform(0, 10)
+    weights["talon"] += rng.uniform(2, 10)
     if plain := planning_style(game, "plain"):
         effort, max_effort = plain.effort * rng.randint(1, 3), plain.max_effort * 5
     else:
