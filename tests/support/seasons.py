@@ -16,6 +16,7 @@ from samedeal.features.results.recorder import ResultRecorder
 from samedeal.hosting.lifespan import open_services
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import PARTITIONS, RaceKeys, new_id, partition_key
+from samedeal.players.grading import MOST_TELLING
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
 from samedeal.race import policies
@@ -89,8 +90,9 @@ class Node:
         self.store.clock.now = lambda: earlier() + ms
 
     async def stock(self, *seeds):
-        for seed in seeds:
-            await self.seeds.add("munger", "fair", seed)
+        """Munger deals, for a daily run or a quick match."""
+        for grade in {"fair", MOST_TELLING}:
+            await self.seeds.add("munger", grade, *seeds)
 
     async def scoring_moves(self, race_id):
         """Moves that give points on a race's secret deal, which is from `fill_stocks`."""

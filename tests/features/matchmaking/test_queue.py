@@ -29,7 +29,7 @@ async def test_two_players_meet_in_a_rated_race_and_their_ratings_follow(api, ba
     assert second["race"] == race["id"]
     assert [race["seats"][each["seat"]]["name"] for each in (first, second)] == ["Ann", "Bob"]
     assert (race["status"], race["rated"], race["known_deal"]) == ("waiting", True, False)
-    terms = {"watch": "sealed", "undo": "safe", "listed": True, "deal": "fair", "seats": 2}
+    terms = {"watch": "sealed", "undo": "safe", "listed": True, "deal": "hard", "seats": 2}
     assert terms.items() <= race["settings"].items()
     assert not any(seat["ready"] for seat in race["seats"])
     assert (await ask(api, ann)).json() == first
@@ -105,7 +105,7 @@ async def test_one_player_in_two_tabs_finds_no_opponent(node):
 
 async def test_waiting_at_two_games_leads_to_one_match(node):
     await node.stock("one", "two")
-    await node.seeds.add("martha", "fair", "three")
+    await node.seeds.add("martha", "hard", "three")
     at_martha = wait(node, "ann", game="martha")
     race_id = await matched(node, "ann", "bob")
     assert await wait(node, "cy", 0.3, game="martha") is None

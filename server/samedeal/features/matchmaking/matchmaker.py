@@ -21,6 +21,7 @@ from samedeal.infra.pacer import Pacer
 from samedeal.infra.seats import schedule_seat_check
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
+from samedeal.players.grading import MOST_TELLING
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Leave
@@ -146,7 +147,9 @@ class Matchmaker:
         if self._hub.store.clock.now() > match.at + READY_WITHIN_MS:
             return None
         plan = Plan(
-            settings=Settings(match.game, watch="sealed", undo="safe", listed=True),
+            settings=Settings(
+                match.game, watch="sealed", undo="safe", listed=True, deal=MOST_TELLING
+            ),
             deal=match.seed,
             policy=MATCH,
             lobby_ms=READY_WITHIN_MS,

@@ -11,6 +11,7 @@ from samedeal.features.deals.dealer import Dealer
 from samedeal.features.matchmaking.queue import Match, Queue
 from samedeal.infra.keys import new_id
 from samedeal.infra.pacer import Pacer
+from samedeal.players.grading import MOST_TELLING
 from samedeal.protocol.errors import Refusal
 
 _LOOK_EVERY_S = 1
@@ -129,7 +130,7 @@ class Waiters:
         if await self._queue.pair(self._game, waiter.player) != "pairable":
             return
         waiter.before_dealing()
-        seed = await self._dealer.seed(self._game, "fair", asker="queue")
+        seed = await self._dealer.seed(self._game, MOST_TELLING, asker="queue")
         # The search took time, in which this waiter may have gone or been paired by another.
         taker = waiter if self._is_present(waiter) else self._longest_waiting()
         while taker:
@@ -137,7 +138,7 @@ class Waiters:
                 return
             taker = self._longest_waiting()
         with suppress(Refusal):
-            await self._dealer.put_back(self._game, "fair", seed)
+            await self._dealer.put_back(self._game, MOST_TELLING, seed)
 
     async def _pair(self, waiter: Waiter, seed: str) -> bool:
         """Whether the seed was used."""
