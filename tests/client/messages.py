@@ -85,5 +85,6 @@ def close_race(seed, round_trips_ms=ROUND_TRIPS_MS):
         else:
             log.play(player, line[played[player]], pause=0, round_trip_ms=lag)
             played[player] += 1
-    log.wait(60_000)
+    log.wait(max(log.race.ends_at - log.now, 0))
+    log.wait(10_000)
     return log

@@ -1,13 +1,15 @@
 """On the seed `example`, t2-t1 and every draw turn a card up."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Play
-from samedeal.race.commands import Lagged
+from samedeal.race.commands import Evict, Lagged
 from samedeal.race.rulesets import RULESETS
 from samedeal.records.judge import judge
 from samedeal.records.positions import commands_of, rewind
@@ -96,10 +98,9 @@ def test_the_time_its_bonus_and_the_places_are_net():
 def test_level_scores_go_to_the_earlier_net_time():
     race = Driven().started("near", "far").wait(400).play("near", "t2-t1")
     race.wait(100).do("far", "t2-t1", 200)
-    race.wait(600_000)
+    race.wait(610_000)
 
     assert outcome(race) == [("far", 1, "timed_out"), ("near", 2, "timed_out")]
-    assert [each.time_ms for each in race.race.standings] == [599_800, 600_000]
 
 
 @pytest.mark.parametrize("cut_by", ["the first win", "the time limit"])
@@ -108,24 +109,36 @@ def test_a_race_goes_on_while_a_credit_could_change_first_place(cut_by):
     race, line = duel(**terms)
     play_line(race, "far", line[:20], 300, 300)
     race.wait(START + 99_900 - race.now).play("near", *line)
-    first_end = race.race.ends_at
-
-    assert first_end == race.now + race.seat("far").lag_ms + 301
     for move in line[20:]:
         race.wait(300 if race.seat("far").waiting_since else 0).do("far", move, 300)
 
-    assert race.now > first_end
+    assert race.now > race.race.ends_at
     assert outcome(race) == [("far", 1, "won"), ("near", 2, "won")]
     assert judge(race.events) == race.race
 
 
-def test_it_ends_once_no_credit_could():
-    race, line = duel(after_win_s=0)
-    race.wait(1000).do("far", line[0], 150)
-    race.play("near", *line)
+def test_each_seat_has_the_whole_time_limit_and_no_more():
+    race = Driven(time_limit_s=10).started("near", "far")
+    play_line(race, "far", ["draw"] * 5, 200, 1000)
 
-    assert race.wait(450).race.status == "racing"
-    assert race.wait(1).race.status == "finished"
+    assert race.wait(5000).seat("near").status == "timed_out"
+    assert race.refusal("near", "draw") == "not_racing"
+    assert race.race.deadline == START + 10_000 + 1000 + 300
+    assert race.wait(1199).refusal("far", Lagged(Play(6, "t2-t1"), 199)) == "not_racing"
+    race.do("far", "t2-t1", 200)
+    assert race.wait(300).race.status == "racing"
+    assert outcome(race.wait(1)) == [("far", 1, "timed_out"), ("near", 2, "timed_out")]
+    assert [each.time_ms for each in race.race.standings] == [10_000, 10_000]
+    assert judge(race.events) == race.race
+
+
+def test_a_racer_who_is_banned_at_the_last_moment_leaves_a_valid_log():
+    race = Driven(time_limit_s=10, seats=1).started("far")
+    race.wait(1000).do("far", "draw", 200)
+    race.wait(9400).do("far", Evict())
+
+    assert outcome(race) == [("far", 1, "stopped")]
+    assert judge(race.events) == race.race
 
 
 def test_without_lag_the_cut_off_is_exact():
@@ -149,9 +162,9 @@ def test_the_cut_off_never_costs_anybody_first_place(seed):
                 at += rng.choice((0, 100, 300))
                 plan.append((at, player, move, round_trip_ms))
         for at, player, move, round_trip_ms in sorted(plan, key=lambda step: step[0]):
-            if not race.wait(at - race.now).race.over:
-                race.do(player, move, round_trip_ms)
-        race.wait(600_000)
+            with suppress(Refusal):
+                race.wait(at - race.now).do(player, move, round_trip_ms)
+        race.wait(610_000)
         for seat in race.race.seats.values():
             assert seat.time_ms >= commands_of(seat)[-1].at - START - seat.lag_ms
         return [(each.player, each.time_ms) for each in race.race.standings if each.place == 1]

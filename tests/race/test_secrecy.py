@@ -120,7 +120,7 @@ async def test_rearranging_unseen_cards_changes_nothing_that_a_viewer_is_sent(
 def test_an_embargo_holds_until_the_last_possible_run_has_ended():
     race = Driven(seats=1, time_limit_s=10, plan={"policy": DAILY, "embargo_until": START + 50})
     race.started("a").play("a", "stop")
-    lifts_at = START + 50 + 10_000
+    lifts_at = START + 50 + 10_000 + race.race.ruleset.credit_a_run_ms
 
     def view(viewer, now):
         return race_view(race.race, viewer, Context("id", NAMES, now))

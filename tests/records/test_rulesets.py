@@ -87,9 +87,7 @@ def test_a_change_to_a_released_ruleset_fails_its_records(monkeypatch, changed, 
     assert faults(frozen_records()) == {fault}
 
 
-@pytest.mark.parametrize(
-    "change", [{"credit_a_wait_ms": 299}, {"credit_a_run_ms": 9999}, {"credit_a_wait_ms": 301}]
-)
+@pytest.mark.parametrize("change", [{"credit_a_wait_ms": 299}, {"credit_a_run_ms": 9999}])
 def test_a_change_to_the_credits_for_lag_fails_their_records(monkeypatch, change):
     monkeypatch.setitem(RULESETS, 2, replace(RULESETS[2], **change))
 

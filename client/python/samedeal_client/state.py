@@ -115,7 +115,6 @@ class RaceState:
             case wire.Interrupted():
                 self._change(interrupted=True, rated=False, outage_ms=message.outage_ms)
             case wire.Credited():
-                self._change(ends_at=message.ends_at)
                 self._change_seat(message.seat, lag_ms=message.lag_ms)
             case wire.RoundTrips():
                 for seat in self.race.seats:

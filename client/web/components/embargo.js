@@ -6,10 +6,11 @@ import { onAbort } from "../lib/lifetime.js";
 /** @import { LoadedSession } from "../net/session.js" */
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MOST_LAG_S = 10;
 
 /** A run that starts at the last moment still has its full time. @param {Race} race */
 export const embargoEnd = ({ embargo_until, settings }) =>
-  (embargo_until ?? 0) + (settings.countdown_s + settings.time_limit_s) * 1000;
+  (embargo_until ?? 0) + (settings.countdown_s + settings.time_limit_s + MOST_LAG_S) * 1000;
 
 /** @param {LoadedSession} session @param {AbortSignal} signal @param {() => unknown} action */
 export function whenEmbargoEnds(session, signal, action) {

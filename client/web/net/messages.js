@@ -71,7 +71,7 @@
  *      places?: Places}
  *   | {type: "seat_ended", seat: number, n: number, status: SeatStatus, home: number,
  *      score: number, time_ms: number, ends_at: number, board: Board | null, places?: Places}
- *   | {type: "credited", seat: number, lag_ms: number, ends_at: number}
+ *   | {type: "credited", seat: number, lag_ms: number}
  *   | {type: "hinted", seat: number}
  *   | {type: "interrupted", outage_ms: number}
  *   | {type: "finished", standings: Standing[], reveal: Reveal | null,

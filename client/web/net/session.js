@@ -20,6 +20,8 @@ import { evolve } from "./view.js";
 /** A session that has had its first snapshot. @typedef {Session & {race: Race}} LoadedSession */
 
 const RESEND_AFTER_MS = 500;
+/** A longer step back is a correction of the clock. */
+const LARGEST_CREDIT_MS = 300;
 const OTHER_TAB = "This seat has moved in another tab.";
 const TOO_LATE = "The time ran out first.";
 const RUN_OVER = "Your run had already ended.";
@@ -39,6 +41,7 @@ export class Session {
   #queued = [];
   #awaitingSnapshot = false;
   #resendTimer = 0;
+  #elapsedMs = 0;
   /** The socket is open, but the server cannot reach its storage. */
   #storageDown = false;
 
@@ -73,6 +76,21 @@ export class Session {
   /** The time on the server's clock. */
   now() {
     return this.#connection.clock.now();
+  }
+
+  /** Your own time since the start, net of lag. After a credit it waits, and does not step back. */
+  elapsed() {
+    const now = this.now();
+    const net = now - (this.race?.starts_at ?? now) - (this.seat?.lag_ms ?? 0);
+    const credit = this.#elapsedMs - net <= LARGEST_CREDIT_MS;
+    this.#elapsedMs = credit ? Math.max(net, this.#elapsedMs) : net;
+    return this.#elapsedMs;
+  }
+
+  /** Your own time that is left. */
+  timeLeft() {
+    const { starts_at, ends_at } = this.race ?? {};
+    return Math.max(0, (ends_at ?? 0) - (starts_at ?? 0) - this.elapsed());
   }
 
   /** @param {(change: Change) => void} listener */

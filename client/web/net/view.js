@@ -91,10 +91,8 @@ function applyMessage(race, message, { game, you }) {
       const ended = { moves: n, status, home, score, time_ms, board };
       return { ...withSeat(race, seat, () => ended), ends_at };
     }
-    case "credited": {
-      const { seat, lag_ms, ends_at } = message;
-      return { ...withSeat(race, seat, () => ({ lag_ms })), ends_at };
-    }
+    case "credited":
+      return withSeat(race, message.seat, () => ({ lag_ms: message.lag_ms }));
     case "hinted":
       return withSeat(race, message.seat, () => ({ hinted: true }));
     case "interrupted":

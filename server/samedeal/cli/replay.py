@@ -28,7 +28,7 @@ def replay(
     move: Annotated[
         int | None, typer.Option(help="After this many commands.", show_default="all")
     ] = None,
-    at_ms: Annotated[int | None, typer.Option(help="At this time since the start.")] = None,
+    at_ms: Annotated[int | None, typer.Option(help="At this time of the run, net of lag.")] = None,
     face_up: Annotated[bool, typer.Option("--face-up", help="Name face-down cards too.")] = False,
     as_json: JsonOption = False,
 ) -> None:

@@ -45,9 +45,8 @@ def race_title(race_id: str, race: Race) -> str:
         f"from move {len(race.dealt.opening)}": race.dealt.opening,
         "with free undo": race.settings.undo == "free",
         "with hints": any(seat.hinted for seat in race.seats.values()),
-        "interrupted" + (f" for {race.outage_ms / 1000:.0f} s" if race.outages else ""): (
-            race.interrupted
-        ),
+        "interrupted": race.interrupted and not race.outages,
+        f"interrupted for {race.outage_ms / 1000:.1f} s": race.outages,
     }
     said = (remark for remark, holds in remarks.items() if holds)
     return ", ".join((f"Race {brief(race_id)}: {race.opening.game.name}", *said))

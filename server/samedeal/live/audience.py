@@ -80,6 +80,8 @@ class RaceAudience:
         """Report an event to everybody. To the racer who moved, that is the acknowledgement."""
         if not (self._by_player or self.away):
             return
+        if race.over:
+            self._stop_measuring(race)
         context = self.context()
         messages = messages_for(before, event, race, context)
         reseated: list[Connection] = []
@@ -161,6 +163,12 @@ class RaceAudience:
             self.round_trips = round_trips
             seats = {race.seat_of[player]: ms for player, ms in round_trips.items()}
             self._announce(RoundTrips(seats), race)
+
+    def _stop_measuring(self, race: Race) -> None:
+        self.set_round_trips({}, race)
+        for player in race.seat_of:
+            for connection in self._by_player.get(player, ()):
+                connection.link.measure(False)
 
     def _announce(self, message: ServerMessage, race: Race) -> None:
         encoded = EncodedMessage([message])

@@ -22,6 +22,7 @@ TYPES: tuple[type[Event], ...] = (
     events.Interrupted,
     events.Finished,
     events.Cancelled,
+    events.TimedOut,
 )
 CODEC = EventCodec(TYPES, check_first=require_playable)
 encode, decode = CODEC.encode, CODEC.decode

@@ -36,6 +36,8 @@ def index_monitored(keys: RaceKeys, race: Race) -> Iterator[Effect]:
         yield "SREM", keys.shared(_MONITORED), keys.id
     elif race.starts_at:
         yield "SADD", keys.shared(_MONITORED), keys.id
+        # A backup holds no heartbeats, so a restored race's outage begins at its last event.
+        yield "HSETNX", keys.shared("uptime"), "covered", race.at
         yield wake_up(keys.partition, _MONITORED, race.at)
 
 
@@ -64,7 +66,7 @@ class Outages:
         return [
             outage
             for start, end in await self._gaps(keys)
-            if (outage := Outage(max(start, countdown_at), end)).start < race.ends_at
+            if (outage := Outage(max(start, countdown_at), end)).start < race.last_moment
             and end > race.starts_at
             and end - outage.start > LONGEST_GAP_MS
         ]

@@ -78,7 +78,7 @@ class MovesVerdict(Struct, frozen=True):
 
 
 class PositionQuery(Struct, frozen=True):
-    """After a seat's first `move` commands, or `at_ms` after the start.
+    """After a seat's first `move` commands, or at the net time `at_ms`.
 
     Without either it is the seat's last position, and without `seat` the lowest seat's.
     """

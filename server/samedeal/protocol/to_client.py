@@ -148,14 +148,10 @@ class SeatEnded(_Message, tag="seat_ended"):
 
 
 class Credited(_Message):
-    """Comes before a command that earned a credit for lag. `lag_ms` is the seat's sum so far.
-
-    `ends_at` is the race's, which a credit may put off after a first win.
-    """
+    """Comes before a command that earned a credit for lag. `lag_ms` is the seat's sum so far."""
 
     seat: int
     lag_ms: int
-    ends_at: int
 
 
 class Hinted(_Message):

@@ -21,8 +21,8 @@ class SeatView(Struct, kw_only=True):
     see this board. `time_ms` is null until the seat has ended. `scored_ms` runs from the start to
     the score's last change, and is null if it has had none. `away` says that a person in a lobby
     has no socket open on it. `place` is the seat's place if the race ended now. `lag_ms` has
-    been credited for lag so far, and both times are net of it. `round_trip_ms` is roughly that of
-    the seat's connection, and null without one.
+    been credited for lag so far, and both times are net of it; the seat's time is up that long
+    after the race's `ends_at`. `round_trip_ms` is roughly its connection's, and null without one.
     """
 
     seat: int

@@ -14,6 +14,7 @@ from samedeal.race.events import (
     Moved,
     Started,
     Stopped,
+    TimedOut,
     Undone,
 )
 from samedeal.race.standings import standings
@@ -67,7 +68,7 @@ def due(race: Race, now: int) -> Event | None:
     """The next event that needs no command. Apply it and ask again: one may lead to another."""
     match race.status:
         case "racing" if not race.still_racing or now >= race.ends_at:
-            return Finished(race.seq + 1, now, standings(race))
+            return _time_up(race, now)
         case "countdown" if now >= race.starts_at:
             return Started(race.seq + 1, now)
         case "waiting" if now >= race.created.start_by:
@@ -77,13 +78,20 @@ def due(race: Race, now: int) -> Event | None:
     return None
 
 
+def _time_up(race: Race, now: int) -> Finished | TimedOut | None:
+    ended = [number for number, end in race.seat_ends.items() if now >= end]
+    if len(ended) == race.still_racing:
+        return Finished(race.seq + 1, now, standings(race))
+    return TimedOut(race.seq + 1, now, ended[0]) if ended else None
+
+
 def _interrupt(race: Race, command: Interrupt, now: int) -> Interrupted | None:
     """Only the parts of the outages that fell in the playing time are logged, none twice."""
     if race.status != "racing" or race.interrupted:
         return None
     if race.created.format_version == 1:
         return Interrupted(race.seq + 1, now) if race.rated else None
-    outages, earliest, latest = [], race.starts_at, min(race.ends_at, now)
+    outages, earliest, latest = [], race.starts_at, min(race.last_moment, now)
     for start, end in sorted(command.outages):
         if max(start, earliest) < min(end, latest):
             outages.append((max(start, earliest), min(end, latest)))

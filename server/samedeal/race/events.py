@@ -154,6 +154,12 @@ class Cancelled(_Event, frozen=True):
     seat: int | None
 
 
+class TimedOut(_Event, frozen=True, tag="timed_out"):
+    """The seat's time is up, while a rival with more credit for lag still has some."""
+
+    seat: int
+
+
 SeatCommand: TypeAlias = Moved | Undone | SentHome | Stopped
 Event: TypeAlias = (
     Created
@@ -168,4 +174,5 @@ Event: TypeAlias = (
     | Interrupted
     | Finished
     | Cancelled
+    | TimedOut
 )

@@ -56,6 +56,9 @@ def messages_for(before: Race, event: events.Event, race: Race, context: Context
             return EventMessages([wire.Hinted(seq, event.seat)])
         case events.Interrupted():
             return EventMessages([wire.Interrupted(seq, race.outage_ms)])
+        case events.TimedOut(seat=number):
+            ended = _seat_ended(race, number, with_board=False)
+            return EventMessages([ended], ended=[race.seats[number].player])
         case events.Finished():
             return _finished(before, race, context)
         case events.Cancelled():
@@ -84,7 +87,7 @@ def _command(before: Race, event: events.SeatCommand, race: Race) -> EventMessag
         progress = (table.home, seat.score, seat.commands, scored_ms, places)
         public.append(wire.Progress(seq, number, *progress))
     if event.lag_ms:
-        credited = wire.Credited(number, seat.lag_ms, race.ends_at)
+        credited = wire.Credited(number, seat.lag_ms)
         public.insert(0, credited)
         with_board.insert(0, credited)
     if seat.status == "racing":

@@ -3,7 +3,6 @@
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Finish, Numbered, Play, Stop, Undo
 from samedeal.race.events import Hinted, Moved, SeatCommand, SentHome, Stopped, Undone
-from samedeal.race.lag import credit
 from samedeal.race.state import Race, Seat
 from samedeal.rules.errors import IllegalMove, NotationError
 from samedeal.rules.legality import resolve
@@ -20,7 +19,10 @@ def numbered(
     seat = race.seats[number]
     if command.n <= seat.commands:
         raise _number_used(seat, command)
-    lag_ms = credit(race, seat, round_trip_ms, now)
+    lag_ms = race.ruleset.credit(seat, round_trip_ms, now)
+    out_of_time = seat.status == "racing" and now - seat.lag_ms - lag_ms >= race.ends_at
+    if out_of_time and not isinstance(command, Stop):
+        raise Refusal.of("run_ended")
     try:
         if isinstance(command, Play):
             move = parse_move(command.move)

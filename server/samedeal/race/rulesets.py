@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 class Ruleset:
     """A racer who has been ready for `early_start_after_ms` may start without the others.
 
-    The two credits are the most that is given back for lag.
+    A racer waits one round trip for the start and for each new card, and is credited that time up
+    to the two limits.
     """
 
     version: int
@@ -41,6 +42,23 @@ class Ruleset:
             - self.undo_penalty * undos
             + self.points_for_second_left * (left_ms // 1000)
         )
+
+    def credit(self, seat: "Seat", round_trip_ms: int, now: int) -> int:
+        """For a seat's next command. It never exceeds the pause, so net time never runs back."""
+        if not (round_trip_ms > 0 and seat.waiting_since):
+            return 0
+        return min(round_trip_ms, now - seat.waiting_since, self._largest_credit(seat))
+
+    def extra_time(self, seat: "Seat") -> int:
+        """How long after the race's end a seat may still move: its credits, and one that is owed.
+
+        A seat that has had no credit so far is taken to have no lag.
+        """
+        owed = seat.lag_ms and seat.waiting_since and self._largest_credit(seat)
+        return seat.lag_ms + owed
+
+    def _largest_credit(self, seat: "Seat") -> int:
+        return min(self.credit_a_wait_ms, self.credit_a_run_ms - seat.lag_ms)
 
     def merit(self, seat: "Seat") -> tuple[int, ...]:
         """Lower is better: wins by time, then the others by score and by who reached it first."""

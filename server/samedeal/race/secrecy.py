@@ -20,8 +20,10 @@ def may_see(race: Race, viewer: str | None, number: int | None, now: int) -> boo
 
 def embargoed(race: Race, now: int) -> bool:
     """Whether others may still play this deal. The last run to start gets its full time limit."""
-    until, settings = race.created.embargo_until, race.settings
-    return until is not None and now < until + (settings.countdown_s + settings.time_limit_s) * 1000
+    if (until := race.created.embargo_until) is None:
+        return False
+    seconds = race.settings.countdown_s + race.settings.time_limit_s
+    return now < until + seconds * 1000 + race.ruleset.credit_a_run_ms
 
 
 def require_revealed(race: Race, now: int) -> None:

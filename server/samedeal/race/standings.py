@@ -32,7 +32,7 @@ def changed_places(race: Race, number: int, earlier: Seat) -> dict[int, int]:
 
 def standings(race: Race) -> tuple[Placing, ...]:
     """Best first, if the race ended now. A seat that is still racing has run out of time."""
-    place, length_ms = places(race), race.ends_at - race.starts_at
+    place = places(race)
     return tuple(
         Placing(
             place=place[number],
@@ -41,7 +41,7 @@ def standings(race: Race) -> tuple[Placing, ...]:
             status="timed_out" if seat.time_ms is None else seat.status,
             home=seat.table.home,
             score=seat.score,
-            time_ms=length_ms - seat.lag_ms if seat.time_ms is None else seat.time_ms,
+            time_ms=race.ends_at - race.starts_at if seat.time_ms is None else seat.time_ms,
             lag_ms=seat.lag_ms,
         )
         for number, seat in sorted(race.seats.items(), key=lambda item: (place[item[0]], item[0]))

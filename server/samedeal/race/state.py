@@ -32,10 +32,10 @@ class UndoStack(Struct, frozen=True):
 
 
 class Seat(Struct, frozen=True):
-    """`scored_at` is when the score last changed, and 0 if it never has.
+    """`lag_ms` is the sum of the credits so far, and `time_ms` is net of it.
 
-    It and `time_ms` are net of `lag_ms`, the sum of the credits so far. `waiting_since` is when the
-    seat was last shown a new card, and 0 once it has sent a command since.
+    `scored_at` is when the score last changed, less the credits until then, and 0 if it never has.
+    `waiting_since` is when the seat was shown a new card, and 0 once it has sent another command.
     """
 
     player: str
@@ -70,7 +70,7 @@ class Seat(Struct, frozen=True):
 class Race(Struct, frozen=True):
     """`starts_at` and `ends_at` are 0 until the countdown. `still_racing` counts seats.
 
-    `cut_off_at` is 0 until the first win, and then the end that the race would have without lag.
+    `ends_at` is the end for a seat without lag. Each seat's credits put its own end off.
     """
 
     created: Created
@@ -85,7 +85,6 @@ class Race(Struct, frozen=True):
     still_racing: int = 0
     starts_at: int = 0
     ends_at: int = 0
-    cut_off_at: int = 0
     interrupted: bool = False
     outages: tuple[Span, ...] = ()
     standings: tuple[Placing, ...] = ()
@@ -111,9 +110,23 @@ class Race(Struct, frozen=True):
     def outage_ms(self) -> int:
         return sum(end - start for start, end in self.outages)
 
+    @property
+    def last_moment(self) -> int:
+        """When time is up even for the seat with the most credit."""
+        return self.ends_at + max((seat.lag_ms for seat in self.seats.values()), default=0)
+
+    @property
+    def seat_ends(self) -> dict[int, int]:
+        """When time is up for each seat that is still racing."""
+        return {
+            number: self.ends_at + self.ruleset.extra_time(seat)
+            for number, seat in self.seats.items()
+            if seat.status == "racing"
+        }
+
     def left_ms(self, time_ms: int) -> int:
         """What remains of the time limit."""
-        return max(self.settings.time_limit_s * 1000 - time_ms, 0)
+        return self.settings.time_limit_s * 1000 - time_ms
 
     @property
     def dealt_out(self) -> bool:
@@ -133,5 +146,5 @@ class Race(Struct, frozen=True):
             case "countdown":
                 return self.starts_at
             case "racing":
-                return self.ends_at
+                return min(self.seat_ends.values(), default=self.ends_at)
         return None

@@ -22,9 +22,9 @@ from samedeal.race.events import (
     SentHome,
     Started,
     Stopped,
+    TimedOut,
     Undone,
 )
-from samedeal.race.lag import end_after_a_win
 from samedeal.race.rulesets import RULESETS
 from samedeal.race.state import History, Race, Seat, UndoStack
 from samedeal.rules.dealing import deal, parse_deck
@@ -89,16 +89,11 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
     )
     if won or type(event) is Stopped:
         seat = replace(seat, status="won" if won else "stopped", time_ms=time_ms, undo_stack=None)
-        race = replace(race, still_racing=race.still_racing - 1)
-    if won and not race.cut_off_at:
-        cut_off_at = min(race.ends_at, event.at + race.settings.after_win_s * 1000)
-        race = replace(race, cut_off_at=cut_off_at)
+        ends_at = event.at + race.settings.after_win_s * 1000 if won else race.ends_at
+        race = replace(race, still_racing=race.still_racing - 1, ends_at=min(race.ends_at, ends_at))
     seats = dict(race.seats)
     seats[event.seat] = seat
-    race = replace(race, seq=event.seq, at=event.at, seats=seats)
-    if race.cut_off_at and (event.lag_ms or seat.status != "racing"):
-        return replace(race, ends_at=end_after_a_win(race, event.at))
-    return race
+    return replace(race, seq=event.seq, at=event.at, seats=seats)
 
 
 def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, UndoStack | None, bool]:
@@ -143,6 +138,10 @@ def _after_other(race: Race, event: Event) -> Race:
             return _changed(race, event.seat, hinted=True)
         case Interrupted():
             return replace(race, interrupted=True, outages=event.outages)
+        case TimedOut():
+            time_ms = race.ends_at - race.starts_at
+            race = _changed(race, event.seat, status="timed_out", time_ms=time_ms, undo_stack=None)
+            return replace(race, still_racing=race.still_racing - 1)
         case Finished():
             for end in event.standings:
                 race = _changed(

@@ -30,12 +30,14 @@ _WHAT_HAPPENED: dict[type, str] = {
     events.Interrupted: "The note of an outage",
     events.Finished: "The end of the race",
     events.Cancelled: "The cancellation",
+    events.TimedOut: "Running out of time",
 }
 _WHY_DUE = {
     events.Countdown: "Every seat was ready, so the countdown",
     events.Started: "The countdown had run out, so the start",
     events.Finished: "Every run had ended or time was up, so the finish",
     events.Cancelled: "Nobody had started the race in time, so its cancellation",
+    events.TimedOut: "A racer's time was up, so the end of that run",
 }
 _FIELD_WORDS = {
     "by": "starter",

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain
 
+from msgspec.structs import replace
+
 from samedeal.protocol.records import Merits
 from samedeal.race.state import Race
 from samedeal.race.transitions import evolve
-from samedeal.records.positions import alone, commands_of, rewind
+from samedeal.records.positions import commands_of, rewind
 
 
 def merits_of(race: Race) -> Merits:
@@ -15,8 +17,8 @@ def merits_of(race: Race) -> Merits:
 
 def merits_of_seat(race: Race, number: int) -> list[tuple[int, ...]]:
     """At the start, and after each of the seat's commands."""
-    start = alone(race, number, rewind(race, number, move=0))
-    states = accumulate(commands_of(race.seats[number]), evolve, initial=start)
+    alone = replace(race, seats={number: rewind(race, number, move=0)})
+    states = accumulate(commands_of(race.seats[number]), evolve, initial=alone)
     return [race.ruleset.merit(state.seats[number]) for state in states]
 
 

@@ -51,12 +51,8 @@ def rewind(
     for checkpoint in (checkpoints or {}).get(number, ()):
         if checkpoint.commands <= len(commands):
             seat = checkpoint
-    return reduce(evolve, commands[seat.commands :], alone(race, number, seat)).seats[number]
-
-
-def alone(race: Race, number: int, seat: Seat) -> Race:
-    """The race with no other seat, and so with no winner yet."""
-    return replace(race, seats={number: seat}, cut_off_at=0)
+    alone = replace(race, seats={number: seat})
+    return reduce(evolve, commands[seat.commands :], alone).seats[number]
 
 
 def position_of(seat: Seat) -> Position:

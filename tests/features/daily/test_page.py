@@ -19,7 +19,7 @@ DAY = day_at(NOON)
         (-1, "The replays open ten minutes after midnight UTC", False),
         (300_000, "The replays open in 6 minutes", False),
         (602_999, "The replays open in 1 minute,", False),
-        (603_000, "Open a run below", True),
+        (613_000, "Open a run below", True),
     ],
 )
 async def test_the_page_offers_replays_just_when_they_open(node, after_midnight_ms, words, linked):

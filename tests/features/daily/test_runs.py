@@ -83,7 +83,7 @@ async def test_the_board_links_to_others_runs_just_when_their_embargo_lifts(node
         finished(ann, won_in_ms=187_400, **daily),
     )
     model = await node.hub.race(await dailies.run("munger", ANN))
-    lifts_at = end_of(DAY) + 603_000
+    lifts_at = end_of(DAY) + 613_000
     for now, links in ((lifts_at - 1, [None] * 3), (lifts_at, race_ids[:0:-1])):
         set_time(node, now)
         board = await dailies.board("munger", DAY, dee, 3, "")

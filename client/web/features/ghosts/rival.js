@@ -25,7 +25,7 @@ export function followGhost(session, signal) {
   let [yourPlace, ghostPlace] = [1, 1];
   return (you) => {
     if (!ghost) return [you];
-    const elapsed = session.now() - (session.race.starts_at ?? 0);
+    const elapsed = session.elapsed();
     const [, home, score] = ghost.pace.findLast(([at]) => at <= elapsed) ?? ghost.pace[0];
     const status = elapsed >= ghost.time_ms ? ghost.status : "racing";
     const name = `${ghost.name}’s ghost`;

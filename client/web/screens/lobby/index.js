@@ -13,7 +13,7 @@ import { sound } from "../../lib/sound.js";
 import { countdown } from "./countdown.js";
 import { invitation } from "./invitation.js";
 import { nameField } from "./name-field.js";
-import { lobbyStatus, seatItems } from "./seats.js";
+import { lobbyStatus, seatItems, showSignals } from "./seats.js";
 
 /** @import { Mount } from "../../components/hooks.js" */
 /** @import { Race } from "../../net/messages.js" */
@@ -139,6 +139,8 @@ export function mount(root, session, signal) {
 
   return (change) => {
     const race = session.race;
+    // These come at any time, and a new list would take the focus from its buttons.
+    if (change?.type === "round_trips") return showSignals(seats, race);
     if (change?.type === "joined" && session.seat && document.hidden) sound("lead");
     fill(seats, seatItems(race, session.you, involved() ? removeBot : null));
     refresh();

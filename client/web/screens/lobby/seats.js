@@ -1,7 +1,7 @@
 /** A lobby's seats, and what they are waiting for. */
 
 import { readiness } from "../../components/racers.js";
-import { signalBars } from "../../components/signal.js";
+import { showSignal, signalBars } from "../../components/signal.js";
 import { el } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
 import { plural } from "../../lib/format.js";
@@ -43,6 +43,13 @@ function takenSeat(race, seat, you, removeBot) {
     signalBars(seat),
     remove,
   );
+}
+
+/** @param {HTMLElement} list Filled by `seatItems`. @param {Race} race */
+export function showSignals(list, { seats }) {
+  /** @type {NodeListOf<HTMLElement>} */
+  const signals = list.querySelectorAll(".signal");
+  for (const [index, signal] of signals.entries()) showSignal(signal, seats[index]);
 }
 
 /** @param {Race} race @param {number | null} you */

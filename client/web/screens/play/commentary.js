@@ -29,7 +29,7 @@ export function announceChange({ session, notify, announce, refuse }, change) {
     notify(`All cards home, in ${time}.`);
     sound("won");
   } else if (racer && change.status === "won") {
-    const left = duration(Math.max(0, Math.round((change.ends_at - session.now()) / 1000)));
+    const left = duration(Math.round(session.timeLeft() / 1000));
     notify(`${nameText(racer, seats)} has finished in ${time}. You have ${left} left.`);
   } else if (racer && change.status === "stopped") {
     notify(`${nameText(racer, seats)} has stopped on ${change.score} points.`);

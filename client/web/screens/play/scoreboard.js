@@ -14,16 +14,9 @@ export function createScoreboard({ session, announce }, place) {
   const [time, limit] = [el("strong", { role: "timer" }), el("span")];
   const [score, rank] = [el("strong", { "data-score": true }), el("span")];
   const timing = el("p", time, " ", limit);
-  const left = () => Math.max(0, (session.race.ends_at ?? 0) - session.now());
+  const left = () => session.timeLeft();
+  const gone = () => session.seat.time_ms ?? session.elapsed();
   let leftBefore = left();
-  let netMs = 0;
-
-  /** After a credit for lag the clock waits, and does not step back. */
-  function gone() {
-    const { seat, race } = session;
-    netMs = Math.max(netMs, session.now() - (race.starts_at ?? 0) - seat.lag_ms);
-    return seat.time_ms ?? netMs;
-  }
 
   return {
     element: el("div.play-scoreboard.number", timing, el("p", score, " ", rank)),

@@ -24,7 +24,7 @@ import { cardsHome, isWon, score, UNDO_COST } from "../../rules/table.js";
  *   `frames[k]` and `merits[k]` follow the first k commands. A lower merit is ahead.
  * @typedef {{seats: Record<number, number[]>}} Merits As the server gives them.
  * @typedef {{game: Game, runs: Run[], duration: number, outages: number[][]}} Timeline
- *   The runs are in the order of the result. An outage is the times of its start and its end.
+ *   The runs are in the order of the result. An outage is its start and its end, by the winner's time.
  */
 
 const COMMANDS = new Set(["moved", "undone", "sent_home", "stopped"]);
@@ -52,9 +52,13 @@ export function timelineOf(game, { events, players = {} }, merits) {
   }
   /** @type {number[][]} */
   const spans = events.find(({ type }) => type === "interrupted")?.outages ?? [];
-  const outages = spans.map((span) => span.map((at) => at - starts_at));
+  const credits = events.filter(({ seat, lag_ms }) => lag_ms && seat === standings[0].seat);
+  const outages = spans.map((span) => {
+    const lag = credits.reduce((sum, { at, lag_ms }) => sum + (at <= span[0] ? lag_ms : 0), 0);
+    return span.map((at) => at - starts_at - lag);
+  });
   /** @param {number} at */
-  const bonus = (at) => Math.max(0, Math.floor(created.settings.time_limit_s - at / 1000));
+  const bonus = (at) => Math.floor((created.settings.time_limit_s * 1000 - at) / 1000);
   const joins = new Map(events.filter(({ type }) => type === "joined").map((e) => [e.seat, e]));
   const runs = standings.map(({ seat, player, status, time_ms }) => {
     const name = (Object.hasOwn(players, player) && players[player]) || `Seat ${seat + 1}`;

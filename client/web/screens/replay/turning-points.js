@@ -14,7 +14,7 @@ export function leadChanges(runs) {
     .flatMap(({ seat, frames, merits }) =>
       frames.map((frame, move) => ({ seat, move, frame, merit: merits[move] })),
     )
-    .sort((a, b) => a.frame.seq - b.frame.seq);
+    .sort((a, b) => a.frame.at - b.frame.at || a.frame.seq - b.frame.seq);
   const latest = new Map(runs.map(({ seat, merits }) => [seat, merits[0]]));
   const changes = [];
   /** @type {number | null} */

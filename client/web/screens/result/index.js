@@ -6,11 +6,12 @@ import { termsOf } from "../../components/terms.js";
 import { nextRaceButtons, raceTitle, raceType, resultSections } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
+import { outageLength } from "../../lib/format.js";
 import { shareable } from "../../lib/links.js";
 import { breakdown } from "./breakdown.js";
 import { headlineOf } from "./headline.js";
 import { proof } from "./proof.js";
-import { standingsTable } from "./standings.js";
+import { hadLag, standingsTable } from "./standings.js";
 
 /** @import { Mount } from "../../components/hooks.js" */
 /** @import { RaceReport } from "../../components/report.js" */
@@ -83,13 +84,17 @@ export function mount(root, session, signal) {
 
 /** @param {Game} game @param {Race} race @param {RaceReport | null} report @param {number | null} you */
 function details(game, race, report, you) {
-  const outage = "A server outage ran into this race, so it is not rated.";
+  const length = race.outage_ms ? ` of ${outageLength(race.outage_ms)}` : "";
+  const cost = race.policy.rated ? "so it is not rated" : "and the clock ran on";
+  const outage = `A server outage${length} ran into this race, ${cost}.`;
+  const lag = "Times leave out the wait for the network, at the start and for each new card.";
   const hurried =
     "A bot is fast-forwarded once it can no longer change any person's place. Its time and " +
     "its bonus for time are better than it would have earned.";
   return [
     el("div.standings-box", standingsTable(game, race, report, you)),
     report?.runs.some((run) => run.hurried) && el("p.muted.small", hurried),
+    race.standings?.some(hadLag) && el("p.muted.small", lag),
     report && breakdown(race, report, you),
     el("p.muted.small", termsOf(race).join(" · ")),
     race.interrupted && el("p.notice.small", outage),

@@ -67,7 +67,7 @@ function row(game, run, who) {
       el("div.racer.row", who, hurried && badge(HURRIED)),
       el("div.cards-home.small.muted", progressBar(home / deckSize(game)), `${home} home`),
     ),
-    el("td", ending(run, hurried)),
+    el("td", ending(run, hurried), lagRemark(run)),
     el("td", score),
   );
 }
@@ -90,15 +90,17 @@ function racer({ seats }, standing, run, you) {
 /** Less than this would read "0.0 s". @param {{lag_ms?: number}} run */
 export const hadLag = ({ lag_ms = 0 }) => lag_ms >= 50;
 
-/** @param {FinishedRun & {lag_ms?: number}} run @param {boolean} [hurried] */
-function ending(run, hurried) {
-  const { status, time_ms, lag_ms = 0 } = run;
+/** @param {{lag_ms?: number}} run */
+const lagRemark = (run) =>
+  hadLag(run) && [
+    el("span.visually-hidden", ", "),
+    el("small.muted.remark", `after ${((run.lag_ms ?? 0) / 1000).toFixed(1)} s for lag`),
+  ];
+
+/** @param {Pick<Standing, "status" | "time_ms">} run @param {boolean} [hurried] */
+function ending({ status, time_ms }, hurried) {
   if (status === "won" && hurried) return el("span.muted", `(${clock(time_ms)})`);
-  if (status === "won") {
-    const lag = `after ${(lag_ms / 1000).toFixed(1)} s for lag`;
-    const remark = hadLag(run) && [el("span.visually-hidden", ", "), el("small.muted.remark", lag)];
-    return el("span", el("strong", raceTime(time_ms)), remark);
-  }
+  if (status === "won") return el("strong", raceTime(time_ms));
   const how = status === "stopped" ? "stopped" : "time up";
   return el("span.muted", clock(time_ms), " ", el("small", how));
 }

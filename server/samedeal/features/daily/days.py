@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from samedeal.features.daily.wire import Streak
 from samedeal.protocol.errors import Refusal
+from samedeal.race.rulesets import latest_ruleset
 
 DAY_MS = 24 * 60 * 60 * 1000
 _FIRST = date(1970, 1, 1)
@@ -23,7 +24,8 @@ def end_of(day: int) -> int:
 
 def embargo_end(day: int) -> int:
     """The time at which a run that began at the day's last moment must have ended."""
-    return end_of(day) + (DAILY_COUNTDOWN_S + DAILY_TIME_LIMIT_S) * 1000
+    seconds = DAILY_COUNTDOWN_S + DAILY_TIME_LIMIT_S
+    return end_of(day) + seconds * 1000 + latest_ruleset().credit_a_run_ms
 
 
 def date_of(day: int) -> date:
