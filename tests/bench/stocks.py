@@ -9,6 +9,7 @@ import time
 from contextlib import asynccontextmanager
 from tempfile import TemporaryDirectory
 
+from samedeal.features.deals.stocker import stock_sizes
 from samedeal.hosting.private_redis import private_url
 from tests.support.clients import Api
 from tests.support.seasons import open_node
@@ -50,7 +51,7 @@ async def classes():
     """A class for each game, one straight after the other."""
     async with new_server() as (server, api), open_node(private_url(server.data_dir)) as node:
         await asyncio.sleep(UP_FOR_S)
-        stocks = {game: await node.seeds.count(game, "fair") for game in GAMES}
+        stocks = {" ".join(kind): await node.seeds.count(*kind) for kind in stock_sizes({}, None)}
         cpu_s = sum(sum(child.cpu_times()[:2]) for child in server.children())
         print(f"After {UP_FOR_S} s, with {cpu_s:.0f} s of processor time, the stocks are {stocks}")
         pupils = await pairs(api, RACES)

@@ -11,19 +11,24 @@ from samedeal.features.deals.demand import Demand
 from samedeal.features.deals.search import Kind, search_briefly
 from samedeal.features.deals.stock import Seeds
 from samedeal.infra.workers import PROCESSES, IdleWorkers
+from samedeal.players.grading import MOST_TELLING
 from samedeal.protocol.errors import Refusal
 from samedeal.web.config import Config
 
-# What the home page's buttons ask for. A class of 40 may press one at once.
-_FOR_A_CLASS = (Kind("martha", "fair"), Kind("munger", "fair"))
+# A class of 40 may press one of the home page's buttons at once: to play alone, or for a match.
 _CLASS = 40
+_FIRST = (Kind("martha", "fair"), Kind("munger", "fair"))
+_FOR_A_CLASS = {
+    **{Kind(game, MOST_TELLING): _CLASS // 2 for game, _ in _FIRST},
+    **dict.fromkeys(_FIRST, _CLASS),
+}
 _FEWEST, _MOST = 4, 300
 _RETRY_S = 2
 
 
 def stock_sizes(peaks: Mapping[Kind, int], fixed: int | None) -> dict[Kind, int]:
     """How many seeds to keep of each kind in use, given the deals of its busiest day."""
-    fewest = dict.fromkeys(peaks, _FEWEST) | dict.fromkeys(_FOR_A_CLASS, _CLASS)
+    fewest = dict.fromkeys(peaks, _FEWEST) | _FOR_A_CLASS
     if fixed is not None:
         return dict.fromkeys(fewest, fixed)
     return {kind: min(max(size, peaks.get(kind, 0)), _MOST) for kind, size in fewest.items()}
@@ -79,12 +84,12 @@ class Stocker:
                 await asyncio.sleep(_RETRY_S)
 
     async def _next_kind(self) -> Kind | None:
-        """Half a class's deals come first. Then the kinds take turns, so a rare one blocks none."""
+        """Deals for a class in pairs come first. Then kinds take turns, so none blocks another."""
         sizes = stock_sizes(await self._demand.peaks(), self._fixed_size)
         counts = await asyncio.gather(*(self._seeds.count(*kind) for kind in sizes))
         held = {kind: n + self._searching[kind] for kind, n in zip(sizes, counts, strict=True)}
         short = [kind for kind in sizes if held[kind] < sizes[kind]]
-        if first := [kind for kind in short if kind in _FOR_A_CLASS and held[kind] < _CLASS / 2]:
+        if first := [kind for kind in short if kind in _FIRST and held[kind] < _CLASS / 2]:
             return min(first, key=held.__getitem__)
         return short[next(self._turns) % len(short)] if short else None
 
