@@ -162,3 +162,14 @@ def test_the_first_winner_keeps_the_lead_whatever_others_score():
     assert log.seat("bob").score > log.seat("ann").score
     [found] = call_each(TURNS, [case(log)], **MODULES)
     assert found["leads"][-1] == [0, 0, 40 + len(line)]
+
+
+def test_a_racer_who_is_behind_only_by_lag_never_loses_the_lead():
+    seed, line = winnable("munger")
+    log = Log(Settings("munger"), seed)
+    log.start("ann", "bob")
+    for move in line:
+        log.play("ann", move, pause=1000)
+        log.play("bob", move, pause=50, round_trip_ms=200)
+    [found] = call_each(TURNS, [case(log)], **MODULES)
+    assert found["leads"] == []

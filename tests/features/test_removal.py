@@ -43,6 +43,7 @@ async def test_without_three_features_the_site_works_and_their_races_open(node, 
                 assert (await api.http.get(f"/r/{race}")).status_code == 200
                 assert set((await api.get(f"/races/{race}/report")).json()) == {
                     "opening_moves",
+                    "played_on",
                     "runs",
                 }
                 assert (await api.get(f"/races/{race}/record")).json()["events"]

@@ -11,7 +11,7 @@ from samedeal.infra.redis.url import read_url
 from samedeal.live.hub import Hub
 from samedeal.live.store import Store, open_store
 from samedeal.protocol.settings import Settings
-from samedeal.protocol.to_server import Ready, Stop
+from samedeal.protocol.to_server import Play, Ready, Stop
 from samedeal.race.commands import Join
 from samedeal.race.creation import Plan
 from samedeal.race.policies import FRIENDLY, MATCH
@@ -119,6 +119,20 @@ async def test_a_race_of_format_1_is_marked_as_its_verifier_expects(world, monke
     race = await world.finish(hub)
 
     assert (race.interrupted, race.outages) == (policy.rated, ())
+
+
+async def test_a_restored_races_outage_begins_at_its_last_move(world, redis):
+    hub = await world.node()
+    await world.count_down(hub)
+    await world.run((10, hub))
+    race = await hub.command(KEYS.id, "a", Play(1, "draw"))
+    redis.command("DEL", KEYS.shared("uptime"), KEYS.shared("outages"))
+    await world.run((7, None))
+    for effect in hub.store.logs.effects.index(KEYS, None, race):
+        redis.command(*effect)
+    await world.run((9, hub))
+
+    assert (await world.finish(hub)).outages == ((race.at, race.at + 8000),)
 
 
 async def test_an_outage_that_an_older_release_recorded_counts(world, redis):

@@ -1,6 +1,6 @@
 """Finds the outages that ran into a race.
 
-While a partition has a running race, every node sends it a heartbeat each second. An
+While a partition has a monitored race, every node sends it a heartbeat each second. An
 outage is a long gap between heartbeats, so it takes all nodes to be away, not only one of them.
 """
 
@@ -20,7 +20,7 @@ LONGEST_GAP_MS = 3000
 
 _HEARTBEAT_MS = 1000
 _OUTAGES_KEPT = 64
-# The set of the running races. Older releases, which kept only rated ones in it, read it too.
+# The set of the monitored races. Older releases, which kept only rated ones in it, read it too.
 _MONITORED = "rated"
 
 _HEARTBEAT = Script(__package__, "heartbeat")
@@ -34,7 +34,7 @@ class Outage(NamedTuple):
 def index_monitored(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     if race.over:
         yield "SREM", keys.shared(_MONITORED), keys.id
-    elif race.starts_at:
+    elif _is_monitored(race):
         yield "SADD", keys.shared(_MONITORED), keys.id
         # A backup holds no heartbeats, so a restored race's outage begins at its last event.
         yield "HSETNX", keys.shared("uptime"), "covered", race.at
@@ -51,13 +51,23 @@ class Outages:
 
     def keep_monitoring(self, keys: RaceKeys, race: Race) -> None:
         """For a race that this node serves. One that an older release began had no wake-up."""
-        if race.starts_at and not race.over:
+        if _is_monitored(race) and not race.over:
             self._timers.wake(keys.partition, _MONITORED, self._timers.clock.now() + _HEARTBEAT_MS)
 
     async def before_finish(self, keys: RaceKeys, race: Race) -> Command | None:
         """What to log just before the end of a race that is about to finish."""
         outages = await self.during(keys, race)
         return Interrupt(tuple(outages)) if outages else None
+
+    async def ran_into(self, keys: RaceKeys, race: Race) -> bool:
+        """A race that has started says so itself. For a cancelled lobby, the heartbeats do."""
+        if race.status != "cancelled":
+            return race.interrupted
+        covered = await self._database.call("HGET", keys.shared("uptime"), "covered")
+        # The lobby may have been cancelled before any heartbeat could record the outage's end.
+        gaps = [Outage(int(covered or 0), race.at), *await self._gaps(keys)]
+        opened, closed = race.created.at, race.at
+        return any(min(end, closed) - max(start, opened) > LONGEST_GAP_MS for start, end in gaps)
 
     async def during(self, keys: RaceKeys, race: Race) -> list[Outage]:
         """The outages that overlap a race's playing time, the latest first."""
@@ -92,3 +102,8 @@ class Outages:
         now = self._timers.clock.now()
         await self._database.run(_HEARTBEAT, keys, now, LONGEST_GAP_MS, _OUTAGES_KEPT)
         return now + _HEARTBEAT_MS
+
+
+def _is_monitored(race: Race) -> bool:
+    """A rated race's lobby is monitored too, so that nobody is blamed for missing it."""
+    return bool(race.starts_at) or race.policy.rated

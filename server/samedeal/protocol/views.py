@@ -48,11 +48,7 @@ class SeatView(Struct, kw_only=True):
     round_trip_ms: int | None = None
 
 
-class _Credited(Struct, kw_only=True):
-    lag_ms: int = 0
-
-
-class Standing(_Credited):
+class Standing(Struct):
     """`time_ms` runs from the start to the seat's end, less `lag_ms`. Places run 1, 1, 3."""
 
     place: int
@@ -63,6 +59,7 @@ class Standing(_Credited):
     home: int
     score: int
     time_ms: int
+    lag_ms: int = 0
 
 
 class Reveal(Struct):

@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from samedeal.features.deals.dealer import Dealer
 from samedeal.features.matchmaking.conduct import APART_MS, walked_out
-from samedeal.features.matchmaking.outages import had_outage
 from samedeal.features.matchmaking.queue import Match, Queue, Release
 from samedeal.features.matchmaking.waiters import Waiter, Waiters
 from samedeal.features.matchmaking.wire import Pairing, QueueState
@@ -122,11 +121,11 @@ class Matchmaker:
 
     async def _judge(self, game: str, player: str, match: Match, race: Race | None) -> Release:
         """A match is judged when its player asks for the next, so closing the tab is no escape."""
-        store, conduct = self._hub.store, await self._queue.conduct(player)
+        conduct = await self._queue.conduct(player)
         if race is None:
             return Release(conduct)
         keeps_place = race.status == "cancelled" and match.game == game
-        if await had_outage(store.database, RaceKeys(match.race), race):
+        if await self._hub.store.outages.ran_into(RaceKeys(match.race), race):
             return Release(conduct, keeps_place)
         after = conduct.after(race, player)
         if not walked_out(race, player):

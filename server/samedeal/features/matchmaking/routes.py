@@ -5,7 +5,6 @@ import asyncio
 from starlette.requests import Request
 
 from samedeal.features.matchmaking.matchmaker import Matchmaker
-from samedeal.features.matchmaking.outages import monitor_lobby
 from samedeal.features.matchmaking.queue import Queue
 from samedeal.features.matchmaking.wire import Pairing, QueueState
 from samedeal.protocol.api import Player
@@ -17,7 +16,6 @@ from samedeal.web.throttle import Limit, Throttle
 
 feature = Feature(
     __package__,
-    indexes=[monitor_lobby],
     keys_not_backed_up=[r"\{queue\}:.*"],
     barred_handlers=[lambda store, player: Queue(store.database, store.clock).forget(player)],
     extensions=[StartButton("Quick match", "match", rated=True)],

@@ -144,6 +144,12 @@ def _standing(run: Run, name: str) -> PastStanding:
     rating = change = None
     if run.before and run.after:
         rating, change = run.after.value, run.after.value - run.before.value
-    end = (run.status, run.home, run.score, run.time_ms)
-    more = (run.bot, rating, change, run.hurried)
-    return PastStanding(run.place, run.seat, run.player, name, *end, *more, discount=run.discount)
+    return PastStanding(
+        *(run.place, run.seat, run.player, name, run.status, run.home, run.score, run.time_ms),
+        lag_ms=run.lag_ms,
+        bot=run.bot,
+        rating=rating,
+        change=change,
+        hurried=run.hurried,
+        discount=run.discount,
+    )

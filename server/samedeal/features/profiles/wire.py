@@ -74,7 +74,7 @@ class Profile(Struct):
     rivals: list[Rival]
 
 
-class PastStanding(Standing):
+class PastStanding(Standing, kw_only=True):
     """`rating` is the one after the race. It and `change` are null unless the race was rated.
 
     `hurried` is for a bot that played out at speed. `discount` is why the race moved the rating
