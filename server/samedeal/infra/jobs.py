@@ -112,11 +112,10 @@ class JobQueue:
         first = ranked[0]
         others = (job for job in ranked if job.priority is Priority.NORMAL)
         overdue = next((job for job in others if self._overtaken[job.long] >= MOST_OVERTAKEN), None)
-        if overdue and (
-            first.priority is Priority.NORMAL or first.long or self._head_start.spend()
-        ):
-            return overdue
-        return first
+        if overdue is None:
+            return first
+        has_head_start = first.priority is Priority.HIGH and not first.long
+        return first if has_head_start and self._head_start.spend() == 0 else overdue
 
     def _finish(self, job: _Job, running: asyncio.Future[Any]) -> None:
         """A job keeps its worker until it ends, even if its caller has stopped waiting."""
