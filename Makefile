@@ -4,21 +4,27 @@ JS := client/node_modules/.bin
 SETUP := sh deploy/setup.sh
 PINS := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test lint format schemas screenshots bench locks tools
+.PHONY: run test lint lint-python lint-javascript format schemas screenshots bench locks tools
 
 run: ## Start the server. HOST=0.0.0.0 lets in other devices; PORT= and ARGS= work too.
 	@$(SETUP) run
 	@exec $(BIN)/samedeal serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT)) $(ARGS)
 
+# Tests wait for processes and timers much of the time, so four workers pay even on two cores.
 test: lint ## Every check, against real Redis and three browser engines.
 	@$(BIN)/python -m compileall -q server client/python # The tests start many servers.
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: tools
+	@$(MAKE) --no-print-directory --jobs 2 lint-python lint-javascript
+
+lint-python:
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-javascript:
 	$(JS)/biome check --error-on-warnings --config-path .biome.json
 	$(JS)/tsc --project client
 	cd client && node_modules/.bin/eslint web

@@ -1,5 +1,6 @@
 """Redis, Sentinel and server processes that come back on the same port."""
 
+import os
 import random
 import shutil
 import signal
@@ -17,7 +18,10 @@ from tests.support.servers import PATIENCE_S, Server, wait_for
 # With the characters that a URL must escape.
 PASSWORD = "p@ss/w:rd?#%"
 
-_LASTING_PORTS = range(10_000, 32_000)
+# Each of pytest's workers has ports of its own, or it could take one whose process is down.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_WORKERS = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+_LASTING_PORTS = range(10_000 + _WORKER, 32_000, _WORKERS)
 _RESTARTS = 3
 _taken = set()
 
