@@ -1,11 +1,13 @@
 /** The replay under a race's result, with what the server adds: links, practice and the review. */
 
+import { embargoEnd, whenEmbargoEnds } from "../../components/embargo.js";
 import { iconButton } from "../../components/icons.js";
 import { visit } from "../../components/races.js";
 import { runOf } from "../../components/report.js";
 import { ApiError, request, requestAsPlayer } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
+import { weekdayAndTime } from "../../lib/format.js";
 import { onAbort } from "../../lib/lifetime.js";
 import { shareable } from "../../lib/links.js";
 import { nameText } from "../../lib/names.js";
@@ -23,12 +25,10 @@ import { createViewer } from "./viewer.js";
 
 /** Browsers limit how often a page may change its address. */
 const ADDRESS_SETTLES_MS = 400;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** @param {HTMLElement} root @param {LoadedSession} session @param {RaceReport | null} report @param {AbortSignal} signal */
 export function mount(root, session, report, signal) {
   const race = session.race;
-  let timer = 0;
 
   async function load() {
     fill(root, el("p.replay-absent.replay-loading.empty.muted", "Loading the replay…"));
@@ -46,23 +46,14 @@ export function mount(root, session, report, signal) {
   }
 
   function awaitEmbargo() {
-    const { embargo_until, settings } = race;
-    // A run that starts at the last moment still has its full time.
-    const opensAt = (embargo_until ?? 0) + (settings.countdown_s + settings.time_limit_s) * 1000;
-    const when = new Date(opensAt).toLocaleString("en", {
-      weekday: "long",
-      hour: "numeric",
-      minute: "2-digit",
-    });
+    const when = weekdayAndTime(embargoEnd(race));
     const reason = `Others may still play this deal, and a replay would show them every card. It opens here on ${when}, your time.`;
     fill(root, absent("The replay is sealed for now", reason));
-    const wait = Math.min(Math.max(opensAt - session.now(), 0) + 1000, LONGEST_TIMER_MS);
-    timer = setTimeout(load, wait);
+    whenEmbargoEnds(session, signal, load);
   }
 
   if (race.reveal) load();
   else awaitEmbargo();
-  onAbort(signal, () => clearTimeout(timer));
 }
 
 /** @param {string} heading @param {string} reason @param {Element} [action] */
