@@ -12,6 +12,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.web.extensions import StartButton
 from samedeal.web.feature import Feature
 from samedeal.web.queries import GameChoice, game_id
+from samedeal.web.slow_answers import hang_up
 from samedeal.web.throttle import Limit, Throttle
 
 feature = Feature(
@@ -33,7 +34,7 @@ async def join_queue(
     game = game_id(body.game)
     if player.bot:
         raise Refusal.of("bot_in_queue")
-    hung_up = asyncio.create_task(_hang_up(request))
+    hung_up = asyncio.create_task(hang_up(request))
     try:
         with throttle.socket(request):
             return await matchmaker.wait(
@@ -53,8 +54,3 @@ async def leave_queue(matchmaker: Matchmaker, player: Player) -> None:
 async def show_queue(matchmaker: Matchmaker, viewer: str | None) -> QueueState:
     """Who is waiting, by number, and the caller's own match."""
     return await matchmaker.state(viewer)
-
-
-async def _hang_up(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
