@@ -1,7 +1,8 @@
 """What each grade costs, who wins it, and how well it tells players apart.
 
-`python -m tests.bench.dealing [GAME [KIND [DEALS]]]`. A kind is a grade, `any`, or `plain-only`:
-deals that the plain player wins in 6 tries of 20, whatever the others make of them.
+`python -m tests.bench.dealing [GAME [KIND [DEALS [SERIES]]]]`. A kind is a grade, `any`, or
+`plain-only`: deals that the plain player wins in 6 tries of 20, whatever the others make of them.
+Another name for the series gives other shuffles.
 """
 
 import sys
@@ -22,6 +23,7 @@ from samedeal.solver.odds import wilson_interval
 from tests.bench.judge import Judge
 from tests.support.deals import plain_player_often_wins
 
+SERIES = "dealing"
 KINDS = ("any", "plain-only", "easy", "fair", "hard")
 MAIN_DEALS = {"any": 400, "plain-only": 150, "easy": 40, "fair": 200, "hard": 100}
 OTHER_DEALS = {"any": 30, "plain-only": 20, "easy": 10, "fair": 30, "hard": 20}
@@ -29,10 +31,10 @@ PLAYERS = ("judge", "strong", "plain", "beginner")
 PAIRS = ("strong", "beginner"), ("judge", "beginner"), ("plain", "beginner"), ("strong", "plain")
 
 
-def deals_of(game, kind):
+def deals_of(game, kind, series=SERIES):
     """Each deal of the kind, with the number of shuffles so far."""
     for number in count(1):
-        table = deal_seed(GAMES[game], f"dealing-{kind}-{number}")
+        table = deal_seed(GAMES[game], f"{series}-{kind}-{number}")
         if kind == "any" or (
             plain_player_often_wins(table) if kind == "plain-only" else has_grade(table, kind)
         ):
@@ -53,9 +55,9 @@ def run(name, table, rng):
     return seat
 
 
-def measure(game, kind, deals):
+def measure(game, kind, deals, series):
     started = process_time()
-    found = list(islice(deals_of(game, kind), deals))
+    found = list(islice(deals_of(game, kind, series), deals))
     seconds, shuffles = (process_time() - started) / deals, found[-1][0] / deals
     print(f"{game} {kind}: {deals} deals, {seconds:.2f} CPU s and {shuffles:.0f} shuffles each")
     wins, ahead, merit = Counter(), Counter(), latest_ruleset().merit
@@ -77,11 +79,11 @@ def report(what, times, deals):
     print(f"  {what:24}{times:6g} {times / deals:6.1%} ({low:.0%} to {high:.0%})", flush=True)
 
 
-def main(game=None, kind=None, deals=None):
+def main(game=None, kind=None, deals=None, series=SERIES):
     for each_game in [game] if game else GAMES:
         usual = MAIN_DEALS if each_game in ("martha", "munger") else OTHER_DEALS
         for each_kind in [kind] if kind else KINDS:
-            measure(each_game, each_kind, int(deals or usual[each_kind]))
+            measure(each_game, each_kind, int(deals or usual[each_kind]), series)
 
 
 if __name__ == "__main__":

@@ -50,17 +50,33 @@ def trials(game: Game, grade: Grade) -> list[Trial]:
     """What a deal must pass, in the order that rejects most deals for the least work."""
     if planning_style(game, "plain"):
         # Here every try is a search, and even a careful one often fails. So less is asked.
-        simple = [at_least(2, 2, "plain")]
-        careless = {"easy": at_least(4, 5, "beginner"), "hard": at_most(1, 5, "beginner")}
         planners = [at_least(5, 6, "varied"), at_least(1, 1, "strong")]
-        if grade == "hard" and not game.dealt_face_down:
-            # Nothing is hidden, so a player that fails was not unlucky, but short-sighted.
-            simple = [at_least(1, 2, "plain")]
-    else:
-        simple = [at_least(6, 6, "plain"), at_least(8, 8, "unordered")]
-        careless = {"easy": at_least(10, 12, "beginner"), "hard": at_most(4, 15, "beginner")}
-        planners = [at_least(12, 12, "varied"), at_least(2, 2, "strong")]
-        if grade == "hard" and not game.stock_passes:
-            # An overlooked move is not gone for good, so the beginner wins if any order does.
-            simple = [at_least(2, 2, "plain")]
-    return [*simple, careless[grade], *planners] if grade in careless else [*simple, *planners]
+        return _trials_of_glancing_players(game, grade) + planners
+    planners = [at_least(12, 12, "varied"), at_least(2, 2, "strong")]
+    return _trials_of_ranking_players(game, grade) + planners
+
+
+def _trials_of_ranking_players(game: Game, grade: Grade) -> list[Trial]:
+    fair = [at_least(6, 6, "plain"), at_least(8, 8, "unordered")]
+    if grade == "fair":
+        return fair
+    if grade == "easy":
+        return [*fair, at_least(10, 12, "beginner")]
+    if game.stock_passes:
+        return [*fair, at_most(4, 15, "beginner")]
+    # An overlooked move is not gone for good here, so the beginner wins nearly every fair deal.
+    if game.has_stock:
+        return [at_least(2, 2, "plain"), at_most(4, 15, "beginner")]
+    return [at_least(2, 2, "plain"), at_least(2, 2, "unordered"), at_most(6, 15, "beginner")]
+
+
+def _trials_of_glancing_players(game: Game, grade: Grade) -> list[Trial]:
+    fair = [at_least(2, 2, "plain")]
+    if grade == "fair":
+        return fair
+    if grade == "easy":
+        return [*fair, at_least(4, 5, "beginner")]
+    if game.dealt_face_down:
+        return [*fair, at_most(1, 5, "beginner")]
+    # Nothing is hidden, so a lost try was short-sighted, and not unlucky.
+    return [at_least(1, 2, "plain"), at_most(1, 5, "beginner")]
