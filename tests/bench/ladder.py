@@ -32,6 +32,7 @@ class Season(Ladder):
     def __init__(self, rules_version, seed, waiting, guests=0):
         super().__init__(rules_version)
         self.random, self.waiting = Random(seed), waiting
+        self.gains = []
         self.strengths = {f"player{n}": self.random.gauss(0, DEVIATION) for n in range(PLAYERS)}
         self.players = list(self.strengths)
         self.strengths[FARMER] = 0
@@ -54,7 +55,9 @@ class Season(Ladder):
         if self.random.random() > 1 / (1 + exp(-lead / LOGISTIC_SCALE)):
             one, other = other, one
         losers_moves = self.random.randrange(15) if self.random.random() < 0.1 else PLAYED
-        self.match(one, other, (PLAYED, losers_moves))
+        winner, _ = self.match(one, other, (PLAYED, losers_moves))
+        if losers_moves == PLAYED:
+            self.gains.append(winner.after.mu - winner.before.mu)
 
     def rank(self, player):
         """Under the first ruleset the board went by rating alone."""
@@ -109,6 +112,14 @@ def sham_club(season, puppets, matches):
         season.match(winner, loser)
 
 
+def cheapest_sham_club(season):
+    """Three puppets meet each other once, and then the farmer wins ten matches."""
+    for pair in combinations(PUPPETS[:3], 2):
+        season.match(*pair)
+    for puppet in islice(cycle(PUPPETS[:3]), 10):
+        season.match(FARMER, puppet)
+
+
 STRATEGIES = {
     "Plays honestly": play_honestly,
     "Idle puppets": partial(beat_puppets, moves=0),
@@ -117,6 +128,7 @@ STRATEGIES = {
     "The same, then honest play until settled": beat_puppets_then_settle,
     "The same, after an honest season": settle_then_beat_puppets,
     "Puppets that first settle each other": beat_settled_puppets,
+    "A sham club of 3 puppets, 13 matches": cheapest_sham_club,
     "A sham club of 3 puppets, 30 matches": partial(sham_club, puppets=3, matches=30),
     "A sham club of 10 puppets, 55 matches": partial(sham_club, puppets=10, matches=55),
     "A sham club of 10 puppets, 495 matches": partial(sham_club, puppets=10, matches=495),
@@ -131,7 +143,11 @@ QUEUES = {
 def ordering(seasons):
     found = sorted(season.rank_correlation() for season in seasons)
     tenth = median(season.rating(season.board()[9]).value for season in seasons)
-    return f"{median(found):.3f} (least {found[0]:.3f}), tenth place {tenth:.0f}"
+    for_nothing = median(season.gains.count(0) / len(season.gains) for season in seasons)
+    return (
+        f"{median(found):.3f} (least {found[0]:.3f}), tenth place {tenth:.0f}, "
+        f"{for_nothing:.0%} of played wins gain nothing"
+    )
 
 
 def farming(seasons, strategy):

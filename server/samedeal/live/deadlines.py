@@ -21,6 +21,7 @@ async def _handle(hub: Hub, item: str) -> None:
     keys = RaceKeys(item.removesuffix(SEAT_CHECK))
     try:
         # Reading a race appends whatever is due, which also moves or removes its deadline.
+        # Credits for lag do not move it, so their few seconds are covered by the sweeper's retries.
         race = await hub.race(keys.id)
         if item.endswith(SEAT_CHECK):
             await check_seats(hub, keys, race)

@@ -127,6 +127,15 @@ def test_a_club_of_newcomers_settles(size, rounds):
     assert {ladder.rating(each).met + ladder.rating(each).counted_against for each in club} == {()}
 
 
+def test_a_club_that_met_under_the_first_ruleset_goes_on_settling():
+    ladder, pairs = Ladder(1), [*combinations("abcd", 2)]
+    for pair in pairs * 3:
+        ladder.match(*pair)
+    ladder.rules_version = 2
+
+    assert [provisional(run.after) for run in ladder.match("a", "b")] == [False, False]
+
+
 def test_matches_under_the_first_ruleset_rate_as_they_did_and_stay_settled():
     ladder = Ladder(1)
     for number in range(10):

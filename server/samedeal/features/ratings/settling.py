@@ -27,11 +27,17 @@ def why_uncounted(run: Run, own: Rating, rival: Run, theirs: Rating) -> Uncounte
         return "hardly_played"
     if effort(rival.different_moves) < 1:
         return "rival_hardly_played"
-    if provisional(theirs) and len(set(theirs.met) - {run.player}) < OTHERS_A_RIVAL_HAS_MET:
+    if provisional(theirs) and _others_met(theirs, run.player) < OTHERS_A_RIVAL_HAS_MET:
         return "new_rival"
     if own.counted_against.count(rival.player) >= MOST_AGAINST_ONE_RIVAL:
         return "same_rival"
     return None
+
+
+def _others_met(rating: Rating, besides: str) -> int:
+    """The first ruleset kept no rivals, so each of its matches is taken for another one."""
+    under_first_ruleset = rating.races - rating.uncounted - len(rating.counted_against)
+    return len(set(rating.met) - {besides}) + under_first_ruleset
 
 
 def count_match(rating: Rating, rival: str, uncounted: Uncounted | None) -> Rating:

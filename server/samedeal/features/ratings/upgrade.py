@@ -15,7 +15,7 @@ _TIER_ROWS = Script(__package__, "tier_rows")
 
 
 class BoardUpgrade:
-    """It runs at every start, since a node of that release may have counted results meanwhile."""
+    """It runs at every start, since an earlier one may have been cut short."""
 
     def __init__(self, derived: DerivedStore) -> None:
         self._derived = derived
