@@ -16,7 +16,7 @@ from samedeal.features.results.recorder import ResultRecorder
 from samedeal.hosting.lifespan import open_services
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import PARTITIONS, RaceKeys, new_id, partition_key
-from samedeal.players.grading import MOST_TELLING
+from samedeal.players.grading import most_telling
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Stop
 from samedeal.race import policies
@@ -91,7 +91,7 @@ class Node:
 
     async def stock(self, *seeds):
         """Munger deals, for a daily run or a quick match."""
-        for grade in {"fair", MOST_TELLING}:
+        for grade in {"fair", most_telling("munger")}:
             await self.seeds.add("munger", grade, *seeds)
 
     async def scoring_moves(self, race_id):

@@ -21,10 +21,12 @@ Grade: TypeAlias = Literal["fair", "easy", "hard"]
 # Raised whenever a grade changes its meaning, so that seeds which were graded earlier are dropped.
 VERSION = 2
 
-# The grade on which the stronger player most often comes first. docs/deals.md has the figures.
-MOST_TELLING: Grade = "hard"
-
 _TRIES_FOR_A_LINE = 20
+
+
+def most_telling(game_id: str) -> Grade:
+    """The grade on which the stronger player most often comes first. See docs/deals.md."""
+    return "hard" if game_id in ("martha", "munger") else "fair"
 
 
 def find_seed(game_id: str, grade: Grade, seeds: Iterable[str]) -> str | None:

@@ -17,6 +17,7 @@ from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis import leases
 from samedeal.live.hub import Hub
 from samedeal.live.maintenance import Maintenance
+from samedeal.live.pings import Pings
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Play, Ready, Stop, Undo
@@ -119,6 +120,10 @@ class Socket:
     """What the Python client makes of the messages that a racer's socket gets."""
 
     state = None
+    pings = Pings()
+
+    def measure(self, wanted):
+        pass
 
     def send(self, encoded):
         for message in encoded.messages:

@@ -8,7 +8,6 @@ import pytest
 from samedeal.features.deals.demand import DAY_MS, DAYS
 from samedeal.features.deals.search import Kind
 from samedeal.features.deals.stocker import stock_sizes
-from samedeal.players.grading import MOST_TELLING
 
 MARTHA, MUNGER, RARE = Kind("martha", "fair"), Kind("munger", "fair"), Kind("stewart", "easy")
 AT_START = stock_sizes({}, None)
@@ -42,7 +41,7 @@ def test_a_stock_is_as_large_as_the_busiest_day_or_as_the_host_says(peak, fixed,
 
 
 def test_a_new_server_stocks_for_a_class_and_its_quick_matches():
-    matches = {(game, MOST_TELLING): 20 for game in ("martha", "munger")}
+    matches = {(game, "hard"): 20 for game in ("martha", "munger")}
 
     assert {MARTHA: 40, MUNGER: 40, **matches} == AT_START
 

@@ -11,7 +11,7 @@ from samedeal.features.deals.demand import Demand
 from samedeal.features.deals.search import Kind, search_briefly
 from samedeal.features.deals.stock import Seeds
 from samedeal.infra.workers import PROCESSES, IdleWorkers
-from samedeal.players.grading import MOST_TELLING
+from samedeal.players.grading import most_telling
 from samedeal.protocol.errors import Refusal
 from samedeal.web.config import Config
 
@@ -19,7 +19,7 @@ from samedeal.web.config import Config
 _CLASS = 40
 _FIRST = (Kind("martha", "fair"), Kind("munger", "fair"))
 _FOR_A_CLASS = {
-    **{Kind(game, MOST_TELLING): _CLASS // 2 for game, _ in _FIRST},
+    **{Kind(game, most_telling(game)): _CLASS // 2 for game, _ in _FIRST},
     **dict.fromkeys(_FIRST, _CLASS),
 }
 _FEWEST, _MOST = 4, 300

@@ -20,7 +20,7 @@ from samedeal.infra.pacer import Pacer
 from samedeal.infra.seats import schedule_seat_check
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
-from samedeal.players.grading import MOST_TELLING
+from samedeal.players.grading import most_telling
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Leave
@@ -147,7 +147,7 @@ class Matchmaker:
             return None
         plan = Plan(
             settings=Settings(
-                match.game, watch="sealed", undo="safe", listed=True, deal=MOST_TELLING
+                match.game, watch="sealed", undo="safe", listed=True, deal=most_telling(match.game)
             ),
             deal=match.seed,
             policy=MATCH,

@@ -11,7 +11,7 @@ from samedeal.features.deals.dealer import Dealer
 from samedeal.features.matchmaking.queue import Match, Queue
 from samedeal.infra.keys import new_id
 from samedeal.infra.pacer import Pacer
-from samedeal.players.grading import MOST_TELLING
+from samedeal.players.grading import most_telling
 from samedeal.protocol.errors import Refusal
 
 _LOOK_EVERY_S = 1
@@ -130,7 +130,8 @@ class Waiters:
         if await self._queue.pair(self._game, waiter.player) != "pairable":
             return
         waiter.before_dealing()
-        seed = await self._dealer.seed(self._game, MOST_TELLING, asker="queue")
+        grade = most_telling(self._game)
+        seed = await self._dealer.seed(self._game, grade, asker="queue")
         # The search took time, in which this waiter may have gone or been paired by another.
         taker = waiter if self._is_present(waiter) else self._longest_waiting()
         while taker:
@@ -138,7 +139,7 @@ class Waiters:
                 return
             taker = self._longest_waiting()
         with suppress(Refusal):
-            await self._dealer.put_back(self._game, MOST_TELLING, seed)
+            await self._dealer.put_back(self._game, grade, seed)
 
     async def _pair(self, waiter: Waiter, seed: str) -> bool:
         """Whether the seed was used."""
