@@ -12,12 +12,18 @@ import { progressBar } from "./progress-bar.js";
 const SHOW_AFTER_MS = 700;
 const EXPLAIN_AFTER_MS = 8000;
 
+/** @type {AbortController | undefined} */
+let latest;
+
 /**
  * Rejects with an `AbortError` if the player cancels. Hanging up ends the server's search.
  * @param {string} path @param {unknown} [body] @returns {Promise<Race>}
  */
 export async function requestDeal(path, body) {
+  // A second press, on another button, replaces the first.
+  latest?.abort();
   const wait = new AbortController();
+  latest = wait;
   const { signal } = wait;
   const timer = setTimeout(showWait, SHOW_AFTER_MS, wait, performance.now());
   // A page that is kept for the Back button would keep its request open.

@@ -20,5 +20,10 @@ export function timing({ status, starts_at, ends_at, seats, settings }, now) {
   }
   const left = Math.max(0, ends_at - now);
   const time = clock(ends_at - left - starts_at);
-  return { time, note: `${timeLeft(left)} left`, hurry: left <= HURRY_MS };
+  const extra = !left && seats.some((seat) => seat.status === "racing" && seat.lag_ms);
+  return {
+    time,
+    note: extra ? "Extra time for lag" : `${timeLeft(left)} left`,
+    hurry: left <= HURRY_MS,
+  };
 }

@@ -11,7 +11,8 @@ import { score } from "../rules/table.js";
 /**
  * @typedef {Pick<Seat, "status" | "score" | "time_ms"> & {hurried?: boolean, noWin?: boolean}} RunState
  *   `hurried` is for a bot that was fast-forwarded, whose time is not shown.
- *   `noWin` is for a run from a position or against a ghost, where getting home is not winning.
+ *   `noWin` is for a run from a position or against a ghost, where getting home is not winning,
+ *   and for a time that a rival can still beat.
  * @typedef {RunState & Pick<Seat, "seat" | "name" | "bot" | "place" | "home" | "moves" | "board">
  *   & {ready?: boolean, away?: boolean, faces?: Board | null, mark?: string | null}} Racer
  */

@@ -1,5 +1,8 @@
 /** The server's clock, kept as an offset from the page's own, so the device's may be wrong. */
 
+/** The most that a racer is given back for lag at one move. */
+export const LARGEST_CREDIT_MS = 300;
+
 const SAMPLES = 8;
 
 export class ServerClock {

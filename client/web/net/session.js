@@ -1,5 +1,6 @@
 /** One page's part in a race: the race as it may see it, and its own seat's commands. */
 
+import { LARGEST_CREDIT_MS } from "./clock.js";
 import { Connection } from "./connection.js";
 import { Prediction } from "./prediction.js";
 import { keepUnsent, takeUnsent } from "./unsent.js";
@@ -20,8 +21,6 @@ import { evolve } from "./view.js";
 /** A session that has had its first snapshot. @typedef {Session & {race: Race}} LoadedSession */
 
 const RESEND_AFTER_MS = 500;
-/** A longer step back is a correction of the clock. */
-const LARGEST_CREDIT_MS = 300;
 const OTHER_TAB = "This seat has moved in another tab.";
 const TOO_LATE = "The time ran out first.";
 const RUN_OVER = "Your run had already ended.";
@@ -82,6 +81,7 @@ export class Session {
   elapsed() {
     const now = this.now();
     const net = now - (this.race?.starts_at ?? now) - (this.seat?.lag_ms ?? 0);
+    // A longer step back is a correction of the clock.
     const credit = this.#elapsedMs - net <= LARGEST_CREDIT_MS;
     this.#elapsedMs = credit ? Math.max(net, this.#elapsedMs) : net;
     return this.#elapsedMs;

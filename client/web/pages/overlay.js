@@ -1,5 +1,6 @@
 /** The overlay for streaming software: names, clock and progress, from one race to the next. */
 
+import { mayBeBeaten } from "../components/lag.js";
 import { createLiveStandings } from "../components/live-standings.js";
 import { openSession } from "../components/page-session.js";
 import { timing } from "../components/race-clock.js";
@@ -62,7 +63,9 @@ function draw(race, session, report) {
     ...racer,
     place: verdict?.place ?? racer.place,
     hurried: runOf(report, racer.seat)?.hurried,
-    noWin: raceType(race).noWin?.(report?.opening_moves === 0),
+    noWin:
+      raceType(race).noWin?.(report?.opening_moves === 0) ||
+      mayBeBeaten(race, racer, session.now()),
   }));
   const shown = racers.slice(0, rows);
   const pinned = race.seats.find((seat) => seat.player === player)?.seat;

@@ -23,7 +23,7 @@ export function playOnOffer({ session, report, signal }) {
     fill(
       section,
       actionButton("Play on", playOn),
-      el("p.small", "Finish the deal from where you were cut off. This result stands."),
+      el("p.small", "Go on from where you were cut off. This result stands."),
     );
 
   if (playedOn) {

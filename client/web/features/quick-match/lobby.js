@@ -18,6 +18,7 @@ import { quickMatch } from "./queue.js";
 
 const TIME_TO_READ_MS = 2000;
 const JUST_NOW_MS = 10_000;
+const APART = "You may not be paired with that opponent again for two minutes.";
 const SEEN = "match seen";
 
 /** The Back button may restore this page with its timers running, and they must not requeue. */
@@ -31,7 +32,7 @@ export function lobbyNote(session) {
   const [opponent, timer] = [el("span"), el("span.number")];
   const tick = () => {
     const left = timeLeft(session.race.start_by - session.now());
-    setText(timer, `${left} to get ready, or the match is off.`);
+    setText(timer, `${left} to get ready, or the match is off. Missing several earns a wait.`);
     if (session.race.status === "waiting") setTimeout(tick, 250);
   };
   markSeen();
@@ -62,7 +63,7 @@ async function describeOpponent({ seat, race }) {
 export function afterCancelledMatch(session) {
   const { seat, game } = session;
   const { cancelled_by, start_by } = session.race;
-  const again = () => quickMatch(game.id);
+  const again = () => quickMatch(game.id, seat ? APART : "");
   const button = actionButton("Find another opponent", again, "primary");
   const expired = cancelled_by === null;
   const leftIt = cancelled_by === seat?.seat;
@@ -78,7 +79,7 @@ export function afterCancelledMatch(session) {
   const sentences = [
     expired ? `${late} in time.` : left,
     "No rating has changed.",
-    seat && "The two of you may not be paired again for two minutes.",
+    seat && APART,
     seat && !blameless && "Leaving or missing several matches earns a wait.",
   ];
   return [sentences.filter(Boolean).join(" "), button];

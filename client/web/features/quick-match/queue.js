@@ -27,8 +27,8 @@ const HELD = [
     "that you play, forgives one. Stay here, and the search starts by itself.",
 ];
 
-/** Settles once the dialog is open. @param {string} gameId */
-export async function quickMatch(gameId) {
+/** Settles once the dialog is open. @param {string} gameId @param {string} [remark] Shown while searching. */
+export async function quickMatch(gameId, remark = "") {
   /** @type {[{games: Game[]}, unknown]} */
   const [{ games }] = await Promise.all([request("GET", "/games"), ensurePlayer()]);
   const game = games.find(({ id }) => id === gameId) ?? games[0];
@@ -84,7 +84,7 @@ export async function quickMatch(gameId) {
     const dealing = !held && queue?.dealing.includes(game.id);
     const [title, detail] = held ? HELD : dealing ? DEALING : SEARCHING;
     setText(heading, title);
-    setText(status, trouble || detail);
+    setText(status, trouble || (held || dealing ? detail : `${detail} ${remark}`.trim()));
     setText(elapsed, held ? timeLeft(-waited) : clock(waited));
     offer.hidden = !held && (dealing || waited < OFFER_BOT_AFTER_MS);
     bar.hidden = held;

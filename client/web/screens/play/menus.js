@@ -48,7 +48,7 @@ export function createMenus({ session, notify, signal }) {
   const consequence = el("p");
   const stopNow = () => session.command({ type: "stop" });
   const confirm = el("button.button.danger", { onclick: stopNow }, "Stop");
-  const stop = dialog("stop", "Stop here?", [consequence], [closeButton("Play on"), confirm]);
+  const stop = dialog("stop", "Stop here?", [consequence], [closeButton("Keep playing"), confirm]);
 
   return {
     dialogs: [options, help, stop],

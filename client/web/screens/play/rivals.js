@@ -48,6 +48,7 @@ export function createRivals(play) {
       const { race, seat, position } = session;
       // The score and the cards home are predicted. The place waits for the server.
       const own = { ...seat, score: position.score, home: cardsHome(position.table) };
+      if (session.connectionState !== "open") own.round_trip_ms = null;
       order = byPlace(withRivals?.(own) ?? race.seats.map((each) => (each === seat ? own : each)));
       you = order.find((racer) => racer.seat === seat.seat) ?? own;
       announceLead();

@@ -99,7 +99,7 @@ function inWords({ outcome, winnable_after, lost_after }) {
     case "still_winnable":
       return ["It could still be won", "from where this run ended, with every card known."];
     case "lost_from_deal":
-      return ["It could never be won.", "No play gets every card home from the start."];
+      return ["It could never be won.", "No play gets every card home from where this run began."];
     default: {
       const when = winnable_after ? `after move ${winnable_after}` : "at the start";
       const bounds = [

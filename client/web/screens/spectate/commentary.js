@@ -40,7 +40,8 @@ export function createCommentary(game) {
       for (const racer of [...racers].sort((a, b) => (a.time_ms ?? 0) - (b.time_ms ?? 0))) {
         if (racer.time_ms === null || ended.has(racer.seat)) continue;
         ended.add(racer.seat);
-        const stop = `stops on ${plural(racer.score, "point")}.`;
+        const ends = racer.status === "stopped" ? "stops" : "runs out of time";
+        const stop = `${ends} on ${plural(racer.score, "point")}.`;
         const win = `is home in ${raceTime(racer.time_ms)}.`;
         say(racer, racer.status === "won" ? win : stop, racer.time_ms);
       }

@@ -2,6 +2,7 @@
 
 import { createBoardGrid } from "../../components/board-grid.js";
 import { iconButton } from "../../components/icons.js";
+import { mayBeBeaten } from "../../components/lag.js";
 import { createLiveStandings } from "../../components/live-standings.js";
 import { offerOverlay } from "../../components/overlay-dialog.js";
 import { timing } from "../../components/race-clock.js";
@@ -59,7 +60,7 @@ export function mount(root, session, signal) {
   );
   document.title = `${game.name}, live · Samedeal`;
   // A status that comes with its screen is not read out, so it takes the focus instead.
-  setText(ownResult, describeOwnResult(session.race, session.you));
+  setText(ownResult, describeOwnResult(session));
   if (root.dataset.after === "play") ownResult.focus({ preventScroll: true });
 
   /** If every board is shown already, picking one enlarges it. @param {number} seat */
@@ -79,7 +80,11 @@ export function mount(root, session, signal) {
 
   function draw() {
     const [race, now] = [session.race, session.now()];
-    const racers = byPlace(race.seats).map((racer) => ({ ...racer, mark: marks.get(racer.seat) }));
+    const racers = byPlace(race.seats).map((racer) => ({
+      ...racer,
+      mark: marks.get(racer.seat),
+      noWin: mayBeBeaten(race, racer, now),
+    }));
     if (now - selection.at >= RESELECT_EVERY_MS)
       selection = { order: racers.map(({ seat }) => seat), at: now };
     const favourites = stillPlaying(selection.order, race);
@@ -87,7 +92,7 @@ export function mount(root, session, signal) {
     standings.show(racers, { picked, you: session.you });
     commentary.follow(racers, now - (race.starts_at ?? now));
     header.update();
-    setText(ownResult, describeOwnResult(race, session.you));
+    setText(ownResult, describeOwnResult(session));
     const following = boards?.crowded() ? FOLLOWING : "";
     setText(hint, sealed ?? following);
   }
@@ -162,15 +167,20 @@ function stillPlaying(order, { seats }) {
   return racing.size ? order.filter((seat) => racing.has(seat)) : order;
 }
 
-/** @param {Race} race @param {number | null} you */
-function describeOwnResult({ seats }, you) {
-  const own = seats.find(({ seat }) => seat === you);
-  const racing = seats.filter(({ status }) => status === "racing");
+/** @param {LoadedSession} session */
+function describeOwnResult(session) {
+  const { race, seat: own } = session;
+  const racing = race.seats.filter(({ status }) => status === "racing");
   if (!own || !racing.length) return "";
-  const outcome =
-    own.status === "won"
-      ? `You ${own.place > 1 ? "got home" : "won"} in ${raceTime(own.time_ms ?? 0)}.`
-      : `You stopped on ${plural(own.score, "point")}.`;
-  const awaited = racing.length > 1 ? `${racing.length} racers` : nameText(racing[0], seats);
-  return `${outcome} Waiting for ${awaited}.`;
+  const others = racing.length > 1 ? `${racing.length} racers` : nameText(racing[0], race.seats);
+  const [time, points] = [raceTime(own.time_ms ?? 0), plural(own.score, "point")];
+  if (own.status === "stopped") return `You stopped on ${points}. Waiting for ${others}.`;
+  if (own.status === "timed_out") {
+    return `Your time is up, on ${points}. Waiting for ${others}, with time given back for lag.`;
+  }
+  if (own.place > 1) return `You got home in ${time}. Waiting for ${others}.`;
+  if (mayBeBeaten(race, own, session.now())) {
+    return `You got home in ${time}. With time given back for lag, that can still be beaten.`;
+  }
+  return `You won in ${time}. Waiting for ${others}.`;
 }

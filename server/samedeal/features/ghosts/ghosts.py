@@ -47,6 +47,7 @@ async def ghost_view(hub: Hub, run: RecordedRun) -> Ghost:
         practice=is_practice(race.policy, len(race.seats)),
         opening_moves=len(race.dealt.opening),
         hurried=was_hurried(race, run.seat),
+        lag_ms=seat.lag_ms,
     )
 
 

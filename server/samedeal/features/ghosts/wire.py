@@ -30,6 +30,7 @@ class Ghost(Struct):
     practice: bool
     opening_moves: int
     hurried: bool
+    lag_ms: int
 
 
 class GhostTally(Struct):

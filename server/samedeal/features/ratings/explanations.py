@@ -12,9 +12,9 @@ from samedeal.features.results.result import Discount, Run, Uncounted
 
 WHAT_SETTLES = (
     f"A rating settles after {MATCHES_TO_SETTLE} matches in which both players made at least "
-    f"{MOVES_OF_REAL_PLAY} different moves. The rival must have played such a match with "
-    f"{OTHERS_A_RIVAL_HAS_MET} other people, and at most {MOST_AGAINST_ONE_RIVAL} matches with "
-    "one rival count."
+    f"{MOVES_OF_REAL_PLAY} different moves. A provisional rival must have played such a match "
+    f"with {OTHERS_A_RIVAL_HAS_MET} other people, and at most {MOST_AGAINST_ONE_RIVAL} matches "
+    "with one rival count."
 )
 
 _DISCOUNTS: dict[Discount, str] = {
@@ -37,8 +37,8 @@ def explain(run: Run) -> list[str]:
     """Why a match moved a rating less than it could have, and what that still needs to settle."""
     notes = [_DISCOUNTS[run.discount]] if run.discount else []
     if left := run.after and matches_to_settle(run.after):
-        matches = "match" if left == 1 else "matches"
-        notes.append(f"The rating is provisional for {left} more {matches}.")
+        matches = "match counts" if left == 1 else "matches count"
+        notes.append(f"The rating is provisional until {left} more {matches} towards settling it.")
     if run.uncounted:
-        notes.append(f"This one did not count, since {_UNCOUNTED[run.uncounted]}.")
+        notes.append(f"This match does not count towards that, since {_UNCOUNTED[run.uncounted]}.")
     return notes
