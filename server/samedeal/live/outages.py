@@ -101,7 +101,8 @@ class Outages:
         keys = [partition_key(partition, name) for name in ("uptime", "outages")]
         now = self._timers.clock.now()
         await self._database.run(_HEARTBEAT, keys, now, LONGEST_GAP_MS, _OUTAGES_KEPT)
-        return now + _HEARTBEAT_MS
+        # On the full second, so that all partitions share one round trip and one fsync.
+        return now - now % _HEARTBEAT_MS + _HEARTBEAT_MS
 
 
 def _is_monitored(race: Race) -> bool:
