@@ -1,15 +1,16 @@
 /** Three bars for the quality of a seat's connection. */
 
 import { el } from "../lib/dom.js";
+import { LARGEST_CREDIT_MS } from "../net/clock.js";
 
 /** @import { Seat } from "../net/messages.js" */
 
 /** @typedef {Partial<Pick<Seat, "level" | "status" | "round_trip_ms">>} Line */
 
-/** The longest round trip for each number of bars. Beyond the last, lag is not fully credited. */
+/** The longest round trip for each number of bars. With one, lag is not fully credited. */
 const GRADES = [
   { bars: 3, word: "Good", under_ms: 100 },
-  { bars: 2, word: "Fair", under_ms: 300 },
+  { bars: 2, word: "Fair", under_ms: LARGEST_CREDIT_MS },
   { bars: 1, word: "Poor", under_ms: Infinity },
 ];
 

@@ -5,6 +5,8 @@ from time import monotonic, time
 from samedeal.infra.keys import partition_key
 from samedeal.infra.redis.database import Database
 
+DAY_MS = 24 * 60 * 60 * 1000
+
 _SYNCHRONIZE_EVERY_S = 10
 
 

@@ -2,10 +2,11 @@ import asyncio
 
 import pytest
 
-from samedeal.features.daily.days import DAY_MS, day_at, end_of, read_day, streak
+from samedeal.features.daily.days import day_at, end_of, read_day, streak
 from samedeal.features.daily.runs import DailyDeals
 from samedeal.features.daily.storage import DailyStorage
 from samedeal.features.daily.wire import Streak
+from samedeal.infra.clock import DAY_MS
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Leave, Ready, Stop

@@ -5,9 +5,10 @@ from itertools import count
 
 import pytest
 
-from samedeal.features.deals.demand import DAY_MS, DAYS
+from samedeal.features.deals.demand import DAYS
 from samedeal.features.deals.search import Kind
 from samedeal.features.deals.stocker import stock_sizes
+from samedeal.infra.clock import DAY_MS
 
 MARTHA, MUNGER, RARE = Kind("martha", "fair"), Kind("munger", "fair"), Kind("stewart", "easy")
 AT_START = stock_sizes({}, None)

@@ -14,15 +14,14 @@ export function createScoreboard({ session, announce }, place) {
   const [time, limit] = [el("strong", { role: "timer" }), el("span")];
   const [score, rank] = [el("strong", { "data-score": true }), el("span")];
   const timing = el("p", time, " ", limit);
-  const left = () => session.timeLeft();
   const gone = () => session.seat.time_ms ?? session.elapsed();
-  let leftBefore = left();
+  let leftBefore = session.timeLeft();
 
   return {
     element: el("div.play-scoreboard.number", timing, el("p", score, " ", rank)),
-    describe: () => `${timeLeft(left())} left. ${session.position.score} points.`,
+    describe: () => `${timeLeft(session.timeLeft())} left. ${session.position.score} points.`,
     update() {
-      const leftNow = left();
+      const leftNow = session.timeLeft();
       const ended = session.seat.time_ms !== null;
       const hurry = leftNow <= HURRY_MS && !ended;
       timing.classList.toggle("hurry", hurry);

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from samedeal.features.daily.wire import Streak
+from samedeal.infra.clock import DAY_MS
 from samedeal.protocol.errors import Refusal
 from samedeal.race.rulesets import latest_ruleset
 
-DAY_MS = 24 * 60 * 60 * 1000
 _FIRST = date(1970, 1, 1)
 
 # A run's embargo is worked out from its own settings, so all runs of a day must have the same.

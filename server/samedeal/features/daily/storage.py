@@ -1,6 +1,6 @@
 """Stores a day's secret seeds, and which race is each player's run. Both expire."""
 
-from samedeal.features.daily.days import DAY_MS
+from samedeal.infra.clock import DAY_MS
 from samedeal.infra.redis.database import Database, Script
 from samedeal.infra.redis.leases import Lease
 

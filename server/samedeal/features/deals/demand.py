@@ -6,12 +6,11 @@ from itertools import product
 from typing import get_args
 
 from samedeal.features.deals.search import Kind
-from samedeal.infra.clock import Clock
+from samedeal.infra.clock import DAY_MS, Clock
 from samedeal.infra.redis.database import Database, Script
 from samedeal.players.grading import Grade
 from samedeal.rules.games import GAMES
 
-DAY_MS = 24 * 60 * 60 * 1000
 # Today and a whole week before it, so that a weekly class finds its deals.
 DAYS = 8
 
