@@ -17,7 +17,7 @@ from tests.support.deals import winnable
 GAME = msgspec.to_builtins(game_view(GAMES["munger"]))
 PLAYERS = ["ann", "bob", "cy", "dee"]
 ROUND_TRIPS_MS = {"cy": 1, "dee": 250}
-CONTEXT = Context("race", {player: player for player in [*PLAYERS, "eve"]}, now=0)
+CONTEXT = Context("race", {player: player for player in [*PLAYERS, "eve", "host"]}, now=0)
 
 
 def plain(value):

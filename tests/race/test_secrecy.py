@@ -16,7 +16,7 @@ from samedeal.rules import GAMES, legal_moves, shuffle
 from samedeal.rules.cards import is_face_down
 from tests.race.playing import START, Driven
 
-NAMES = {"a": "Ann", "b": "Bob"}
+NAMES = {"a": "Ann", "b": "Bob", "host": "Hal"}
 HIDING_GAMES = [game.id for game in GAMES.values() if game.dealt_face_down]
 TERMS = {
     "live": {},

@@ -31,6 +31,24 @@
  *   follows: string,
  * }} Policy
  *
+ * @typedef {{
+ *   player: string, name: string, owner: string, warned: Record<number, number>, idled: number[],
+ * }} Host
+ *
+ * @typedef {{
+ *   seat: number, player: string, name: string, status: "held" | "declined" | "opened",
+ * }} Reservation
+ *
+ * @typedef {{
+ *   host_starts: boolean, locked: boolean, regulars: string[], reservations: Reservation[],
+ *   reserved_until: number | null, removed: {player: string, name: string}[], left_out: string[],
+ * }} Lobby
+ *
+ * @typedef {{
+ *   id: string, number: number, first_to: number | null, previous: string | null,
+ *   winner: string | null,
+ * }} Series
+ *
  * @typedef {{seed: string | null, salt: string, deck: Card[]}} Reveal
  *
  * @typedef {{
@@ -43,6 +61,7 @@
  *   reveal: Reveal | null, watching: number, tally: Record<string, number>,
  *   rematch: string | null, source: {race: string, seat: number | null} | null,
  *   final_tally: Record<string, number> | null, cancelled_by: number | null, outage_ms: number,
+ *   host: Host | null, lobby: Lobby, series: Series, cancelled_by_host: boolean,
  * }} Race
  */
 
@@ -64,6 +83,8 @@
  *   | {type: "renamed", player: string, name: string}
  *   | {type: "left", seat: number}
  *   | {type: "readied", seat: number, ready_at: number}
+ *   | {type: "lobby", lobby: Lobby, seats: number, start_by: number}
+ *   | {type: "host", host: Host}
  *   | {type: "countdown", starts_at: number, ends_at: number, dropped: number[]}
  *   | {type: "started", starts_at: number, ends_at: number, board: Board | null, home: number,
  *      score: number, redeals: number}
@@ -75,8 +96,8 @@
  *   | {type: "hinted", seat: number}
  *   | {type: "interrupted", outage_ms: number}
  *   | {type: "finished", standings: Standing[], reveal: Reveal | null,
- *      final_tally: Record<string, number>}
- *   | {type: "cancelled", reason: "expired" | "left", seat: number | null}
+ *      final_tally: Record<string, number>, series_winner: string | null}
+ *   | {type: "cancelled", reason: "expired" | "left", seat: number | null, by_host: boolean}
  *   | {type: "away", seats: number[]}
  *   | {type: "round_trips", seats: Record<number, number>}
  *   | {type: "watching", count: number}

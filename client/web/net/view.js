@@ -56,12 +56,24 @@ function applyMessage(race, message, { game, you }) {
         ...race,
         seats: race.seats.map(rename),
         standings: race.standings?.map(rename) ?? null,
+        host: race.host && rename(race.host),
+        lobby: {
+          ...race.lobby,
+          reservations: race.lobby.reservations.map(rename),
+          removed: race.lobby.removed.map(rename),
+        },
       };
     }
     case "left":
       return { ...race, seats: without(race, [message.seat]) };
     case "readied":
       return withSeat(race, message.seat, () => ({ ready: true, ready_at: message.ready_at }));
+    case "lobby": {
+      const { lobby, seats, start_by } = message;
+      return { ...race, lobby, start_by, settings: { ...race.settings, seats } };
+    }
+    case "host":
+      return { ...race, host: message.host };
     case "countdown": {
       const { starts_at, ends_at, dropped } = message;
       return { ...race, status: "countdown", starts_at, ends_at, seats: without(race, dropped) };
@@ -99,10 +111,13 @@ function applyMessage(race, message, { game, you }) {
       return { ...race, interrupted: true, rated: false, outage_ms: message.outage_ms };
     case "finished": {
       const { standings, reveal, final_tally } = message;
-      return { ...race, status: "finished", standings, reveal, final_tally };
+      const series = { ...race.series, winner: message.series_winner };
+      return { ...race, status: "finished", standings, reveal, final_tally, series };
     }
-    case "cancelled":
-      return { ...race, status: "cancelled", cancelled_by: message.seat };
+    case "cancelled": {
+      const { seat, by_host } = message;
+      return { ...race, status: "cancelled", cancelled_by: seat, cancelled_by_host: by_host };
+    }
     case "away":
       return withSeats(race, ({ seat }) => ({ away: message.seats.includes(seat) }));
     case "round_trips":

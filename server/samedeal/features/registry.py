@@ -11,6 +11,7 @@ _MODULES = (
     "deals.feature",
     "games.routes",
     "ghosts.routes",
+    "hosts.routes",
     "matchmaking.routes",
     "daily.routes",
     "practice.routes",
@@ -21,6 +22,7 @@ _MODULES = (
     "records.routes",
     "results.feature",
     "reviews.routes",
+    "series.routes",
 )
 
 FEATURES: list[Feature] = [import_module(f"{__package__}.{name}").feature for name in _MODULES]

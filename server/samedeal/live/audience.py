@@ -139,7 +139,7 @@ class RaceAudience:
 
     def set_names(self, names: dict[str, str], race: Race) -> None:
         known, self._names = self._names, names
-        for player in race.seat_of:
+        for player in race.named:
             if known.get(player, names[player]) != names[player]:
                 self._announce(Renamed(player, names[player]), race)
 

@@ -23,12 +23,15 @@ class Effects:
         self.on_finish: list[EffectSource] = []
 
     def __call__(self, keys: RaceKeys, before: Race | None, race: Race) -> Iterable[Effect]:
-        """None unless the seats, the status or the end time changed, so a move costs nothing."""
+        """None unless the seats, the status or a deadline changed, so a move costs nothing."""
         if (
             before is not None
             and before.seat_of is race.seat_of
             and before.status == race.status
             and before.ends_at == race.ends_at
+            and before.host is race.host
+            and before.lobby is race.lobby
+            and before.settings is race.settings
         ):
             return ()
         return (*self.index(keys, before, race), *self._ending(keys, race))

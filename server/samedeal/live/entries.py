@@ -23,6 +23,17 @@ TYPES: tuple[type[Event], ...] = (
     events.Finished,
     events.Cancelled,
     events.TimedOut,
+    events.Declined,
+    events.Opened,
+    events.Extended,
+    events.Removed,
+    events.Readmitted,
+    events.Locked,
+    events.Resized,
+    events.HostChanged,
+    events.Warned,
+    events.Dismissed,
+    events.IdledOut,
 )
 CODEC = EventCodec(TYPES, check_first=require_playable)
 encode, decode = CODEC.encode, CODEC.decode

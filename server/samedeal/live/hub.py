@@ -128,7 +128,7 @@ class Hub:
     async def _context(self, finished: FinishedRace) -> Context:
         """Names, spectators and the rematch can still change, so they are read every time."""
         names, tail = await asyncio.gather(
-            self.store.players.names(finished.race.seat_of),
+            self.store.players.names(finished.race.named),
             self.store.logs.catch_up(race_keys(finished.id), finished.head),
         )
         room = self.rooms.get(finished.id)

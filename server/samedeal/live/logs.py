@@ -51,10 +51,14 @@ class Logs(EventLog[Race, Event]):
         async for key in self._database.scan("sd:{*}:race:*"):
             yield key.rpartition(":")[2]
 
-    async def link_rematch(self, keys: RaceKeys, rematch: str) -> None:
-        await self._database.run(
-            _REMATCH, (keys.successor, keys.viewers), rematch, keys.channels, keys.id
-        )
+    async def rematch_of(self, keys: RaceKeys) -> str | None:
+        rematch: bytes | None = await self._database.call("GET", keys.successor)
+        return rematch.decode() if rematch else None
+
+    async def link_rematch(self, keys: RaceKeys, rematch: str, instead_of: str = "") -> None:
+        """Does nothing unless the link is still to `instead_of`, so a slow node undoes no other."""
+        touched = (keys.successor, keys.viewers)
+        await self._database.run(_REMATCH, touched, rematch, instead_of, keys.channels, keys.id)
 
     def _on_over(self, log_id: str, state: Race) -> None:
         if state.status == "finished":

@@ -69,6 +69,7 @@ class Maintenance:
         for place, (race_id, room) in enumerate(tuple(self._hub.rooms.items()), 1):
             if room.head.length:
                 self._store.outages.keep_monitoring(room.keys, room.state)
+                room.check_host()
             if not (room.connections or room.busy):
                 idle_s[race_id] = self._idle_s.get(race_id, 0) + 1
                 limit_s = _DROP_UNREPORTED_AFTER_S if room.presence_changed else _DROP_AFTER_S

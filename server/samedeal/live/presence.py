@@ -14,7 +14,7 @@ _STEP_MS = 20
 class Attendance(NamedTuple):
     """What a node tells the others.
 
-    `players` are the racers and a lobby's creator who are on it, as `id` or `id:round trip`.
+    `players` are the racers and the host who are on it, as `id` or `id:round trip`.
     """
 
     presence: Presence
@@ -44,12 +44,16 @@ class RacePresence:
             return Attendance("gone")
         return Attendance(spectators, tuple(sorted(self._here(race))))
 
+    def present(self, race: Race) -> set[str]:
+        """The racers and the hosts who have a socket open on any node."""
+        here = (player for player in race.participants if player in self._sockets)
+        return {*here, *(each.partition(":")[0] for each in self.elsewhere)}
+
     def away(self, race: Race | None) -> set[str]:
         """The server's own bots connect only at the start, and are never away."""
         if not race or race.status != "waiting":
             return set()
-        people = {seat.player for seat in race.seats.values() if not seat.level}
-        return people - self._sockets.keys() - {each.partition(":")[0] for each in self.elsewhere}
+        return {*race.people} - self.present(race)
 
     def round_trips(self, race: Race) -> dict[str, int]:
         """By seated player. Of several sockets, the best counts."""
@@ -70,9 +74,8 @@ class RacePresence:
     def _here(self, race: Race | None) -> Iterator[str]:
         if not race or race.over:
             return
-        creator = race.created.creator if race.status == "waiting" else None
-        for player in {*race.seat_of, creator}:
-            if player and player in self._sockets:
+        for player in race.participants:
+            if player in self._sockets:
                 shown = (each.link.pings.current_ms for each in self._sockets[player])
                 known = [ms for ms in shown if ms is not None]
                 yield f"{player}:{min(known) // _STEP_MS * _STEP_MS}" if known else player

@@ -1,26 +1,32 @@
 """A race's room, which also knows what the log does not hold: names, presence and outages."""
 
+from asyncio import Future
 from collections.abc import Sequence
+from contextlib import suppress
 
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.audience import RaceAudience
 from samedeal.live.connection import Connection
+from samedeal.live.host_presence import HostPresence
 from samedeal.live.presence import Attendance, RacePresence
 from samedeal.live.room import PendingBatch, Room
 from samedeal.live.store import Store
-from samedeal.race.events import Event, Finished, Joined, Readied
+from samedeal.protocol.errors import Refusal
+from samedeal.race.commands import Extend, StandIn
+from samedeal.race.events import Event, Finished, Joined, Left, Readied
 from samedeal.race.state import Race
 
 
 class RaceRoom(Room[Race, Event]):
     audience: RaceAudience
     keys: RaceKeys
-    _prepared_for = frozenset((Joined, Readied, Finished))
+    _prepared_for = frozenset((Joined, Left, Readied, Finished))
 
     def __init__(self, keys: RaceKeys, store: Store) -> None:
         super().__init__(keys, store.logs, RaceAudience(keys.id, store.clock.now))
         self._store = store
         self._presence = RacePresence()
+        self._host = HostPresence()
 
     @property
     def presence_changed(self) -> bool:
@@ -33,6 +39,14 @@ class RaceRoom(Room[Race, Event]):
     def forget_presence(self) -> None:
         """Redis may have lost it, so the next read reports it again."""
         self._presence.reported = None
+
+    def check_host(self) -> None:
+        """Act on where the host is. A failure needs no handling, as the next check tries again."""
+        if self.connections and self.head.length and (command := self._for_host(self.state)):
+            self.ask(None, command).add_done_callback(Future.exception)
+
+    def _for_host(self, race: Race) -> StandIn | Extend | None:
+        return self._host.command(race, self._presence.present(race), self.clock.now())
 
     @property
     def _race(self) -> Race | None:
@@ -66,10 +80,13 @@ class RaceRoom(Room[Race, Event]):
         finishing = batch.events and batch.state.status == "finished"
         if finishing and (last := await self._store.outages.before_finish(self.keys, batch.state)):
             batch.decide_before_last_event(last)
+        if Left in map(type, batch.events) and (command := self._for_host(batch.state)):
+            with suppress(Refusal):
+                batch.decide(None, command)
         await self._prepare_to_show(self.state, batch.events)
 
     async def _prepare_to_show(self, state: Race, events: Sequence[Event]) -> None:
         """A name may change at any time, so names are read again before they are shown."""
         joining = (event.player for event in events if isinstance(event, Joined))
-        names = await self._store.players.names({*state.seat_of, *joining})
+        names = await self._store.players.names({*state.named, *joining})
         self.audience.set_names(names, state)

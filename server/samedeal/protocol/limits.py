@@ -16,3 +16,7 @@ BODY_S = 60
 
 COMMANDS_A_SEAT = 2000
 LOBBY_EVENTS = 2000
+HOST_EVENTS = 1000
+RACES_A_SERIES = 200
+# Of those who were removed from a lobby, and of those who have raced in a series.
+REMEMBERED_PLAYERS = 100

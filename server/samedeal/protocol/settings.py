@@ -14,6 +14,7 @@ Seats: TypeAlias = Annotated[int, Meta(ge=1, le=64)]
 TimeLimit: TypeAlias = Annotated[int, Meta(ge=1, le=3600)]
 Countdown: TypeAlias = Annotated[int, Meta(ge=0, le=60)]
 AfterWin: TypeAlias = Annotated[int, Meta(ge=0, le=3600)]
+FirstTo: TypeAlias = Annotated[int, Meta(ge=1, le=50)]
 
 
 class Settings(Struct, frozen=True):
@@ -31,8 +32,37 @@ class Settings(Struct, frozen=True):
 
 
 class NewRace(Settings, frozen=True, forbid_unknown_fields=True):
-    """The settings of a race to create. A `seed` or a `deck` takes the place of `deal`."""
+    """The settings of a race to create. A `seed` or a `deck` takes the place of `deal`.
+
+    `first_to` wins end its series. With `host_starts`, only the host starts early or chooses bots.
+    """
 
     deal: Grade | UnsetType = UNSET  # type: ignore[assignment]
     seed: Annotated[str, Meta(max_length=SEED_CHARACTERS)] | None = None
     deck: list[str] | None = None
+    first_to: FirstTo | None = None
+    host_starts: bool = False
+
+
+class NextRace(Struct, frozen=True, forbid_unknown_fields=True):
+    """What the host changes for a rematch. The rest stays as it was."""
+
+    game: str | UnsetType = UNSET
+    seats: Seats | UnsetType = UNSET
+    time_limit_s: TimeLimit | UnsetType = UNSET
+    countdown_s: Countdown | UnsetType = UNSET
+    after_win_s: AfterWin | UnsetType = UNSET
+    undo: Undo | UnsetType = UNSET
+    watch: Watch | UnsetType = UNSET
+    listed: bool | UnsetType = UNSET
+    deal: Grade | UnsetType = UNSET
+    first_to: FirstTo | UnsetType | None = UNSET
+    host_starts: bool | UnsetType = UNSET
+
+
+class RaceChanges(Struct, frozen=True, forbid_unknown_fields=True):
+    """`seats` can only grow. `host` is the id of the seated person who takes the role over."""
+
+    seats: Seats | UnsetType = UNSET
+    locked: bool | UnsetType = UNSET
+    host: Annotated[str, Meta(max_length=64)] | UnsetType = UNSET

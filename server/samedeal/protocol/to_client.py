@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import UNSET, Struct, UnsetType
 
 from samedeal.protocol.errors import RejectionCode
-from samedeal.protocol.views import RaceView, Reveal, SeatStatus, Standing
+from samedeal.protocol.views import HostView, LobbyView, RaceView, Reveal, SeatStatus, Standing
 from samedeal.rules.table import Board
 
 
@@ -50,7 +50,7 @@ class Joined(_Message):
 
 
 class Left(_Message):
-    """A seat was given up. The sockets of the player who left get a snapshot instead."""
+    """A seat was given up, or freed by the host. Its player's sockets get a snapshot instead."""
 
     seq: int
     seat: int
@@ -60,6 +60,22 @@ class Readied(_Message):
     seq: int
     seat: int
     ready_at: int
+
+
+class Lobby(_Message):
+    """Who may sit down has changed, or the number of `seats`, or when the lobby expires."""
+
+    seq: int
+    lobby: LobbyView
+    seats: int
+    start_by: int
+
+
+class Host(_Message):
+    """The role has moved, or a warning for idling has come or gone."""
+
+    seq: int
+    host: HostView
 
 
 class Countdown(_Message):
@@ -175,14 +191,20 @@ class Finished(_Message):
     standings: list[Standing]
     reveal: Reveal | None
     final_tally: dict[str, int] | None = None
+    series_winner: str | None = None
 
 
 class Cancelled(_Message):
-    """Nobody started the race in time, or `seat` left one whose seats were given out."""
+    """Nobody started the race in time, `seat` left one whose seats were given out, or `by_host`.
+
+    The host's `reason` is `left`. If they chose other settings, a `rematch` has just named the race
+    that takes its place.
+    """
 
     seq: int
     reason: Literal["expired", "left"]
     seat: int | None = None
+    by_host: bool = False
 
 
 class Watching(_Message):
@@ -204,7 +226,7 @@ class RoundTrips(_Message, tag="round_trips"):
 
 
 class Renamed(_Message):
-    """A seated player has a new name."""
+    """A player whom the race names has a new name."""
 
     player: str
     name: str
@@ -255,6 +277,8 @@ ServerMessage: TypeAlias = (
     | Joined
     | Left
     | Readied
+    | Lobby
+    | Host
     | Countdown
     | Started
     | Moved

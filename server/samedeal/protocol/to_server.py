@@ -16,11 +16,15 @@ class Ready(_Message, frozen=True):
 
 
 class Start(_Message, frozen=True):
-    """Start with those who are ready. From the creator, or a seat that was ready a minute ago."""
+    """Start with those who are ready. From the host, or a seat that was ready a minute ago."""
 
 
 class Leave(_Message, frozen=True):
-    """Give up the seat, before the countdown."""
+    """Give up the seat, or decline a reserved one, before the countdown."""
+
+
+class Here(_Message, frozen=True):
+    """Dismiss the warning that this run is about to be ended for idling. A move does that too."""
 
 
 class Play(_Message, frozen=True, tag="move"):
@@ -59,4 +63,4 @@ class Ping(_Message, frozen=True):
 
 
 Numbered: TypeAlias = Play | Undo | Finish | Stop
-ClientMessage: TypeAlias = Ready | Start | Leave | Numbered | Sync | Ping
+ClientMessage: TypeAlias = Ready | Start | Leave | Here | Numbered | Sync | Ping

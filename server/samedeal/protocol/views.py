@@ -11,6 +11,7 @@ from samedeal.rules.table import Board
 RaceStatus: TypeAlias = Literal["waiting", "countdown", "racing", "finished", "cancelled"]
 SeatStatus: TypeAlias = Literal["waiting", "racing", "won", "stopped", "timed_out"]
 Kind: TypeAlias = Literal["friendly", "match", "daily", "practice", "ghost"]
+ReservationStatus: TypeAlias = Literal["held", "taken", "declined", "opened"]
 
 
 class SeatView(Struct, kw_only=True):
@@ -77,6 +78,64 @@ class Source(Struct, frozen=True):
     seat: int | None = None
 
 
+class NamedPlayer(Struct):
+    player: str
+    name: str
+
+
+class HostView(Struct):
+    """`player` has the role. It is the `owner`'s, unless a racer stands in while they are gone.
+
+    Both may do all that a host may. `warned` has the seats whose runs end for idling unless they
+    move or answer, and when. `idled` has those that ended so.
+    """
+
+    player: str
+    name: str
+    owner: str
+    warned: dict[int, int]
+    idled: tuple[int, ...]
+
+
+class ReservationView(Struct):
+    """A seat that was kept for a racer of the race before, who does not sit in it."""
+
+    seat: int
+    player: str
+    name: str
+    status: ReservationStatus
+
+
+class LobbyView(Struct, kw_only=True):
+    """Who may sit down.
+
+    With `host_starts`, only the host starts early or chooses bots. A `locked` lobby still admits
+    the host and the `regulars`, who have raced in the series. Seats that are `held` open at
+    `reserved_until`. `left_out` has those who were not ready at an early start.
+    """
+
+    host_starts: bool
+    locked: bool
+    regulars: tuple[str, ...]
+    reservations: list[ReservationView]
+    reserved_until: int | None
+    removed: list[NamedPlayer]
+    left_out: tuple[str, ...]
+
+
+class SeriesView(Struct):
+    """The race is the `number`th of the series `id`, and the rematch of `previous`.
+
+    `winner` is set once this race has given somebody `first_to` wins.
+    """
+
+    id: str
+    number: int
+    first_to: int | None
+    previous: str | None
+    winner: str | None
+
+
 class RaceView(Struct, kw_only=True):
     """A race. What is not known yet is null.
 
@@ -84,8 +143,10 @@ class RaceView(Struct, kw_only=True):
     the five kinds that older clients know. A lobby is cancelled at `start_by`. `tally` counts each
     player's wins in the earlier races of a series of rematches, `final_tally` counts this race too,
     and `rematch` is the id of the next one. `final_tally` and `source` are null until the end.
-    `cancelled_by` is the seat that cancelled the race by leaving. `outage_ms` is how long an
-    `interrupted` race was without its server, and 0 if its log does not say.
+    `cancelled_by` is the seat that cancelled the race by leaving. A cancelled race has a `rematch`
+    if its host chose other settings. `outage_ms` is how long an `interrupted` race was without its
+    server, and 0 if its log does not say. Only a race with open seats has a `host`, and only an
+    older server leaves out `lobby` and `series`.
     """
 
     id: str
@@ -115,3 +176,7 @@ class RaceView(Struct, kw_only=True):
     cancelled_by: int | None = None
     policy: Policy | None = None
     outage_ms: int = 0
+    host: HostView | None = None
+    lobby: LobbyView | None = None
+    series: SeriesView | None = None
+    cancelled_by_host: bool = False

@@ -4,7 +4,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from samedeal.protocol.to_server import Leave, Numbered, Ready, Start
+from samedeal.protocol.settings import Seats
+from samedeal.protocol.to_server import Here, Leave, Numbered, Ready, Start
 from samedeal.race.events import Span
 
 
@@ -34,4 +35,58 @@ class Evict(Struct, frozen=True):
     """Take a banned or erased player out: of a lobby by leaving, and of a race by stopping."""
 
 
-Command: TypeAlias = Join | Leave | Ready | Start | Numbered | Lagged | Hint | Interrupt | Evict
+class Remove(Struct, frozen=True):
+    """In a lobby, free a seat or open a reserved one. In a race, warn an idle racer."""
+
+    seat: int
+
+
+class Readmit(Struct, frozen=True):
+    player: str
+
+
+class Lock(Struct, frozen=True):
+    locked: bool
+
+
+class Resize(Struct, frozen=True):
+    seats: Seats
+
+
+class HandOn(Struct, frozen=True):
+    to: str
+
+
+class Cancel(Struct, frozen=True):
+    """With `replaced_by`, the id of a race with other settings, only a lobby can be cancelled."""
+
+    replaced_by: str | None = None
+
+
+class StandIn(Struct, frozen=True):
+    """Move the host's role, because its holder has gone or its owner is back."""
+
+    player: str
+    instead_of: str
+
+
+class Extend(Struct, frozen=True):
+    """Keep a lobby open for longer, because its host is in it."""
+
+
+HostCommand: TypeAlias = Remove | Readmit | Lock | Resize | HandOn | Cancel
+# The server gives these itself, in no player's name.
+ServerCommand: TypeAlias = Interrupt | StandIn | Extend
+Command: TypeAlias = (
+    Join
+    | Leave
+    | Ready
+    | Start
+    | Numbered
+    | Lagged
+    | Hint
+    | Here
+    | Evict
+    | HostCommand
+    | ServerCommand
+)

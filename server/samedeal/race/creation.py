@@ -7,7 +7,7 @@ from msgspec import Struct
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Source
-from samedeal.race.events import FORMAT_VERSION, Created, Dealt
+from samedeal.race.events import FORMAT_VERSION, Created, Dealt, Series, Terms
 from samedeal.race.policies import FRIENDLY, kind_of
 from samedeal.race.rulesets import latest_ruleset
 from samedeal.rules.dealing import Deck, deck_text, shuffle
@@ -16,7 +16,7 @@ from samedeal.rules.dealing import Deck, deck_text, shuffle
 class Plan(Struct, frozen=True, kw_only=True):
     """A race to create. `deal` is a seed, or the deck itself.
 
-    `lobby_ms` is how long it may wait to be started; without it, the host's setting holds.
+    `lobby_ms` is how long it may wait to be started; without it, the server's setting holds.
     """
 
     settings: Settings
@@ -29,6 +29,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     opening: tuple[str, ...] = ()
     tally: dict[str, int] = {}
     source: Source | None = None
+    series: Series | None = None
+    terms: Terms | None = None
 
 
 def commit_to(salt: str, game: str, deck: tuple[str, ...]) -> str:
@@ -60,5 +62,7 @@ def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, 
         source=plan.source,
         policy=plan.policy,
         rules=game.spec,
+        series=plan.series,
+        terms=plan.terms,
     )
     return created, Dealt(2, now, seed, salt, deck, plan.opening)

@@ -1,14 +1,25 @@
 """Which event a command leads to, and which events the clock brings about."""
 
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.limits import COMMANDS_A_SEAT, LOBBY_EVENTS
-from samedeal.protocol.to_server import Leave, Numbered, Ready, Start
-from samedeal.race import lobby, play
-from samedeal.race.commands import Command, Evict, Hint, Interrupt, Join, Lagged
+from samedeal.protocol.limits import COMMANDS_A_SEAT, HOST_EVENTS, LOBBY_EVENTS
+from samedeal.protocol.to_server import Here, Leave, Numbered, Ready, Start
+from samedeal.race import host, lobby, play
+from samedeal.race.commands import (
+    Command,
+    Evict,
+    Extend,
+    Hint,
+    HostCommand,
+    Interrupt,
+    Join,
+    Lagged,
+    StandIn,
+)
 from samedeal.race.events import (
-    Cancelled,
+    Dismissed,
     Event,
     Finished,
+    HostEvent,
     Interrupted,
     Joined,
     Moved,
@@ -35,10 +46,22 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
             return play.hint(race, _seat(race, player), now)
         case Ready():
             return lobby.ready(race, _seat(race, player), now)
+        case Here():
+            return host.dismiss_warning(race, _seat(race, player), now)
         case Interrupt():
             return _interrupt(race, command, now)
+        case StandIn():
+            return host.stand_in(race, command, now)
+        case Extend():
+            return host.extend(race, now)
     if player is None:
         raise Refusal.of("not_seated")
+    return _decide_for_player(race, player, command, now)
+
+
+def _decide_for_player(
+    race: Race, player: str, command: Join | Leave | Evict | Start | HostCommand, now: int
+) -> Event | None:
     match command:
         case Join():
             return lobby.join(race, player, command, now)
@@ -47,34 +70,40 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
         case Evict():
             return _evict(race, player, now)
         case Start():
-            if player != race.created.creator and player not in race.seat_of:
-                raise Refusal.of("not_seated")
             return lobby.start_early(race, player, now)
+    return host.decide_for_host(race, player, command, now)
 
 
 def decide_within_limits(
     race: Race, player: str | None, command: Command, now: int
 ) -> Event | None:
-    """For live races. The limits are the host's and not the ruleset's, so verifiers ignore them."""
+    """For live races. The limits are not the ruleset's, so verifiers ignore them."""
     event = decide(race, player, command, now)
     if isinstance(event, (Moved, Undone)) and event.n > COMMANDS_A_SEAT:
         raise Refusal.of("too_many_moves", limit=COMMANDS_A_SEAT)
     if type(event) is Joined and event.seq > LOBBY_EVENTS:
         raise Refusal.of("too_many_joins")
+    if (
+        race.host_events >= HOST_EVENTS
+        and isinstance(event, HostEvent)
+        and type(event) is not Dismissed
+    ):
+        raise Refusal.of("too_many_host_changes", limit=HOST_EVENTS)
     return event
 
 
 def due(race: Race, now: int) -> Event | None:
     """The next event that needs no command. Apply it and ask again: one may lead to another."""
     match race.status:
-        case "racing" if not race.still_racing or now >= race.ends_at:
-            return _time_up(race, now)
+        case "racing":
+            if (not race.still_racing or now >= race.ends_at) and (end := _time_up(race, now)):
+                return end
+            if race.host and race.host.warned:
+                return host.end_idle_run(race, race.host, now)
         case "countdown" if now >= race.starts_at:
             return Started(race.seq + 1, now)
-        case "waiting" if now >= race.created.start_by:
-            return Cancelled(race.seq + 1, now, None)
         case "waiting":
-            return lobby.start_when_ready(race, now)
+            return lobby.due(race, now)
     return None
 
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from samedeal.protocol.policy import Policy
-from samedeal.protocol.settings import Settings
+from samedeal.protocol.settings import FirstTo, Seats, Settings
 from samedeal.protocol.views import Kind, SeatStatus, Source
 from samedeal.rules.specs import GameSpec
 
@@ -24,6 +24,35 @@ Span: TypeAlias = tuple[int, int]
 class _Event(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True):
     seq: int
     at: int
+
+
+class Series(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The race is the `number`th of the series that began with the race `first`.
+
+    It is the rematch of `previous`, and all rematches before it go back to `origin`. Where `first`
+    or `origin` is this very race, it is null.
+    """
+
+    first: str | None = None
+    number: int = 1
+    first_to: FirstTo | None = None
+    previous: str | None = None
+    origin: str | None = None
+
+
+class Terms(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How a lobby with a host begins. A rematch inherits most of it from the race before.
+
+    `reserved` has each player's seat. `stand_in` has the host's role while the creator is gone.
+    """
+
+    host_starts: bool = False
+    locked: bool = False
+    reserved: dict[str, int] = {}
+    reserved_until: int = 0
+    regulars: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    stand_in: str | None = None
 
 
 class Created(_Event, frozen=True):
@@ -48,6 +77,8 @@ class Created(_Event, frozen=True):
     source: Source | None
     policy: Policy | None = None
     rules: GameSpec | None = None
+    series: Series | None = None
+    terms: Terms | None = None
 
 
 class Dealt(_Event, frozen=True):
@@ -149,9 +180,14 @@ class Finished(_Event, frozen=True):
 
 
 class Cancelled(_Event, frozen=True):
-    """`seat` is the one that left a race whose seats were given out; null if the lobby expired."""
+    """`seat` left a race whose seats were given out, or the host `by` cancelled it, or it expired.
+
+    `replaced_by` is the id of a rematch with other settings.
+    """
 
     seat: int | None
+    by: str | None = None
+    replaced_by: str | None = None
 
 
 class TimedOut(_Event, frozen=True, tag="timed_out"):
@@ -160,14 +196,82 @@ class TimedOut(_Event, frozen=True, tag="timed_out"):
     seat: int
 
 
+class Declined(_Event, frozen=True):
+    """The player for whom the seat was reserved does not want it."""
+
+    seat: int
+
+
+class Opened(_Event, frozen=True):
+    """Reserved seats are now anybody's: `by` the host, or because their time is up."""
+
+    seats: tuple[int, ...]
+    by: str | None
+
+
+class Extended(_Event, frozen=True):
+    """The lobby is in use, so it lasts until `start_by`."""
+
+    start_by: int
+
+
+class Removed(_Event, frozen=True):
+    """The host freed a seat in the lobby. A person who sat in it cannot join again."""
+
+    seat: int
+    by: str
+
+
+class Readmitted(_Event, frozen=True):
+    player: str
+    by: str
+
+
+class Locked(_Event, frozen=True):
+    locked: bool
+    by: str
+
+
+class Resized(_Event, frozen=True):
+    seats: Seats
+    by: str
+
+
+class HostChanged(_Event, frozen=True, tag="host_changed"):
+    """The role is given for good only `by` its owner. Null means that the server moved it."""
+
+    player: str
+    by: str | None
+
+
+class Warned(_Event, frozen=True):
+    """The seat has been idle. Unless it moves or answers, its run ends at `until`."""
+
+    seat: int
+    by: str
+    until: int
+
+
+class Dismissed(_Event, frozen=True):
+    """The seat answered its warning."""
+
+    seat: int
+
+
+class IdledOut(_Event, frozen=True, tag="idled_out"):
+    """The seat did not answer its warning. It is stopped, and keeps its score."""
+
+    seat: int
+
+
 SeatCommand: TypeAlias = Moved | Undone | SentHome | Stopped
+LobbyEvent: TypeAlias = Joined | Left | Declined | Opened | Readied | Extended | Countdown
+HostEvent: TypeAlias = Removed | Readmitted | Locked | Resized | HostChanged | Warned | Dismissed
 Event: TypeAlias = (
     Created
     | Dealt
-    | Joined
-    | Left
-    | Readied
-    | Countdown
+    | LobbyEvent
+    | HostEvent
     | Started
     | SeatCommand
     | Hinted
@@ -175,4 +279,5 @@ Event: TypeAlias = (
     | Finished
     | Cancelled
     | TimedOut
+    | IdledOut
 )

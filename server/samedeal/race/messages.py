@@ -1,16 +1,18 @@
 """The messages that report an event."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from samedeal.protocol import to_client as wire
 from samedeal.protocol.to_client import ServerMessage
 from samedeal.race import events
 from samedeal.race.secrecy import embargoed
-from samedeal.race.standings import changed_places, next_tally
+from samedeal.race.series import next_tally, series_winner
+from samedeal.race.standings import changed_places
 from samedeal.race.state import Race
-from samedeal.race.views import Context, named_standings, reveal
+from samedeal.race.views import Context, host_view, lobby_view, named_standings, reveal
 from samedeal.rules.cards import card_text
 from samedeal.rules.moves import written_move
 from samedeal.rules.playing import revealed
@@ -33,39 +35,77 @@ class EventMessages(Struct, frozen=True):
 
 def messages_for(before: Race, event: events.Event, race: Race, context: Context) -> EventMessages:
     if isinstance(event, events.SeatCommand):
-        return _command(before, event, race)
+        messages = _command(before, event, race)
+    elif isinstance(event, events.LobbyEvent | events.Removed):
+        messages = _seating(before, event, race, context)
+    else:
+        messages = _other(before, event, race, context)
+    if before.host is race.host and before.lobby is race.lobby and before.settings is race.settings:
+        return messages
+    # These go first, so that a client knows why a seat is freed or a run ends.
+    changes = list(_host_and_lobby(before, race, context))
+    with_board = None if messages.with_board is None else [*changes, *messages.with_board]
+    return replace(messages, public=[*changes, *messages.public], with_board=with_board)
+
+
+def _host_and_lobby(before: Race, race: Race, context: Context) -> Iterator[ServerMessage]:
+    if before.lobby is not race.lobby or before.settings is not race.settings:
+        lobby = lobby_view(race, context.names)
+        yield wire.Lobby(race.seq, lobby, race.settings.seats, race.lobby.start_by)
+    host = host_view(race, context.names)
+    if host and host != host_view(before, context.names):
+        yield wire.Host(race.seq, host)
+
+
+def _seating(
+    before: Race, event: events.LobbyEvent | events.Removed, race: Race, context: Context
+) -> EventMessages:
     seq = event.seq
     match event:
         case events.Joined(seat=number, player=player):
             joined = wire.Joined(seq, number, player, context.names[player], event.bot, event.level)
             return EventMessages([joined], reseated=[player])
-        case events.Left(seat=number):
+        case events.Left(seat=number) | events.Removed(seat=number):
             return EventMessages([wire.Left(seq, number)], reseated=[before.seats[number].player])
         case events.Readied():
             return EventMessages([wire.Readied(seq, event.seat, event.at)])
         case events.Countdown():
             countdown = wire.Countdown(seq, race.starts_at, race.ends_at, event.dropped)
-            return EventMessages(
-                [countdown], reseated=[before.seats[each].player for each in event.dropped]
-            )
+            return EventMessages([countdown], reseated=race.lobby.left_out)
+    return EventMessages([])
+
+
+def _other(before: Race, event: events.Event, race: Race, context: Context) -> EventMessages:
+    match event:
         case events.Started():
             return EventMessages(
                 [_started(race, with_board=False)], [_started(race, with_board=True)]
             )
         case events.Hinted():
-            return EventMessages([wire.Hinted(seq, event.seat)])
+            return EventMessages([wire.Hinted(event.seq, event.seat)])
         case events.Interrupted():
-            return EventMessages([wire.Interrupted(seq, race.outage_ms)])
-        case events.TimedOut(seat=number):
+            return EventMessages([wire.Interrupted(event.seq, race.outage_ms)])
+        case events.TimedOut(seat=number) | events.IdledOut(seat=number):
             ended = _seat_ended(race, number, with_board=False)
             return EventMessages([ended], ended=[race.seats[number].player])
         case events.Finished():
             return _finished(before, race, context)
         case events.Cancelled():
-            left = event.seat
-            return EventMessages([wire.Cancelled(seq, "expired" if left is None else "left", left)])
-        case events.Created() | events.Dealt():
-            return EventMessages([])
+            return _cancelled(before, event, race)
+    return EventMessages([])
+
+
+def _cancelled(before: Race, event: events.Cancelled, race: Race) -> EventMessages:
+    messages: list[ServerMessage] = [
+        _seat_ended(race, number, with_board=False) for number in before.seat_ends
+    ]
+    if event.replaced_by:
+        messages.append(wire.Rematch(event.replaced_by))
+    expired = event.seat is None and event.by is None
+    messages.append(
+        wire.Cancelled(event.seq, "expired" if expired else "left", event.seat, bool(event.by))
+    )
+    return EventMessages(messages)
 
 
 def _command(before: Race, event: events.SeatCommand, race: Race) -> EventMessages:
@@ -136,7 +176,8 @@ def _finished(before: Race, race: Race, context: Context) -> EventMessages:
         _seat_ended(race, each, with_board=False) for each in timed_out
     ]
     standings = named_standings(race, context.names)
-    messages.append(wire.Finished(race.seq, standings, reveal(race, context.now), next_tally(race)))
+    series = next_tally(race), series_winner(race)
+    messages.append(wire.Finished(race.seq, standings, reveal(race, context.now), *series))
     unsealed = race.settings.watch == "sealed" and not embargoed(race, context.now)
     ended = [race.seats[number].player for number in (race.seats if unsealed else timed_out)]
     return EventMessages(messages, ended=ended, unsealed=unsealed)

@@ -1,4 +1,4 @@
-"""Who comes where, in a race and in a series."""
+"""Who comes where in a race."""
 
 from bisect import bisect_left
 
@@ -46,12 +46,3 @@ def standings(race: Race) -> tuple[Placing, ...]:
         )
         for number, seat in sorted(race.seats.items(), key=lambda item: (place[item[0]], item[0]))
     )
-
-
-def next_tally(race: Race) -> dict[str, int]:
-    """Each player's wins in a series of rematches, this race included. A draw counts for nobody."""
-    tally = dict(race.created.tally)
-    first = [placing.player for placing in race.standings if placing.place == 1]
-    if len(first) == 1 and len(race.standings) > 1:
-        tally[first[0]] = tally.get(first[0], 0) + 1
-    return {player: wins for player, wins in tally.items() if player in race.seat_of}

@@ -6,12 +6,23 @@ from msgspec import Struct
 
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
-from samedeal.protocol.views import RaceStatus, SeatStatus
-from samedeal.race.events import Created, Dealt, Placing, SeatCommand, Span
+from samedeal.protocol.views import RaceStatus, ReservationStatus, SeatStatus
+from samedeal.race.events import (
+    Cancelled,
+    Created,
+    Dealt,
+    Placing,
+    SeatCommand,
+    Series,
+    Span,
+    Terms,
+)
 from samedeal.race.policies import policy_of
 from samedeal.race.rulesets import Ruleset
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
+
+_ALONE, _NO_TERMS = Series(), Terms()
 
 
 # Without the collector's support, freeing a long linked list would overflow the C stack.
@@ -54,6 +65,7 @@ class Seat(Struct, frozen=True):
     hinted: bool = False
     lag_ms: int = 0
     waiting_since: int = 0
+    joined_seq: int = 0
 
     @property
     def undoable(self) -> int:
@@ -67,10 +79,50 @@ class Seat(Struct, frozen=True):
         return history.latest if history and history.latest.n == n else None
 
 
+class Host(Struct, frozen=True):
+    """`player` has the role, and stands in for its `owner` if they differ.
+
+    By seat, `warned` has when a run ends for idling, and `dismissed` when it last answered that.
+    """
+
+    player: str
+    owner: str
+    left_seat_at: int = 0
+    warned: Mapping[int, int] = {}
+    dismissed: Mapping[int, int] = {}
+    idled: tuple[int, ...] = ()
+
+
+class Reservation(Struct, frozen=True):
+    seat: int
+    status: ReservationStatus = "held"
+
+
+class Lobby(Struct, frozen=True):
+    """`reservations` are by player. `left_out` has the players whom an early start dropped."""
+
+    start_by: int
+    locked: bool
+    reservations: Mapping[str, Reservation]
+    removed: tuple[str, ...]
+    left_out: tuple[str, ...] = ()
+
+    @property
+    def held(self) -> dict[int, str]:
+        """The seats that are still kept, and for whom."""
+        reservations = self.reservations.items()
+        return {each.seat: player for player, each in reservations if each.status == "held"}
+
+    def seat_held_for(self, player: str) -> int | None:
+        reservation = self.reservations.get(player)
+        return reservation.seat if reservation and reservation.status == "held" else None
+
+
 class Race(Struct, frozen=True):
     """`starts_at` and `ends_at` are 0 until the countdown. `still_racing` counts seats.
 
     `ends_at` is the end for a seat without lag. Each seat's credits put its own end off.
+    `settings` are those that it was created with, but for seats that its host has added.
     """
 
     created: Created
@@ -79,6 +131,9 @@ class Race(Struct, frozen=True):
     opening: Table
     seq: int
     at: int
+    settings: Settings
+    host: Host | None
+    lobby: Lobby
     status: RaceStatus = "waiting"
     seats: Mapping[int, Seat] = {}
     seat_of: Mapping[str, int] = {}
@@ -88,11 +143,45 @@ class Race(Struct, frozen=True):
     interrupted: bool = False
     outages: tuple[Span, ...] = ()
     standings: tuple[Placing, ...] = ()
-    cancelled_by: int | None = None
+    cancelled: Cancelled | None = None
+    host_events: int = 0
 
     @property
-    def settings(self) -> Settings:
-        return self.created.settings
+    def series(self) -> Series:
+        return self.created.series or _ALONE
+
+    @property
+    def terms(self) -> Terms:
+        return self.created.terms or _NO_TERMS
+
+    @property
+    def people(self) -> list[str]:
+        """The seated players but for the server's own bots, the longest seated first."""
+        seats = sorted(self.seats.values(), key=lambda seat: seat.joined_seq)
+        return [seat.player for seat in seats if not seat.level]
+
+    @property
+    def named(self) -> set[str]:
+        """Every player whose name a view of it may show before anybody else has joined."""
+        return {*self.participants, *self.lobby.reservations, *self.lobby.removed}
+
+    @property
+    def participants(self) -> set[str]:
+        """The racers and the hosts."""
+        return {*self.seat_of, *((self.host.player, self.host.owner) if self.host else ())}
+
+    @property
+    def role_can_move(self) -> bool:
+        """Format 1 has no events for a host."""
+        return self.host is not None and not self.over and self.created.format_version > 1
+
+    def is_host(self, player: str | None) -> bool:
+        return self.host is not None and player in (self.host.player, self.host.owner)
+
+    def is_regular(self, player: str) -> bool:
+        """Whether the player hosts it, or has raced in one of the races that led to it."""
+        known = player in self.terms.regulars and player not in self.lobby.removed
+        return known or self.is_host(player)
 
     @property
     def policy(self) -> Policy:
@@ -141,10 +230,13 @@ class Race(Struct, frozen=True):
     def deadline(self) -> int | None:
         """When the race next changes by itself."""
         match self.status:
+            case "waiting" if self.lobby.held:
+                return min(self.lobby.start_by, self.terms.reserved_until)
             case "waiting":
-                return self.created.start_by
+                return self.lobby.start_by
             case "countdown":
                 return self.starts_at
             case "racing":
-                return min(self.seat_ends.values(), default=self.ends_at)
+                warned = self.host.warned.values() if self.host else ()
+                return min((*self.seat_ends.values(), *warned), default=self.ends_at)
         return None

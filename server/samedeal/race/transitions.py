@@ -1,29 +1,38 @@
 """What an event does to a race. Events are trusted here; `decide` is what checks them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import reduce
 
 from msgspec.structs import replace
 
+from samedeal.protocol.views import SeatStatus
 from samedeal.race.events import (
     Cancelled,
-    Countdown,
     Created,
     Dealt,
     Event,
     Finished,
     Hinted,
+    HostEvent,
+    IdledOut,
     Interrupted,
-    Joined,
-    Left,
+    LobbyEvent,
     Moved,
-    Readied,
     SeatCommand,
     SentHome,
     Started,
     Stopped,
     TimedOut,
     Undone,
+)
+from samedeal.race.lobby_transitions import (
+    after_host_event,
+    after_lobby_event,
+    first_host,
+    first_lobby,
+    with_host,
+    with_seat,
+    without_warning,
 )
 from samedeal.race.rulesets import RULESETS
 from samedeal.race.state import History, Race, Seat, UndoStack
@@ -42,7 +51,8 @@ def begin(created: Created, dealt: Dealt) -> Race:
     table = reduce(
         _play_opening_move, dealt.opening, deal(game, parse_deck(dealt.deck, game.packs))
     )
-    return Race(created, dealt, ruleset, table, dealt.seq, dealt.at)
+    host, lobby = first_host(created), first_lobby(created)
+    return Race(created, dealt, ruleset, table, dealt.seq, dealt.at, created.settings, host, lobby)
 
 
 def fold(events: Iterable[Event]) -> Race:
@@ -91,6 +101,8 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
         seat = replace(seat, status="won" if won else "stopped", time_ms=time_ms, undo_stack=None)
         ends_at = event.at + race.settings.after_win_s * 1000 if won else race.ends_at
         race = replace(race, still_racing=race.still_racing - 1, ends_at=min(race.ends_at, ends_at))
+    if race.host and race.host.warned:
+        race = without_warning(race, event.seat)
     seats = dict(race.seats)
     seats[event.seat] = seat
     return replace(race, seq=event.seq, at=event.at, seats=seats)
@@ -100,7 +112,7 @@ def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, Undo
     """Also says whether a card was turned up."""
     table, stack = seat.table, seat.undo_stack
     if type(event) is Moved:
-        move, undo = written_move(event.move), race.created.settings.undo
+        move, undo = written_move(event.move), race.settings.undo
         turned_up = bool(revealed(table, move))
         if undo == "off" or (undo == "safe" and (turned_up or move == DRAW)):
             return apply(table, move), None, turned_up
@@ -113,21 +125,11 @@ def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, Undo
 
 
 def _after_other(race: Race, event: Event) -> Race:
+    if isinstance(event, LobbyEvent):
+        return after_lobby_event(race, event)
+    if isinstance(event, HostEvent):
+        return after_host_event(race, event)
     match event:
-        case Joined():
-            seat = Seat(event.player, event.bot, event.level, race.opening, race.opening_score)
-            return _reseated(race, {**race.seats, event.seat: seat})
-        case Left():
-            return _without(race, (event.seat,))
-        case Readied():
-            return _changed(race, event.seat, ready_at=event.at)
-        case Countdown():
-            return replace(
-                _without(race, event.dropped),
-                status="countdown",
-                starts_at=event.starts_at,
-                ends_at=event.starts_at + race.settings.time_limit_s * 1000,
-            )
         case Started():
             seats = {
                 number: replace(seat, status="racing", waiting_since=race.starts_at)
@@ -135,33 +137,29 @@ def _after_other(race: Race, event: Event) -> Race:
             }
             return replace(race, status="racing", seats=seats, still_racing=len(seats))
         case Hinted():
-            return _changed(race, event.seat, hinted=True)
+            return with_seat(race, event.seat, hinted=True)
         case Interrupted():
             return replace(race, interrupted=True, outages=event.outages)
         case TimedOut():
-            time_ms = race.ends_at - race.starts_at
-            race = _changed(race, event.seat, status="timed_out", time_ms=time_ms, undo_stack=None)
-            return replace(race, still_racing=race.still_racing - 1)
+            return _ended(race, event.seat, "timed_out", race.ends_at - race.starts_at)
+        case IdledOut() if race.host:
+            race = with_host(race, idled=(*race.host.idled, event.seat))
+            return _stopped(race, event.seat, event.at)
         case Finished():
             for end in event.standings:
-                race = _changed(
-                    race, end.seat, status=end.status, time_ms=end.time_ms, undo_stack=None
-                )
+                race = _ended(race, end.seat, end.status, end.time_ms)
             return replace(race, status="finished", still_racing=0, standings=event.standings)
         case Cancelled():
-            return replace(race, status="cancelled", cancelled_by=event.seat)
-    raise ValueError(f"Event {event.seq} belongs at the start of a log.")
+            for number in race.seat_ends:
+                race = _stopped(race, number, event.at)
+            return replace(race, status="cancelled", cancelled=event)
+    raise ValueError(f"Event {event.seq} cannot come here in a log.")
 
 
-def _changed(race: Race, number: int, **changes: object) -> Race:
-    return replace(race, seats={**race.seats, number: replace(race.seats[number], **changes)})
+def _stopped(race: Race, number: int, at: int) -> Race:
+    return _ended(race, number, "stopped", at - race.starts_at - race.seats[number].lag_ms)
 
 
-def _without(race: Race, numbers: tuple[int, ...]) -> Race:
-    kept = {number: seat for number, seat in race.seats.items() if number not in numbers}
-    return _reseated(race, kept)
-
-
-def _reseated(race: Race, seats: Mapping[int, Seat]) -> Race:
-    seat_of = {seat.player: number for number, seat in seats.items()}
-    return replace(race, seats=dict(sorted(seats.items())), seat_of=seat_of)
+def _ended(race: Race, number: int, status: SeatStatus, time_ms: int) -> Race:
+    race = with_seat(race, number, status=status, time_ms=time_ms, undo_stack=None)
+    return replace(without_warning(race, number), still_racing=race.still_racing - 1)

@@ -6,14 +6,25 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from samedeal.protocol.to_client import Snapshot
-from samedeal.protocol.views import RaceView, Reveal, SeatView, Standing
+from samedeal.protocol.views import (
+    HostView,
+    LobbyView,
+    NamedPlayer,
+    RaceView,
+    ReservationView,
+    Reveal,
+    SeatView,
+    SeriesView,
+    Standing,
+)
 from samedeal.race.secrecy import embargoed, may_see
-from samedeal.race.standings import next_tally, places
+from samedeal.race.series import next_tally, series_id, series_winner
+from samedeal.race.standings import places
 from samedeal.race.state import Race
 
 
 class Context(Struct, frozen=True):
-    """What a view needs that the log does not hold. `names` has every seated player."""
+    """What a view needs that the log does not hold. `names` covers `Race.named`."""
 
     race_id: str
     names: Mapping[str, str]
@@ -36,7 +47,7 @@ def snapshot(race: Race, viewer: str | None, context: Context) -> Snapshot:
 
 
 def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
-    created, finished = race.created, race.status == "finished"
+    created, finished, cancelled = race.created, race.status == "finished", race.cancelled
     return RaceView(
         id=context.race_id,
         url=race_url(context.race_id),
@@ -44,14 +55,14 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         kind=created.kind,
         policy=race.policy,
         status=race.status,
-        settings=created.settings,
+        settings=race.settings,
         creator=created.creator,
         known_deal=created.known_deal,
         rated=race.rated,
         interrupted=race.interrupted,
         commitment=created.commitment,
         created_at=created.at,
-        start_by=created.start_by,
+        start_by=race.lobby.start_by,
         starts_at=race.starts_at or None,
         ends_at=race.ends_at or None,
         embargo_until=created.embargo_until,
@@ -60,11 +71,38 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         reveal=reveal(race, context.now),
         watching=context.watching,
         tally=created.tally,
-        rematch=context.rematch,
+        rematch=cancelled.replaced_by if cancelled else context.rematch,
         source=created.source if finished else None,
         final_tally=next_tally(race) if finished else None,
-        cancelled_by=race.cancelled_by,
+        cancelled_by=cancelled.seat if cancelled else None,
         outage_ms=race.outage_ms,
+        host=host_view(race, context.names),
+        lobby=lobby_view(race, context.names),
+        series=_series_view(race, context.race_id),
+        cancelled_by_host=bool(cancelled and cancelled.by),
+    )
+
+
+def host_view(race: Race, names: Mapping[str, str]) -> HostView | None:
+    if (host := race.host) is None:
+        return None
+    return HostView(host.player, names[host.player], host.owner, dict(host.warned), host.idled)
+
+
+def lobby_view(race: Race, names: Mapping[str, str]) -> LobbyView:
+    lobby, terms = race.lobby, race.terms
+    return LobbyView(
+        host_starts=terms.host_starts,
+        locked=lobby.locked,
+        regulars=tuple(filter(race.is_regular, terms.regulars)),
+        reservations=[
+            ReservationView(each.seat, player, names[player], each.status)
+            for player, each in lobby.reservations.items()
+            if each.status != "taken"
+        ],
+        reserved_until=terms.reserved_until if lobby.held else None,
+        removed=[NamedPlayer(player, names[player]) for player in lobby.removed],
+        left_out=lobby.left_out,
     )
 
 
@@ -76,6 +114,13 @@ def reveal(race: Race, now: int) -> Reveal | None:
     if race.status != "finished" or embargoed(race, now):
         return None
     return Reveal(race.dealt.seed, race.dealt.salt, race.dealt.deck)
+
+
+def _series_view(race: Race, race_id: str) -> SeriesView:
+    series, winner = race.series, series_winner(race)
+    return SeriesView(
+        series_id(race_id, race), series.number, series.first_to, series.previous, winner
+    )
 
 
 def _seat_view(

@@ -31,6 +31,17 @@ _WHAT_HAPPENED: dict[type, str] = {
     events.Finished: "The end of the race",
     events.Cancelled: "The cancellation",
     events.TimedOut: "Running out of time",
+    events.Declined: "Declining",
+    events.Opened: "The opening of reserved seats",
+    events.Extended: "The lobby's extension",
+    events.Removed: "The removal",
+    events.Readmitted: "The readmission",
+    events.Locked: "The change of the lock",
+    events.Resized: "The addition of seats",
+    events.HostChanged: "The change of host",
+    events.Warned: "The warning",
+    events.Dismissed: "The answer to a warning",
+    events.IdledOut: "Idling out",
 }
 _WHY_DUE = {
     events.Countdown: "Every seat was ready, so the countdown",
@@ -38,6 +49,8 @@ _WHY_DUE = {
     events.Finished: "Every run had ended or time was up, so the finish",
     events.Cancelled: "Nobody had started the race in time, so its cancellation",
     events.TimedOut: "A racer's time was up, so the end of that run",
+    events.Opened: "The reservations had run out, so the opening of those seats",
+    events.IdledOut: "A warning had gone unanswered, so the end of that run",
 }
 _FIELD_WORDS = {
     "by": "starter",
@@ -45,9 +58,11 @@ _FIELD_WORDS = {
     "home": "count of cards home",
     "lag_ms": "credit for lag",
     "player": "player id",
+    "start_by": "expiry",
     "starts_at": "start time",
     "status": "outcome",
     "time_ms": "time",
+    "until": "end",
 }
 
 
@@ -119,6 +134,8 @@ class Faults:
             words += f" by {self._name(event.player) or 'a player'}"
         elif isinstance(event, events.Countdown) and event.by is not None:
             words += f" called by {self._name(event.by) or 'a player'}"
+        elif isinstance(event, events.Removed | events.Warned):
+            words += f" of {self._racer(event.seat)}"
         elif (seat := getattr(event, "seat", None)) is not None:
             words += f" by {self._racer(seat)}"
         starts_at = self._race.starts_at

@@ -8,16 +8,16 @@ from collections.abc import Iterable, Mapping
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.policy import Policy
-from samedeal.protocol.to_server import Finish, Leave, Numbered, Play, Ready, Start, Stop, Undo
 from samedeal.race import events
-from samedeal.race.commands import Command, Hint, Interrupt, Join, Lagged
 from samedeal.race.creation import commit_to
 from samedeal.race.decisions import decide, due
 from samedeal.race.events import Created, Dealt, Event
+from samedeal.race.lobby_transitions import first_host
 from samedeal.race.policies import kind_of
 from samedeal.race.rulesets import RULESETS
 from samedeal.race.state import Race
 from samedeal.race.transitions import begin, evolve
+from samedeal.records.causes import cause_of
 from samedeal.records.faults import Faults, Impossible, out_of_order
 from samedeal.rules.dealing import deck_text, parse_deck, shuffle
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
@@ -69,6 +69,16 @@ def _check_created(created: Created) -> None:
         raise Impossible("wrong_event", "No race may start after its embargo.", 1)
     if created.policy:
         _check_policy(created, created.policy)
+    if created.terms:
+        _check_terms(created, created.terms)
+
+
+def _check_terms(created: Created, terms: events.Terms) -> None:
+    if created.format_version == 1 or first_host(created) is None:
+        raise Impossible("wrong_event", "Such a race has no host to set its lobby's terms.", 1)
+    seats = terms.reserved.values()
+    if len({*seats}.intersection(range(created.settings.seats))) != len(seats):
+        raise Impossible("wrong_event", "A seat is reserved twice, or is not in the race.", 1)
 
 
 def _check_policy(created: Created, policy: Policy) -> None:
@@ -104,46 +114,9 @@ def _check_deal(created: Created, dealt: Dealt) -> Race:
 
 def _decide_again(race: Race, event: Event, names: Mapping[str, str]) -> None:
     try:
-        cause = _cause(race, event)
+        cause = cause_of(race, event)
         decided = cause and decide(race, *cause, event.at)
     except Refusal as refusal:
         raise Faults(race, names).refused(event, refusal) from None
     if decided != event:
         raise Faults(race, names).unexpected(event, decided)
-
-
-def _cause(race: Race, event: Event) -> tuple[str | None, Command] | None:
-    """Who asked for what. No command leads to the events that only the clock brings about."""
-    if type(event) is events.Moved:  # Most events are moves, and `match` is slow.
-        return _player(race, event.seat), _credited(Play(event.n, event.move), event.lag_ms)
-    match event:
-        case events.Undone():
-            return _player(race, event.seat), _credited(Undo(event.n), event.lag_ms)
-        case events.SentHome():
-            return _player(race, event.seat), _credited(Finish(event.n), event.lag_ms)
-        case events.Stopped():
-            return _player(race, event.seat), _credited(Stop(event.n), event.lag_ms)
-        case events.Joined():
-            return event.player, Join(event.bot, event.level)
-        case events.Left() | events.Cancelled() if event.seat is not None:
-            return _player(race, event.seat), Leave()
-        case events.Readied():
-            return _player(race, event.seat), Ready()
-        case events.Countdown() if event.by is not None:
-            return event.by, Start()
-        case events.Hinted():
-            return _player(race, event.seat), Hint()
-        case events.Interrupted():
-            return None, Interrupt(event.outages)
-    return None
-
-
-def _credited(command: Numbered, lag_ms: int) -> Command:
-    """The round trip is the server's word. Deciding again checks a credit's other bounds."""
-    return Lagged(command, lag_ms) if lag_ms else command
-
-
-def _player(race: Race, number: int) -> str:
-    if number not in race.seats:
-        raise Refusal.of("no_such_seat")
-    return race.seats[number].player

@@ -47,7 +47,7 @@ class HubRacer:
 
     def _update(self, race: Race) -> None:
         # A bot has no use for names, which would cost a read.
-        names, number = dict.fromkeys(race.seat_of, ""), race.seat_of[self._player]
+        names, number = dict.fromkeys(race.named, ""), race.seat_of[self._player]
         context = Context(self._race_id, names, self._hub.store.clock.now())
         self.race = race_view(race, self._player, context)
         self.seat = next(each for each in self.race.seats if each.seat == number)

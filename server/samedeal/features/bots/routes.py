@@ -21,7 +21,7 @@ feature = Feature(
 async def add_bot(
     hub: Hub, runner: BotRunner, race_id: str, player: Player, body: NewBot
 ) -> SeatedBot:
-    """Seat one of the server's bots, ready, in a friendly lobby. For its creator and its racers."""
+    """Seat one of the server's bots, ready, in a friendly lobby. For its host and its racers."""
     runner.require_capacity()
     return await seating.add_bot(hub, race_id, player.id, body.level)
 

@@ -71,5 +71,10 @@ def _free_names(level: LevelName, taken: Collection[str]) -> Iterator[str]:
 def _require_may_choose_bots(race: Race, player: str) -> None:
     if not race.policy.bots:
         raise Refusal.of("bots_not_allowed")
-    if player != race.created.creator and player not in race.seat_of:
+    if race.is_host(player):
+        return
+    # Bots that fill the last seats start the race.
+    if race.terms.host_starts or race.lobby.locked:
+        raise Refusal.of("bots_chosen_by_host")
+    if player not in race.seat_of:
         raise Refusal.of("bots_chosen_by_racers")

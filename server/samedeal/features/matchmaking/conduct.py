@@ -42,7 +42,8 @@ def walked_out(race: Race, player: str) -> bool:
     seat = race.seats[number]
     if race.status != "cancelled":
         return seat.status == "timed_out" and not seat.commands
-    return seat.ready_at is None if race.cancelled_by is None else race.cancelled_by == number
+    leaver = race.cancelled.seat if race.cancelled else None
+    return seat.ready_at is None if leaver is None else leaver == number
 
 
 def _gave_up_on_rival(race: Race, player: str) -> bool:

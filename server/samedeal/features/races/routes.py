@@ -2,7 +2,6 @@
 
 from samedeal.features.deals.dealer import Dealer
 from samedeal.features.races import creation
-from samedeal.features.races.creation import Rematches
 from samedeal.features.races.listing import ListingCache, list_finished_race, list_race
 from samedeal.features.races.reports import report
 from samedeal.features.races.wire import Report
@@ -12,9 +11,8 @@ from samedeal.protocol.settings import NewRace
 from samedeal.protocol.to_server import Leave
 from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Join
-from samedeal.race.state import Race
 from samedeal.web.feature import Feature
-from samedeal.web.throttle import Limit, Spend
+from samedeal.web.throttle import Limit
 
 feature = Feature(
     __package__,
@@ -47,30 +45,15 @@ async def show_race(hub: Hub, race_id: str, viewer: str | None) -> RaceView:
 
 @feature.post("/races/{race_id}/join")
 async def join_race(hub: Hub, race_id: str, player: Player) -> SeatTaken:
-    """Take the lowest free seat. Asking again gives the same one."""
+    """Take one's reserved seat, or else the lowest free one. Asking again gives the same one."""
     race = await hub.command(race_id, player.id, Join(player.bot))
     return SeatTaken(race.seat_of[player.id])
 
 
 @feature.post("/races/{race_id}/leave")
 async def leave_race(hub: Hub, race_id: str, player: Player) -> None:
-    """Give up a seat before the countdown. This cancels a race whose seats were given out."""
+    """Give up or decline a seat before the countdown. That cancels a match and its like."""
     await hub.command(race_id, player.id, Leave())
-
-
-@feature.post("/races/{race_id}/rematch", slow=True)
-async def create_rematch(
-    hub: Hub, rematches: Rematches, address: str, spend: Spend, race_id: str, player: Player
-) -> RaceView:
-    """The next race of a series, the same for all who ask. It takes no seat."""
-
-    def charge(race: Race) -> None:
-        bots = sum(bool(seat.level) for seat in race.seats.values())
-        spend(Limit.RACES)
-        spend(Limit.BOTS, bots)
-
-    rematch = await rematches.find_or_create(race_id, player.id, address, charge)
-    return await hub.view(rematch, player.id)
 
 
 @feature.get("/races/{race_id}/report", merges="report")

@@ -1,0 +1,1 @@
+"""Rematches, and the series that they make."""
