@@ -35,7 +35,6 @@ let screenLife = new AbortController();
 let celebrating = false;
 /** The player came with Ready already pressed, and is the last one that the race waits for. */
 let readying = false;
-let seated = false;
 
 function dueScreen() {
   const { race, seat, connectionState } = session;
@@ -94,13 +93,21 @@ function readyIfAsked() {
   readying = race.seats.filter(({ ready }) => ready).length === race.settings.seats - 1;
 }
 
+/** A lobby whose host has chosen other settings is cancelled, and names the one in its place. */
+function followReplacement() {
+  const { race } = session;
+  if (race?.status !== "cancelled" || !race.rematch) return false;
+  session.close();
+  location.replace(`/r/${race.rematch}#changed`);
+  return true;
+}
+
 session.subscribe((change) => {
+  if (followReplacement()) return;
   if (["snapshot", "rejected", "left"].includes(change.type)) readying = false;
   if (change.type === "snapshot") {
     noteCommitment(change.race);
     readyIfAsked();
-    if (seated && !session.seat && change.race.starts_at) toast("The race started without you.");
-    seated = Boolean(session.seat);
     if (session.seat?.time_ms === null) noteSeat(change.race);
   }
   if (change.type === "rejected") toast(change.message);
