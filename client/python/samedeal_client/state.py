@@ -1,16 +1,20 @@
 """A race as one viewer knows it: the last snapshot, and each message since. No input or output."""
 
+from typing import TypeVar
+
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from samedeal.protocol import to_client as wire
-from samedeal.protocol.views import RaceView, SeatView
+from samedeal.protocol.views import HostView, NamedPlayer, RaceView, ReservationView, SeatView
 from samedeal.rules.cards import parse_card
 from samedeal.rules.games import GAMES
 from samedeal.rules.moves import DRAW, written_move
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Board, Table
 from samedeal_client.errors import ClientError
+
+Named = TypeVar("Named", SeatView, HostView, ReservationView, NamedPlayer)
 
 
 class RaceState:
@@ -50,19 +54,22 @@ class RaceState:
                 self._seat_ended(message)
             case wire.Started():
                 self._started(message)
-            case wire.Joined() | wire.Left() | wire.Readied() | wire.Countdown():
+            case wire.Joined() | wire.Left() | wire.Readied() | wire.Lobby() | wire.Countdown():
                 self._lobby_changed(message)
             case wire.Finished():
                 self._change(status="finished", **_fields(message, "standings reveal final_tally"))
+                if self.race.series:
+                    self._change(series=replace(self.race.series, winner=message.series_winner))
             case wire.Cancelled():
-                self._change(status="cancelled", cancelled_by=message.seat)
+                by = {"cancelled_by": message.seat, "cancelled_by_host": message.by_host}
+                self._change(status="cancelled", **by)
             case _:
                 self._detail_changed(message)
         for number, place in (getattr(message, "places", None) or {}).items():
             self._change_seat(number, place=place)
 
     def _lobby_changed(
-        self, message: wire.Joined | wire.Left | wire.Readied | wire.Countdown
+        self, message: wire.Joined | wire.Left | wire.Readied | wire.Lobby | wire.Countdown
     ) -> None:
         seats = self.race.seats
         match message:
@@ -73,6 +80,9 @@ class RaceState:
                 self._change(seats=[each for each in seats if each.seat != message.seat])
             case wire.Readied():
                 self._change_seat(message.seat, ready=True, ready_at=message.ready_at)
+            case wire.Lobby():
+                settings = replace(self.race.settings, seats=message.seats)
+                self._change(settings=settings, **_fields(message, "lobby start_by"))
             case wire.Countdown():
                 kept = [each for each in seats if each.seat not in message.dropped]
                 times = _fields(message, "starts_at ends_at")
@@ -126,10 +136,21 @@ class RaceState:
                 self._change(seats=[replace(s, away=s.seat in message.seats) for s in seats])
             case wire.Rematch():
                 self._change(rematch=message.race)
+            case wire.Host():
+                self._change(host=message.host)
             case wire.Renamed():
-                for seat in self.race.seats:
-                    if seat.player == message.player:
-                        self._change_seat(seat.seat, name=message.name)
+                self._renamed(message)
+
+    def _renamed(self, message: wire.Renamed) -> None:
+        def renamed(named: Named) -> Named:
+            return replace(named, name=message.name) if named.player == message.player else named
+
+        race = self.race
+        self._change(seats=[*map(renamed, race.seats)], host=race.host and renamed(race.host))
+        if lobby := race.lobby:
+            reservations = [renamed(each) for each in lobby.reservations]
+            removed = [renamed(each) for each in lobby.removed]
+            self._change(lobby=replace(lobby, reservations=reservations, removed=removed))
 
     def _lay_out(self, number: int, board: Board | None, redeals: int | None) -> None:
         if board:
