@@ -68,7 +68,7 @@ async def test_a_custom_race_has_every_setting_of_the_form(visit, api):
     await page.get_by_label("Undo").select_option("Off")
     await page.get_by_label("Seconds left after a win").fill("0")
     await page.locator("[name=seed]").fill("example")
-    await page.get_by_label("Take no seat").check()
+    await page.get_by_label("I am hosting").check()
 
     await page.get_by_label("Countdown").fill("61")
     await page.get_by_text("More settings").click()

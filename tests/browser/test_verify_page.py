@@ -119,9 +119,9 @@ async def test_a_spreadsheet_is_scored_on_a_seed_that_was_pasted_with_a_space(vi
 async def test_a_custom_race_keeps_a_pasted_space_only_if_asked(visit, keep, seed):
     page = await visit("/")
     await page.get_by_role("button", name="Custom race").first.click()
-    await page.locator("#custom-race summary").click()
+    await page.locator(".race-form summary").click()
     await page.locator("[name=seed]").fill("club night ")
     await page.get_by_label("Keep the spaces").set_checked(keep)
     async with page.expect_request("**/api/v1/races") as sent:
-        await page.locator("#custom-race [type=submit]").click()
+        await page.locator(".race-form [type=submit]").click()
     assert (await sent.value).post_data_json["seed"] == seed

@@ -1,12 +1,13 @@
 /** Makes races, and takes the player to them. */
 
-import { requestAsPlayer } from "../lib/api.js";
+import { ApiError, playerId, request, requestAsPlayer } from "../lib/api.js";
 import { actionButton } from "../lib/feedback.js";
 import { requestDeal } from "./deal-wait.js";
 
 /** @import { Race, Settings } from "../net/messages.js" */
+/** @import { Choices } from "./race-form.js" */
 
-/** @typedef {Partial<Settings> & {game: string, seed?: string}} NewRace */
+/** @typedef {Partial<Choices> & {game: string, seed?: string}} NewRace */
 
 /** With this at the end of its address, a race's page presses Ready for its seated player. */
 export const READY_AT_ONCE = "#ready";
@@ -14,33 +15,26 @@ export const READY_AT_ONCE = "#ready";
 /** Practice has a long time limit and free undo. @type {Partial<Settings>} */
 const PRACTICE = { seats: 1, countdown_s: 0, time_limit_s: 3600, undo: "free" };
 
-/** @param {NewRace} settings */
-export const createRace = (settings) => requestDeal("/races", settings);
+/** Nobody starts a page's race over its host's head. @param {NewRace} settings */
+export const createRace = (settings) =>
+  requestDeal("/races", { ...settings, host_starts: settings.seats !== 1 });
 
 /** @param {NewRace} settings */
 export async function startRace(settings) {
   await takeSeat(await createRace(settings), { ready: settings.seats === 1 });
 }
 
-/** The same terms on a fresh deal. @param {Race} race */
-export async function startAnother(race) {
-  const { settings, known_deal, status } = race;
-  const next = status === "finished" && (await nextOfSeries(race));
-  if (next) return takeSeat(next, { ready: settings.seats === 1 });
+/** What a race that follows this one has, unless somebody changes it. @param {Race} race @returns {Choices} */
+export const choicesOf = ({ settings, known_deal, policy, series }) => ({
+  ...settings,
   // A race on a chosen deal stores `deal: "any"`, which its players did not ask for.
-  return startRace({ ...settings, deal: known_deal ? "fair" : settings.deal });
-}
+  deal: known_deal ? "fair" : settings.deal,
+  listed: settings.listed && policy.seating === "open",
+  first_to: series.first_to,
+});
 
-/**
- * A rematch, which spectators and the overlay can follow. From an old result it goes past those
- * that have been played. Null if the series' last race is still under way.
- * @param {Race} race @returns {Promise<Race | null>}
- */
-async function nextOfSeries({ id }) {
-  const next = await requestDeal(`/races/${id}/rematch`);
-  if (next.status === "finished") return nextOfSeries(next);
-  return next.status === "waiting" ? next : null;
-}
+/** @param {string} id @returns {Promise<Race>} */
+export const loadRace = (id) => request("GET", `/races/${id}`);
 
 /** @param {string} game */
 export const startPractice = (game) => startRace({ game, ...PRACTICE });
@@ -48,7 +42,7 @@ export const startPractice = (game) => startRace({ game, ...PRACTICE });
 /** @param {string} game @param {string} level */
 export async function raceBot(game, level) {
   const race = await createRace({ game });
-  await requestAsPlayer("POST", `/races/${race.id}/join`);
+  await joinRace(race);
   await addBot(race, level);
   await visit(race, { ready: true });
 }
@@ -57,9 +51,12 @@ export async function raceBot(game, level) {
 export const addBot = ({ id }, level) =>
   requestAsPlayer("POST", `/races/${id}/bots`, { body: { level } });
 
+/** @param {{id: string}} race */
+export const joinRace = ({ id }) => requestAsPlayer("POST", `/races/${id}/join`);
+
 /** @param {{id: string}} race @param {{ready?: boolean}} [options] */
 export async function takeSeat(race, options) {
-  await requestAsPlayer("POST", `/races/${race.id}/join`);
+  await joinRace(race);
   await visit(race, options);
 }
 
@@ -74,15 +71,79 @@ export function visit({ id }, { ready = false } = {}) {
 }
 
 /** @param {Race} race */
+const isSeated = ({ seats }) => seats.some(({ player }) => player === playerId());
+
+/** @param {Race} race */
+export const isHost = ({ host }) =>
+  host !== null && [host.player, host.owner].includes(playerId() ?? "");
+
+/** A teacher or a streamer, whom no button seats unasked. @param {Race} race */
+const onlyHosts = (race) => isHost(race) && !isSeated(race);
+
+/** Whether the server takes this player's word for a rematch. @param {Race} race */
+export function mayAskForRematch(race) {
+  const { regulars, left_out } = race.lobby;
+  return isSeated(race) || isHost(race) || [...regulars, ...left_out].includes(playerId() ?? "");
+}
+
+/** @param {Race} race */
+export const rematchButton = (race) =>
+  actionButton(
+    race.series.winner ? "Start a new series" : "Rematch",
+    async () => enterRematch(race, await requestRematch(race)),
+    "primary",
+  );
+
+/** @param {Race} race */
 export const newDealButton = (race) =>
   actionButton("New deal", () => startAnother(race), "primary");
 
-/** @param {Race} race */
-export const rematchButton = (race) => actionButton("Rematch", () => playRematch(race), "primary");
+/** A lobby that a page makes is its host's to start. Only the host may say so. @param {Race} race */
+async function requestRematch(race) {
+  const path = `/races/${race.id}/rematch`;
+  const makesIt = !race.rematch && (race.host === null || isHost(race));
+  if (!makesIt || race.lobby.host_starts || race.settings.seats === 1) return requestDeal(path);
+  return requestDeal(path, { host_starts: true }).catch((error) => {
+    // A rival asked first, and is the host.
+    if (error.reason !== "settings_for_host") throw error;
+    return requestDeal(path);
+  });
+}
 
-/** @param {Race} race */
-async function playRematch(race) {
-  const next = await requestDeal(`/races/${race.id}/rematch`);
-  const onlyBots = race.seats.filter(({ level }) => !level).length === 1;
-  await (next.status === "waiting" ? takeSeat(next, { ready: onlyBots }) : visit(next));
+/** Whoever gets no seat goes there all the same, to watch. @param {Race} race @param {Race} next */
+export async function enterRematch(race, next) {
+  if (next.status !== "waiting" || onlyHosts(race)) return visit(next);
+  await joinRace(next).catch((error) => {
+    if (!(error instanceof ApiError && [403, 409].includes(error.status))) throw error;
+  });
+  const bots = next.seats.filter(({ level }) => level).length;
+  return visit(next, { ready: bots === next.settings.seats - 1 });
+}
+
+/** The same terms on a fresh deal, in the same series if there is one. @param {Race} race */
+export async function startAnother(race) {
+  const after = race.status === "finished" ? race.id : race.series.previous;
+  const next = after && mayAskForRematch(race) ? await openRematchAfter(after) : null;
+  if (next && race.settings.seats === 1) return takeSeat(next, { ready: true });
+  const reserved = next?.lobby.reservations.some(({ player }) => player === playerId());
+  if (next) return reserved ? takeSeat(next) : enterRematch(race, next);
+  const choices = choicesOf(race);
+  return onlyHosts(race) && choices.seats > 1
+    ? visit(await createRace(choices))
+    : startRace(choices);
+}
+
+/**
+ * From an old result it goes past the rematches that have been played. Null if the last of them is
+ * still under way, or is not this player's to ask for.
+ * @param {string} id @returns {Promise<Race | null>}
+ */
+async function openRematchAfter(id) {
+  /** @type {Race | null} */
+  const next = await requestDeal(`/races/${id}/rematch`).catch((error) => {
+    if (error.reason !== "rematch_for_racers") throw error;
+    return null;
+  });
+  if (next?.status === "finished") return openRematchAfter(next.id);
+  return next?.status === "waiting" ? next : null;
 }

@@ -1,50 +1,40 @@
 /** The form for a race with settings of one's own. */
 
+import { check, field, openRaceForm, raceFields } from "../../components/race-form.js";
 import { createRace, startRace, visit } from "../../components/races.js";
 import { seedField } from "../../components/seed-field.js";
-import { find } from "../../lib/dom.js";
-import { onSubmit } from "../../lib/feedback.js";
+import { el, find, pageData } from "../../lib/dom.js";
 
-/** @import { NewRace } from "../../components/races.js" */
-
-const NUMBERS = ["seats", "time_limit_s", "countdown_s", "after_win_s"];
-
-/** @type {HTMLDialogElement} */
-const dialog = find("#custom-race");
-/** @type {HTMLFormElement} */
-const form = find("form", dialog);
-/** @type {(name: string) => HTMLInputElement} */
-const control = (name) => find(`[name=${name}]`, form);
-const readSeed = seedField(control("seed"));
+const ABOUT_SEEDS =
+  "The same text always deals the same cards, as a plain shuffle. " +
+  "Racers are told that the deal is a known one.";
 
 /** @param {string} game @param {{listed?: boolean}} [preset] */
 export function openCustomRace(game, { listed = false } = {}) {
-  control("game").value = game;
-  control("listed").checked = listed;
-  dialog.showModal();
-}
-
-find("[data-close]", dialog).addEventListener("click", () => dialog.close());
-
-form.addEventListener("input", () => {
-  control("deal").disabled = readSeed() !== "";
-});
-
-// A browser cannot point at a bad value inside a closed <details>.
-form.addEventListener(
-  "invalid",
-  ({ target }) => /** @type {Element} */ (target).closest("details")?.setAttribute("open", ""),
-  { capture: true },
-);
-
-onSubmit(form, async (fields) => {
-  const { listed, host_only, ...chosen } = Object.fromEntries(fields);
-  const settings = /** @type {NewRace} */ ({
-    ...chosen,
-    ...Object.fromEntries(NUMBERS.map((key) => [key, Number(chosen[key])])),
-    listed: Boolean(listed),
-    seed: readSeed() || undefined,
+  const { games, defaults, seed_characters } = pageData("custom-race-data");
+  const fields = raceFields({ ...defaults, first_to: null, game, listed }, games);
+  const seed = el("input", {
+    name: "seed",
+    maxlength: seed_characters,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
   });
-  await (host_only ? visit(await createRace(settings)) : startRace(settings));
-  dialog.close();
-});
+  const hostOnly = check({ name: "host_only" }, "I am hosting, and will not race");
+  const form = openRaceForm(
+    {
+      title: "Custom race",
+      action: "Create race",
+      main: [fields.game, fields.field, hostOnly, fields.deal, fields.audience],
+      more: [fields.details, field("Seed", seed, el("small", ABOUT_SEEDS))],
+    },
+    async (chosen, entered) => {
+      const settings = { ...chosen, seed: readSeed() || undefined };
+      await (entered.has("host_only") ? visit(await createRace(settings)) : startRace(settings));
+    },
+  );
+  const readSeed = seedField(seed);
+  form.addEventListener("input", () => {
+    find("[name=deal]", form).toggleAttribute("disabled", readSeed() !== "");
+  });
+}

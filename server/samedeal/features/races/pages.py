@@ -71,6 +71,7 @@ async def race_page(hub: Hub, request: Request, race_id: str) -> Context | Respo
         "page_data": {
             "race": race.id,
             "game": game_view(game),
+            "games": {each.id: each.name for each in GAMES.values()},
             "rules": [(rule.title, rule.text) for rule in rules_of_play(game)],
             "name": viewer.name if viewer else made_up_name(),
             "name_characters": NAME_CHARACTERS,
