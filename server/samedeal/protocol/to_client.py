@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 
+from samedeal.protocol.chat import ChatRules
 from samedeal.protocol.errors import RejectionCode
 from samedeal.protocol.views import HostView, LobbyView, RaceView, Reveal, SeatStatus, Standing
 from samedeal.rules.table import Board
@@ -28,14 +29,47 @@ class _Message(Struct, gc=False, tag=str.lower):
     pass
 
 
+class Chat(_Message, omit_defaults=True):
+    """A line of the chat. It replaces one with the same `id`. Lines sort by `at`, then by `id`.
+
+    `name` is the author's when they wrote it. Only its author gets a line that is `held`, and gets
+    it again when it is released.
+    """
+
+    id: str
+    player: str
+    name: str
+    text: str
+    at: int
+    held: bool = False
+
+
+class ChatDeleted(_Message, tag="chat_deleted"):
+    """These lines are gone: the host deleted them, or their author was banned or erased."""
+
+    ids: list[str]
+
+
+class ChatRulesChanged(_Message, tag="chat_rules"):
+    """It replaces the snapshot's `chat_rules`."""
+
+    rules: ChatRules
+
+
 class Snapshot(_Message):
-    """Replaces all that came before it. `you` and `next_n` are null for a spectator."""
+    """Replaces all that came before it. `you` and `next_n` are null for a spectator.
+
+    `chat` has the latest lines that the viewer may read, oldest first. Only an older server leaves
+    out `chat_rules`.
+    """
 
     seq: int
     now: int
     you: int | None
     next_n: int | None
     race: RaceView
+    chat: list[Chat] = []
+    chat_rules: ChatRules | None = None
 
 
 class Joined(_Message):
@@ -295,6 +329,9 @@ ServerMessage: TypeAlias = (
     | RoundTrips
     | Renamed
     | Rematch
+    | Chat
+    | ChatDeleted
+    | ChatRulesChanged
     | Rejected
     | Refused
     | Pong

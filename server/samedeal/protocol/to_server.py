@@ -56,6 +56,12 @@ class Sync(_Message, frozen=True):
     """Ask for a snapshot."""
 
 
+class Say(_Message, frozen=True, tag="chat"):
+    """Write a line in the chat. It comes back as `chat`, or is refused with a `chat_` reason."""
+
+    text: str
+
+
 class Ping(_Message, frozen=True):
     """Ask for a pong, which repeats `t`."""
 
@@ -63,4 +69,4 @@ class Ping(_Message, frozen=True):
 
 
 Numbered: TypeAlias = Play | Undo | Finish | Stop
-ClientMessage: TypeAlias = Ready | Start | Leave | Here | Numbered | Sync | Ping
+ClientMessage: TypeAlias = Ready | Start | Leave | Here | Numbered | Sync | Say | Ping
