@@ -106,5 +106,5 @@ class Outages:
 
 
 def _is_monitored(race: Race) -> bool:
-    """A rated race's lobby is monitored too, so that nobody is blamed for missing it."""
-    return bool(race.starts_at) or race.policy.rated
+    """A lobby that costs something to miss is monitored too, so that nobody is blamed wrongly."""
+    return bool(race.starts_at or race.policy.rated or race.created.assignment)

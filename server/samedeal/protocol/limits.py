@@ -21,3 +21,9 @@ HOST_EVENTS = 1000
 RACES_A_SERIES = 200
 # Of those who were removed from a lobby, and of those who have raced in a series.
 REMEMBERED_PLAYERS = 100
+
+TOURNAMENT_NAME_CHARACTERS = 60
+ENTRANTS = 1024
+ROUNDS = 20
+# The longest knockout's races take about 25,000.
+TOURNAMENT_EVENTS = 40_000

@@ -136,6 +136,13 @@ class SeriesView(Struct):
     winner: str | None
 
 
+class TournamentLink(Struct):
+    """The race is one of this round of this tournament."""
+
+    id: str
+    round: int
+
+
 class RaceView(Struct, kw_only=True):
     """A race. What is not known yet is null.
 
@@ -180,3 +187,4 @@ class RaceView(Struct, kw_only=True):
     lobby: LobbyView | None = None
     series: SeriesView | None = None
     cancelled_by_host: bool = False
+    tournament: TournamentLink | None = None

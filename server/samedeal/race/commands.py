@@ -74,9 +74,13 @@ class Extend(Struct, frozen=True):
     """Keep a lobby open for longer, because its host is in it."""
 
 
+class CallOff(Struct, frozen=True):
+    """Cancel a tournament's race, because its round is void."""
+
+
 HostCommand: TypeAlias = Remove | Readmit | Lock | Resize | HandOn | Cancel
 # The server gives these itself, in no player's name.
-ServerCommand: TypeAlias = Interrupt | StandIn | Extend
+ServerCommand: TypeAlias = Interrupt | StandIn | Extend | CallOff
 Command: TypeAlias = (
     Join
     | Leave

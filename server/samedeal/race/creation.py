@@ -7,7 +7,7 @@ from msgspec import Struct
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Source
-from samedeal.race.events import FORMAT_VERSION, Created, Dealt, Series, Terms
+from samedeal.race.events import FORMAT_VERSION, Assignment, Created, Dealt, Series, Terms
 from samedeal.race.policies import FRIENDLY, kind_of
 from samedeal.race.rulesets import latest_ruleset
 from samedeal.rules.dealing import Deck, deck_text, shuffle
@@ -31,6 +31,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     source: Source | None = None
     series: Series | None = None
     terms: Terms | None = None
+    assignment: Assignment | None = None
 
 
 def commit_to(salt: str, game: str, deck: tuple[str, ...]) -> str:
@@ -64,5 +65,6 @@ def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, 
         rules=game.spec,
         series=plan.series,
         terms=plan.terms,
+        assignment=plan.assignment,
     )
     return created, Dealt(2, now, seed, salt, deck, plan.opening)

@@ -5,6 +5,7 @@ from samedeal.protocol.limits import COMMANDS_A_SEAT, HOST_EVENTS, LOBBY_EVENTS
 from samedeal.protocol.to_server import Here, Leave, Numbered, Ready, Start
 from samedeal.race import host, lobby, play
 from samedeal.race.commands import (
+    CallOff,
     Command,
     Evict,
     Extend,
@@ -16,6 +17,7 @@ from samedeal.race.commands import (
     StandIn,
 )
 from samedeal.race.events import (
+    Cancelled,
     Dismissed,
     Event,
     Finished,
@@ -54,6 +56,8 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
             return host.stand_in(race, command, now)
         case Extend():
             return host.extend(race, now)
+        case CallOff():
+            return _call_off(race, now)
     if player is None:
         raise Refusal.of("not_seated")
     return _decide_for_player(race, player, command, now)
@@ -126,6 +130,13 @@ def _interrupt(race: Race, command: Interrupt, now: int) -> Interrupted | None:
             outages.append((max(start, earliest), min(end, latest)))
             earliest = end
     return Interrupted(race.seq + 1, now, tuple(outages)) if outages else None
+
+
+def _call_off(race: Race, now: int) -> Cancelled | None:
+    assignment = race.created.assignment
+    if assignment is None or race.over:
+        return None
+    return Cancelled(race.seq + 1, now, None, by=assignment.tournament)
 
 
 def _evict(race: Race, player: str, now: int) -> Event | None:

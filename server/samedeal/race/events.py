@@ -55,6 +55,19 @@ class Terms(Struct, frozen=True, kw_only=True, omit_defaults=True):
     stand_in: str | None = None
 
 
+class Assignment(Struct, frozen=True):
+    """The race is the `number`th of a tournament. Its `players` are in the order of their seats.
+
+    It is cancelled unless the `fewest` of them are ready in time.
+    """
+
+    tournament: str
+    round: int
+    number: int
+    players: tuple[str, ...]
+    fewest: int
+
+
 class Created(_Event, frozen=True):
     """Always first. The lobby is cancelled at `start_by`. `tally` counts earlier races' wins.
 
@@ -79,6 +92,7 @@ class Created(_Event, frozen=True):
     rules: GameSpec | None = None
     series: Series | None = None
     terms: Terms | None = None
+    assignment: Assignment | None = None
 
 
 class Dealt(_Event, frozen=True):
@@ -182,7 +196,7 @@ class Finished(_Event, frozen=True):
 class Cancelled(_Event, frozen=True):
     """`seat` left a race whose seats were given out, or the host `by` cancelled it, or it expired.
 
-    `replaced_by` is the id of a rematch with other settings.
+    `replaced_by` is the id of a rematch with other settings. `by` may also be a tournament's id.
     """
 
     seat: int | None

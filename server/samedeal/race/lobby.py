@@ -28,7 +28,7 @@ def leave(race: Race, player: str, now: int) -> Left | Declined | Cancelled | No
     if player not in race.seat_of or race.status == "cancelled":
         return None
     require_open(race)
-    if race.policy.seating == "open":
+    if race.policy.seating != "reserved":
         return Left(race.seq + 1, now, race.seat_of[player])
     return Cancelled(race.seq + 1, now, race.seat_of[player])
 
@@ -41,6 +41,8 @@ def ready(race: Race, number: int, now: int) -> Readied | None:
 
 
 def due(race: Race, now: int) -> Cancelled | Opened | Countdown | None:
+    if race.created.assignment:
+        return _due_on_time(race, race.created.assignment.fewest, now)
     if now >= race.lobby.start_by:
         return Cancelled(race.seq + 1, now, None)
     if race.lobby.held and now >= race.terms.reserved_until:
@@ -77,10 +79,17 @@ def require_open(race: Race) -> None:
         raise Refusal.of("race_started")
 
 
+def _due_on_time(race: Race, fewest: int, now: int) -> Cancelled | Countdown | None:
+    ready, expected = len(race.seats) - len(_unready(race)), len(race.seats) + len(race.lobby.held)
+    if ready < expected and expected >= fewest and now < race.lobby.start_by:
+        return None
+    return _countdown(race, now, by=None) if ready >= fewest else Cancelled(race.seq + 1, now, None)
+
+
 def _free_seat(race: Race, player: str, command: Join) -> int:
     held = race.lobby.held
     free = [number for number in range(race.settings.seats) if number not in race.seats]
-    if not free:
+    if not free or race.created.assignment:
         raise Refusal.of("race_full")
     if race.lobby.locked and not (command.level or race.is_regular(player)):
         raise Refusal.of("lobby_locked")

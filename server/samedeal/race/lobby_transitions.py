@@ -23,6 +23,8 @@ def first_host(created: Created) -> Host | None:
 def first_lobby(created: Created) -> Lobby:
     terms = created.terms or Terms()
     reservations = {player: Reservation(seat) for player, seat in terms.reserved.items()}
+    if created.assignment:
+        reservations = {p: Reservation(seat) for seat, p in enumerate(created.assignment.players)}
     return Lobby(created.start_by, terms.locked, reservations, terms.removed)
 
 

@@ -1,4 +1,4 @@
-"""The policies of the five kinds of race that logs had before they carried a policy.
+"""The policies of races. Five are those of the kinds that logs had before they carried a policy.
 
 Those logs are read with these values, so the values never change. Older releases know a race only
 by its `kind`, which is therefore still stored and sent.
@@ -17,6 +17,10 @@ MATCH = Policy(title="Quick match", rated=True, leaderboard="times", follows="ne
 DAILY = Policy(title="Daily deal", reveal="after_embargo", leaderboard="daily", follows="daily")
 PRACTICE = Policy(title="Practice", hints=True, follows="new_deal")
 GHOST = Policy(title="Ghost race", leaderboard="ghost", follows="ghost")
+# Older releases cannot run this one, so only format 2 has it. Their clients are told `friendly`.
+TOURNAMENT = Policy(
+    title="Tournament race", seating="assigned", start="on_time", bots=True, follows="tournament"
+)
 
 POLICY_OF_KIND: Mapping[Kind, Policy] = {
     "friendly": FRIENDLY,
@@ -36,6 +40,8 @@ def kind_of(policy: Policy) -> Kind:
 
     Raises `ValueError` if there is none: such a policy needs a new format version.
     """
+    if _commands(policy) == _commands(TOURNAMENT):
+        return "friendly"
     alike = [kind for kind, old in POLICY_OF_KIND.items() if _commands(old) == _commands(policy)]
     if not alike:
         raise ValueError("No kind of race has these rules for seats, the start and hints.")

@@ -230,7 +230,7 @@ class Race(Struct, frozen=True):
     def deadline(self) -> int | None:
         """When the race next changes by itself."""
         match self.status:
-            case "waiting" if self.lobby.held:
+            case "waiting" if self.terms.reserved_until and self.lobby.held:
                 return min(self.lobby.start_by, self.terms.reserved_until)
             case "waiting":
                 return self.lobby.start_by

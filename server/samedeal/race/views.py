@@ -16,6 +16,7 @@ from samedeal.protocol.views import (
     SeatView,
     SeriesView,
     Standing,
+    TournamentLink,
 )
 from samedeal.race.secrecy import embargoed, may_see
 from samedeal.race.series import next_tally, series_id, series_winner
@@ -79,6 +80,7 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         host=host_view(race, context.names),
         lobby=lobby_view(race, context.names),
         series=_series_view(race, context.race_id),
+        tournament=_tournament_link(race),
         cancelled_by_host=bool(cancelled and cancelled.by),
     )
 
@@ -100,7 +102,7 @@ def lobby_view(race: Race, names: Mapping[str, str]) -> LobbyView:
             for player, each in lobby.reservations.items()
             if each.status != "taken"
         ],
-        reserved_until=terms.reserved_until if lobby.held else None,
+        reserved_until=terms.reserved_until if lobby.held and terms.reserved_until else None,
         removed=[NamedPlayer(player, names[player]) for player in lobby.removed],
         left_out=lobby.left_out,
     )
@@ -114,6 +116,11 @@ def reveal(race: Race, now: int) -> Reveal | None:
     if race.status != "finished" or embargoed(race, now):
         return None
     return Reveal(race.dealt.seed, race.dealt.salt, race.dealt.deck)
+
+
+def _tournament_link(race: Race) -> TournamentLink | None:
+    assignment = race.created.assignment
+    return TournamentLink(assignment.tournament, assignment.round) if assignment else None
 
 
 def _series_view(race: Race, race_id: str) -> SeriesView:

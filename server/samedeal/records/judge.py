@@ -13,7 +13,7 @@ from samedeal.race.creation import commit_to
 from samedeal.race.decisions import decide, due
 from samedeal.race.events import Created, Dealt, Event
 from samedeal.race.lobby_transitions import first_host
-from samedeal.race.policies import kind_of
+from samedeal.race.policies import kind_of, policy_of
 from samedeal.race.rulesets import RULESETS
 from samedeal.race.state import Race
 from samedeal.race.transitions import begin, evolve
@@ -69,8 +69,19 @@ def _check_created(created: Created) -> None:
         raise Impossible("wrong_event", "No race may start after its embargo.", 1)
     if created.policy:
         _check_policy(created, created.policy)
+    if created.assignment or policy_of(created).seating == "assigned":
+        _check_assignment(created)
     if created.terms:
         _check_terms(created, created.terms)
+
+
+def _check_assignment(created: Created) -> None:
+    assignment = created.assignment
+    if not (assignment and created.format_version > 1 and policy_of(created).seating == "assigned"):
+        raise Impossible("wrong_event", "Only a tournament's race has assigned seats.", 1)
+    seats, players = created.settings.seats, assignment.players
+    if not 1 <= assignment.fewest <= seats == len(players) == len({*players}):
+        raise Impossible("wrong_event", "The race's seats are not those of its players.", 1)
 
 
 def _check_terms(created: Created, terms: events.Terms) -> None:

@@ -69,7 +69,7 @@ def _free_names(level: LevelName, taken: Collection[str]) -> Iterator[str]:
 
 
 def _require_may_choose_bots(race: Race, player: str) -> None:
-    if not race.policy.bots:
+    if not race.policy.bots or race.policy.seating != "open":
         raise Refusal.of("bots_not_allowed")
     if race.is_host(player):
         return
