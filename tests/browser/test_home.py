@@ -62,6 +62,7 @@ async def test_a_custom_race_has_every_setting_of_the_form(visit, api):
     await expect(page.get_by_text("A racer could watch the others from another")).to_be_visible()
     await expect(page.locator("[name=seed]")).to_be_hidden()
     await page.get_by_label("Racers", exact=True).fill("5")
+    await page.get_by_label("First to").fill("3")
     await page.get_by_label("Time limit").select_option("3 minutes")
     await page.get_by_label("Progress only").check()
     await page.get_by_text("More settings").click()
@@ -79,6 +80,7 @@ async def test_a_custom_race_has_every_setting_of_the_form(visit, api):
 
     race = await race_on(page, api)
     assert (race["known_deal"], race["seats"]) == (True, [])
+    assert (race["series"]["first_to"], race["lobby"]["host_starts"]) == (3, True)
     assert race["settings"] == {
         "game": "martha",
         "seats": 5,

@@ -64,8 +64,8 @@ async def test_the_series_score_at_final_counts_that_race(visit, api):
     for wins in (1, 2):
         await race.sockets[1].play(["draw", "undo", "stop"])
         await race.sockets[0].play(["stop"])
-        await expect(page.locator("header")).to_contain_text(
-            re.compile(f"{wins}\N{EN DASH}0.*Final", re.S)
+        await expect(page.locator("main")).to_contain_text(
+            re.compile(f"Final.*{wins}\N{EN DASH}0", re.S)
         )
         rematch = (await api.post(f"/races/{race.id}/rematch", race.players[0])).json()
         assert rematch["tally"] == (await api.race(race.id))["final_tally"]

@@ -6,7 +6,9 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from samedeal.protocol.settings import Settings
-from samedeal.protocol.to_server import Stop, Undo
+from samedeal.protocol.to_server import Ready, Stop, Undo
+from samedeal.race.commands import Join, Remove, Resize
+from samedeal.race.host import IDLE_MS, WARNING_MS
 from samedeal.race.policies import DAILY
 from samedeal.records.positions import rewind
 from tests.browser.contests import racer_rows, shows, tile
@@ -192,3 +194,27 @@ async def test_an_embargoed_replay_says_when_it_opens(visit, server):
     await expect(page.get_by_role("heading", name="The replay is sealed for now")).to_be_visible()
     await expect(page.get_by_text(re.compile(r"It opens here on \w+ 7:45\sAM"))).to_be_visible()
     await expect(page.locator("[data-card]")).to_have_count(0)
+
+
+async def test_a_seat_that_changed_hands_and_a_run_that_idled_out_are_replayed(visit, api, server):
+    ann, eve, bob, cy = [(await api.player(name))["id"] for name in ("Ann", "Eve", "Bob", "Cy")]
+    seed, line = winnable("munger")
+    log = Log(Settings("munger"), seed, creator=ann)
+    log.do(ann, Join(), Resize(3))
+    log.do(eve, Join(bot=True), Ready())
+    log.do(ann, Remove(1), Ready())
+    log.start(bob, cy)
+    log.play(bob, *line[:5])
+    log.wait(IDLE_MS)
+    log.do(ann, Remove(1), Remove(2))
+    log.wait(WARNING_MS)
+    log.play(ann, *line)
+    race = Finished(await stored(server, log), log)
+
+    page = await replay(visit, f"{race.url}#seat=1&at_ms={IDLE_MS}")
+    await shows(page, 1, race.board(1))
+    await expect(racer_rows(page).locator(".name")).to_have_text(["Bob", "Ann", "Cy"])
+    await expect(racer_rows(page).filter(has_text="Stopped")).to_have_count(0)
+    await page.keyboard.press("End")
+    await expect(racer_rows(page).filter(has_text="Stopped")).to_have_count(2)
+    await expect(page.locator(".standings").get_by_text("idle")).to_have_count(2)

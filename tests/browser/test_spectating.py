@@ -95,7 +95,7 @@ async def test_a_racer_who_has_ended_is_greeted_and_watches_the_rest(visit, api)
 
     await button(page, "Stream overlay").click()
     await expect(page.get_by_label("Address")).to_have_value(
-        f"{api.url}/r/{race.id}/overlay?player={race.players[0]['id']}"
+        f"{api.url}/s/{race.id}/overlay?player={race.players[0]['id']}"
     )
     await assert_accessible(page, themes=["light"])
 

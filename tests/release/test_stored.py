@@ -60,6 +60,11 @@ async def check_installation(server, api, frozen):
     me = await api.get("/me", headers={"Cookie": f"samedeal={ann['token']}"})
     assert me.json().get("id") == ann["id"]
 
+    races = frozen["races"]
+    series = (await api.get(f"/series/{races['munger']}")).json()
+    assert [race["id"] for race in series["races"]] == [races["munger"], races["tied rematch"]]
+    assert [each["wins"] for each in series["standings"]] == [1, 0]
+
     audit = json.loads(samedeal("audit", "--json", *server.storage).stdout)
     assert (audit["races"], audit["faults"]) == (len(frozen["races"]), {})
 

@@ -160,6 +160,7 @@ async def test_no_path_shows_a_hidden_card_or_a_rivals(api, watch):
         paths = ["", "/record", "/position?seat=0&move=1", "/review", "/pace"]
         answers = [await api.get(f"/races/{race.id}{path}", player) for path in paths]
         pages = [await api.http.get(f"/r/{race.id}{path}") for path in ("", "/overlay")]
+        pages += [await api.http.get(f"{root}/{race.id}") for root in ("/s", "/api/v1/series")]
         return json.dumps(connection.received) + "".join(each.text for each in answers + pages)
 
     by_rival, by_spectator = await seen_by(bob, race.players[1]), await seen_by(spectator, None)

@@ -1,4 +1,4 @@
-/** Hands a streamer the address of a race's overlay. */
+/** Hands a streamer the address of an overlay that lasts for a whole series. */
 
 import { openDialog } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
@@ -11,16 +11,24 @@ const SIZE = "480 wide and 480 high";
 
 /** A racer's overlay keeps that racer in view. @param {Session} session */
 export function offerOverlay({ race, seat }) {
-  const url = new URL(`${race?.url}/overlay`, location.href);
-  if (seat) url.searchParams.set("player", seat.player);
+  if (!race) return;
+  const { id, number, previous } = race.series;
+  // A lobby may yet be cancelled and expire. The finished race before it stays, and leads on.
+  offerSeriesOverlay(`/s/${(number === 1 && previous) || id}`, seat?.player);
+}
+
+/** @param {string} path The series' page. @param {string} [player] */
+export function offerSeriesOverlay(path, player) {
+  const url = new URL(`${path}/overlay`, location.href);
+  if (player) url.searchParams.set("player", player);
   openDialog(
     "Stream overlay",
     el("h2", "Stream overlay"),
     el(
       "p",
-      "The names, the clock and the progress, on a clear background. It shows no cards, ",
-      "and needs no login. It follows rematches and new deals by itself",
-      seat ? ", and your quick matches at this game. " : ". ",
+      "The names, the clock, the progress and the series' score, on a clear background. It shows ",
+      "no cards, and needs no login. It follows rematches, next games and new deals by itself",
+      player ? ", and your quick matches. " : ". ",
       "Any other race has an address of its own.",
     ),
     el(

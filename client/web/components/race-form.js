@@ -54,7 +54,7 @@ export function raceFields(shown, games) {
     field: el(
       "div.fields",
       number("Racers", "seats", 1, 64),
-      number("First to how many wins", "first_to", 1, 50, "No limit"),
+      number("First to N wins", "first_to", 1, 50, "No limit"),
     ),
     deal: [
       el(

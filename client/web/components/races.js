@@ -101,8 +101,9 @@ export const newDealButton = (race) =>
 /** A lobby that a page makes is its host's to start. Only the host may say so. @param {Race} race */
 async function requestRematch(race) {
   const path = `/races/${race.id}/rematch`;
-  const makesIt = !race.rematch && (race.host === null || isHost(race));
-  if (!makesIt || race.lobby.host_starts || race.settings.seats === 1) return requestDeal(path);
+  const lax = race.settings.seats > 1 && !race.lobby.host_starts;
+  const makesIt = lax && (!race.host || isHost(race)) && !(await loadRace(race.id)).rematch;
+  if (!makesIt) return requestDeal(path);
   return requestDeal(path, { host_starts: true }).catch((error) => {
     // A rival asked first, and is the host.
     if (error.reason !== "settings_for_host") throw error;
@@ -110,9 +111,12 @@ async function requestRematch(race) {
   });
 }
 
-/** Whoever gets no seat goes there all the same, to watch. @param {Race} race @param {Race} next */
-export async function enterRematch(race, next) {
-  if (next.status !== "waiting" || onlyHosts(race)) return visit(next);
+/** @param {Race} race @param {Race} next Its rematch. */
+export const enterRematch = (race, next) =>
+  next.status !== "waiting" || onlyHosts(race) ? visit(next) : joinOrWatch(next);
+
+/** Whoever is refused a seat goes there all the same, where the lobby says why. @param {Race} next */
+export async function joinOrWatch(next) {
   await joinRace(next).catch((error) => {
     if (!(error instanceof ApiError && [403, 409].includes(error.status))) throw error;
   });

@@ -10,9 +10,9 @@ export const friendly = {
   raceTypes: {
     rematch: {
       playAgain: (race) => (race.settings.seats > 1 ? rematchButton(race) : newDealButton(race)),
-      title({ policy, settings, tally }) {
+      title({ policy, settings, series, tally }) {
         if (settings.seats === 1) return "Practice";
-        return Object.keys(tally).length ? "Rematch" : policy.title;
+        return series.number > 1 || Object.keys(tally).length ? "Rematch" : policy.title;
       },
       cancelled: ({ race }, reason) => [
         reason,

@@ -22,6 +22,7 @@ _MODULES = (
     "records.routes",
     "results.feature",
     "reviews.routes",
+    "series.pages",
     "series.routes",
 )
 

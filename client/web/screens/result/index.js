@@ -1,17 +1,18 @@
 /** After the end: who came where, the way to the next race, the proof and the replay. */
 
-import { startRace } from "../../components/races.js";
 import { awaitReport } from "../../components/report.js";
 import { termsOf } from "../../components/terms.js";
-import { nextRaceButtons, raceTitle, raceType, resultSections } from "../../features/registry.js";
+import { nextRaceButtons, raceTitle, resultSections } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
 import { outageLength } from "../../lib/format.js";
 import { shareable } from "../../lib/links.js";
 import { breakdown } from "./breakdown.js";
 import { headlineOf } from "./headline.js";
+import { createNextRace } from "./next-race.js";
 import { proof } from "./proof.js";
 import { hadLag, standingsTable } from "./standings.js";
+import { seriesTally } from "./tally.js";
 
 /** @import { Mount } from "../../components/hooks.js" */
 /** @import { RaceReport } from "../../components/report.js" */
@@ -27,8 +28,7 @@ export function mount(root, session, signal) {
   const detail = el("p.muted", { id: "result-detail" });
   const sections = el("div");
   const panel = el("div.panel.stack.gap-2");
-  const news = el("p.highlight", { role: "status" });
-  const nextButton = el("span");
+  const nextRace = createNextRace(session, signal);
   const replay = el("div", { tabindex: -1 });
   const showReplay = async () => {
     replay.scrollIntoView();
@@ -39,14 +39,15 @@ export function mount(root, session, signal) {
     el("p.eyebrow", `${game.name} · ${raceTitle(race)}`),
     headline,
     detail,
-    news,
     el(
       "div.row",
-      nextButton,
+      nextRace.buttons,
       nextRaceButtons(race, you),
       race.reveal && actionButton("Replay", showReplay),
       actionButton("Copy link", () => copy(shareable(race.url))),
     ),
+    nextRace.news,
+    seriesTally(race, signal),
     sections,
   );
 
@@ -70,16 +71,7 @@ export function mount(root, session, signal) {
     if (!signal.aborted) viewer.mount(replay, session, report, signal);
   }
 
-  /** @type {string | null | undefined} */
-  let rematchShown;
-  return () => {
-    const { rematch } = session.race;
-    if (rematch === rematchShown) return;
-    rematchShown = rematch;
-    fill(news, rematch && you !== null && race.settings.seats > 1 && "There is a rematch.");
-    // A racer's button stays as it is, and so keeps the focus.
-    if (you === null || !nextButton.firstChild) fill(nextButton, nextAction(race, you, rematch));
-  };
+  return nextRace.update;
 }
 
 /** @param {Game} game @param {Race} race @param {RaceReport | null} report @param {number | null} you */
@@ -100,14 +92,4 @@ function details(game, race, report, you) {
     race.interrupted && el("p.notice.small", outage),
     race.reveal && proof(race, race.reveal),
   ];
-}
-
-/** @param {Race} race @param {number | null} you @param {string | null} rematch */
-function nextAction(race, you, rematch) {
-  if (you === null && rematch) {
-    const label = race.settings.seats > 1 ? "Follow the rematch" : "Follow the next deal";
-    return el("a.button.primary", { href: `/r/${rematch}` }, label);
-  }
-  const again = you !== null && raceType(race).playAgain?.(race);
-  return again || actionButton("Race a friend", () => startRace({ game: race.game }), "primary");
 }

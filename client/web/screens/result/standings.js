@@ -28,7 +28,12 @@ export function standingsTable(game, race, report, you) {
     const place = verdict?.place ?? standing.place;
     const tr = row(
       game,
-      { ...standing, place, hurried: run?.hurried },
+      {
+        ...standing,
+        place,
+        hurried: run?.hurried,
+        idled: race.host?.idled.includes(standing.seat),
+      },
       racer(race, standing, run, you),
     );
     if (standing.seat === you) tr.setAttribute("aria-current", "true");
@@ -53,7 +58,8 @@ export function standingsTable(game, race, report, you) {
 }
 
 /** @param {Game} game
- * @param {FinishedRun & {seat: number, place: number, hurried?: boolean, lag_ms?: number}} run
+ * @param {FinishedRun & {seat: number, place: number, hurried?: boolean, idled?: boolean,
+ *   lag_ms?: number}} run
  * @param {Child[]} who */
 function row(game, run, who) {
   const { seat, place, home, score, hurried } = run;
@@ -97,10 +103,10 @@ const lagRemark = (run) =>
     el("small.muted.remark", `after ${((run.lag_ms ?? 0) / 1000).toFixed(1)} s for lag`),
   ];
 
-/** @param {Pick<Standing, "status" | "time_ms">} run @param {boolean} [hurried] */
-function ending({ status, time_ms }, hurried) {
+/** @param {Pick<Standing, "status" | "time_ms"> & {idled?: boolean}} run @param {boolean} [hurried] */
+function ending({ status, time_ms, idled }, hurried) {
   if (status === "won" && hurried) return el("span.muted", `(${clock(time_ms)})`);
   if (status === "won") return el("strong", raceTime(time_ms));
-  const how = status === "stopped" ? "stopped" : "time up";
+  const how = idled ? "idle" : status === "stopped" ? "stopped" : "time up";
   return el("span.muted", clock(time_ms), " ", el("small", how));
 }

@@ -21,6 +21,9 @@ _MOST_SHOWN = 12
 _SAMPLE = 24
 _READ_EVERY_S = 0.1
 
+# Readers skip it. The entry stays, so that who attends the lobby is known when it opens.
+_HIDDEN = msgpack.encode(None)
+
 _read_summary = msgpack.Decoder(ListedRace).decode
 
 
@@ -29,7 +32,8 @@ def list_race(keys: RaceKeys, race: Race) -> Iterator[Effect]:
         yield "HDEL", keys.shared(LISTED), keys.id
         yield "HDEL", keys.shared(ATTENDED_UNTIL), keys.id
     elif race.settings.listed:
-        yield "HSET", keys.shared(LISTED), keys.id, _summarize(keys.id, race)
+        summary = _HIDDEN if _keeps_strangers_out(race) else _summarize(keys.id, race)
+        yield "HSET", keys.shared(LISTED), keys.id, summary
 
 
 def list_finished_race(keys: RaceKeys, race: Race) -> Iterator[Effect]:
@@ -98,6 +102,11 @@ def _known_races(summaries: Iterable[bytes]) -> Iterator[ListedRace]:
         with suppress(ValidationError):
             if (race := _read_summary(summary)).game in GAMES:
                 yield race
+
+
+def _keeps_strangers_out(race: Race) -> bool:
+    held, free = len(race.lobby.held), race.settings.seats - len(race.seats)
+    return race.status == "waiting" and (race.lobby.locked or 0 < held == free)
 
 
 def _summarize(race_id: str, race: Race) -> bytes:

@@ -1,8 +1,5 @@
-"""The home page, a race's page, its QR code and its overlay for streams."""
+"""The home page, and a race's page and QR code."""
 
-from typing import Annotated
-
-from msgspec import Meta, Struct, ValidationError, convert
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -14,7 +11,6 @@ from samedeal.live.hub import Hub
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import NAME_CHARACTERS
 from samedeal.protocol.names import made_up_name
-from samedeal.protocol.settings import Seats
 from samedeal.protocol.views import RaceView
 from samedeal.rules.games import GAMES
 from samedeal.web.feature import Feature
@@ -28,13 +24,6 @@ _FEATURED = 2
 _MISSING = "Check that the link is whole. A race that never starts is removed after a while."
 
 feature = Feature(__package__)
-
-
-class _OverlayOptions(Struct):
-    """`player` stays in view, in the last of the `rows` if need be."""
-
-    rows: Seats = 5
-    player: Annotated[str, Meta(max_length=64)] | None = None
 
 
 @feature.page("/", "home.html")
@@ -83,22 +72,6 @@ async def race_page(hub: Hub, request: Request, race_id: str) -> Context | Respo
 async def qr_code(hub: Hub, origin: str, spend: Spend, race_id: str) -> Response:
     race = await hub.view(race_id, None, boards=False)
     return qr_image(origin + race.url, spend)
-
-
-@feature.page("/r/{race_id}/overlay", "overlay.html")
-async def overlay(hub: Hub, request: Request, race_id: str) -> Context:
-    try:
-        options = convert(dict(request.query_params), _OverlayOptions, strict=False)
-    except ValidationError:
-        raise Refusal.of("invalid_overlay") from None
-    race = await hub.view(race_id, None, boards=False)
-    page_data = {
-        "race": race.id,
-        "game": game_view(GAMES[race.game]),
-        "rows": options.rows,
-        "player": options.player,
-    }
-    return {"page_data": page_data}
 
 
 def _first_screens(race: RaceView, player: str | None) -> tuple[str, ...]:

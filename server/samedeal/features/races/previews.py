@@ -25,16 +25,31 @@ def preview(race: RaceView, finished: FinishedRace | None, solo_outcome: str = "
         opening = len(finished.race.dealt.opening)
         return _result_alone(game, race, race.standings[0], opening, solo_outcome)
     if race.status == "cancelled":
-        return Preview(f"A cancelled race at {game}", "It never started. Make another in a click.")
+        return _cancelled(game, race)
     racers = _racers(race.seats)
-    free = race.settings.seats - len(race.seats)
-    if race.status != "waiting" or not free:
-        return Preview(f"{racers} at {game}", "Watch the race as it is played.")
+    free = _seats_for_strangers(race)
+    if not free:
+        return Preview(f"{racers or 'A race'} at {game}", "Watch the race as it is played.")
     return Preview(
         f"Race {racers} at {game}" if len(race.seats) == 1 else f"Race at {game}",
         f"{plural(free, 'seat')} free. Everybody plays the same deal of solitaire, "
         "and the first one home wins. No sign-up.",
     )
+
+
+def _cancelled(game: str, race: RaceView) -> Preview:
+    if race.rematch:
+        return Preview("A rematch with new settings", "Its host has changed it. Follow it here.")
+    why = "Its host called it off." if race.cancelled_by_host else "It never started."
+    return Preview(f"A cancelled race at {game}", f"{why} Make another in a click.")
+
+
+def _seats_for_strangers(race: RaceView) -> int:
+    assert race.lobby
+    if race.status != "waiting" or race.lobby.locked:
+        return 0
+    held = sum(each.status == "held" for each in race.lobby.reservations)
+    return race.settings.seats - len(race.seats) - held
 
 
 def _result(

@@ -1,0 +1,63 @@
+/** A series' page, which is drawn again whenever its current race has news. */
+
+import { offerSeriesOverlay } from "../components/overlay-dialog.js";
+import { pollRace } from "../components/race-polling.js";
+import { el, find } from "../lib/dom.js";
+import { actionButton, copy } from "../lib/feedback.js";
+import { linkField, localWarning, shareable } from "../lib/links.js";
+
+const PARTS = ["#series-state", "#series-score", "#series-races"];
+
+const path = location.pathname;
+const url = shareable(path);
+
+/** A series that another has followed has no current race, and no more news. */
+function followCurrentRace() {
+  const { current } = find("#series-state").dataset;
+  if (!current) return;
+  const polling = new AbortController();
+  let drawn = "";
+  pollRace(current, polling.signal, async (race) => {
+    const news = JSON.stringify(race && [race.status, race.rematch, race.seats.map((s) => s.name)]);
+    if (news === drawn || !(await redraw())) return;
+    drawn = news;
+    if (find("#series-state").dataset.current === current) return;
+    polling.abort();
+    followCurrentRace();
+  });
+}
+
+/** False if the server did not give the page. */
+async function redraw() {
+  const html = await fetch(path)
+    .then((answer) => answer.text())
+    .catch(() => "");
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  if (!fresh.querySelector(PARTS[0])) return false;
+  document.title = fresh.title;
+  for (const part of PARTS) {
+    const [shown, next] = [find(part), find(part, fresh)];
+    Object.assign(shown.dataset, next.dataset);
+    if (shown.isEqualNode(next)) continue;
+    const focused = shown.querySelector("a:focus")?.getAttribute("href");
+    shown.replaceChildren(...next.childNodes);
+    const links = [...shown.querySelectorAll("a")];
+    links.find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+  }
+  return true;
+}
+
+find("#series-link").append(
+  linkField(url, "This series' link"),
+  el(
+    "div.starters",
+    actionButton("Copy link", () => copy(url)),
+    actionButton("Stream overlay", async () => offerSeriesOverlay(path)),
+  ),
+  el(
+    "figure.line.gap-3",
+    el("img", { src: `${path}/qr.svg`, alt: "The link as a QR code", width: 148, height: 148 }),
+    el("figcaption.muted.small", localWarning(url) ?? "It always leads to the current race."),
+  ),
+);
+followCurrentRace();
