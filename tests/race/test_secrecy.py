@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from msgspec import to_builtins
 
 from samedeal.live.audience import RaceAudience
+from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection
 from samedeal.protocol.errors import Refusal
 from samedeal.race.policies import DAILY
@@ -38,7 +39,7 @@ class Recorder:
 
 def sent_to(viewer, race):
     """The messages for each event, with a snapshot before them and a refusal after."""
-    audience, link = RaceAudience("id", lambda: event.at), Recorder()
+    audience, link = RaceAudience("id", lambda: event.at, Chats()), Recorder()
     connection = Connection(None, link, viewer, limited=False)
     audience.set_names(NAMES, race.race)
     for before, event, after in race.changes:

@@ -41,6 +41,7 @@ def serve(
     no_rate_limits: Annotated[
         bool, _flag("no-rate-limits", "Lift the limits on speed, for load tests.")
     ] = False,
+    no_chat: Annotated[bool, _flag("no-chat", "Turn chat off in every race.")] = False,
     trusted_proxies: Annotated[
         str, _flag("trusted-proxies", "Addresses or networks whose X-Forwarded-* headers count.")
     ] = _DEFAULTS.trusted_proxies,
@@ -73,6 +74,7 @@ def serve(
             redis_url=url,
             redis_replicas=redis_replicas,
             rate_limits=not no_rate_limits,
+            chat=not no_chat,
             trusted_proxies=trusted_proxies,
             public_url=public_url,
             lobby_timeout_s=lobby_timeout,

@@ -8,6 +8,7 @@ from samedeal.web.feature import Feature
 _MODULES = (
     "accounts.routes",
     "bots.routes",
+    "chat.routes",
     "deals.feature",
     "games.routes",
     "ghosts.routes",

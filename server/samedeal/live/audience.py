@@ -1,11 +1,13 @@
 """The viewers of one race on this node, and what each of them is sent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import cast, get_args
 
+from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection, EncodedMessage
 from samedeal.live.spectators import SpectatorFanout
 from samedeal.protocol.errors import Refusal, RejectionCode
+from samedeal.protocol.names import ERASED_NAME
 from samedeal.protocol.to_client import (
     Away,
     Rejected,
@@ -13,6 +15,7 @@ from samedeal.protocol.to_client import (
     Renamed,
     RoundTrips,
     ServerMessage,
+    Snapshot,
     Watching,
 )
 from samedeal.race.events import Event
@@ -27,15 +30,18 @@ _REJECTION_CODES = get_args(RejectionCode)
 class RaceAudience:
     """A connection belongs to it from its first snapshot on, as a racer or as a spectator."""
 
-    def __init__(self, race_id: str, now: Callable[[], int]) -> None:
+    def __init__(self, race_id: str, now: Callable[[], int], chats: Chats) -> None:
+        self.race_id = race_id
         self.away: set[str] = set()
         self.round_trips: dict[str, int] = {}
-        self._race_id = race_id
         self._now = now
+        self._chats = chats
         self._names: dict[str, str] = {}
+        self._stored_names: dict[str, str] = {}
         self._watching = 0
         self._rematch: str | None = None
         self._by_player: dict[str | None, dict[Connection, None]] = {}
+        self._seated: dict[Connection, None] = {}
         self._spectators = SpectatorFanout()
 
     def __iter__(self) -> Iterator[Connection]:
@@ -47,7 +53,7 @@ class RaceAudience:
 
     def context(self) -> Context:
         return Context(
-            self._race_id,
+            self.race_id,
             self._names,
             self._now(),
             self._watching,
@@ -58,19 +64,25 @@ class RaceAudience:
 
     def welcome(self, connection: Connection, race: Race) -> None:
         """Send a snapshot, and from then on the messages for a racer or for a spectator."""
+        self._chats.follow(self, race)
         self._by_player.setdefault(connection.player, {})[connection] = None
         seated = connection.player in race.seat_of
         # Before the snapshot, so that the pong comes before any command that follows from it.
         connection.link.measure(seated and not race.over)
         if seated:
             self._spectators.discard(connection)
+            self._seated[connection] = None
         else:
+            self._seated.pop(connection, None)
             self._spectators.flush(connection)
             self._spectators.add(connection)
-        connection.link.send(EncodedMessage([snapshot(race, connection.player, self.context())]))
+        connection.link.send(
+            EncodedMessage([self._snapshot(race, connection.player, [connection.player])])
+        )
 
     def remove(self, connection: Connection) -> None:
         self._spectators.discard(connection)
+        self._seated.pop(connection, None)
         group = self._by_player.get(connection.player, {})
         group.pop(connection, None)
         if not group:
@@ -82,14 +94,10 @@ class RaceAudience:
             return
         if race.over:
             self._stop_measuring(race)
+            self.set_names(self._stored_names, race)
         context = self.context()
         messages = messages_for(before, event, race, context)
-        reseated: list[Connection] = []
-        for player in messages.reseated:
-            reseated += self._by_player.get(player, ())
-            self.round_trips.pop(player, None)
-        for connection in reseated:
-            self.remove(connection)
+        reseated = self._unseat(messages.reseated) if messages.reseated else ()
 
         public = EncodedMessage(messages.public)
         with_board = public if messages.with_board is None else EncodedMessage(messages.with_board)
@@ -104,8 +112,10 @@ class RaceAudience:
             self._spectators.send(
                 with_board if may_see(race, None, messages.seat, context.now) else public
             )
-            if messages.unsealed:
-                self._spectators.send(EncodedMessage([snapshot(race, None, context)]))
+        if messages.ended or before.status != race.status or before.host is not race.host:
+            self._chats.follow(self, race)
+        if messages.unsealed and self._spectators.offsets:
+            self._spectators.send(EncodedMessage([self._snapshot(race, None, self._by_player)]))
 
         for connection in reseated:
             self.welcome(connection, race)
@@ -137,43 +147,74 @@ class RaceAudience:
         self._spectators.flush(connection)
         connection.link.send(EncodedMessage([rejected]))
 
-    def set_names(self, names: dict[str, str], race: Race) -> None:
-        known, self._names = self._names, names
-        for player in race.named:
-            if known.get(player, names[player]) != names[player]:
-                self._announce(Renamed(player, names[player]), race)
+    def send_to(self, message: EncodedMessage, players: Iterable[str]) -> None:
+        for connection in self._connections_of(players):
+            self._spectators.flush(connection)
+            connection.link.send(message)
 
-    def set_watching(self, elsewhere: int, race: Race) -> None:
+    def send_to_all(self, message: EncodedMessage, but: Collection[str] = ()) -> None:
+        for connection in self._seated:
+            if connection.player not in but:
+                connection.link.send(message)
+        if self._spectators.offsets:
+            self._spectators.send(message, but=self._connections_of(but))
+
+    def set_names(self, names: dict[str, str], race: Race) -> None:
+        """A new name could tell a card, so during a race only those still racing get theirs."""
+        known, self._stored_names = self._names, names
+        if race.status == "racing":
+            racing = {seat.player for seat in race.seats.values() if seat.status == "racing"}
+            names = {
+                player: name if player in racing or name == ERASED_NAME else known.get(player, name)
+                for player, name in names.items()
+            }
+        self._names = names
+        for player in race.named & known.keys():
+            if known[player] != names[player]:
+                self._announce(Renamed(player, names[player]))
+
+    def set_watching(self, elsewhere: int) -> None:
         if (watching := self.spectators + elsewhere) != self._watching:
             self._watching = watching
-            self._announce(Watching(watching), race)
+            self._announce(Watching(watching))
 
-    def set_rematch(self, rematch: str | None, race: Race) -> None:
+    def set_rematch(self, rematch: str | None) -> None:
         if rematch and rematch != self._rematch:
             self._rematch = rematch
-            self._announce(Rematch(rematch), race)
+            self._announce(Rematch(rematch))
 
     def set_away(self, away: set[str], race: Race) -> None:
         if away != self.away:
             self.away = away
-            self._announce(Away(sorted(race.seat_of[player] for player in away)), race)
+            self._announce(Away(sorted(race.seat_of[player] for player in away)))
 
     def set_round_trips(self, round_trips: dict[str, int], race: Race) -> None:
         if round_trips != self.round_trips:
             self.round_trips = round_trips
             seats = {race.seat_of[player]: ms for player, ms in round_trips.items()}
-            self._announce(RoundTrips(seats), race)
+            self._announce(RoundTrips(seats))
+
+    def _unseat(self, players: Collection[str]) -> list[Connection]:
+        """Their connections, which get nothing more until they are welcomed again."""
+        connections = self._connections_of(players)
+        for connection in connections:
+            self.remove(connection)
+        for player in players:
+            self.round_trips.pop(player, None)
+        return connections
 
     def _stop_measuring(self, race: Race) -> None:
         self.set_round_trips({}, race)
-        for player in race.seat_of:
-            for connection in self._by_player.get(player, ()):
-                connection.link.measure(False)
+        for connection in self._seated:
+            connection.link.measure(False)
 
-    def _announce(self, message: ServerMessage, race: Race) -> None:
-        encoded = EncodedMessage([message])
-        for player in race.seat_of:
-            for connection in self._by_player.get(player, ()):
-                connection.link.send(encoded)
-        if self._spectators.offsets:
-            self._spectators.send(encoded)
+    def _announce(self, message: ServerMessage) -> None:
+        self.send_to_all(EncodedMessage([message]))
+
+    def _snapshot(
+        self, race: Race, viewer: str | None, readers: Collection[str | None]
+    ) -> Snapshot:
+        return self._chats.complete(self, snapshot(race, viewer, self.context()), readers)
+
+    def _connections_of(self, players: Iterable[str]) -> list[Connection]:
+        return [each for player in players for each in self._by_player.get(player, ())]

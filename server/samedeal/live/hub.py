@@ -10,6 +10,7 @@ from samedeal.infra import metrics
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import new_id
 from samedeal.infra.pacer import Pacer
+from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection, Link
 from samedeal.live.finished import FinishedRace, FinishedRaceReader
 from samedeal.live.logs import RACE, race_keys
@@ -33,6 +34,7 @@ class Hub:
     def __init__(self, store: Store, lobby_ms: int) -> None:
         self.store = store
         self.rooms: dict[str, RaceRoom] = {}
+        self.chats = Chats()
         self._lobby_ms = lobby_ms
         self._reader = FinishedRaceReader(store.logs, Pacer(store.database))
 
@@ -57,6 +59,14 @@ class Hub:
         if finished := await self._find_finished(race_id):
             return finished.race
         return await self.room(race_id).ask(None, Sync())
+
+    async def recent(self, race_id: str) -> Race:
+        """With all that was stored by now. Unless its room is behind, no move waits for this."""
+        if room := self.rooms.get(race_id):
+            stored = await self.store.logs.stored_head(room.keys)
+            if stored and room.head.length >= int(stored.partition(b":")[0]):
+                return room.state
+        return await self.race(race_id)
 
     async def finished(self, race_id: str, too_early: Refusal) -> FinishedRace:
         """Raises `too_early` if the race has not finished."""
@@ -100,7 +110,7 @@ class Hub:
         """Use it before the next `await`: an idle room may be dropped."""
         room = self.rooms.get(race_id)
         if room is None:
-            room = self.rooms[race_id] = RaceRoom(race_keys(race_id), self.store)
+            room = self.rooms[race_id] = RaceRoom(race_keys(race_id), self.store, self.chats)
         return room
 
     async def aclose(self) -> None:

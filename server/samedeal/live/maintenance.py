@@ -33,6 +33,7 @@ class Maintenance:
         store = self._store
         handlers = {news_channel(each, store.node): self._on_news for each in PARTITIONS}
         handlers |= {wake_channel(each): store.timers.on_wake_up for each in PARTITIONS}
+        handlers |= self._hub.chats.channels
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(Subscriber(store.database.topology, handlers, self._on_gap).run())
             tasks.create_task(deadline_sweeper(self._hub).run())
@@ -47,6 +48,7 @@ class Maintenance:
 
     def _on_gap(self) -> None:
         self._store.timers.wake_all()
+        self._hub.chats.on_gap()
         for room in self._hub.rooms.values():
             if room.connections:
                 room.forget_presence()

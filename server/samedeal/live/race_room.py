@@ -1,4 +1,4 @@
-"""A race's room, which also knows what the log does not hold: names, presence and outages."""
+"""A race's room, which also knows what the log does not hold: names, presence, outages, chat."""
 
 from asyncio import Future
 from collections.abc import Sequence
@@ -6,12 +6,14 @@ from contextlib import suppress
 
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.audience import RaceAudience
+from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection
 from samedeal.live.host_presence import HostPresence
 from samedeal.live.presence import Attendance, RacePresence
-from samedeal.live.room import PendingBatch, Room
+from samedeal.live.room import PendingBatch, Request, Room
 from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_server import Say, Sync
 from samedeal.race.commands import Extend, StandIn
 from samedeal.race.events import Event, Finished, Joined, Left, Readied
 from samedeal.race.state import Race
@@ -22,8 +24,9 @@ class RaceRoom(Room[Race, Event]):
     keys: RaceKeys
     _prepared_for = frozenset((Joined, Left, Readied, Finished))
 
-    def __init__(self, keys: RaceKeys, store: Store) -> None:
-        super().__init__(keys, store.logs, RaceAudience(keys.id, store.clock.now))
+    def __init__(self, keys: RaceKeys, store: Store, chats: Chats) -> None:
+        super().__init__(keys, store.logs, RaceAudience(keys.id, store.clock.now, chats))
+        self._chats = chats
         self._store = store
         self._presence = RacePresence()
         self._host = HostPresence()
@@ -45,6 +48,10 @@ class RaceRoom(Room[Race, Event]):
         if self.connections and self.head.length and (command := self._for_host(self.state)):
             self.ask(None, command).add_done_callback(Future.exception)
 
+    def close(self) -> None:
+        super().close()
+        self._chats.close(self.audience)
+
     def _for_host(self, race: Race) -> StandIn | Extend | None:
         return self._host.command(race, self._presence.present(race), self.clock.now())
 
@@ -60,6 +67,18 @@ class RaceRoom(Room[Race, Event]):
         super()._count(connection, change)
         self._presence.count(connection, change)
 
+    def _say(self, connection: Connection, text: str) -> None:
+        def answer(refusal: Refusal | None) -> None:
+            if refusal:
+                self._refuse(Request(connection.player, Say(text), connection, None), refusal)
+            else:
+                connection.note_answered()
+
+        self._chats.say(self.audience, connection, text, answer)
+
+    async def _prepare_to_connect(self) -> None:
+        await self._chats.open(self.audience, self._race or await self.ask(None, Sync()))
+
     async def _catch_up(self) -> None:
         presence, now, attendance = self._presence, self.clock.now(), self._attendance
         if presence.must_report(attendance, now):
@@ -71,8 +90,8 @@ class RaceRoom(Room[Race, Event]):
             tail = await self._logs.catch_up(self.keys, self.head)
         await self._follow(tail)
         presence.elsewhere = tail.players_elsewhere
-        self.audience.set_watching(tail.watching_elsewhere, self.state)
-        self.audience.set_rematch(tail.successor, self.state)
+        self.audience.set_watching(tail.watching_elsewhere)
+        self.audience.set_rematch(tail.successor)
         self.audience.set_away(presence.away(self.state), self.state)
         self.audience.set_round_trips(presence.round_trips(self.state), self.state)
 

@@ -16,7 +16,7 @@ from samedeal.infra.redis.database import ScriptError
 from samedeal.live.connection import Connection, Link, RejectedMessage, number_of
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Close
-from samedeal.protocol.to_server import Numbered, Sync
+from samedeal.protocol.to_server import Numbered, Say, Sync
 
 _REQUESTS_A_BATCH = 128
 # When a read finds more events than this, viewers get a snapshot and not each event.
@@ -105,7 +105,7 @@ class PendingBatch(Generic[State, Event]):
             and isinstance(command, Numbered)
         ):
             refusal = Refusal.of("out_of_step")
-        else:
+        elif type(command) is not Say:
             try:
                 timed = connection.with_round_trip(command) if connection else command
                 self.decide(request.player, timed)
@@ -179,6 +179,7 @@ class Room(Generic[State, Event]):
         connection = Connection(self, link, player, limited)
         self._count(connection, 1)
         try:
+            await self._prepare_to_connect()
             # The read that registers this node for news must be the one behind the snapshot.
             self.stale = True
             await self.ask(player, Sync(), connection)
@@ -208,7 +209,7 @@ class Room(Generic[State, Event]):
             self._task.cancel()
         self._task = self._sleeping = None
 
-    # A subclass adds what is particular to its aggregate through these four.
+    # A subclass adds what is particular to its aggregate through these six.
 
     def _count(self, connection: Connection, change: int) -> None:
         self.connections += change
@@ -216,6 +217,13 @@ class Room(Generic[State, Event]):
 
     async def _catch_up(self) -> None:
         await self._follow(await self._logs.catch_up(self.keys, self.head))
+
+    def _say(self, connection: Connection, text: str) -> None:
+        """A line of chat, which is no command, has had its turn after those that came before it."""
+        raise NotImplementedError
+
+    async def _prepare_to_connect(self) -> None:
+        """Before a new connection asks for its snapshot. No command waits for it."""
 
     async def _prepare(self, batch: PendingBatch[State, Event]) -> None:
         """Before a batch is appended, and before a `Sync` is answered."""
@@ -253,7 +261,7 @@ class Room(Generic[State, Event]):
             batch = PendingBatch(aggregate, self.state, self.clock.now())
             for request in requests:
                 batch.answer(request)
-            if not (batch.events or just_read or _all_rejected(requests)):
+            if not (batch.events or just_read or _need_no_read(requests)):
                 self.stale = True
                 continue
             if batch.syncs or not self._prepared_for.isdisjoint(map(type, batch.events)):
@@ -287,6 +295,9 @@ class Room(Generic[State, Event]):
             self._refuse(request, answer.refusal, state)
             return
         connection, future = request.connection, request.future
+        if connection and type(request.command) is Say:
+            self._say(connection, request.command.text)
+            return
         if connection and type(request.command) is Sync and not connection.closed:
             self.audience.welcome(connection, state)
         if connection and not future:
@@ -310,7 +321,10 @@ class Room(Generic[State, Event]):
             for connection in self.audience:
                 connection.link.close(code)
         for request in requests:
-            self._refuse(request, refusal)
+            if request.connection and type(request.command) is Say:
+                self._say(request.connection, request.command.text)
+            else:
+                self._refuse(request, refusal)
 
     async def _follow(self, tail: Tail) -> None:
         """Bring the state and the viewers up to what a read has found."""
@@ -358,6 +372,6 @@ class Room(Generic[State, Event]):
         self._wake()
 
 
-def _all_rejected(requests: list[Request[State]]) -> bool:
-    """Such answers do not depend on the log, so they need no read."""
-    return bool(requests) and all(type(each.command) is RejectedMessage for each in requests)
+def _need_no_read(requests: list[Request[State]]) -> bool:
+    """Whether none of their answers depends on the log."""
+    return bool(requests) and all(type(each.command) in (RejectedMessage, Say) for each in requests)

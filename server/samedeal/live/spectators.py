@@ -1,6 +1,7 @@
 """Sends to a race's spectators a few at a time, so that racers never wait behind them."""
 
 import asyncio
+from collections.abc import Sequence
 from itertools import islice
 
 from samedeal.live.connection import Connection, EncodedMessage
@@ -30,7 +31,11 @@ class SpectatorFanout:
     def discard(self, spectator: Connection) -> None:
         self.offsets.pop(spectator, None)
 
-    def send(self, message: EncodedMessage) -> None:
+    def send(self, message: EncodedMessage, but: Sequence[Connection] = ()) -> None:
+        for spectator in but:
+            self.flush(spectator)
+            if spectator in self.offsets:
+                self.offsets[spectator] += len(message.messages)
         self._queue += message.messages
         self._encoded_from.clear()
         if self._task is None:

@@ -29,14 +29,23 @@ def checked_name(text: str) -> str:
     name = text.strip()
     if len(name) > NAME_CHARACTERS:
         raise Refusal.of("name_too_long", limit=NAME_CHARACTERS)
-    categories = {unicodedata.category(character) for character in name}
-    if categories & {"Cc", "Cs", "Zl", "Zp"} or _OVERRIDES.intersection(name):
+    if has_controls(name):
         raise Refusal.of("name_has_controls")
-    if categories <= _UNSEEN:
+    if is_invisible(name):
         raise Refusal.of("name_invisible")
     if _skeleton(name) == _skeleton(ERASED_NAME):
         raise Refusal.of("name_reserved", name=ERASED_NAME)
     return name
+
+
+def has_controls(text: str) -> bool:
+    """Whether it holds a line break, a control character or a direction override."""
+    categories = set(map(unicodedata.category, text))
+    return bool(categories & {"Cc", "Cs", "Zl", "Zp"} or _OVERRIDES.intersection(text))
+
+
+def is_invisible(text: str) -> bool:
+    return _UNSEEN.issuperset(map(unicodedata.category, text))
 
 
 def plain_name(name: str) -> str:

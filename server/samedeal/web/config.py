@@ -7,6 +7,7 @@ class Config(Struct, frozen=True, kw_only=True):
     redis_url: str
     redis_replicas: int = 0
     rate_limits: bool = True
+    chat: bool = True
     trusted_proxies: str = ""
     public_url: str | None = None
     lobby_timeout_s: int = 3600

@@ -1,0 +1,1 @@
+"""One chat for a race and all its rematches."""

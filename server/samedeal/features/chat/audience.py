@@ -1,0 +1,74 @@
+"""What a chat's viewers on this node have been sent, and what each of them is sent next."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from msgspec.structs import replace
+
+from samedeal.features.chat.lines import EVERYBODY, SNAPSHOT_LINES, Guard, Line, Readers
+from samedeal.live.audience import RaceAudience
+from samedeal.live.connection import EncodedMessage
+from samedeal.protocol.chat import ChatRules
+from samedeal.protocol.to_client import Chat, ChatDeleted, ChatRulesChanged, ServerMessage, Snapshot
+
+
+class ChatAudience:
+    """`audiences` are those of the chat's races. `rules` is None until the chat has been read."""
+
+    def __init__(self) -> None:
+        self.audiences: set[RaceAudience] = set()
+        self.rules: ChatRules | None = None
+        self._shown: dict[Line, Readers] = {}
+
+    @property
+    def holding(self) -> bool:
+        return any(readers is not EVERYBODY for readers in self._shown.values())
+
+    def show_rules(self, rules: ChatRules) -> None:
+        if rules != self.rules:
+            self.rules = rules
+            self._send([ChatRulesChanged(rules)], EVERYBODY)
+
+    def show_lines(self, lines: Iterable[Line], guard: Guard) -> None:
+        """Send each viewer what is new to them, and take back what has gone."""
+        before, self._shown = self._shown, {line: guard.readers(line) for line in lines}
+        gone, new = defaultdict(list), defaultdict[Readers, list[ServerMessage]](list)
+        for line, readers in before.items():
+            if line not in self._shown:
+                gone[readers].append(line.id)
+        for line, readers in self._shown.items():
+            if readers != (earlier := before.get(line)):
+                new[_added(earlier, readers)].append(_message(line, readers))
+        for readers, ids in gone.items():
+            self._send([ChatDeleted(ids)], readers)
+        for readers, messages in new.items():
+            self._send(messages, readers)
+
+    def complete(self, snapshot: Snapshot, viewers: Collection[str | None]) -> Snapshot:
+        """With the rules, and the latest lines that all of the viewers may read."""
+        lines = []
+        for line, readers in reversed(self._shown.items()):
+            if readers is EVERYBODY or all(viewer in readers for viewer in viewers):
+                lines.append(_message(line, readers))
+                if len(lines) == SNAPSHOT_LINES:
+                    break
+        return replace(snapshot, chat=lines[::-1], chat_rules=self.rules)
+
+    def _send(self, messages: list[ServerMessage], readers: Readers) -> None:
+        encoded = EncodedMessage(messages)
+        for audience in self.audiences:
+            if readers.only is None:
+                audience.send_to_all(encoded, but=readers.but)
+            else:
+                audience.send_to(encoded, readers.only)
+
+
+def _added(earlier: Readers | None, readers: Readers) -> Readers:
+    """An author who alone could read a line gets it again, as no longer held."""
+    if earlier is None or earlier.only is not None or readers.only is not None:
+        return readers
+    return Readers(only=earlier.but - readers.but)
+
+
+def _message(line: Line, readers: Readers) -> Chat:
+    return Chat(line.id, line.player, line.name, line.text, line.at, readers.only is not None)

@@ -1,0 +1,153 @@
+"""The chats that have viewers on this node."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import aclosing, suppress
+from functools import partial
+from itertools import count
+from typing import NoReturn
+
+from msgspec.structs import replace
+
+from samedeal.features.chat.room import ChatRoom
+from samedeal.features.chat.rules import require_readable
+from samedeal.features.chat.storage import chat_channel
+from samedeal.infra.background_tasks import BackgroundTasks
+from samedeal.infra.keys import PARTITIONS
+from samedeal.infra.semaphores import Semaphores
+from samedeal.live.audience import RaceAudience
+from samedeal.live.chat import Chats
+from samedeal.live.connection import Connection
+from samedeal.live.hub import Hub
+from samedeal.protocol.chat import ChatRules
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_client import Snapshot
+from samedeal.race.series import origin_id
+from samedeal.race.state import Race
+from samedeal.web.config import Config
+
+# A socket gets its race without the chat after this long, and the chat once it can be read.
+_SNAPSHOT_WAITS_S = 1
+_GIVE_UP_S = 5
+_OFF_ON_THIS_SITE = ChatRules("off", "site")
+
+
+class OpenChats(Chats):
+    def __init__(self, hub: Hub, config: Config) -> None:
+        self.channels = {chat_channel(each): self._on_news for each in PARTITIONS}
+        self._hub = hub
+        self._config = config
+        self._rooms: dict[str, ChatRoom] = {}
+        self._room_of: dict[RaceAudience, ChatRoom] = {}
+        self._writing = Semaphores(1)
+        self._tasks, self._task_numbers = BackgroundTasks(), count()
+        hub.chats = self
+
+    async def open(self, audience: RaceAudience, race: Race) -> None:
+        if not self._config.chat:
+            return
+        race_id = audience.race_id
+        chat_id = origin_id(race_id, race)
+        if chat_id not in self._rooms:
+            self._rooms[chat_id] = ChatRoom(self._hub, race_id, race)
+        room = self._room_of[audience] = self._rooms[chat_id]
+        if audience not in room.audience.audiences or race_id != room.guard.race_id:
+            room.audience.audiences.add(audience)
+            room.note_change()
+        await self._catch_up(room, _SNAPSHOT_WAITS_S)
+
+    def close(self, audience: RaceAudience) -> None:
+        if room := self._room_of.pop(audience, None):
+            room.audience.audiences.remove(audience)
+            if not room.audience.audiences:
+                del self._rooms[room.stored.id]
+
+    def follow(self, audience: RaceAudience, race: Race) -> None:
+        if room := self._room_of.get(audience):
+            room.follow(audience.race_id, race)
+
+    def complete(
+        self, audience: RaceAudience, snapshot: Snapshot, viewers: Collection[str | None]
+    ) -> Snapshot:
+        if room := self._room_of.get(audience):
+            return room.audience.complete(snapshot, viewers)
+        return replace(snapshot, chat_rules=_OFF_ON_THIS_SITE)
+
+    def say(
+        self,
+        audience: RaceAudience,
+        connection: Connection,
+        text: str,
+        answer: Callable[[Refusal | None], None],
+    ) -> None:
+        room = self._room_of.get(audience)
+
+        async def write() -> None:
+            refusal: Refusal | None = Refusal.of("chat_unavailable", retry_after_ms=1000)
+            try:
+                await self._write(room, connection.player, text)
+                refusal = None
+            except Refusal as raised:
+                refusal = raised if raised.reason.startswith("chat_") else refusal
+            except TimeoutError:
+                pass
+            finally:
+                answer(refusal)
+
+        self._start(write)
+
+    def on_gap(self) -> None:
+        for room in self._rooms.values():
+            self._refresh(room)
+
+    async def show_change(self, chat_id: str) -> None:
+        """For a change by this node, which takes no news from itself."""
+        if room := self._rooms.get(chat_id):
+            room.note_change()
+            await self._catch_up(room)
+
+    async def run(self) -> NoReturn:
+        async with aclosing(self._tasks):
+            while True:
+                await asyncio.sleep(1)
+                for room in self._rooms.values():
+                    room.check_time()
+                    if room.stale or self._waits_unheard(room):
+                        self._refresh(room)
+
+    def _waits_unheard(self, room: ChatRoom) -> bool:
+        """Whether lines are held by a race that has no viewer here, and so sends no news here."""
+        race_room = self._hub.rooms.get(room.guard.race_id)
+        return not (race_room and race_room.connections) and room.audience.holding
+
+    async def _write(self, room: ChatRoom | None, player: str | None, text: str) -> None:
+        if room is None:
+            raise Refusal.of("chat_off")
+        if player is None:
+            raise Refusal.of("chat_needs_token")
+        require_readable(text)
+        # One at a time for each player, so that their lines keep their order.
+        async with asyncio.timeout(_GIVE_UP_S), self._writing[player]:
+            try:
+                await room.write(player, text, self._config.rate_limits)
+            finally:
+                # A write that failed may have been stored all the same.
+                self._refresh(room)
+
+    def _on_news(self, message: str) -> None:
+        chat_id, _, node = message.partition(" ")
+        if node != self._hub.store.node and (room := self._rooms.get(chat_id)):
+            self._refresh(room)
+
+    def _refresh(self, room: ChatRoom) -> None:
+        room.note_change()
+        self._start(partial(self._catch_up, room))
+
+    async def _catch_up(self, room: ChatRoom, patience_s: float = _GIVE_UP_S) -> None:
+        """After a failure the room is still stale, so it is read again within a second."""
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(patience_s):
+                await room.catch_up()
+
+    def _start(self, work: Callable[[], Awaitable[None]]) -> None:
+        self._tasks.start(f"chat:{next(self._task_numbers)}", work)
