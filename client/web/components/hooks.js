@@ -12,6 +12,7 @@
  * @property {Actions} [actions] For the buttons of pages that the server renders.
  * @property {Record<string, RaceType>} [raceTypes] The feature's races, by their policy's `follows`.
  * @property {(race: Race, you: number | null) => Child} [nextRace] A button, once a run has ended.
+ * @property {(race: Race, you: number | null) => Child} [menuButton] For the menu at the table.
  * @property {(result: Result) => Child[]} [resultSections] For the result of any race.
  *
  * @typedef {object} RaceType
