@@ -27,11 +27,11 @@ NOON = 1_766_664_000_000
 class Log:
     """A race whose clock only `wait` moves."""
 
-    def __init__(self, settings, deal="example", **plan):
+    def __init__(self, settings, deal="example", at=NOON, **plan):
         plan = Plan(settings=settings, deal=deal, **plan)
-        self.events = list(open_race(plan, "5a17" * 8, NOON, 3_600_000))
+        self.events = list(open_race(plan, "5a17" * 8, at, 3_600_000))
         self.race = fold(self.events)
-        self.now = NOON
+        self.now = at
 
     def wait(self, ms):
         self.now += ms

@@ -12,6 +12,7 @@ _MODULES = (
     "deals.feature",
     "games.routes",
     "ghosts.routes",
+    "hosts.own_races",
     "hosts.routes",
     "matchmaking.routes",
     "daily.routes",
