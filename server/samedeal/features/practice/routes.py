@@ -1,7 +1,8 @@
-"""The routes that make a practice race from a finished one, and lead back to that."""
+"""The routes that make a practice race from another race, and lead back to that."""
 
 from contextlib import suppress
 
+from samedeal.features.practice.restart import restart
 from samedeal.infra.keys import derived_id
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
@@ -36,6 +37,12 @@ async def play_on(hub: Hub, race_id: str, player: Player) -> RaceView:
     practice = _playing_on_id(race_id, player.id)
     await hub.create(plan, [(player.id, Join(player.bot)), (player.id, Ready())], practice)
     return await hub.view(practice, player.id)
+
+
+@feature.post("/races/{race_id}/restart", limit=Limit.RACES)
+async def restart_practice(hub: Hub, race_id: str, player: Player) -> RaceView:
+    """End the caller's solo practice, and start it again as a known deal, with no countdown."""
+    return await hub.view(await restart(hub, race_id, player), player.id)
 
 
 @feature.get("/races/{race_id}/source")
