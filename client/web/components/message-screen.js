@@ -18,14 +18,14 @@ export const unloaded = messageScreen("This page did not load fully", () => [
 ]);
 
 /**
- * @param {string} heading @param {(session: LoadedSession) => [reason: string, action: Element]} explain
+ * @param {string} heading @param {(session: LoadedSession) => [reason: string, ...actions: Element[]]} explain
  * @returns {Mount}
  */
 export function messageScreen(heading, explain) {
   return (root, session) => {
-    const [reason, action] = explain(session);
+    const [reason, ...actions] = explain(session);
     const logo = find(".logo").cloneNode(true);
-    const buttons = el("p.row", action, el("a.button", { href: "/" }, "Go to the games"));
+    const buttons = el("p.row", actions, el("a.button", { href: "/" }, "Go to the games"));
     document.title = `${heading} · Samedeal`;
     fill(root, el("section.message-page", logo, el("h1", heading), el("p.muted", reason), buttons));
   };

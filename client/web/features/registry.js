@@ -3,6 +3,7 @@
 import { daily } from "./daily.js";
 import { friendly } from "./friendly.js";
 import { ghosts } from "./ghosts/index.js";
+import { hosts } from "./hosts.js";
 import { practice } from "./practice/index.js";
 import { quickMatches } from "./quick-match/index.js";
 import { ratings } from "./ratings.js";
@@ -13,7 +14,7 @@ import { ratings } from "./ratings.js";
 /** @import { Race } from "../net/messages.js" */
 
 /** In the order in which their parts appear on a result. */
-const FEATURES = [friendly, practice, ratings, daily, ghosts, quickMatches];
+const FEATURES = [hosts, friendly, practice, ratings, daily, ghosts, quickMatches];
 
 /** @type {Record<string, RaceType>} */
 const RACE_TYPES = Object.assign({}, ...FEATURES.map(({ raceTypes }) => raceTypes));
@@ -29,6 +30,9 @@ export const raceType = ({ policy }) => RACE_TYPES[policy.follows] ?? RACE_TYPES
 
 /** @param {Race} race @param {number | null} you */
 export const nextRaceButtons = (race, you) => FEATURES.map((each) => each.nextRace?.(race, you));
+
+/** @param {Race} race @param {number | null} you */
+export const menuButtons = (race, you) => FEATURES.map((each) => each.menuButton?.(race, you));
 
 /** @param {Result} result */
 export const resultSections = (result) =>

@@ -18,6 +18,7 @@ const SOUNDS = {
     [494, 0, 0.12, 0.04],
     [392, 0.09, 0.18, 0.04],
   ],
+  warning: [880, 660, 880].map((hertz, step) => /** @type {Note} */ ([hertz, step / 6, 0.2, 0.2])),
   won: [523, 659, 784, 1047].map(
     (hertz, step) => /** @type {Note} */ ([hertz, step / 10, 0.45, 0.05]),
   ),

@@ -1,14 +1,17 @@
-/** Practice on a finished race's deal, from its replay or from where a racer was cut off. */
+/** Practice on a known deal: from a replay, from where a racer was cut off, or once more. */
 
 import { newDealButton, startPractice } from "../../components/races.js";
 import { actionButton } from "../../lib/feedback.js";
 import { playOnOffer } from "./play-on.js";
+import { restartButton } from "./restart.js";
 import { wayBack } from "./way-back.js";
 
 /** @import { Feature } from "../../components/hooks.js" */
 
 /** @type {Feature} */
 export const practice = {
+  nextRace: restartButton,
+  menuButton: restartButton,
   resultSections: (result) => [playOnOffer(result)],
   raceTypes: {
     new_deal: {

@@ -1,11 +1,40 @@
-/** The screen of a race that was cancelled before its start. */
+/** The screen of a race that was cancelled. */
 
 import { messageScreen } from "../../components/message-screen.js";
+import { mayAskForRematch, startAnother } from "../../components/races.js";
 import { raceType } from "../../features/registry.js";
+import { el } from "../../lib/dom.js";
+import { actionButton } from "../../lib/feedback.js";
+
+/** @import { Race } from "../../net/messages.js" */
 
 export const mount = messageScreen("This race was cancelled", (session) => {
   const { race, you } = session;
-  const left = `${race.cancelled_by === you ? "You" : "A player"} left before the start.`;
-  const reason = race.cancelled_by === null ? "Nobody started it in time." : left;
-  return raceType(race).cancelled(session, reason);
+  const reason = whyCancelled(race, you);
+  const inSeries = race.series.previous && race.settings.seats > 1;
+  return inSeries ? backToSeries(race, reason) : raceType(race).cancelled(session, reason);
 });
+
+/** @param {Race} race @param {number | null} you */
+function whyCancelled({ cancelled_by, cancelled_by_host, starts_at }, you) {
+  if (cancelled_by_host) {
+    return starts_at
+      ? "The host cancelled it, so it counts for nothing."
+      : "The host cancelled it.";
+  }
+  if (cancelled_by === null) return "Nobody started it in time.";
+  return `${cancelled_by === you ? "You" : "A player"} left before the start.`;
+}
+
+/** @param {Race} race @param {string} reason @returns {[reason: string, ...actions: Element[]]} */
+function backToSeries(race, reason) {
+  const { id, number, previous } = race.series;
+  // A series that was to begin with this race has nothing to show.
+  const link =
+    number > 1
+      ? el("a.button", { href: `/s/${id}` }, "See the series")
+      : el("a.button", { href: `/r/${previous}` }, "See the last result");
+  const again = actionButton("Go on with the series", () => startAnother(race), "primary");
+  const kept = number > 1 ? `${reason} The series keeps its wins.` : reason;
+  return mayAskForRematch(race) ? [kept, again, link] : [kept, link];
+}

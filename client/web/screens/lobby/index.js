@@ -1,34 +1,37 @@
 /** Before the start: take a seat, invite the others, get ready, count down. */
 
 import { chooseBot } from "../../components/bot-dialog.js";
-import { addBot } from "../../components/races.js";
+import { hosting, watchRole } from "../../components/host/role.js";
+import { nextGameButton } from "../../components/next-game.js";
+import { addBot, isHost, joinRace } from "../../components/races.js";
 import { rulesSummary } from "../../components/rules-summary.js";
 import { caveatsOf, cutOffOf, termsOf } from "../../components/terms.js";
 import { raceTitle, raceType } from "../../features/registry.js";
-import { playerId, request, requestAsPlayer } from "../../lib/api.js";
+import { request } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
-import { actionButton, attempt } from "../../lib/feedback.js";
+import { actionButton, attempt, toast } from "../../lib/feedback.js";
 import { every, onAbort } from "../../lib/lifetime.js";
 import { sound } from "../../lib/sound.js";
 import { countdown } from "./countdown.js";
+import { mayStartEarly, startEarly } from "./early-start.js";
+import { openHostOptions } from "./host-options.js";
 import { invitation } from "./invitation.js";
 import { nameField } from "./name-field.js";
-import { lobbyStatus, seatItems, showSignals } from "./seats.js";
+import { mayChooseBots, roster } from "./roster.js";
+import { admission, freeSeats, lobbyFacts, lobbyStatus, ownReservation } from "./status.js";
 
 /** @import { Mount } from "../../components/hooks.js" */
 /** @import { Race } from "../../net/messages.js" */
-/** @import { LoadedSession } from "../../net/session.js" */
 /** @import { Game } from "../../rules/piles.js" */
 
-const EARLY_START_AFTER_MS = 60_000;
+/** The address of a lobby that has replaced another ends in this. */
+const CHANGED = "#changed";
 
 /** @type {Mount} */
 export function mount(root, session, signal) {
   const { game } = session;
-  const path = `/races/${session.race.id}`;
-  const involved = () => Boolean(session.seat) || madeByMe(session.race);
-  /** @param {{player: string}} bot */
-  const removeBot = ({ player }) => request("DELETE", `${path}/bots/${player}`);
+  const isRematch = session.race.series.previous !== null;
+  const sitOut = () => request("POST", `/races/${session.race.id}/leave`);
   let renaming = false;
 
   const name = nameField();
@@ -40,12 +43,19 @@ export function mount(root, session, signal) {
     submit,
   );
   const ready = actionButton("Ready", async () => session.send({ type: "ready" }), "primary large");
-  const start = actionButton("Start now", async () => session.send({ type: "start" }));
+  const sit = actionButton("", () => joinRace(session.race));
+  const start = actionButton("Start now", () => startEarly(session, signal));
   const bot = actionButton("Add a bot", askForBot, "quiet small");
   const rename = actionButton("Change name", startRenaming, "quiet small");
+  const skip = actionButton("Sit this one out", sitOut, "quiet small");
   const leave = actionButton("Leave", giveUpSeat, "quiet small");
+  const options = actionButton("Host options", offerHostOptions, "quiet small");
+  const nextGame = nextGameButton(session.race);
+  nextGame.classList.add("quiet", "small");
   const status = el("p.lobby-status.centred", { role: "status", tabindex: -1 });
-  const seats = el("ol.roster.full-names", { "aria-label": "Racers", tabindex: 0 });
+  const facts = el("p.muted.small.centred.number.optional");
+  const seats = roster(session, signal);
+  const checkRole = watchRole(session, toast);
   const invite = invitation(session.race, game.name);
   const counter = countdown(session, signal);
   const note = raceType(session.race).lobbyNote?.(session);
@@ -56,8 +66,8 @@ export function mount(root, session, signal) {
     el(
       "section.seating.stack.felt.gap-3.rounded",
       { "aria-label": "Starting grid" },
-      [seats, status, noteLine, form, ready, start],
-      el("div.more-starters", bot, rename, leave),
+      [seats.element, facts, status, noteLine, form, sit, ready, start],
+      el("div.more-starters", nextGame, bot, rename, skip, leave, options),
     ),
     invite,
     rulesSummary(game),
@@ -74,7 +84,7 @@ export function mount(root, session, signal) {
     event.preventDefault();
     attempt(submit, async () => {
       await name.save();
-      await requestAsPlayer("POST", `${path}/join`);
+      await joinRace(session.race);
       if (renaming) session.send({ type: "sync" });
       renaming = false;
       refresh();
@@ -83,6 +93,10 @@ export function mount(root, session, signal) {
 
   async function askForBot() {
     chooseBot("Add a bot", (level) => addBot(session.race, level));
+  }
+
+  async function offerHostOptions() {
+    openHostOptions(session, signal, { sitOut, leave: giveUpSeat });
   }
 
   async function offerOverlay() {
@@ -104,7 +118,7 @@ export function mount(root, session, signal) {
   }
 
   async function giveUpSeat() {
-    await request("POST", `${path}/leave`);
+    await sitOut();
     location.assign("/");
   }
 
@@ -112,20 +126,32 @@ export function mount(root, session, signal) {
   function refresh() {
     const [race, seat] = [session.race, session.seat];
     const focused = document.activeElement;
-    const open = race.policy.seating === "open" && race.seats.length < race.settings.seats;
-    form.hidden = seat ? !renaming : !open;
+    seats.update();
+    const entry = seat ? null : admission(race);
+    const host = hosting(race);
+    // The host and the last race's racers have a name already.
+    const known = host || ownReservation(race) !== undefined;
+    form.hidden = seat ? !renaming : entry !== "open" || known;
+    sit.hidden = !known || (entry !== "open" && entry !== "held");
+    sit.className = entry === "held" ? "button primary large" : "button";
+    setText(sit, entry === "held" ? "Take my seat" : "Take a seat");
     setText(submit, seat ? "Save" : "Join");
     // Once pressed it stays in its place, or a double click would land on what moved up.
     ready.hidden = !seat || renaming;
     if (seat?.ready) ready.setAttribute("aria-disabled", "true");
     else ready.removeAttribute("aria-disabled");
-    start.hidden = !mayStartEarly(session, race);
-    invite.hidden = !open || !involved();
-    bot.hidden = invite.hidden || !race.policy.bots;
+    start.hidden = !mayStartEarly(session);
+    const room = race.policy.seating === "open" && freeSeats(race) > 0;
+    invite.hidden = !room || !(seat || isHost(race));
+    bot.hidden = !room || !mayChooseBots(race, seat);
     rename.hidden = !seat || renaming;
-    leave.hidden = !seat;
+    skip.hidden = entry !== "held" && !(seat && isRematch && !host);
+    leave.hidden = !seat || host;
+    options.hidden = !host;
+    nextGame.hidden = !host || !isRematch;
     lobby.hidden = race.status !== "waiting";
-    setText(status, lobbyStatus(race, session.you));
+    setText(status, lobbyStatus(race, seat));
+    setText(facts, lobbyFacts(race, session.now()));
     if (lobby.contains(focused) && focused?.closest("[hidden]")) {
       (ready.hidden ? status : ready).focus();
     }
@@ -139,10 +165,8 @@ export function mount(root, session, signal) {
 
   return (change) => {
     const race = session.race;
-    // These come at any time, and a new list would take the focus from its buttons.
-    if (change?.type === "round_trips") return showSignals(seats, race);
     if (change?.type === "joined" && session.seat && document.hidden) sound("lead");
-    fill(seats, seatItems(race, session.you, involved() ? removeBot : null));
+    checkRole();
     refresh();
     const readied = race.seats.filter((seat) => seat.ready).length;
     const here = race.seats.filter((seat) => !seat.away).length;
@@ -154,26 +178,21 @@ export function mount(root, session, signal) {
 /** @param {Race} race @param {Game} game */
 function heading(race, game) {
   const cutOff = cutOffOf(race);
+  const changed = location.hash === CHANGED;
+  if (changed) history.replaceState(null, "", location.pathname + location.search);
   return el(
     "header",
-    el("p.eyebrow", raceTitle(race)),
+    el("p.eyebrow", seriesLink(race) ?? raceTitle(race)),
     el("h1", game.name),
+    changed && el("p.highlight.small", { role: "alert" }, "The host changed the settings."),
     el("p.muted.small", termsOf(race).join(" · ")),
     cutOff && el("p.muted.small", cutOff),
   );
 }
 
-/** @param {Race} race */
-const madeByMe = ({ creator }) => creator !== null && creator === playerId();
-
-/**
- * Not offered to a racer who would be left out by it, or who has nobody to race yet.
- * @param {LoadedSession} session @param {Race} race
- */
-function mayStartEarly(session, race) {
-  const { seat } = session;
-  const readied = race.seats.filter((each) => each.ready).length;
-  if (race.policy.start !== "early" || race.seats.length < 2 || (seat && !seat.ready)) return false;
-  if (madeByMe(race)) return readied > 0;
-  return session.now() - (seat?.ready_at ?? Infinity) >= EARLY_START_AFTER_MS;
+/** Null for a race that stands alone. @param {Race} race */
+function seriesLink({ series: { id, number, first_to }, settings }) {
+  if (settings.seats === 1 || (number === 1 && !first_to)) return null;
+  const goal = first_to && ` · first to ${first_to}`;
+  return el("a", { href: `/s/${id}` }, `Race ${number}`, goal);
 }

@@ -31,6 +31,8 @@ export function announceChange({ session, notify, announce, refuse }, change) {
   } else if (racer && change.status === "won") {
     const left = duration(Math.round(session.timeLeft() / 1000));
     notify(`${nameText(racer, seats)} has finished in ${time}. You have ${left} left.`);
+  } else if (racer && session.race.host?.idled.includes(racer.seat)) {
+    notify(`The host has ended the idle run of ${nameText(racer, seats)}.`);
   } else if (racer && change.status === "stopped") {
     notify(`${nameText(racer, seats)} has stopped on ${change.score} points.`);
   }

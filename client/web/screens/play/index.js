@@ -1,6 +1,8 @@
 /** The play screen: the racer's table, with the clock, the rivals and the controls around it. */
 
 import { createPlayableBoard, describeMove, keyOf } from "../../board/index.js";
+import { noteActivity } from "../../components/host/idleness.js";
+import { watchRole } from "../../components/host/role.js";
 import { el } from "../../lib/dom.js";
 import { every, onAbort } from "../../lib/lifetime.js";
 import { preferences } from "../../lib/preferences.js";
@@ -10,6 +12,7 @@ import { createAnnouncer } from "./announcer.js";
 import { Autoplay } from "./autoplay.js";
 import { announceChange } from "./commentary.js";
 import { createControls } from "./controls.js";
+import { createIdleWarning } from "./idle-warning.js";
 import { createMenus } from "./menus.js";
 import { createNotices } from "./notices.js";
 import { whyNotOffline } from "./offline.js";
@@ -77,6 +80,8 @@ export function mount(root, racing, signal) {
   const autoplay = new Autoplay(play, (move) => playMove(move, true));
   const rivals = createRivals(play);
   const scoreboard = createScoreboard(play, rivals.place);
+  const warning = createIdleWarning(play);
+  const checkRole = watchRole(session, play.notify);
   const menus = createMenus(play);
   const controls = createControls(play, { menus, suggest: table.suggest });
 
@@ -109,6 +114,9 @@ export function mount(root, racing, signal) {
     if (!session.position) return;
     rivals.update();
     scoreboard.update();
+    warning.update();
+    noteActivity(session);
+    checkRole();
   }
 
   /** @param {Change} [change] */
@@ -128,7 +136,7 @@ export function mount(root, racing, signal) {
     scoreboard.element,
     rivals.element,
     box,
-    el("div.play-overlay.stack.gap-2.centred", notices.element, controls.offers),
+    el("div.play-overlay.stack.gap-2.centred", notices.element, controls.offers, warning.element),
     controls.element,
     announcer.element,
   );

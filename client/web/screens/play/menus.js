@@ -1,8 +1,10 @@
 /** The dialogs of the play screen: options, help, and the question before stopping. */
 
 import { pileKeys } from "../../board/index.js";
+import { openRaceOptions } from "../../components/host/race-options.js";
+import { hosting } from "../../components/host/role.js";
 import { rulesOf } from "../../components/rules-summary.js";
-import { raceType } from "../../features/registry.js";
+import { menuButtons, raceType } from "../../features/registry.js";
 import { el, keyList, setText } from "../../lib/dom.js";
 import { preferences } from "../../lib/preferences.js";
 import { dealtFaceDown, hasPile, namesOf } from "../../rules/piles.js";
@@ -39,10 +41,21 @@ export function createMenus({ session, notify, signal }) {
     el("a.button", { href: "/" }, "Home"),
   ];
   const section = raceType(session.race).menuSection?.(session, notify, signal);
+  const host = el(
+    "button.button",
+    { onclick: () => openRaceOptions(session, signal) },
+    "Host options",
+  );
   const options = dialog(
     "options",
     "Options",
-    [section, el("div", checks), el("div.row", links)],
+    [
+      ...menuButtons(session.race, session.you),
+      host,
+      section,
+      el("div", checks),
+      el("div.row", links),
+    ],
     [closeButton("Back to the table"), el("span.muted.small", "The clock keeps running.")],
   );
   const consequence = el("p");
@@ -55,6 +68,7 @@ export function createMenus({ session, notify, signal }) {
     openHelp: () => help.showModal(),
     openOptions() {
       for (const [index, [name]] of OPTIONS.entries()) boxes[index].checked = preferences.get(name);
+      host.hidden = !hosting(session.race);
       options.showModal();
     },
     askToStop() {

@@ -22,8 +22,8 @@ export function createCommentary(game) {
 
   return {
     element,
-    /** @param {Racer[]} racers @param {number} elapsed */
-    follow(racers, elapsed) {
+    /** @param {Racer[]} racers @param {number} elapsed @param {number[]} [idled] */
+    follow(racers, elapsed, idled = []) {
       /** @type {(racer: Racer, news: string, at?: number) => void} */
       const say = (racer, news, at = elapsed) => {
         const time = el("span.muted.number", clock(at));
@@ -40,7 +40,8 @@ export function createCommentary(game) {
       for (const racer of [...racers].sort((a, b) => (a.time_ms ?? 0) - (b.time_ms ?? 0))) {
         if (racer.time_ms === null || ended.has(racer.seat)) continue;
         ended.add(racer.seat);
-        const ends = racer.status === "stopped" ? "stops" : "runs out of time";
+        const stops = idled.includes(racer.seat) ? "is idle, and is stopped" : "stops";
+        const ends = racer.status === "stopped" ? stops : "runs out of time";
         const stop = `${ends} on ${plural(racer.score, "point")}.`;
         const win = `is home in ${raceTime(racer.time_ms)}.`;
         say(racer, racer.status === "won" ? win : stop, racer.time_ms);

@@ -1,6 +1,7 @@
 /** A race in progress, for spectators and for racers whose run has ended. */
 
 import { createBoardGrid } from "../../components/board-grid.js";
+import { whyNotRacing, whyRunEnded } from "../../components/host/outcomes.js";
 import { iconButton } from "../../components/icons.js";
 import { mayBeBeaten } from "../../components/lag.js";
 import { createLiveStandings } from "../../components/live-standings.js";
@@ -15,6 +16,7 @@ import { every, onAbort } from "../../lib/lifetime.js";
 import { shareable } from "../../lib/links.js";
 import { nameText } from "../../lib/names.js";
 import { createCommentary } from "./commentary.js";
+import { hostBar } from "./host-bar.js";
 
 /** @import { Mount } from "../../components/hooks.js" */
 /** @import { Race } from "../../net/messages.js" */
@@ -54,14 +56,21 @@ export function mount(root, session, signal) {
     el(
       "div",
       { class: `spectate felt rounded grid ${sealed ? "sealed" : ""}` },
-      el("div.spectate-view", header.element, ownResult, nextButtons, boards?.element),
+      el(
+        "div.spectate-view",
+        header.element,
+        ownResult,
+        nextButtons,
+        hostBar(session, signal),
+        boards?.element,
+      ),
       el("div.spectate-side", hint, standings.element, commentary.element),
     ),
   );
   document.title = `${game.name}, live · Samedeal`;
   // A status that comes with its screen is not read out, so it takes the focus instead.
   setText(ownResult, describeOwnResult(session));
-  if (root.dataset.after === "play") ownResult.focus({ preventScroll: true });
+  if (root.dataset.after && ownResult.textContent) ownResult.focus({ preventScroll: true });
 
   /** If every board is shown already, picking one enlarges it. @param {number} seat */
   function pick(seat) {
@@ -90,7 +99,7 @@ export function mount(root, session, signal) {
     const favourites = stillPlaying(selection.order, race);
     boards?.show({ racers, favourites, picked, enlarged, animate: true });
     standings.show(racers, { picked, you: session.you });
-    commentary.follow(racers, now - (race.starts_at ?? now));
+    commentary.follow(racers, now - (race.starts_at ?? now), race.host?.idled);
     header.update();
     setText(ownResult, describeOwnResult(session));
     const following = boards?.crowded() ? FOLLOWING : "";
@@ -171,10 +180,13 @@ function stillPlaying(order, { seats }) {
 function describeOwnResult(session) {
   const { race, seat: own } = session;
   const racing = race.seats.filter(({ status }) => status === "racing");
-  if (!own || !racing.length) return "";
+  if (!own) return whyNotRacing(race);
+  if (!racing.length) return "";
   const others = racing.length > 1 ? `${racing.length} racers` : nameText(racing[0], race.seats);
   const [time, points] = [raceTime(own.time_ms ?? 0), plural(own.score, "point")];
-  if (own.status === "stopped") return `You stopped on ${points}. Waiting for ${others}.`;
+  if (own.status === "stopped") {
+    return `${whyRunEnded(race, own.seat) || `You stopped on ${points}.`} Waiting for ${others}.`;
+  }
   if (own.status === "timed_out") {
     return `Your time is up, on ${points}. Waiting for ${others}, with time given back for lag.`;
   }

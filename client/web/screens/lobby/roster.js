@@ -1,0 +1,110 @@
+/** A lobby's list: who is in, whose seat is kept, who stays out, and how many seats are free. */
+
+import { hosting, roleOf } from "../../components/host/role.js";
+import { iconButton, setIcon } from "../../components/icons.js";
+import { readiness } from "../../components/racers.js";
+import { isHost } from "../../components/races.js";
+import { showSignal, signalBars } from "../../components/signal.js";
+import { playerId, request } from "../../lib/api.js";
+import { el, fill, setText } from "../../lib/dom.js";
+import { attempt } from "../../lib/feedback.js";
+import { plural } from "../../lib/format.js";
+import { keyedList } from "../../lib/keyed-list.js";
+import { colourOf, nameElement, nameText } from "../../lib/names.js";
+import { openSeatOptions } from "./seat-options.js";
+import { freeSeats, heldSeats } from "./status.js";
+
+/** @import { Race, Reservation, Seat } from "../../net/messages.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
+
+/** @typedef {Seat | Reservation} Entry */
+
+const ABSENCES = { held: "not here yet", declined: "sits out", opened: "did not come" };
+
+/** @param {Race} race @param {Seat | null} own */
+export const mayChooseBots = (race, own) =>
+  race.policy.bots &&
+  (isHost(race) || (own !== null && !race.lobby.host_starts && !race.lobby.locked));
+
+/** @param {LoadedSession} session @param {AbortSignal} signal */
+export function roster(session, signal) {
+  const element = el("ol.roster.full-names", { "aria-label": "Racers", tabindex: 0 });
+  const free = el("span");
+  const lock = el("span.badge", "locked");
+  const vacancy = el("li.vacant.line.muted", el("span.colour-dot"), free, lock);
+  const showEntries = keyedList(
+    element,
+    (/** @type {Entry} */ { player, seat, status }) => `${player} ${seat} ${status}`,
+    (entry) => row(session, entry, signal),
+  );
+  return {
+    element,
+    update() {
+      const { race } = session;
+      const expected = [...race.seats, ...heldSeats(race)].sort((a, b) => a.seat - b.seat);
+      const out = race.lobby.reservations.filter(({ status }) => status !== "held");
+      showEntries([...expected, ...out]);
+      const count = freeSeats(race);
+      setText(free, count === 1 ? "A free seat" : `${count} free seats`);
+      lock.hidden = !race.lobby.locked;
+      if (count) element.append(vacancy);
+      else vacancy.remove();
+    },
+  };
+}
+
+/** @param {LoadedSession} session @param {Entry} first @param {AbortSignal} signal */
+function row(session, first, signal) {
+  const seated = "ready" in first;
+  const bot = seated && Boolean(first.level);
+  const removeBot = () => request("DELETE", `/races/${session.race.id}/bots/${first.player}`);
+  /** @type {HTMLElement} */
+  const action = iconButton("more", "Options", () =>
+    bot ? attempt(action, removeBot) : openSeatOptions(session, first, signal),
+  );
+  const who = el("span.roster-who.row");
+  const state = el("span.readiness.small.muted");
+  const bars = signalBars();
+  const element = el("li.line", el("span.colour-dot"), who, state, bars, action);
+  if (seated) element.dataset.colour = `${colourOf(first.seat)}`;
+  else element.classList.add("vacant", "muted");
+  let labelled = "";
+
+  return {
+    element,
+    /** @param {Entry} entry */
+    show(entry) {
+      const { race } = session;
+      // The number of a seat that was given up may be somebody else's by now.
+      const all = seated ? race.seats : [];
+      const [name, badges] = [nameText(entry, all), badgesOf(race, entry)];
+      if (labelled !== `${name} ${badges}`) {
+        labelled = `${name} ${badges}`;
+        const labels = badges.map(([text, style]) => el("span", { class: `badge ${style}` }, text));
+        fill(who, nameElement(entry, all), labels);
+      }
+      setIcon(action, bot ? "close" : "more", bot ? `Remove ${name}` : `Options for ${name}`);
+      action.hidden = bot ? !mayChooseBots(race, session.seat) : !hasOptions(race, entry);
+      setText(state, "ready" in entry ? readiness(entry) : ABSENCES[entry.status]);
+      if (!("ready" in entry)) return;
+      state.toggleAttribute("data-ready", entry.ready && !entry.away);
+      showSignal(bars, entry);
+    },
+  };
+}
+
+/** @param {Race} race @param {Entry} entry */
+function badgesOf(race, { player }) {
+  const series = Object.keys(race.tally).length > 0;
+  return [
+    [player === playerId() ? "you" : "", ""],
+    [roleOf(race, player), ""],
+    [series ? plural(race.tally[player] ?? 0, "win") : "", "gold"],
+  ].filter(([text]) => text);
+}
+
+/** The host's own seat cannot be freed, but one that is only kept for them can. @param {Race} race @param {Entry} entry */
+function hasOptions(race, { player, status }) {
+  if (!hosting(race) || player === playerId()) return false;
+  return status === "held" || (status === "waiting" && player !== race.host?.owner);
+}

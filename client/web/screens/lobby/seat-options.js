@@ -1,0 +1,57 @@
+/** What the host can do about one person in a lobby. */
+
+import { deleteSeat, handOn } from "../../components/host/actions.js";
+import { hosting } from "../../components/host/role.js";
+import { liveDialog } from "../../components/live-dialog.js";
+import { loadRace } from "../../components/races.js";
+import { el } from "../../lib/dom.js";
+import { actionButton, toast } from "../../lib/feedback.js";
+import { nameText } from "../../lib/names.js";
+import { heldSeats } from "./status.js";
+
+/** @import { Race } from "../../net/messages.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
+/** @import { Entry } from "./roster.js" */
+
+/** @param {LoadedSession} session @param {Entry} entry @param {AbortSignal} signal */
+export function openSeatOptions(session, entry, signal) {
+  const seated = "ready" in entry;
+  const name = nameText(entry, seated ? session.race.seats : []);
+
+  /** @param {Race} race */
+  const unchanged = (race) =>
+    race.status === "waiting" &&
+    (seated ? race.seats : heldSeats(race)).some(
+      ({ seat, player }) => seat === entry.seat && player === entry.player,
+    );
+
+  /** Seat numbers are used again, and this page may have missed who has this one by now. */
+  async function free() {
+    const race = await loadRace(session.race.id);
+    if (unchanged(race)) return deleteSeat(race, entry.seat);
+    dialog.close();
+    toast("That seat has changed meanwhile, so nobody was removed.");
+  }
+
+  /** @type {(label: string, action: () => Promise<unknown>, effect: string, style?: string) => Element} */
+  const option = (label, action, effect, style) =>
+    el(
+      "div.stack.gap-1",
+      actionButton(label, () => action().then(() => dialog.close()), style),
+      el("p.muted.small", effect),
+    );
+
+  const content = seated
+    ? [
+        option("Make host", () => handOn(session.race, entry), "They get the role in your place."),
+        option(
+          "Remove",
+          free,
+          "They can watch, but not join until you let them back in.",
+          "danger",
+        ),
+      ]
+    : [option("Open this seat", free, "It is no longer kept for them, and another can take it.")];
+  const applies = () => hosting(session.race) && unchanged(session.race);
+  const dialog = liveDialog({ title: name, content, applies }, signal);
+}
