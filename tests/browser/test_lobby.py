@@ -97,8 +97,12 @@ async def test_the_creator_starts_without_an_entrant_who_is_never_ready(visit, a
     await expect(page.get_by_text(re.compile("Waiting for .Bob"))).to_be_visible()
     assert (await api.race(race["id"]))["status"] == "waiting"
     await button(page, "Start now").click()
+    await expect(page.get_by_role("list", name="Left out")).to_have_text(re.compile("Bob.*ready"))
+    await button(page, "Start the race").click()
     await expect(my_table(page)).to_be_visible()
-    await expect(idle.get_by_text("started without you")).to_be_visible()
+    await expect(idle.locator(".own-result")).to_contain_text("as you were not ready")
+    await idle.reload()
+    await expect(idle.locator(".own-result")).to_contain_text("as you were not ready")
 
 
 async def test_anybody_else_is_offered_the_start_after_a_minute(visit, api):
