@@ -8,9 +8,11 @@ from samedeal.web.feature import Feature
 _MODULES = (
     "accounts.routes",
     "bots.routes",
+    "chat.routes",
     "deals.feature",
     "games.routes",
     "ghosts.routes",
+    "hosts.own_races",
     "hosts.routes",
     "matchmaking.routes",
     "daily.routes",
@@ -22,6 +24,7 @@ _MODULES = (
     "records.routes",
     "results.feature",
     "reviews.routes",
+    "series.pages",
     "series.routes",
 )
 
