@@ -89,7 +89,7 @@ async def test_the_page_and_the_overlay_follow_every_turn_of_a_series(visit, api
     cancelled = (await rematch(api, first.id, ann, game="martha")).json()
     await expect(overlay.get_by_role("heading")).to_have_text("Martha")
     await expect(page.get_by_text("Race 2 · Martha")).to_be_visible()
-    await api.request("DELETE", f"/races/{cancelled['id']}", ann)
+    await api.post(f"/races/{cancelled['id']}/cancel", ann)
     await expect(overlay.get_by_text("Final")).to_be_visible()
 
     second = (await rematch(api, first.id, ann, game="klondike")).json()

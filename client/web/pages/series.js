@@ -18,7 +18,9 @@ function followCurrentRace() {
   const polling = new AbortController();
   let drawn = "";
   pollRace(current, polling.signal, async (race) => {
-    const news = JSON.stringify(race && [race.status, race.rematch, race.seats.map((s) => s.name)]);
+    // Only a first lobby adds many to the score. A crowd should not reload for every later seat.
+    const seated = race?.series.number === 1 && race.seats.length;
+    const news = [race?.status, race?.rematch, seated].join();
     if (news === drawn || !(await redraw())) return;
     drawn = news;
     if (find("#series-state").dataset.current === current) return;

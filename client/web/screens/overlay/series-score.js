@@ -26,21 +26,23 @@ export function seriesScore(line, signal) {
     }
     const all = contenders(race, report);
     line.hidden = all.length < 2 || !(inSeries(race) || all[0].wins);
-    if (!line.hidden) setText(line, inWords(all, race.series.winner));
+    if (!line.hidden) setText(line, inWords(all, race));
   };
 }
 
-/** @param {Contender[]} all @param {string | null} winner */
-function inWords(all, winner) {
+/** @param {Contender[]} all @param {Race} race */
+function inWords(all, { series, lobby }) {
   const name = (/** @type {Contender} */ each) => nameText(each, all);
-  if (winner === all[0].player) {
+  if (series.winner === all[0].player) {
     return `${name(all[0])} wins the series ${all[0].wins}–${all[1].wins}`;
   }
   if (all.length > 2) {
     const leaders = all.slice(0, MOST_NAMES);
     return leaders.map((each) => `${name(each)}\u00a0${each.wins}`).join(" · ");
   }
-  // The two keep their sides as the lead changes.
-  const [left, right] = [...all].sort((a, b) => a.seat - b.seat);
+  // The two keep their sides as the lead changes, and before they have sat down again.
+  const side = (/** @type {Contender} */ each) =>
+    (lobby.reservations.find(({ player }) => player === each.player) ?? each).seat;
+  const [left, right] = [...all].sort((a, b) => side(a) - side(b));
   return `${name(left)} ${left.wins}–${right.wins} ${name(right)}`;
 }
