@@ -110,6 +110,19 @@ async def test_the_focus_outlives_news_and_nobody_is_removed_in_anothers_place(v
     assert [seat["name"] for seat in (await api.race(race["id"]))["seats"]] == ["Ann", "Dee", "Cy"]
 
 
+async def test_a_crowded_lobby_keeps_ready_near_by_keyboard_and_a_removal_in_view(visit, api):
+    race, players = await lobby_of(api, *(f"Guest {each}" for each in range(20)), seats=20)
+    host = await visit(race["url"], token=players[0]["token"])
+    last = await visit(race["url"], token=players[-1]["token"], **PHONE)
+    await options_for(host, "Guest 1\\b").press("Tab")
+    await expect(button(host, "Ready")).to_be_focused()
+    for key in ("Shift+Tab", "ArrowUp", "Enter"):
+        await host.keyboard.press(key)
+    await button(host, "Remove").press("Enter")
+    await expect(last.get_by_text("The host has removed you")).to_be_in_viewport(ratio=1)
+    await expect(host.get_by_role("list", name="Racers")).to_be_focused()
+
+
 async def test_a_rematch_shows_who_is_in_and_a_cancelled_one_leads_back_to_its_series(visit, api):
     first = await api.running(["Ann", "Bob", "Cy"], first_to=2)
     ann, bob, _ = first.players

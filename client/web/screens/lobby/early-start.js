@@ -2,7 +2,8 @@
 
 import { liveDialog } from "../../components/live-dialog.js";
 import { isHost } from "../../components/races.js";
-import { el, fill } from "../../lib/dom.js";
+import { el, fill, setText } from "../../lib/dom.js";
+import { plural } from "../../lib/format.js";
 import { nameElement } from "../../lib/names.js";
 import { heldSeats } from "./status.js";
 
@@ -29,17 +30,19 @@ export async function startEarly(session, signal) {
   const start = async () => session.send({ type: "start" });
   if (!leftOut(session.race).length) return start();
 
-  const list = el("ul.host-list", { "aria-label": "Left out", "aria-live": "polite", tabindex: 0 });
+  const list = el("ul.host-list", { "aria-label": "Left out", tabindex: 0 });
+  const count = el("p.muted", { role: "status" });
   function refresh() {
     const items = leftOut(session.race);
-    if (!items.length) items.push(el("li.line", "Nobody: all who are here are ready."));
+    const some = `${plural(items.length, "racer")} will be left out, and can watch.`;
+    setText(count, items.length ? some : "All who are here are ready now.");
     const same = items.map((item) => item.textContent).join("") === list.textContent;
     if (!same) fill(list, items);
   }
   liveDialog(
     {
       title: "Start without them?",
-      content: [el("p.muted", "They will be left out of this race, and can watch it."), list],
+      content: [count, list],
       confirm: ["Start the race", start, "primary"],
       dismiss: "Wait",
       applies: () => mayStartEarly(session),

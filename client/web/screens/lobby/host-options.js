@@ -21,7 +21,9 @@ const MOST_SEATS = 64;
  * @param {{sitOut(): Promise<unknown>, leave(): Promise<unknown>}} ownSeat
  */
 export function openHostOptions(session, signal, { sitOut, leave }) {
-  const toggleLock = () => changeRace(session.race, { locked: !session.race.lobby.locked });
+  /** What the button shows, so that a press does what its label says. */
+  let locked = false;
+  const toggleLock = () => changeRace(session.race, { locked: !locked });
   const addSeat = () => changeRace(session.race, { seats: session.race.settings.seats + 1 });
   const lock = setting(actionButton("", toggleLock, "small"));
   const size = setting(actionButton("Add a seat", addSeat, "small"));
@@ -40,9 +42,10 @@ export function openHostOptions(session, signal, { sitOut, leave }) {
 
   function refresh() {
     const { lobby, settings, seats } = session.race;
+    locked = lobby.locked;
     const regulars = lobby.regulars.length ? ", but for those who have raced here" : "";
-    setText(lock.state, lobby.locked ? `Locked${regulars}` : "Anybody with the link can join");
-    setText(lock.control, lobby.locked ? "Unlock" : "Lock");
+    setText(lock.state, locked ? `Locked${regulars}` : "Anybody with the link can join");
+    setText(lock.control, locked ? "Unlock" : "Lock");
     setText(size.state, `${seats.length} of ${settings.seats} seats taken`);
     size.control.hidden = settings.seats >= MOST_SEATS;
     showRemoved(lobby.removed);

@@ -151,6 +151,7 @@ export function mount(root, session, signal) {
     nextGame.hidden = !host || !isRematch;
     lobby.hidden = race.status !== "waiting";
     setText(status, lobbyStatus(race, seat));
+    status.classList.toggle("no-entry", !seat && !host && form.hidden && sit.hidden);
     setText(facts, lobbyFacts(race, session.now()));
     if (lobby.contains(focused) && focused?.closest("[hidden]")) {
       (ready.hidden ? status : ready).focus();

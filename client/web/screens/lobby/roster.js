@@ -20,6 +20,8 @@ import { freeSeats, heldSeats } from "./status.js";
 /** @typedef {Seat | Reservation} Entry */
 
 const ABSENCES = { held: "not here yet", declined: "sits out", opened: "did not come" };
+/** With more buttons than this, Tab reaches the first, and the arrow keys the rest. */
+const MOST_TAB_STOPS = 6;
 
 /** @param {Race} race @param {Seat | null} own */
 export const mayChooseBots = (race, own) =>
@@ -37,6 +39,15 @@ export function roster(session, signal) {
     (/** @type {Entry} */ { player, seat, status }) => `${player} ${seat} ${status}`,
     (entry) => row(session, entry, signal),
   );
+  const buttons = () => [...element.querySelectorAll("button")].filter(({ hidden }) => !hidden);
+
+  element.addEventListener("keydown", (event) => {
+    const [step, all] = [{ ArrowDown: 1, ArrowUp: -1 }[event.key], buttons()];
+    if (!step || !(event.target instanceof HTMLButtonElement)) return;
+    event.preventDefault();
+    all.at((all.indexOf(event.target) + step) % all.length)?.focus();
+  });
+
   return {
     element,
     update() {
@@ -44,6 +55,9 @@ export function roster(session, signal) {
       const expected = [...race.seats, ...heldSeats(race)].sort((a, b) => a.seat - b.seat);
       const out = race.lobby.reservations.filter(({ status }) => status !== "held");
       showEntries([...expected, ...out]);
+      buttons().forEach((each, index, all) => {
+        each.tabIndex = index && all.length > MOST_TAB_STOPS ? -1 : 0;
+      });
       const count = freeSeats(race);
       setText(free, count === 1 ? "A free seat" : `${count} free seats`);
       lock.hidden = !race.lobby.locked;
@@ -60,8 +74,15 @@ function row(session, first, signal) {
   const removeBot = () => request("DELETE", `/races/${session.race.id}/bots/${first.player}`);
   /** @type {HTMLElement} */
   const action = iconButton("more", "Options", () =>
-    bot ? attempt(action, removeBot) : openSeatOptions(session, first, signal),
+    bot ? attempt(action, removeBot) : openOptions(),
   );
+  // A row that has gone cannot take the focus back from its dialog.
+  function openOptions() {
+    const list = element.parentElement;
+    openSeatOptions(session, latest, signal).addEventListener("close", () => {
+      if (!element.isConnected) list?.focus({ preventScroll: true });
+    });
+  }
   const who = el("span.roster-who.row");
   const state = el("span.readiness.small.muted");
   const bars = signalBars();
@@ -69,12 +90,14 @@ function row(session, first, signal) {
   if (seated) element.dataset.colour = `${colourOf(first.seat)}`;
   else element.classList.add("vacant", "muted");
   let labelled = "";
+  let latest = first;
 
   return {
     element,
     /** @param {Entry} entry */
     show(entry) {
       const { race } = session;
+      latest = entry;
       // The number of a seat that was given up may be somebody else's by now.
       const all = seated ? race.seats : [];
       const [name, badges] = [nameText(entry, all), badgesOf(race, entry)];
@@ -85,13 +108,17 @@ function row(session, first, signal) {
       }
       setIcon(action, bot ? "close" : "more", bot ? `Remove ${name}` : `Options for ${name}`);
       action.hidden = bot ? !mayChooseBots(race, session.seat) : !hasOptions(race, entry);
-      setText(state, "ready" in entry ? readiness(entry) : ABSENCES[entry.status]);
+      setText(state, "ready" in entry ? readiness(entry) : absence(entry));
       if (!("ready" in entry)) return;
       state.toggleAttribute("data-ready", entry.ready && !entry.away);
       showSignal(bars, entry);
     },
   };
 }
+
+/** @param {Reservation} reservation */
+const absence = ({ player, status }) =>
+  player === playerId() && status === "held" ? "seat kept" : ABSENCES[status];
 
 /** @param {Race} race @param {Entry} entry */
 function badgesOf(race, { player }) {

@@ -54,4 +54,5 @@ export function openSeatOptions(session, entry, signal) {
     : [option("Open this seat", free, "It is no longer kept for them, and another can take it.")];
   const applies = () => hosting(session.race) && unchanged(session.race);
   const dialog = liveDialog({ title: name, content, applies }, signal);
+  return dialog;
 }

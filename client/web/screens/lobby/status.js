@@ -55,7 +55,8 @@ export function lobbyStatus(race, own) {
 export function lobbyFacts(race, now) {
   const { host, lobby, seats, settings } = race;
   const facts = [];
-  if (host && settings.seats > 1 && !seats.some(({ player }) => player === host.player)) {
+  const listed = [...seats, ...lobby.reservations].some(({ player }) => player === host?.player);
+  if (host && settings.seats > 1 && !listed) {
     facts.push(
       host.player === playerId() ? "You are the host." : `${hostName(race, host)} is the host.`,
     );
