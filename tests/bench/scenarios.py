@@ -4,6 +4,7 @@ import time
 from contextlib import ExitStack
 from statistics import median
 
+from tests.bench.chat import chat
 from tests.bench.crowds import crowds
 from tests.bench.idle import idle
 from tests.bench.readers import readers
@@ -163,4 +164,5 @@ SCENARIOS = (
     idle,
     crowds,
     readers,
+    chat,
 )

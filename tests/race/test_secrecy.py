@@ -10,6 +10,8 @@ from samedeal.live.audience import RaceAudience
 from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_server import Start
+from samedeal.race.commands import HandOn, Join, Remove, Resize
 from samedeal.race.policies import DAILY
 from samedeal.race.secrecy import require_revealed
 from samedeal.race.views import Context, race_view
@@ -17,7 +19,7 @@ from samedeal.rules import GAMES, legal_moves, shuffle
 from samedeal.rules.cards import is_face_down
 from tests.race.playing import START, Driven
 
-NAMES = {"a": "Ann", "b": "Bob", "host": "Hal"}
+NAMES = {"a": "Ann", "b": "Bob", "c": "Cy", "host": "Hal"}
 HIDING_GAMES = [game.id for game in GAMES.values() if game.dealt_face_down]
 TERMS = {
     "live": {},
@@ -95,7 +97,15 @@ async def test_rearranging_unseen_cards_changes_nothing_that_a_viewer_is_sent(
     """The viewer may see the boards of the racers in `shown`, until the deal is revealed."""
 
     def run(deck):
-        race, seen = Driven(deck, game=game, undo="free", **TERMS[terms]).started("a", "b"), set()
+        race, seen = Driven(deck, game=game, undo="free", **TERMS[terms]), set()
+        if hosted := race.race.host:
+            race.do("host", Resize(3))
+            race.do("c", Join())
+            race.do("host", Remove(0))
+        race.started("a", "b")
+        if hosted:
+            race.do("host", Start())
+            race.do("host", HandOn("b"))
         for player in "ab":
             if player in shown:
                 seen |= play_at_random(race, player, Random(f"{player}{seed}"), 10)
@@ -114,6 +124,7 @@ async def test_rearranging_unseen_cards_changes_nothing_that_a_viewer_is_sent(
 
     assert twin.race.dealt.deck != race.race.dealt.deck
     assert race.race.over == (stage in ("both stopped", "timed out"))
+    assert ({"host", "lobby"} <= {message["type"] for message in sent}) == (terms != "embargoed")
     assert any(message.get("reveal") for message in sent) == revealed
     assert before_the_reveal(sent_to(viewer, twin)) == before_the_reveal(sent)
 

@@ -66,7 +66,10 @@ class Hub:
             stored = await self.store.logs.stored_head(room.keys)
             if stored and room.head.length >= int(stored.partition(b":")[0]):
                 return room.state
-        return await self.race(race_id)
+        race = await self.race(race_id)
+        # The room's viewers may have been shown more since it answered.
+        room = self.rooms.get(race_id)
+        return room.state if room and room.head.length and room.state.seq > race.seq else race
 
     async def finished(self, race_id: str, too_early: Refusal) -> FinishedRace:
         """Raises `too_early` if the race has not finished."""

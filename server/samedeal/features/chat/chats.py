@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from functools import partial
 from itertools import count
 from typing import NoReturn
 
+import structlog
 from msgspec.structs import replace
 
 from samedeal.features.chat.room import ChatRoom
@@ -14,6 +15,7 @@ from samedeal.features.chat.rules import require_readable
 from samedeal.features.chat.storage import chat_channel
 from samedeal.infra.background_tasks import BackgroundTasks
 from samedeal.infra.keys import PARTITIONS
+from samedeal.infra.redis.database import ScriptError
 from samedeal.infra.semaphores import Semaphores
 from samedeal.live.audience import RaceAudience
 from samedeal.live.chat import Chats
@@ -27,9 +29,11 @@ from samedeal.race.state import Race
 from samedeal.web.config import Config
 
 # A socket gets its race without the chat after this long, and the chat once it can be read.
-_SNAPSHOT_WAITS_S = 1
+_SNAPSHOT_WAITS_S = 3
 _GIVE_UP_S = 5
 _OFF_ON_THIS_SITE = ChatRules("off", "site")
+
+log = structlog.get_logger()
 
 
 class OpenChats(Chats):
@@ -80,15 +84,15 @@ class OpenChats(Chats):
         text: str,
         answer: Callable[[Refusal | None], None],
     ) -> None:
-        room = self._room_of.get(audience)
-
         async def write() -> None:
             refusal: Refusal | None = Refusal.of("chat_unavailable", retry_after_ms=1000)
             try:
-                await self._write(room, connection.player, text)
+                await self._write(self._room_of.get(audience), connection.player, text)
                 refusal = None
             except Refusal as raised:
-                refusal = raised if raised.reason.startswith("chat_") else refusal
+                # Any other reason is a failure to read or store.
+                if raised.reason.startswith("chat_"):
+                    refusal = raised
             except TimeoutError:
                 pass
             finally:
@@ -101,7 +105,7 @@ class OpenChats(Chats):
             self._refresh(room)
 
     async def show_change(self, chat_id: str) -> None:
-        """For a change by this node, which takes no news from itself."""
+        """So that this node's viewers have a change by the time that its request is answered."""
         if room := self._rooms.get(chat_id):
             room.note_change()
             await self._catch_up(room)
@@ -125,14 +129,12 @@ class OpenChats(Chats):
             raise Refusal.of("chat_off")
         if player is None:
             raise Refusal.of("chat_needs_token")
-        require_readable(text)
-        # One at a time for each player, so that their lines keep their order.
-        async with asyncio.timeout(_GIVE_UP_S), self._writing[player]:
-            try:
-                await room.write(player, text, self._config.rate_limits)
-            finally:
-                # A write that failed may have been stored all the same.
-                self._refresh(room)
+        # One at a time for each player, so that their lines and refusals keep their order.
+        async with asyncio.timeout(_GIVE_UP_S) as patience, self._writing[player]:
+            require_readable(text)
+            await room.write(player, text, self._config.rate_limits)
+            patience.reschedule(None)
+            await self._catch_up(room)
 
     def _on_news(self, message: str) -> None:
         chat_id, _, node = message.partition(" ")
@@ -145,9 +147,13 @@ class OpenChats(Chats):
 
     async def _catch_up(self, room: ChatRoom, patience_s: float = _GIVE_UP_S) -> None:
         """After a failure the room is still stale, so it is read again within a second."""
-        with suppress(Refusal, TimeoutError):
+        try:
             async with asyncio.timeout(patience_s):
                 await room.catch_up()
+        except (Refusal, TimeoutError):
+            pass
+        except ScriptError:
+            log.exception("script_failed", chat=room.stored.id)
 
     def _start(self, work: Callable[[], Awaitable[None]]) -> None:
         self._tasks.start(f"chat:{next(self._task_numbers)}", work)

@@ -54,9 +54,12 @@ class ChatRoom:
         guard, rules = self.guard, self.audience.rules
         assert rules
         require_allowed(rules, guard.race, player, text)
-        await self.stored.write(
-            player, name, text, guard.holds(player), surplus(self._lines, guard)
-        )
+        dropped = surplus(self._lines, guard)
+        try:
+            await self.stored.write(player, name, text, guard.holds(player), dropped)
+        finally:
+            # A write that failed may have been stored all the same.
+            self.note_change()
 
     def follow(self, race_id: str, race: Race) -> None:
         """Take a state that the race's room has come to."""

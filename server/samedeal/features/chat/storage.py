@@ -32,7 +32,7 @@ _ADMIT, _DELETE, _MODERATE, _READ, _WRITE = (
 
 
 def chat_channel(partition: int) -> str:
-    """Every node hears of each change: the chat's id, a space, and the node that made it."""
+    """Every node hears of each change: the chat's id and, for a new line, the writer's node."""
     return partition_key(partition, "chat")
 
 
@@ -44,7 +44,7 @@ class StoredChat:
         self.id = chat_id
         self._store = store
         self._keys = (keys.log, keys.own("chat-rules"))
-        self._news = (chat_channel(keys.partition), f"{chat_id} {store.node}")
+        self._channel = chat_channel(keys.partition)
 
     async def read(self, known: list[Line]) -> tuple[list[Line], Moderation]:
         """Every line, oldest first. Those that are `known` are read again only after a deletion."""
@@ -75,7 +75,8 @@ class StoredChat:
         """For a player who was just admitted."""
         expired = self._store.clock.now() - LINE_LIFE_MS
         line = (player, name, text, held_by)
-        await self._change(_WRITE, *line, expired, LINE_LIFE_MS, _MOST_LINES, *dropped)
+        limits = (expired, LINE_LIFE_MS, _MOST_LINES)
+        await self._change(_WRITE, *line, *limits, *dropped, node=self._store.node)
         # A ban that came in between has not found this line.
         if await self._store.players.barred([player]):
             await self.delete_all_by(player)
@@ -99,8 +100,9 @@ class StoredChat:
         if not await self._change(_MODERATE, mark, int(wanted), _OFF, *limits):
             raise Refusal.of("chat_too_many_silenced", limit=REMEMBERED_PLAYERS)
 
-    async def _change(self, script: Script, *arguments: Argument) -> Any:
-        return await self._store.database.run(script, self._keys, *self._news, *arguments)
+    async def _change(self, script: Script, *arguments: Argument, node: str = "") -> Any:
+        news = (self._channel, f"{self.id} {node}")
+        return await self._store.database.run(script, self._keys, *news, *arguments)
 
 
 async def chats_written_in(store: Store, player: str) -> list[StoredChat]:
