@@ -1,13 +1,17 @@
 """An asyncio client for Samedeal servers. The names in `__all__` are public."""
 
 from samedeal.rules import IllegalMove, Move, NotationError
+from samedeal_client.chat import Chat
 from samedeal_client.client import Client
 from samedeal_client.errors import ClientError, Refused, Unreachable
+from samedeal_client.host import Host
 from samedeal_client.racing import Racer, Watcher
 
 __all__ = [
+    "Chat",
     "Client",
     "ClientError",
+    "Host",
     "IllegalMove",
     "Move",
     "NotationError",

@@ -3,10 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from functools import partial
 from typing import Self, TypeAlias
 
-from samedeal.protocol.to_client import Rejected, ServerMessage, Snapshot
+from samedeal.protocol.to_client import Rejected, Rematch, ServerMessage, Snapshot
 from samedeal_client.backoff import Backoff
 from samedeal_client.errors import ClientError, Unreachable
 from samedeal_client.http import Http
@@ -17,14 +16,18 @@ Listener: TypeAlias = Callable[[ServerMessage], object]
 
 
 class Channel:
-    """`socket` is None until a connection's snapshot has come, and again once it is lost."""
+    """`socket` is None until a connection's snapshot has come, and again once it is lost.
+
+    It goes along to the race that replaces a lobby, when the host chooses other settings.
+    """
 
     state: RaceState
 
     def __init__(self, http: Http, race_id: str) -> None:
         self.socket: Socket | None = None
         self.patience_s = http.patience_s
-        self._connect = partial(open_socket, http, race_id)
+        self._http = http
+        self._race_id = race_id
         self._listeners: list[Listener] = []
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
@@ -47,6 +50,13 @@ class Channel:
                 raise self._failure
             await self._changed.wait()
 
+    async def use_current_token(self) -> None:
+        """A spectator's socket is nobody's if it was opened before the client became a player."""
+        await self.until(lambda: self.socket)
+        if (socket := self.socket) and socket.token != self._http.token:
+            await socket.close()
+            await self.until(lambda: self.socket is not socket)
+
     @contextmanager
     def listening(self, listener: Listener) -> Iterator[None]:
         """The listener gets each message, after it has been applied to the state."""
@@ -61,7 +71,7 @@ class Channel:
         try:
             while True:
                 try:
-                    async with self._connect() as socket:
+                    async with open_socket(self._http, self._race_id) as socket:
                         await self._read_socket(socket)
                 except Unreachable as failure:
                     if self.socket:
@@ -75,6 +85,9 @@ class Channel:
         """Returns if the state is out of step, so that a new socket brings a new snapshot."""
         while True:
             message = await socket.receive()
+            if replacement := self._replacement(message):
+                self._race_id = replacement
+                return self._set_socket(None)
             if isinstance(message, Snapshot):
                 self.state = RaceState(message)
             else:
@@ -84,6 +97,13 @@ class Channel:
             if isinstance(message, Rejected) and message.code in ("conflict", "out_of_order"):
                 return self._set_socket(None)
             self._set_socket(socket)
+
+    def _replacement(self, message: ServerMessage) -> str | None:
+        if isinstance(message, Snapshot):
+            return message.race.rematch if message.race.status == "cancelled" else None
+        if isinstance(message, Rematch) and self.state.race.status == "waiting":
+            return message.race
+        return None
 
     def _fail(self, failure: Exception) -> None:
         self._failure = self._failure or failure

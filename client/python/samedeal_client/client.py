@@ -12,7 +12,9 @@ from samedeal.protocol.bots import LevelName, SeatedBot
 from samedeal.protocol.views import RaceView
 from samedeal_client.address import Address, race_id
 from samedeal_client.channel import Channel
+from samedeal_client.chat import Chat
 from samedeal_client.errors import ClientError
+from samedeal_client.host import Host
 from samedeal_client.http import Http
 from samedeal_client.racing import Racer, Watcher
 
@@ -46,6 +48,7 @@ class Client:
         self._http = Http(Address.read(url), token or None, patience_s)
         self._new_player = {"name": name, "bot": bot}
         self._signing_up = asyncio.Lock()
+        self._muted: set[str] = set()
 
     async def __aenter__(self) -> Self:
         return self
@@ -82,10 +85,10 @@ class Client:
         """Take a seat, or return to this player's. The seat stays taken after the block."""
         await self._as_player("POST", f"{_path(race)}/join")
         async with Channel(self._http, race_id(race)).opened() as channel:
-            yield Racer(channel)
+            yield Racer(channel, Chat(channel, self._muted, self.player))
 
     async def leave(self, race: str) -> None:
-        """Give up a seat, before the countdown."""
+        """Give up a seat, or decline a reserved one, before the countdown."""
         await self._as_player("POST", f"{_path(race)}/leave")
 
     @asynccontextmanager
@@ -110,15 +113,23 @@ class Client:
         """Follow a race without taking a seat."""
         await self.race(race)
         async with Channel(self._http, race_id(race)).opened() as channel:
-            yield Watcher(channel)
+            yield Watcher(channel, Chat(channel, self._muted, self.player))
 
     async def race(self, race: str) -> RaceView:
         """A race as it is now."""
         return self._http.decode(await self._http.request("GET", _path(race)), RaceView)
 
-    async def rematch(self, race: str) -> RaceView:
-        """The race that follows a finished one, the same for all who ask. It takes no seat."""
-        return self._http.decode(await self._as_player("POST", f"{_path(race)}/rematch"), RaceView)
+    def host(self, race: str) -> Host:
+        """The controls of a race that this player hosts."""
+        return Host(self._as_player, _path(race))
+
+    async def rematch(self, race: str, **settings: object) -> RaceView:
+        """The race that follows a finished one, the same for all who ask. It takes no seat.
+
+        The host may change `settings` until its countdown.
+        """
+        body = await self._as_player("POST", f"{_path(race)}/rematch", settings or None)
+        return self._http.decode(body, RaceView)
 
     async def play_on(self, race: str) -> RaceView:
         """Unscored practice from where this player was cut off. It has started, so `join` it."""

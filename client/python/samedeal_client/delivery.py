@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from samedeal.protocol.to_client import Moved, Rejected, SeatEnded, ServerMessage, Undone
-from samedeal.protocol.to_server import ClientMessage, Finish, Numbered, Play, Stop, Undo
+from samedeal.protocol.to_server import ClientMessage, Finish, Numbered, Play, Say, Stop, Undo
 from samedeal_client.backoff import Backoff
 from samedeal_client.channel import Channel
 from samedeal_client.errors import Refused
@@ -53,7 +53,10 @@ async def _answer(
     rejections: list[Rejected] = []
 
     def listen(answer: ServerMessage) -> None:
-        if isinstance(answer, Rejected) and answer.n == n:
+        if not (isinstance(answer, Rejected) and answer.n == n):
+            return
+        # A line of the chat may be on its way at the same time as another message without a number.
+        if isinstance(message, Say) or not answer.reason.startswith("chat_"):
             rejections.append(answer)
 
     def answered() -> object:

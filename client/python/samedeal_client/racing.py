@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable
 
 from samedeal.protocol.to_client import ServerMessage
-from samedeal.protocol.to_server import Finish, Numbered, Play, Ready, Start, Stop, Undo
+from samedeal.protocol.to_server import Finish, Here, Numbered, Play, Ready, Start, Stop, Undo
 from samedeal.protocol.views import RaceView, SeatView, Standing
 from samedeal.rules.legality import legal_moves, resolve
 from samedeal.rules.moves import Move, parse_move
 from samedeal.rules.table import Board, Table
 from samedeal_client.channel import Channel
+from samedeal_client.chat import Chat
 from samedeal_client.delivery import deliver, deliver_command
 from samedeal_client.errors import Refused
 
@@ -18,8 +19,10 @@ from samedeal_client.errors import Refused
 class Watcher:
     """A race that keeps itself up to date."""
 
-    def __init__(self, channel: Channel) -> None:
+    def __init__(self, channel: Channel, chat: Chat) -> None:
+        self.chat = chat
         self._channel = channel
+        self._sending = asyncio.Lock()
 
     @property
     def race(self) -> RaceView:
@@ -34,6 +37,11 @@ class Watcher:
                 await channel.until(lambda: unread)
                 yield unread.popleft()
 
+    async def start(self) -> None:
+        """Start without those who are not ready. For the host, or a racer after a minute's wait."""
+        async with self._sending:
+            await deliver(self._channel, Start(), lambda: self.race.starts_at)
+
     async def started(self) -> None:
         """Wait until the cards are dealt."""
         await self._channel.until(lambda: self.race.status not in ("waiting", "countdown"))
@@ -47,7 +55,8 @@ class Watcher:
 
     def _require_not_cancelled(self) -> None:
         if self.race.status == "cancelled":
-            raise Refused("race_cancelled", "This race was cancelled before it started.")
+            how = "by its host" if self.race.cancelled_by_host else "before it started"
+            raise Refused("race_cancelled", f"This race was cancelled {how}.")
 
 
 class Racer(Watcher):
@@ -57,9 +66,9 @@ class Racer(Watcher):
     return False if the run has ended first, since time can run out under any racer.
     """
 
-    def __init__(self, channel: Channel) -> None:
-        super().__init__(channel)
-        self._sending = asyncio.Lock()
+    def __init__(self, channel: Channel, chat: Chat) -> None:
+        super().__init__(channel, chat)
+        self._was_ready = False
 
     @property
     def seat(self) -> SeatView:
@@ -73,6 +82,12 @@ class Racer(Watcher):
     def racing(self) -> bool:
         """Whether the cards are dealt and this run has not ended."""
         return self._channel.state.you is not None and self.seat.status == "racing"
+
+    @property
+    def warned_until(self) -> int | None:
+        """When the host's warning ends this run for idling, unless it moves or says `here`."""
+        host, you = self.race.host, self._channel.state.you
+        return host.warned.get(you) if host and you is not None else None
 
     @property
     def table(self) -> Table:
@@ -95,16 +110,27 @@ class Racer(Watcher):
         self._require_not_cancelled()
         async with self._sending:
             await deliver(self._channel, Ready(), lambda: self.seat.ready)
-
-    async def start(self) -> None:
-        """Start without those who are not ready. For the creator, or after a minute's wait."""
-        async with self._sending:
-            await deliver(self._channel, Start(), lambda: self.race.starts_at)
+        self._was_ready = True
 
     async def started(self) -> None:
         """Wait until the cards are dealt. Raises `Refused` if others start without this seat."""
-        await self._channel.until(lambda: self.seat.status != "waiting" or self._channel.state.over)
+
+        def waiting() -> bool:
+            return self.seat.status == "waiting" and not self._channel.state.over
+
+        def in_new_lobby() -> bool:
+            return self._was_ready and not self.seat.ready
+
+        while waiting():
+            if in_new_lobby():
+                await self.ready()
+            await self._channel.until(lambda: not waiting() or in_new_lobby())
         self._require_not_cancelled()
+
+    async def here(self) -> None:
+        """Dismiss the host's warning for idling."""
+        async with self._sending:
+            await deliver(self._channel, Here(), lambda: self.warned_until is None)
 
     async def play(self, move: Move | str) -> bool:
         """Raises `NotationError` or `IllegalMove`, and sends nothing, if the rules forbid it."""

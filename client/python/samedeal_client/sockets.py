@@ -31,7 +31,7 @@ _decode_type = json.Decoder(_Typed).decode
 
 @asynccontextmanager
 async def open_socket(http: Http, race_id: str) -> AsyncIterator["Socket"]:
-    server = http.address.server
+    server, token = http.address.server, http.token
     try:
         socket = await connect(
             f"ws{server.removeprefix('http')}/api/v1/races/{race_id}/ws",
@@ -49,7 +49,7 @@ async def open_socket(http: Http, race_id: str) -> AsyncIterator["Socket"]:
     except (OSError, InvalidHandshake, ConnectionClosed) as error:
         raise Unreachable(f"Cannot reach {server}: {error}") from None
     try:
-        yield Socket(socket, server)
+        yield Socket(socket, server, token)
     finally:
         await socket.close()
 
@@ -57,7 +57,8 @@ async def open_socket(http: Http, race_id: str) -> AsyncIterator["Socket"]:
 class Socket:
     """One connection. Its first message is a snapshot."""
 
-    def __init__(self, socket: ClientConnection, server: str) -> None:
+    def __init__(self, socket: ClientConnection, server: str, token: str | None) -> None:
+        self.token = token
         self._socket = socket
         self._server = server
 
@@ -65,6 +66,9 @@ class Socket:
         """It never raises. A lost connection shows in `receive`."""
         with suppress(ConnectionClosed):
             await self._socket.send(json.encode(message), text=True)
+
+    async def close(self) -> None:
+        await self._socket.close()
 
     async def receive(self) -> ServerMessage:
         """Raises `Unreachable` if connecting again may help, and another `ClientError` if not."""

@@ -14,6 +14,8 @@ from samedeal.rules.playing import apply
 from samedeal.rules.table import Board, Table
 from samedeal_client.errors import ClientError
 
+_LINES_KEPT = 1000
+
 Named = TypeVar("Named", SeatView, HostView, ReservationView, NamedPlayer)
 
 
@@ -28,6 +30,8 @@ class RaceState:
             raise ClientError(f"This client does not know {snapshot.race.game!r}. Upgrade it.")
         self.race: RaceView = snapshot.race
         self.you = snapshot.you
+        self.chat = snapshot.chat
+        self.chat_rules = snapshot.chat_rules
         self.tables: dict[int, Table] = {}
         self._game = GAMES[snapshot.race.game]
         for seat in self.race.seats:
@@ -63,6 +67,8 @@ class RaceState:
             case wire.Cancelled():
                 by = {"cancelled_by": message.seat, "cancelled_by_host": message.by_host}
                 self._change(status="cancelled", **by)
+            case wire.Chat() | wire.ChatDeleted() | wire.ChatRulesChanged():
+                self._chat_changed(message)
             case _:
                 self._detail_changed(message)
         for number, place in (getattr(message, "places", None) or {}).items():
@@ -87,6 +93,16 @@ class RaceState:
                 kept = [each for each in seats if each.seat not in message.dropped]
                 times = _fields(message, "starts_at ends_at")
                 self._change(status="countdown", seats=kept, **times)
+
+    def _chat_changed(self, message: wire.Chat | wire.ChatDeleted | wire.ChatRulesChanged) -> None:
+        match message:
+            case wire.Chat():
+                lines = [*(line for line in self.chat if line.id != message.id), message]
+                self.chat = sorted(lines, key=lambda line: (line.at, line.id))[-_LINES_KEPT:]
+            case wire.ChatDeleted():
+                self.chat = [line for line in self.chat if line.id not in message.ids]
+            case wire.ChatRulesChanged():
+                self.chat_rules = message.rules
 
     def _started(self, message: wire.Started) -> None:
         self._change(status="racing", **_fields(message, "starts_at ends_at"))

@@ -1,0 +1,57 @@
+"""What the host of a race may do."""
+
+from collections.abc import Awaitable
+from typing import Protocol
+from urllib.parse import quote
+
+
+class _Request(Protocol):
+    def __call__(
+        self, method: str, path: str, body: object = None, *, once: bool = False
+    ) -> Awaitable[bytes]: ...
+
+
+class Host:
+    """The controls of one race. Each raises `Refused` unless the client's player is its host.
+
+    A `player` is a player's id.
+    """
+
+    def __init__(self, request: _Request, path: str) -> None:
+        self._request = request
+        self._path = path
+
+    async def remove(self, seat: int) -> None:
+        """In a lobby, free a seat or open a reserved one. In a race, warn and end an idle run."""
+        # Not repeated, since somebody else may have taken the seat by then.
+        await self._request("DELETE", f"{self._path}/seats/{seat}", once=True)
+
+    async def readmit(self, player: str) -> None:
+        """Let somebody who was removed join again."""
+        await self._request("DELETE", self._item("removed", player))
+
+    async def lock(self, locked: bool = True) -> None:
+        await self._request("PATCH", self._path, {"locked": locked})
+
+    async def set_seats(self, seats: int) -> None:
+        """Seats can only be added."""
+        await self._request("PATCH", self._path, {"seats": seats})
+
+    async def hand_on(self, player: str) -> None:
+        await self._request("PATCH", self._path, {"host": player}, once=True)
+
+    async def cancel(self) -> None:
+        await self._request("POST", f"{self._path}/cancel")
+
+    async def delete_line(self, line: str) -> None:
+        """`line` is the `id` of a line of the chat."""
+        await self._request("DELETE", self._item("chat", line))
+
+    async def silence(self, player: str, silenced: bool = True) -> None:
+        await self._request("PUT" if silenced else "DELETE", self._item("silenced", player))
+
+    async def set_chat(self, on: bool) -> None:
+        await self._request("PATCH", f"{self._path}/chat", {"on": on})
+
+    def _item(self, collection: str, item: str) -> str:
+        return f"{self._path}/{collection}/{quote(item, safe='')}"
