@@ -1,19 +1,25 @@
 """What must hold afterwards. Each check yields a sentence for every breach."""
 
 from collections import Counter
+from functools import partial
 
 from samedeal.race.events import Finished, Moved, SeatCommand, Undone
-from samedeal.race.transitions import begin, evolve
+from samedeal.race.series import next_tally
+from samedeal.race.transitions import begin, evolve, fold
 from samedeal.records.faults import Impossible
 from samedeal.records.judge import judge
+from tests.faults.chatter import SPOILER
 
 
-def breaches(race, log):
-    """Each is the name of a check, and what it found."""
+def breaches(race, logs):
+    """Each is the name of a check, and what it found. `logs` has every race's, by id."""
+    log = logs[race.id]
     found = [("verifies", text) for text in _verifies(log)]
-    checks = {"exactly once": _exactly_once, "ended once": _ended_once}
+    checks = {"exactly once": _exactly_once, "ended once": _ended_once, "chat": _chat}
     if not found:
         checks["boards"] = _boards_equal_replay
+    if not found and logs.get(race.previous):
+        checks["series"] = partial(_follows_on, fold(logs[race.previous]))
     found += [(name, text) for name, check in checks.items() for text in check(race, log)]
     return [(name, f"race {race.id}: {text}") for name, text in found]
 
@@ -64,6 +70,25 @@ def _ended_once(race, log):
     for tab in race.tabs:
         if [(s["place"], s["seat"], s["score"]) for s in tab.standings or ()] != result:
             yield "a viewer was told another result, or none"
+
+
+def _chat(race, _):
+    for tab in race.tabs:
+        for text in tab.read_while_racing:
+            if text.startswith(SPOILER + race.id):
+                yield f"a racer read {text!r} while racing"
+    kept = Counter(line["text"] for line in race.chat)
+    for text in race.chatter.acknowledged:
+        if kept[text] != 1:
+            yield f"the line {text!r} is in the chat {kept[text]} times"
+
+
+def _follows_on(previous, race, log):
+    rematch = fold(log)
+    if rematch.created.tally != next_tally(previous) or rematch.series.previous != race.previous:
+        yield "its tally does not follow from the race before"
+    if (rematch.host.owner, rematch.seat_of) != (previous.host.owner, previous.seat_of):
+        yield "it has another host or other seats than the race before"
 
 
 def _text(command):

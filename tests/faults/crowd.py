@@ -9,6 +9,7 @@ from random import Random
 import httpx
 
 from samedeal.rules import GAMES, Game
+from tests.faults.chatter import Chatter
 from tests.faults.racers import Racer, plan
 from tests.faults.tabs import Tab
 from tests.support.clients import bearer
@@ -20,11 +21,14 @@ _RETRY_S = 0.1
 
 @dataclass
 class Contest:
-    """One race, as its clients know it."""
+    """One race, as its clients know it. `chat` is what a latecomer reads after its end."""
 
     id: str
     game: Game
     random: Random
+    previous: str | None = None
+    chatter: Chatter | None = None
+    chat: list = field(default_factory=list)
     racers: list = field(default_factory=list)
     tabs: list = field(default_factory=list)
     tasks: asyncio.TaskGroup = field(default_factory=asyncio.TaskGroup)
@@ -72,43 +76,53 @@ class Crowd:
 
     def double(self, random):
         for race in self._playing.values():
-            if len(race.tabs) < 2 * _MOST_SEATS and not race.tabs[0].over:
+            if len(race.tabs) <= 2 * _MOST_SEATS and not race.tabs[0].over:
                 race.open(random.choice(race.racers).open_tab())
 
     async def _play_on(self, random):
         while not self.leaving:
             try:
-                players = [await self._post("/players", name="Racer") for _ in range(_MOST_SEATS)]
+                players = [await self._ask("POST", "/players") for _ in range(_MOST_SEATS + 1)]
                 while not self.leaving:
-                    await self._play(players[: random.randint(2, _MOST_SEATS)], random)
+                    spectator, racers = players[-1], players[: random.randint(2, _MOST_SEATS)]
+                    race = await self._seat(racers, spectator, random)
+                    await self._play(race, spectator)
+                    while random.random() < 0.4 and not self.leaving:
+                        race = await self._rematch(race, racers, spectator, random)
+                        await self._play(race, spectator)
             except Exception as error:
                 self.mishaps.append(repr(error))
 
-    async def _play(self, players, random):
-        race = await self._seat(players, random)
+    async def _play(self, race, spectator):
         self.races.append(race)
+        race.chatter = Chatter(self, race, spectator)
         try:
             async with race.tasks:
                 for racer in race.racers:
                     race.open(racer.open_tab())
                     race.tasks.create_task(racer.play())
                 race.open(Tab(self, race, None))
+                race.open(race.chatter.tab)
+                race.tasks.create_task(race.chatter.talk())
                 self._playing[race.id] = race
         finally:
             del self._playing[race.id]
+        latecomer = Tab(self, race, None, lambda snapshot: race.chat.extend(snapshot["chat"]))
+        await latecomer.follow()
 
-    async def _seat(self, players, random):
+    async def _seat(self, players, stranger, random):
         """A race ends by its racers stopping, by a win, or by the clock."""
         game, seed, line = random.choice(list(GAMES)), f"deal {random.random()}", None
         if random.random() < 0.2:
             game, (seed, line) = "munger", winnable("munger")
         time_limit_s = random.choice([1, 2, *[self._time_limit_s] * 6])
-        created = await self._post(
+        created = await self._ask(
+            "POST",
             "/races",
             players[0],
             game=game,
             seed=seed,
-            seats=len(players),
+            seats=len(players) - 1,
             undo="free",
             listed=True,
             countdown_s=0,
@@ -116,19 +130,51 @@ class Crowd:
             time_limit_s=time_limit_s,
         )
         race = Contest(created["id"], GAMES[game], Random(random.random()))
+        await self._clear_lobby(f"/races/{race.id}", players, stranger)
         for player in players:
-            seat = (await self._post(f"/races/{race.id}/join", player))["seat"]
+            seat = (await self._ask("POST", f"/races/{race.id}/join", player))["seat"]
             wander = plan(race.game, seed, random, random.randint(20, self._longest_run))
             commands = line if line and seat == 0 else wander
             race.racers.append(Racer(self, race, player, seat, commands))
         return race
 
-    async def _post(self, path, player=None, **body):
+    async def _clear_lobby(self, path, players, stranger):
+        """The host removes a stranger, lets them back to watch and talk, and adds the last seat."""
+        host = players[0]
+        await self._ask("POST", f"{path}/join", stranger)
+        await self._ask("DELETE", f"{path}/seats/0", host)
+        await self._ask("POST", f"{path}/join", stranger, status=403)
+        await self._ask("DELETE", f"{path}/removed/{stranger['id']}", host)
+        await self._ask("PATCH", path, host, seats=len(players))
+
+    async def _rematch(self, previous, players, stranger, random):
+        """A friend asks for the rematch just as the host chooses another game for it."""
+        (host, friend, *_), path = players, f"/races/{previous.id}/rematch"
+        game = random.choice([each for each in GAMES.values() if each.has_stock])
+        if random.random() < 0.5:
+            await self._ask("POST", path, host, deal="any")
+        chosen, _ = await asyncio.gather(
+            self._ask("POST", path, host, game=game.id, deal="any"), self._ask("POST", path, friend)
+        )
+        assert (await self._ask("POST", path, friend))["id"] == chosen["id"]
+        race = Contest(chosen["id"], game, Random(random.random()), previous=previous.id)
+        await self._ask("POST", f"/races/{race.id}/join", stranger, status=409)
+        for player in players:
+            seat = (await self._ask("POST", f"/races/{race.id}/join", player))["seat"]
+            # Its deal is secret, and these are legal on any.
+            race.racers.append(Racer(self, race, player, seat, [*["draw", "undo"] * 8, "stop"]))
+        self.tally["rematches"] += 1
+        return race
+
+    async def _ask(self, method, path, player=None, status=None, **body):
         while True:
             with suppress(httpx.TransportError):
                 url = f"http://127.0.0.1:{self.any_port()}/api/v1{path}"
-                answer = await self._http.post(url, json=body or None, headers=bearer(player))
+                answer = await self._http.request(
+                    method, url, json=body or None, headers=bearer(player)
+                )
                 if answer.status_code != 503:
-                    assert answer.is_success, (path, answer.status_code, answer.text)
-                    return answer.json()
+                    expected = answer.status_code == status if status else answer.is_success
+                    assert expected, (path, answer.status_code, answer.text)
+                    return answer.json() if answer.content else None
             await asyncio.sleep(_RETRY_S)

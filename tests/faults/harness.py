@@ -54,8 +54,9 @@ class World:
             playing.cancel()
         report.races = len(self.crowd.races)
         report.breaches += [("protocol", mishap) for mishap in self.crowd.mishaps]
-        for race, log in zip(self.crowd.races, await self._logs(), strict=True):
-            report.breaches += breaches(race, log)
+        logs = await self._logs()
+        for race in self.crowd.races:
+            report.breaches += breaches(race, logs)
         return report
 
     def _strike(self, fault):
@@ -76,7 +77,7 @@ class World:
     async def _logs(self):
         """Read past the servers, whose memory could hide a loss."""
         async with open_store(self.redis.url) as store:
-            return [await _log(store, race.id) for race in self.crowd.races]
+            return {race.id: await _log(store, race.id) for race in self.crowd.races}
 
 
 async def _log(store, race_id):

@@ -20,6 +20,7 @@ class Tab:
     """`boards` holds each visible seat's number of commands, table and score.
 
     `beliefs` keeps those that a snapshot replaced, since a snapshot would hide a mistake.
+    `read_while_racing` has the lines of the chat that a racer was sent before its run had ended.
     """
 
     def __init__(self, crowd, race, player, listener=None):
@@ -28,6 +29,7 @@ class Tab:
         self.beliefs = []
         self.reports = []
         self.oddities = []
+        self.read_while_racing = set()
         self.standings = None
         self.over = False
         self._crowd = crowd
@@ -35,6 +37,7 @@ class Tab:
         self._player = player
         self._listener = listener
         self._seats = []
+        self._own_run = None
         self._seq = 0
 
     async def follow(self):
@@ -82,6 +85,7 @@ class Tab:
         if seq < self._seq and kind != "snapshot":
             self.oddities.append(f"was told of event {seq} after event {self._seq}")
         self._seq = seq
+        self._take_chat(message)
         match kind:
             case "snapshot":
                 self._take_snapshot(message["race"], message["you"])
@@ -96,6 +100,19 @@ class Tab:
                 self.standings, self.over = message["standings"], True
             case "cancelled":
                 self.over = True
+
+    def _take_chat(self, message):
+        kind, lines = message["type"], []
+        if kind == "snapshot":
+            seats = {seat["seat"]: seat for seat in message["race"]["seats"]}
+            own, lines = seats.get(message["you"]), message["chat"]
+            self._own_run = own["seat"] if own and own["time_ms"] is None else None
+        elif kind == "seat_ended" and message["seat"] == self._own_run:
+            self._own_run = None
+        elif kind == "chat":
+            lines = [message]
+        if self._own_run is not None:
+            self.read_while_racing |= {line["text"] for line in lines}
 
     def _take_snapshot(self, race, you):
         self.beliefs += self.boards.items()

@@ -31,7 +31,8 @@ async def test_a_single_redis_keeps_the_promise(tmp_path):
         )
 
     assert report.breaches == []
-    assert min(report.tally[each] for each in ("unavailable", "duplicate", "reconnections")) > 0
+    seen = ("unavailable", "duplicate", "reconnections")
+    assert min(report.tally[each] for each in (*seen, "lines", "rematches")) > 0
 
 
 async def test_sentinel_keeps_the_promise_with_tls_and_a_password(tmp_path):
