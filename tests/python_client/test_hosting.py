@@ -1,6 +1,7 @@
 """A host, a series and its chat, through the Python client alone."""
 
 import asyncio
+from time import time_ns
 
 import pytest
 
@@ -48,6 +49,7 @@ async def test_a_host_who_does_not_race_runs_a_lobby(clients):
     await host.readmit((await eve.player()).id)
     assert await reason(clients.enter(eve.join(race.id))) == "lobby_locked"
 
+    assert [each.id for each in await hal.hosted()] == [race.id]
     await racer.ready()
     await watcher.start()
     await racer.started()
@@ -73,12 +75,26 @@ async def test_a_waiting_racer_is_taken_along_to_the_hosts_next_game(clients):
     await started
     assert (waiting.race.id, waiting.race.game, waiting.racing) == (race.id, "martha", True)
     assert await waiting.play(waiting.legal_moves()[0])
+    series = await bob.series(race.id)
+    assert (series.current, [each.game for each in series.races]) == (race.id, ["munger", "martha"])
+    assert await bob.series(bob.url + series.url) == series
+
+
+async def test_practice_is_restarted(clients):
+    ann = await clients.new()
+    first, moves = await clients.solo(ann)
+    dealt = first.board
+    await first.play(moves[0])
+    again = await clients.enter(ann.join((await ann.restart(first.race.id)).id))
+    await again.started()
+    assert (again.board, again.race.known_deal) == (dealt, True)
 
 
 async def test_a_warning_is_dismissed(clients, server):
     hal, ann = await clients.new("Hal"), await clients.new("Ann")
     host, player = (await hal.player()).id, (await ann.player()).id
-    log = logs.Log(Settings("munger", seats=1, countdown_s=0), creator=host, ago_ms=IDLE_MS + 1000)
+    began = time_ns() // 10**6 - IDLE_MS - 1000
+    log = logs.Log(Settings("munger", seats=1, countdown_s=0), at=began, creator=host)
     log.start(player)
     race_id = await logs.stored(server, log)
     racer = await clients.enter(ann.join(race_id))

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from samedeal_client.errors import ClientError
 
-_RACE_PATH = re.compile(r"(?:/r|/api/v1/races)/([\w-]+)(?:/.*)?$", re.ASCII)
+# A series has the id of its first race.
+_RACE_PATH = re.compile(r"(?:/r|/s|/api/v1/races)/([\w-]+)(?:/.*)?$", re.ASCII)
 _RACE_ID = re.compile(r"[\w-]+", re.ASCII)
 
 

@@ -9,6 +9,8 @@ from msgspec import Struct
 
 from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.bots import LevelName, SeatedBot
+from samedeal.protocol.hosted import HostedRace, HostedRaces
+from samedeal.protocol.series import SeriesReport
 from samedeal.protocol.views import RaceView
 from samedeal_client.address import Address, race_id
 from samedeal_client.channel import Channel
@@ -130,6 +132,19 @@ class Client:
         """
         body = await self._as_player("POST", f"{_path(race)}/rematch", settings or None)
         return self._http.decode(body, RaceView)
+
+    async def series(self, series: str) -> SeriesReport:
+        """A series of rematches, by its id or link or by those of any of its races."""
+        body = await self._http.request("GET", f"/series/{race_id(series)}")
+        return self._http.decode(body, SeriesReport)
+
+    async def hosted(self) -> list[HostedRace]:
+        """The latest races that this player hosts, but for finished ones that they raced in."""
+        return self._http.decode(await self._as_player("GET", "/me/races"), HostedRaces).races
+
+    async def restart(self, race: str) -> RaceView:
+        """End this player's practice, and begin its deal again. It has started, so `join` it."""
+        return self._http.decode(await self._as_player("POST", f"{_path(race)}/restart"), RaceView)
 
     async def play_on(self, race: str) -> RaceView:
         """Unscored practice from where this player was cut off. It has started, so `join` it."""
