@@ -44,7 +44,7 @@ class Socket:
             message = json.loads(await self.websocket.recv())
         self.received.append(message)
         if message["type"] == "snapshot":
-            self.snapshot, self.n = message, (message["next_n"] or 1) - 1
+            self.snapshot, self.n = message, (message.get("next_n") or 1) - 1
         return message
 
     async def until(self, *kinds, **fields):
@@ -133,10 +133,10 @@ class Api:
     async def race(self, race_id, player=None):
         return _body(await self.get(f"/races/{race_id}", player))
 
-    async def socket(self, race_id, player=None, headers=(), **options):
+    async def socket(self, race_id, player=None, headers=(), of="races", **options):
         """Connected, with its first snapshot read."""
         websocket = await connect(
-            f"ws{self.url.removeprefix('http')}/api/v1/races/{race_id}/ws",
+            f"ws{self.url.removeprefix('http')}/api/v1/{of}/{race_id}/ws",
             additional_headers=bearer(player) | dict(headers),
             **{"proxy": None, "max_queue": None, "open_timeout": PATIENCE_S, **options},
         )

@@ -26,6 +26,7 @@ _MODULES = (
     "reviews.routes",
     "series.pages",
     "series.routes",
+    "tournaments.routes",
 )
 
 FEATURES: list[Feature] = [import_module(f"{__package__}.{name}").feature for name in _MODULES]

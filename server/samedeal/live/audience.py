@@ -1,16 +1,14 @@
 """The viewers of one race on this node, and what each of them is sent."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import cast, get_args
 
 from samedeal.live.chat import Chats
-from samedeal.live.connection import Connection, EncodedMessage
+from samedeal.live.connection import Connection, EncodedMessage, rejection
 from samedeal.live.spectators import SpectatorFanout
-from samedeal.protocol.errors import Refusal, RejectionCode
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.names import ERASED_NAME
 from samedeal.protocol.to_client import (
     Away,
-    Rejected,
     Rematch,
     Renamed,
     RoundTrips,
@@ -23,8 +21,6 @@ from samedeal.race.messages import messages_for
 from samedeal.race.secrecy import may_see
 from samedeal.race.state import Race
 from samedeal.race.views import Context, snapshot
-
-_REJECTION_CODES = get_args(RejectionCode)
 
 
 class RaceAudience:
@@ -131,19 +127,10 @@ class RaceAudience:
             (each for each in race.seats.values() if each.player == connection.player), None
         )
         table = seat.table if seat and race.dealt_out else None
-        # The lobby's refusals have codes of their own over HTTP, but not on the socket.
-        code = refusal.code if refusal.code in _REJECTION_CODES else "not_racing"
-        rejected = Rejected(
-            n=n,
-            code=cast(RejectionCode, code),
-            message=refusal.message,
-            next_n=seat.commands + 1 if seat else None,
-            board=table.board() if table else None,
-            redeals=table.redeals if table else None,
-            retry_after_ms=refusal.retry_after_ms,
-            reason=refusal.reason,
-            values=refusal.values,
-        )
+        rejected = rejection(n, refusal)
+        rejected.next_n = seat.commands + 1 if seat else None
+        if table:
+            rejected.board, rejected.redeals = table.board(), table.redeals
         self._spectators.flush(connection)
         connection.link.send(EncodedMessage([rejected]))
 

@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from struct import pack
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, cast, get_args
 
 from msgspec import MsgspecError, Struct, ValidationError, json
 
 from samedeal.infra.token_bucket import Rate, TokenBucket
 from samedeal.live.pings import Pings
-from samedeal.protocol.errors import Refusal
+from samedeal.protocol.errors import Refusal, RejectionCode
 from samedeal.protocol.limits import NESTING
 from samedeal.protocol.nesting import is_too_deep
-from samedeal.protocol.to_client import Close, Pong, ServerMessage
+from samedeal.protocol.to_client import Close, Pong, Rejected, ServerMessage
 from samedeal.protocol.to_server import ClientMessage, Number, Numbered, Ping, Sync
+from samedeal.protocol.tournaments import TournamentMessage
 from samedeal.race.commands import Lagged
 
 if TYPE_CHECKING:
     from samedeal.live.room import Room
+
+Outgoing: TypeAlias = ServerMessage | TournamentMessage
 
 MESSAGES = Rate(burst=300, per_second=40)
 SYNC_COST = 10
@@ -27,6 +30,7 @@ _IGNORED_REFUSALS = Rate(burst=1000, per_second=40)
 _MOST_UNANSWERED = 64
 
 _LONGEST_PROBLEM = 160
+_REJECTION_CODES = get_args(RejectionCode)
 _UNREADABLE = (MsgspecError, UnicodeDecodeError)
 
 
@@ -44,7 +48,7 @@ class EncodedMessage:
 
     __slots__ = ("_frames", "messages")
 
-    def __init__(self, messages: Sequence[ServerMessage]) -> None:
+    def __init__(self, messages: Sequence[Outgoing]) -> None:
         self.messages = messages
         self._frames = b""
 
@@ -143,6 +147,22 @@ def number_of(message: object) -> int | None:
     return message.n if isinstance(message, Numbered | RejectedMessage) else None
 
 
+def rejection(n: int | None, refusal: Refusal) -> Rejected:
+    """A lobby's refusals have codes of their own over HTTP, but not on a socket."""
+    code = refusal.code if refusal.code in _REJECTION_CODES else "not_racing"
+    return Rejected(
+        n=n,
+        code=cast(RejectionCode, code),
+        message=refusal.message,
+        next_n=None,
+        board=None,
+        redeals=None,
+        retry_after_ms=refusal.retry_after_ms,
+        reason=refusal.reason,
+        values=refusal.values,
+    )
+
+
 def _read(text: bytes) -> ClientMessage | RejectedMessage:
     if is_too_deep(text):
         return RejectedMessage(Refusal.of("message_too_deep", limit=NESTING), None)
@@ -159,7 +179,7 @@ def _read(text: bytes) -> ClientMessage | RejectedMessage:
     return RejectedMessage(Refusal.of("message_unreadable", problem=problem), n)
 
 
-def _text_frame(message: ServerMessage) -> bytes:
+def _text_frame(message: Outgoing) -> bytes:
     payload = _encode(message)
     size = len(payload)
     if size < 126:

@@ -45,7 +45,7 @@ class Effects:
         if race.status == "finished":
             for source in self.on_finish:
                 yield from source(keys, race)
-        # A tournament's record needs the log of a forfeit, but not that of a race that it called off.
+        # A tournament's record needs the log of a forfeit, but not of a race that it called off.
         if race.cancelled and (race.cancelled.by or not race.created.assignment):
             yield "PEXPIRE", keys.log, CANCELLED_KEPT_MS
             yield "PEXPIRE", keys.head, CANCELLED_KEPT_MS

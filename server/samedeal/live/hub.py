@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ from samedeal.live.connection import Connection, Link
 from samedeal.live.finished import FinishedRace, FinishedRaceReader
 from samedeal.live.logs import RACE, race_keys
 from samedeal.live.race_room import RaceRoom
-from samedeal.live.room import PendingBatch
+from samedeal.live.room import PendingBatch, Room
 from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Sync
@@ -34,6 +35,8 @@ class Hub:
     def __init__(self, store: Store, lobby_ms: int) -> None:
         self.store = store
         self.rooms: dict[str, RaceRoom] = {}
+        # Those of other aggregates. A feature keeps them, and they get their news here.
+        self.other_rooms: dict[str, Room[Any, Any]] = {}
         self.chats = Chats()
         self._lobby_ms = lobby_ms
         self._reader = FinishedRaceReader(store.logs, Pacer(store.database))
@@ -97,8 +100,8 @@ class Hub:
             race, context = await room.ask(player, Sync()), room.audience.context()
         return race_view(race, player, replace(context, boards=boards))
 
-    async def command(self, race_id: str, player: str, command: Command) -> Race:
-        """The race after the command is stored."""
+    async def command(self, race_id: str, player: str | None, command: Command) -> Race:
+        """The race after the command is stored. Without a player, it is the server's."""
         room = await self._open_room(race_id)
         return await room.ask(player, command)
 

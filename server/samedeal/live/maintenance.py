@@ -42,9 +42,10 @@ class Maintenance:
             tasks.create_task(self._tick_forever())
 
     def _on_news(self, message: str) -> None:
-        """The message is the id of a race whose log has grown."""
-        if room := self._hub.rooms.get(message):
-            room.refresh()
+        """The message is the id of a log that has grown."""
+        for rooms in (self._hub.rooms, self._hub.other_rooms):
+            if room := rooms.get(message):
+                room.refresh()
 
     def _on_gap(self) -> None:
         self._store.timers.wake_all()
@@ -53,6 +54,9 @@ class Maintenance:
             if room.connections:
                 room.forget_presence()
                 room.refresh()
+        for other in self._hub.other_rooms.values():
+            if other.connections:
+                other.refresh()
 
     async def _tick_forever(self) -> None:
         for second in count():

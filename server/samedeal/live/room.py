@@ -22,7 +22,7 @@ _REQUESTS_A_BATCH = 128
 # When a read finds more events than this, viewers get a snapshot and not each event.
 _MOST_EVENTS_SHOWN = 500
 # A client that connects again may reach a newer node.
-_CLOSED_BY = {"no_such_race": Close.NOT_FOUND, "needs_newer_version": Close.TRY_AGAIN_LATER}
+_CLOSED_BY = {"not_found": Close.NOT_FOUND, "needs_newer_version": Close.TRY_AGAIN_LATER}
 
 log = structlog.get_logger()
 
@@ -317,7 +317,7 @@ class Room(Generic[State, Event]):
     def _fail(self, requests: list[Request[State]], refusal: Refusal) -> None:
         """An append may have landed all the same. The next read shows that, and publishes it."""
         self.stale = True
-        if code := _CLOSED_BY.get(refusal.reason):
+        if code := _CLOSED_BY.get(refusal.code) or _CLOSED_BY.get(refusal.reason):
             for connection in self.audience:
                 connection.link.close(code)
         for request in requests:

@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from itertools import islice
 
-from samedeal.live.connection import Connection, EncodedMessage
-from samedeal.protocol.to_client import ServerMessage
+from samedeal.live.connection import Connection, EncodedMessage, Outgoing
 
 _WRITES_BEFORE_YIELDING = 8
 
@@ -20,7 +19,7 @@ class SpectatorFanout:
 
     def __init__(self) -> None:
         self.offsets: dict[Connection, int] = {}
-        self._queue: list[ServerMessage] = []
+        self._queue: list[Outgoing] = []
         self._dropped = 0
         self._encoded_from: dict[int, EncodedMessage] = {}
         self._task: asyncio.Task[None] | None = None

@@ -46,7 +46,7 @@ class NewRound(RoundSettings, frozen=True, forbid_unknown_fields=True):
 class NewTournament(Struct, frozen=True, forbid_unknown_fields=True):
     """`final` is for `points`, and `best_of` for a `knockout`, which repeats its `rounds` in turn.
 
-    With `starts_at`, rounds start by themselves, `break_s` apart. Racers have `ready_s` to get ready.
+    With `starts_at`, rounds start by themselves, `break_s` apart. A lobby lasts `ready_s`.
     """
 
     name: str
@@ -71,6 +71,11 @@ class TournamentChanges(Struct, frozen=True, forbid_unknown_fields=True):
 class NewBots(Struct, frozen=True, forbid_unknown_fields=True):
     level: LevelName = "casual"
     count: Annotated[int, Meta(ge=1, le=16)] = 1
+
+
+class Entered(Struct):
+    player: str
+    status: EntrantStatus
 
 
 class RoundView(Struct, kw_only=True):

@@ -62,6 +62,7 @@ class NoteOpened(Struct, frozen=True):
 
 class NoteEnded(Struct, frozen=True):
     number: int
+    race: str
     outcome: Outcome
     outage: bool = False
 

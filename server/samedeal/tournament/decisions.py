@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.limits import ENTRANTS, ROUNDS, TOURNAMENT_EVENTS
+from samedeal.protocol.limits import ENTRANTS, ROUNDS, TOURNAMENT_BOTS, TOURNAMENT_EVENTS
 from samedeal.tournament import commands, events
 from samedeal.tournament.commands import Command
 from samedeal.tournament.events import Event
@@ -41,8 +41,8 @@ def decide_within_limits(
 ) -> Event | None:
     """For live tournaments. Verifiers ignore the limits. Past them, rounds still start and end."""
     event = decide(state, player, command, now)
-    if isinstance(event, events.Entered) and len(state.active) >= ENTRANTS:
-        raise Refusal.of("tournament_full", limit=ENTRANTS)
+    if isinstance(event, events.Entered):
+        _require_room(state, event)
     exempt = player is None or isinstance(event, _UNLIMITED)
     if event and event.seq > TOURNAMENT_EVENTS and not exempt:
         raise Refusal.of("too_many_tournament_changes")
@@ -57,7 +57,7 @@ def due(state: Tournament, now: int) -> Event | None:
         return _end(state, None, now)
     if running := state.running_round:
         return _due_in_round(state, running, now)
-    if len(state.rounds) == state.last_round:
+    if state.rounds and len(state.rounds) == state.last_round:
         return _end(state, None, now)
     return None
 
@@ -65,6 +65,17 @@ def due(state: Tournament, now: int) -> Event | None:
 def require_organiser(state: Tournament, player: str | None) -> None:
     if player != state.created.organiser:
         raise Refusal.of("organiser_only")
+
+
+def _require_room(state: Tournament, event: events.Entered) -> None:
+    """Those who have left free their places, but each stays in the log and perhaps the table."""
+    active = state.active
+    if len(active) >= ENTRANTS:
+        raise Refusal.of("tournament_full", limit=ENTRANTS)
+    if event.player not in state.entrants and len(state.entrants) >= 2 * ENTRANTS:
+        raise Refusal.of("too_many_tournament_changes")
+    if event.level and sum(bool(state.entrants[each].level) for each in active) >= TOURNAMENT_BOTS:
+        raise Refusal.of("too_many_tournament_bots", limit=TOURNAMENT_BOTS)
 
 
 def _due_in_round(state: Tournament, running: Round, now: int) -> Event | None:
@@ -98,7 +109,7 @@ def _for_server(state: Tournament, command: commands.ServerCommand, now: int) ->
     replays = sum(each.again for each in group.fixtures)
     again = command.outage and not command.outcome.runs and replays < _MOST_REPLAYS
     ended = events.RaceEnded(state.seq + 1, now, command.number, command.outcome, again)
-    return ended if fixture.race else None
+    return ended if fixture.race == command.race else None
 
 
 def _for_organiser(state: Tournament, command: commands.OrganiserCommand, now: int) -> Event | None:

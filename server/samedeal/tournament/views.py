@@ -32,8 +32,13 @@ class Parts(Struct, frozen=True):
     entries: Mapping[str, Entry]
 
     def view(self, viewer: str | None) -> TournamentView:
-        lists = {"races": self.races, "standings": self.standings, "matches": self.matches}
-        return TournamentView(**asdict(self.summary), **lists, you=self.entries.get(viewer or ""))
+        return TournamentView(
+            **asdict(self.summary),
+            races=self.races,
+            standings=self.standings,
+            matches=self.matches,
+            you=self.entries.get(viewer or ""),
+        )
 
 
 def tournament_url(tournament_id: str) -> str:

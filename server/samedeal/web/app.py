@@ -35,7 +35,7 @@ def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
     load_templates(features, services.extensions)
     app = Starlette(
         routes=[
-            *sockets.routes,
+            *sockets.socket_routes(each for feature in features for each in feature.sockets),
             *api_routes(each for feature in features for each in feature.endpoints),
             *probes.routes,
             Mount("/static", StaticFiles(directory=STATIC), name="static"),

@@ -9,6 +9,7 @@ from samedeal.live.effects import EffectSource
 from samedeal.live.store import Store
 from samedeal.web.routing import Endpoint, Handler, Page, Section
 from samedeal.web.services import BackgroundService
+from samedeal.web.sockets import SocketRoute
 
 H = TypeVar("H", bound=Handler)
 T = TypeVar("T")
@@ -20,6 +21,7 @@ class Feature:
 
     package: str
     background: Sequence[type[BackgroundService]] = ()
+    sockets: Sequence[SocketRoute] = ()
     # Commands for each append that changes a race's seats, status or end time. They must be safe
     # to repeat, because an import and a repair run them again.
     indexes: Sequence[EffectSource] = ()

@@ -29,6 +29,7 @@ class Limit(Enum):
     REQUESTS = ("requests", Rate(burst=1500, per_second=100))
     PLAYERS = ("new players", Rate(burst=120, per_second=0.2))
     RACES = ("new races", Rate(burst=120, per_second=0.5))
+    TOURNAMENTS = ("new tournaments", Rate(burst=20, per_second=1 / 180))
     BOTS = ("bots", Rate(burst=120, per_second=0.25))
     WORK = ("requests for verdicts, records, hints or reviews", Rate(burst=120, per_second=2))
 

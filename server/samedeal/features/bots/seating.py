@@ -23,7 +23,7 @@ async def add_bot(hub: Hub, race_id: str, asker: str, level: LevelName) -> Seate
     race = await hub.race(race_id)
     _require_may_choose_bots(race, asker)
     taken = await hub.store.players.names(race.seat_of)
-    names = _free_names(level, taken.values())
+    names = free_names(level, taken.values())
     while True:
         try:
             return await _seat(hub, race_id, next(names), level)
@@ -58,7 +58,7 @@ async def _seat(hub: Hub, race_id: str, name: str, level: LevelName) -> SeatedBo
     return SeatedBot(race.seat_of[bot], bot, name)
 
 
-def _free_names(level: LevelName, taken: Collection[str]) -> Iterator[str]:
+def free_names(level: LevelName, taken: Collection[str]) -> Iterator[str]:
     """Each says the level. Words that nobody in the race has come first, and numbers last."""
     used = {word for name in taken for word in name.split()}
     words = sorted(random.sample(_WORDS, len(_WORDS)), key=used.__contains__)

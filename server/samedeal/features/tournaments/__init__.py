@@ -1,0 +1,1 @@
+"""Tournaments: rounds of races under one link, and their table."""

@@ -1,0 +1,105 @@
+"""The tournaments' logs."""
+
+from collections.abc import AsyncIterator, Iterator, Mapping
+from typing import Any, get_args
+
+from samedeal.infra.event_log import Aggregate, Effect, EventCodec, EventLog, Head
+from samedeal.infra.keys import LogKeys, is_id
+from samedeal.infra.redis.database import Script
+from samedeal.infra.timers import wake_up
+from samedeal.live.effects import CANCELLED_KEPT_MS
+from samedeal.live.store import Store
+from samedeal.protocol.errors import Refusal
+from samedeal.race.versions import NeedsNewerVersion
+from samedeal.tournament import events
+from samedeal.tournament.commands import Command
+from samedeal.tournament.decisions import decide_within_limits, due
+from samedeal.tournament.events import FORMAT_VERSION, Event
+from samedeal.tournament.state import Tournament
+from samedeal.tournament.transitions import evolve, fold
+
+# A partition's sorted set of tournaments, by when each next needs work.
+SCHEDULE = "tournaments"
+
+# An entry starts with its type's place in this list, so types are only ever added last.
+TYPES: tuple[type[Event], ...] = (
+    events.Created,
+    events.Entered,
+    events.Withdrew,
+    events.Removed,
+    events.Paused,
+    events.RoundPlanned,
+    events.RoundStarted,
+    events.RaceAdded,
+    events.RaceOpened,
+    events.RaceEnded,
+    events.MatchDecided,
+    events.RoundEnded,
+    events.RoundVoided,
+    events.Finished,
+    events.Cancelled,
+)
+
+_COMMANDS = get_args(Command)
+_RESCHEDULE = Script(__package__, "reschedule")
+
+
+class NoSuchTournament(Refusal):
+    def __init__(self) -> None:
+        super().__init__(*Refusal.of("no_such_tournament").args)
+
+
+class TournamentKeys(LogKeys):
+    """Its head has a name of its own, or a tournament's id would look like a damaged race's."""
+
+    def __init__(self, tournament_id: str) -> None:
+        if not is_id(tournament_id):
+            raise NoSuchTournament
+        super().__init__("tournament", tournament_id)
+        self.head = self.own("tournament-head")
+
+
+def _require_known_format(created: Mapping[str, Any]) -> None:
+    if created["format_version"] != FORMAT_VERSION:
+        raise NeedsNewerVersion(f"format_version {created['format_version']!s:.20}")
+
+
+def _decide(state: Tournament, player: str | None, command: Any, now: int) -> Event | None:
+    """A tournament's socket reads the same messages as a race's, but has no use for most."""
+    if not isinstance(command, _COMMANDS):
+        raise Refusal.of("not_for_tournaments")
+    return decide_within_limits(state, player, command, now)
+
+
+CODEC = EventCodec(TYPES, _require_known_format)
+TOURNAMENT = Aggregate[Tournament, Event](CODEC, fold, _decide, due, evolve, NoSuchTournament)
+
+
+def effects(keys: TournamentKeys, before: Tournament | None, state: Tournament) -> Iterator[Effect]:
+    """They are safe to repeat. After any change the runner looks at what is to be done."""
+    yield "ZADD", keys.shared(SCHEDULE), state.at, keys.id
+    yield wake_up(keys.partition, SCHEDULE, state.at)
+    if state.status == "cancelled":
+        yield "PEXPIRE", keys.log, CANCELLED_KEPT_MS
+        yield "PEXPIRE", keys.head, CANCELLED_KEPT_MS
+
+
+class TournamentLogs(EventLog[Tournament, Event]):
+    def __init__(self, store: Store) -> None:
+        super().__init__(TOURNAMENT, store.database, store.clock, store.node, effects)
+
+    async def read(self, tournament_id: str) -> list[Event]:
+        """A whole log. Raises `NoSuchTournament`."""
+        tail = await self.catch_up(TournamentKeys(tournament_id), Head())
+        return [event async for page in self.decoded_pages(tail.entries) for event in page]
+
+    async def ids(self) -> AsyncIterator[str]:
+        """Every stored tournament, at least once."""
+        async for key in self._database.scan("sd:{*}:tournament:*"):
+            yield key.rpartition(":")[2]
+
+    async def reschedule(self, keys: TournamentKeys, head: Head, at: int | None) -> bool:
+        """False if the log is no longer at `head`."""
+        touched = (keys.head, keys.shared(SCHEDULE))
+        when = "" if at is None else at
+        return bool(await self._database.run(_RESCHEDULE, touched, bytes(head), keys.id, when))

@@ -1,0 +1,54 @@
+"""A tournament's room, which also knows its entrants' names."""
+
+from collections.abc import Sequence
+
+from samedeal.features.tournaments.audience import TournamentAudience
+from samedeal.features.tournaments.logs import TournamentKeys, TournamentLogs
+from samedeal.infra.event_log import Presence
+from samedeal.infra.players import Players
+from samedeal.live.connection import Connection
+from samedeal.live.room import PendingBatch, Request, Room
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.to_server import Say
+from samedeal.tournament.events import Entered, Event
+from samedeal.tournament.state import Tournament
+from samedeal.tournament.views import named
+
+
+class TournamentRoom(Room[Tournament, Event]):
+    """`registered` says that other nodes send this one the tournament's news.
+
+    `called_off` counts the void rounds whose races this node knows to have been cancelled.
+    """
+
+    audience: TournamentAudience
+    keys: TournamentKeys
+    _prepared_for = frozenset([Entered])
+
+    def __init__(self, keys: TournamentKeys, logs: TournamentLogs, players: Players) -> None:
+        super().__init__(keys, logs, TournamentAudience(keys.id, logs.clock.now))
+        self.registered = False
+        self.called_off = 0
+        self._players = players
+
+    async def _catch_up(self) -> None:
+        watched = bool(self.connections)
+        presence: Presence | None = 0 if watched else "gone" if self.registered else None
+        tail = await self._logs.catch_up(self.keys, self.head, presence)
+        self.registered = watched
+        await self._follow(tail)
+        # A name may change at any time.
+        self.audience.set_names(await self._players.names(named(self.state)), self.state)
+
+    async def _prepare(self, batch: PendingBatch[Tournament, Event]) -> None:
+        await self._prepare_to_show(self.state, batch.events)
+
+    async def _prepare_to_show(self, state: Tournament, events: Sequence[Event]) -> None:
+        entering = {event.player for event in events if isinstance(event, Entered)}
+        if unknown := (named(state) | entering) - self.audience.names.keys():
+            self.audience.names |= await self._players.names(unknown)
+
+    def _say(self, connection: Connection, text: str) -> None:
+        self._refuse(
+            Request(connection.player, Say(text), connection, None), Refusal.of("chat_off")
+        )
