@@ -21,6 +21,9 @@ const ICONS = {
   stop: "M6 21V4h13l-3 4.5 3 4.5H6",
   more: "M5 11.5v1M12 11.5v1M19 11.5v1",
   close: "M7 7l10 10M17 7 7 17",
+  chat: "M5 5h14a1 1 0 0 1 1 1v9a1 1 0 0 1-1 1h-8l-4 4v-4H5a1 1 0 0 1-1-1V6a1 1 0 0 1 1-1z",
+  send: "M12 19V5M6 11l6-6 6 6",
+  down: "M6 9.5l6 6 6-6",
   menu: "M4 7h16M4 12h16M4 17h16",
 };
 

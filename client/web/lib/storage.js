@@ -1,18 +1,23 @@
-/** Small values in localStorage. If storage is blocked or full, they are lost. */
+/** Small values in the browser's storage. If it is blocked or full, they are lost. */
 
-/** @template Value @param {string} key @param {Value} fallback @returns {Value} */
-export function remembered(key, fallback) {
+/** @typedef {"localStorage" | "sessionStorage"} Area For all tabs, or for this one. */
+
+/**
+ * @template Value @param {string} key @param {Value} fallback @param {Area} [area]
+ * @returns {Value}
+ */
+export function remembered(key, fallback, area = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(`samedeal:${key}`) ?? "null") ?? fallback;
+    return JSON.parse(globalThis[area].getItem(`samedeal:${key}`) ?? "null") ?? fallback;
   } catch {
     return fallback;
   }
 }
 
-/** @param {string} key @param {unknown} value */
-export function remember(key, value) {
+/** @param {string} key @param {unknown} value @param {Area} [area] */
+export function remember(key, value, area = "localStorage") {
   try {
-    localStorage.setItem(`samedeal:${key}`, JSON.stringify(value));
+    globalThis[area].setItem(`samedeal:${key}`, JSON.stringify(value));
   } catch {
     // Nothing kept here is needed.
   }

@@ -63,12 +63,21 @@
  *   final_tally: Record<string, number> | null, cancelled_by: number | null, outage_ms: number,
  *   host: Host | null, lobby: Lobby, series: Series, cancelled_by_host: boolean,
  * }} Race
+ *
+ * @typedef {{
+ *   id: string, player: string, name: string, text: string, at: number, held?: boolean,
+ * }} ChatLine
+ *
+ * @typedef {{
+ *   mode: "open" | "phrases" | "off", why: "site" | "host" | "embargo" | null, phrases: string[],
+ *   characters: number, silenced: {player: string, name: string}[], hosts: string[],
+ * }} ChatRules
  */
 
 /**
  * @typedef {Record<number, number>} Places The new places of some seats.
  * @typedef {{type: "snapshot", now: number, you: number | null, next_n: number | null,
- *   race: Race}} Snapshot
+ *   race: Race, chat: ChatLine[], chat_rules: ChatRules}} Snapshot
  * @typedef {{type: "moved", seat: number, n: number, move: string, revealed: Card[],
  *   home: number, score: number, places?: Places}} Moved
  * @typedef {{type: "undone", seat: number, n: number, board: Board, home: number, score: number,
@@ -102,6 +111,9 @@
  *   | {type: "round_trips", seats: Record<number, number>}
  *   | {type: "watching", count: number}
  *   | {type: "rematch", race: string}
+ *   | {type: "chat"} & ChatLine
+ *   | {type: "chat_rules", rules: ChatRules}
+ *   | {type: "chat_deleted", ids: string[]}
  *   | {type: "pong", t: number, now: number}
  * } ServerMessage
  */

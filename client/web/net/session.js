@@ -13,9 +13,9 @@ import { evolve } from "./view.js";
 
 /**
  * The server's message, or: the connection's state has changed; a command was played ahead of the server;
- * commands that were played ahead have been taken back.
+ * commands that were played ahead have been taken back; a line of chat was refused.
  * @typedef {ServerMessage | {type: "connection"} | {type: "predicted", command: Command}
- *   | {type: "rolled_back", reason: string}} Change
+ *   | {type: "rolled_back", reason: string} | {type: "chat_refused", message: string}} Change
  */
 
 /** A session that has had its first snapshot. @typedef {Session & {race: Race}} LoadedSession */
@@ -103,6 +103,11 @@ export class Session {
     if (!this.#connection.send(message)) this.#queued.push(message);
   }
 
+  /** Send a line of chat, if there is a connection. @param {string} text */
+  say(text) {
+    this.#connection.send({ type: "chat", text });
+  }
+
   /** Play at once, and see that the server gets it. False if it is not allowed. @param {Command} command */
   command(command) {
     if (!this.#prediction?.add(command)) return false;
@@ -130,6 +135,10 @@ export class Session {
 
   /** @param {ServerMessage} message */
   #receive(message) {
+    // It answers no command and no `sync`, so it must not disturb them.
+    if (message.type === "rejected" && message.reason.startsWith("chat_")) {
+      return this.#emit({ type: "chat_refused", message: message.message });
+    }
     if (message.type === "snapshot") {
       this.race = message.race;
       this.you = message.you;

@@ -1,5 +1,6 @@
 /** A race's page: one session, and on it whichever screen suits the race's state. */
 
+import { mountChat } from "../components/chat/index.js";
 import { noteCommitment } from "../components/commitment.js";
 import { showConnectionState } from "../components/connection-banner.js";
 import { noteSeat } from "../components/last-race.js";
@@ -26,6 +27,7 @@ const SCREENS = {
 
 const { race: raceId, game } = pageData();
 const session = openSession(raceId, game);
+const chat = mountChat(find("#chat"), session);
 
 /** @type {keyof typeof SCREENS | null} */
 let current = null;
@@ -61,13 +63,13 @@ async function showScreen(change) {
   screenLife.abort();
   screenLife = new AbortController();
   const old = find("#screen");
-  const after = old.dataset.screen;
+  chat.suit(due);
+  // A screen that comes after another takes the focus, but not from somebody who is in the chat.
+  const after = chat.hasFocus() ? undefined : old.dataset.screen;
   const root = el("div", { id: "screen", "data-screen": due, "data-after": after, tabindex: -1 });
   old.replaceWith(root);
-  if (after) {
-    root.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
+  if (after) root.focus({ preventScroll: true });
+  if (old.dataset.screen) scrollTo(0, 0);
   update = screen.mount(root, /** @type {LoadedSession} */ (session), screenLife.signal);
   update?.();
   // Fetch the next screen now, so that it shows at once, even if the server is down by then.
@@ -103,7 +105,7 @@ function followReplacement() {
 }
 
 session.subscribe((change) => {
-  if (followReplacement()) return;
+  if (change.type.startsWith("chat") || followReplacement()) return;
   if (["snapshot", "rejected", "left"].includes(change.type)) readying = false;
   if (change.type === "snapshot") {
     noteCommitment(change.race);

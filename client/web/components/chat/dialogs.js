@@ -1,0 +1,19 @@
+/** The chat's dialogs, which must all go when the cards are dealt. */
+
+import { openDialog } from "../../lib/dialog.js";
+import { el } from "../../lib/dom.js";
+
+/** @import { Child } from "../../lib/dom.js" */
+
+/** @type {HTMLDialogElement | undefined} */
+let current;
+
+/** @param {string} title @param {(Child | Child[])[]} content */
+export function openChatDialog(title, ...content) {
+  current = openDialog(title, el("h2", title), ...content);
+  return current;
+}
+
+export const closeChatDialog = () => current?.close();
+
+export const chatDialogIsOpen = () => Boolean(current?.open);

@@ -1,0 +1,156 @@
+/** The chat of a race's page. It outlives the screens, and hands its draft to the series' next page. */
+
+import { playerId } from "../../lib/api.js";
+import { appendLine, el, fill } from "../../lib/dom.js";
+import { remember, remembered } from "../../lib/storage.js";
+import { Conversation } from "../../net/conversation.js";
+import { createComposer } from "./composer.js";
+import { chatDialogIsOpen, closeChatDialog } from "./dialogs.js";
+import { createLineList, lineText } from "./line-list.js";
+import { mayModerate, offerChatOptions, offerLineOptions } from "./moderation.js";
+import { muted } from "./muting.js";
+import { createPanel } from "./panel.js";
+import { Speakers } from "./speakers.js";
+import { createTableLine } from "./table-line.js";
+
+/** @import { ChatLine, ChatRules, Race } from "../../net/messages.js" */
+/** @import { Change, LoadedSession, Session } from "../../net/session.js" */
+
+const ANNOUNCEMENTS_KEPT = 6;
+/** These come many times a second, and change nothing here. */
+const PLAY = ["predicted", "moved", "undone", "progress", "credited", "round_trips"];
+
+/** @param {HTMLElement} root @param {Session} loading */
+export function mountChat(root, loading) {
+  const session = /** @type {LoadedSession} */ (loading);
+  let conversation = new Conversation();
+  /** @type {string | null} */
+  let screen = null;
+  /** Once there has been somebody to talk to, the chat stays. */
+  let wanted = false;
+  let reconnecting = false;
+  let wasTyping = false;
+
+  const list = createLineList({
+    hasOptions: ({ player }) => player !== playerId() || mayModerate(rules()),
+    onOptions: (line) => offerLineOptions(context(), line),
+    onFollow: draw,
+  });
+  const composer = createComposer(session, say);
+  const panel = createPanel(
+    { lines: list.element, composer: composer.element },
+    { onToggle: showNewest, onJump: showNewest, onOptions: () => offerChatOptions(context()) },
+  );
+  const showAtTable = createTableLine();
+  const announcer = el("div.visually-hidden", { "aria-live": "polite" });
+  fill(root, panel.element, announcer);
+
+  const rules = () => /** @type {ChatRules} */ (conversation.rules);
+  const speakers = () => new Speakers(session.race, [...rules().silenced, ...conversation.lines]);
+  const context = () => ({ race: session.race, rules: rules(), speakers: speakers() });
+  const storageKey = () => `chat:${session.race.series.id}`;
+
+  /** @param {string} text */
+  function say(text) {
+    conversation.sending.push(text);
+    session.say(text);
+    showNewest();
+  }
+
+  function showNewest() {
+    list.follow();
+    draw();
+  }
+
+  function draw() {
+    if (!conversation.rules || !screen) return;
+    const { race } = session;
+    wanted ||= conversation.lines.length > 0 || hasCompany(race);
+    const offered = rules().mode !== "off" || rules().why === "host";
+    const shown = wanted && offered && screen !== "play" && screen !== "missing";
+    panel.setShown(shown);
+    if (!shown) return;
+    const names = speakers();
+    const lines = conversation.lines.filter((line) => !muted.has(line));
+    panel.element.classList.toggle("sealed", race.settings.watch === "sealed");
+    composer.show(rules());
+    if (panel.isOpen()) list.show(lines, conversation.sending, names);
+    if (panel.isOpen() && list.following()) conversation.markRead();
+    const unread = lines.filter((line) => conversation.isUnread(line));
+    const latest = lines.slice(-1).flatMap((line) => [names.element(line), lineText(line.text)]);
+    panel.setNews(unread.length, latest);
+  }
+
+  /** @param {ChatLine} line */
+  function announce(line) {
+    const names = speakers();
+    if (screen === "play" && !showAtTable(line, names)) return;
+    appendLine(announcer, el("p", `${names.text(line)}: ${line.text}`), ANNOUNCEMENTS_KEPT);
+  }
+
+  /** Go on from where this tab's last page of the series was. @param {Change} snapshot */
+  function resume(snapshot) {
+    const saved = remembered(
+      storageKey(),
+      { draft: "", typing: false, read: [] },
+      "sessionStorage",
+    );
+    conversation = new Conversation(saved);
+    conversation.receive(snapshot, playerId());
+    composer.show(rules());
+    // That page may be long gone, so what it could not send is left to the writer.
+    composer.restore([...conversation.sending.splice(0), saved.draft]);
+    wasTyping = saved.typing;
+  }
+
+  function save() {
+    if (!conversation.rules) return;
+    const { input } = composer;
+    const draft = { draft: input.value, typing: document.activeElement === input };
+    remember(storageKey(), { ...conversation.save(), ...draft }, "sessionStorage");
+  }
+
+  session.subscribe((change) => {
+    if (PLAY.includes(change.type)) return;
+    if (change.type === "snapshot" && !conversation.rules) return resume(change);
+    const news = conversation.receive(change, playerId());
+    if (news && !muted.has(news)) announce(news);
+    if (change.type === "chat_refused")
+      composer.restore(conversation.sending.splice(0, 1), change.message);
+    if (change.type === "countdown" && session.seat) panel.makeWay();
+    // A new socket's snapshot comes first, and has shown which lines the old one delivered.
+    if (change.type === "snapshot" && reconnecting)
+      for (const text of conversation.sending) session.say(text);
+    reconnecting = session.connectionState !== "open";
+    draw();
+  });
+  muted.subscribe(draw);
+  document.addEventListener("visibilitychange", save);
+  addEventListener("pagehide", save);
+
+  return {
+    hasFocus: () => root.contains(document.activeElement) || chatDialogIsOpen(),
+
+    /** Called before a screen is shown. @param {string} next */
+    suit(next) {
+      screen = next;
+      if (next === "play") {
+        closeChatDialog();
+        panel.makeWay();
+        /** @type {HTMLElement | null} */ (root.querySelector(":focus"))?.blur();
+      } else if (wasTyping) {
+        panel.open();
+        composer.input.focus();
+      }
+      wasTyping = false;
+      draw();
+    },
+  };
+}
+
+/** Whether a second person is here, or may still come. @param {Race} race */
+function hasCompany({ seats, settings, status, watching, host }) {
+  const people = seats.filter(({ level }) => !level).map(({ player }) => player);
+  const free = status === "waiting" ? settings.seats - seats.length : 0;
+  return new Set([...people, ...(host ? [host.player] : [])]).size + free + watching > 1;
+}

@@ -1,0 +1,112 @@
+/** What a reader can do about a line or a person: mute, and as the host delete, silence, turn off. */
+
+import { playerId, request } from "../../lib/api.js";
+import { button, el } from "../../lib/dom.js";
+import { actionButton, toast } from "../../lib/feedback.js";
+import { closeChatDialog, openChatDialog } from "./dialogs.js";
+import { lineText } from "./line-list.js";
+import { muted } from "./muting.js";
+
+/** @import { ChatLine, ChatRules, Race } from "../../net/messages.js" */
+/** @import { Person } from "./muting.js" */
+/** @import { Speakers } from "./speakers.js" */
+
+/** @typedef {{race: Race, rules: ChatRules, speakers: Speakers}} Context */
+
+/** @param {ChatRules} rules */
+export const mayModerate = ({ hosts }) => hosts.includes(playerId() ?? "");
+
+/** @param {Context} context @param {ChatLine} line */
+export function offerLineOptions({ race, rules, speakers }, line) {
+  const [name, theirs, host] = [
+    speakers.text(line),
+    line.player !== playerId(),
+    mayModerate(rules),
+  ];
+  const silenced = rules.silenced.some(({ player }) => player === line.player);
+  const mute = async () => muted.set(line, true);
+  const remove = () => request("DELETE", `/races/${race.id}/chat/${encodeURIComponent(line.id)}`);
+  const silence = () => request("PUT", silencedPath(race, line));
+  openChatDialog(
+    "Message",
+    el("blockquote.chat-quote", speakers.element(line), lineText(line.text)),
+    theirs &&
+      explained(
+        choice("Mute", mute, `${name} is muted. Chat options can undo that.`),
+        "You no longer see this person's messages, in any race. They are not told.",
+      ),
+    host &&
+      explained(choice("Delete", remove, "Message deleted."), "This message goes for everybody."),
+    host &&
+      !silenced &&
+      !rules.hosts.includes(line.player) &&
+      explained(
+        choice("Silence", silence, `${name} is silenced. Chat options can undo that.`),
+        "This person can read, but no longer write.",
+      ),
+    button("quiet", closeChatDialog, "Cancel"),
+  );
+}
+
+/** @param {Context} context */
+export function offerChatOptions({ race, rules, speakers }) {
+  const host = mayModerate(rules);
+  const on = rules.mode === "off";
+  const word = on ? "on" : "off";
+  const turn = () => request("PATCH", `/races/${race.id}/chat`, { body: { on } });
+
+  /** @param {string} title @param {Person[]} people @param {string} undo @param {(person: Person) => Promise<unknown>} action */
+  function section(title, people, undo, action) {
+    const rows = people.map((person) => {
+      const name = speakers.text(person);
+      const control = choice(
+        undo,
+        () => action(person),
+        `${name} is no longer ${title.toLowerCase()}.`,
+      );
+      control.setAttribute("aria-label", `${undo} ${name}`);
+      return el("li.line.spread", el("span.truncated", name), control);
+    });
+    return el(
+      "section.stack.gap-2",
+      el("h3", title),
+      rows.length
+        ? el("ul.stack.gap-2", rows)
+        : el(
+            "p.muted.small",
+            `Nobody is ${title.toLowerCase()}. The button beside a message does that.`,
+          ),
+    );
+  }
+
+  openChatDialog(
+    "Chat options",
+    section("Muted", muted.all(), "Unmute", async (person) => muted.set(person, false)),
+    host &&
+      section("Silenced", rules.silenced, "Unsilence", (person) =>
+        request("DELETE", silencedPath(race, person)),
+      ),
+    el(
+      "div.row.spread",
+      host && choice(`Turn chat ${word}`, turn, `Chat is ${word} for everybody.`),
+      button("quiet", closeChatDialog, "Close"),
+    ),
+  );
+}
+
+/** @param {Race} race @param {Person} person */
+const silencedPath = ({ id }, { player }) => `/races/${id}/silenced/${player}`;
+
+/** @param {string} label @param {() => Promise<unknown>} action @param {string} done */
+const choice = (label, action, done) =>
+  actionButton(label, async () => {
+    await action();
+    closeChatDialog();
+    toast(done);
+  });
+
+/** @param {HTMLElement} control @param {string} effect */
+function explained(control, effect) {
+  control.setAttribute("aria-description", effect);
+  return el("div.chat-choice", control, el("p.muted.small", effect));
+}
