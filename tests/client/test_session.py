@@ -86,3 +86,12 @@ def test_a_silent_socket_is_given_up_and_a_missing_race_is_not_retried():
     assert (pinged["state"], silent["state"]) == ("open", "lost")
     _, gone, later = run(start, ("drop", 4404), ("wait", 60_000))
     assert (gone["state"], later["changes"]) == ("gone", [])
+
+
+def test_a_refused_line_of_chat_disturbs_neither_moves_nor_a_sync():
+    busy = rejected("unavailable", n=None, reason="chat_unavailable", retry_after_ms=700)
+    *_, moving, later, _, syncing = run(
+        Solo().snapshot(), MOVE, busy, ("wait", 700), rejected("illegal_move"), busy
+    )
+    assert moving == syncing == {"sent": [], "changes": ["chat_refused"], "state": "open"}
+    assert later["sent"] == []
