@@ -1,5 +1,6 @@
 """Chat in the lobby, at the table, among spectators and on the result."""
 
+import asyncio
 import re
 
 from playwright.async_api import expect
@@ -11,6 +12,7 @@ OVERLAPS_A_CARD = """(shown) => [...document.querySelectorAll("[data-card]")].so
   const [a, b] = [card.getBoundingClientRect(), shown.getBoundingClientRect()];
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 })"""
+STOP_CLOCK = "() => { const now = performance.now(); performance.now = () => now; }"
 KEYBOARD_OPENS = """(height) => {
   Object.defineProperty(visualViewport, "height", { value: height });
   visualViewport.dispatchEvent(new Event("resize"));
@@ -89,16 +91,21 @@ async def test_a_visitor_chooses_a_name_and_cannot_pass_for_the_host(visit, api)
 async def test_the_table_keeps_its_keys_and_cards_and_the_draft_comes_back(visit, api):
     race_id, ann, bob = await lobby(api)
     page = await visit(f"/r/{race_id}", token=ann["token"])
-    await field(page).fill("Half a thou")
+    await field(page).fill("Half a tho")
+    await page.evaluate(STOP_CLOCK)
+    await page.keyboard.press("u")
     mine, theirs = (await api.start(race_id, [ann, bob])).sockets
     await expect(my_table(page)).to_be_visible()
     await expect(chat(page)).to_be_hidden()
-    await page.keyboard.press("d")
+    # The rest of the word is no move, and the key after it is.
+    await page.keyboard.type("d\nd")
+    await page.evaluate("delete performance.now")
     await mine.until("moved", move="draw")
 
     await theirs.play(["stop"])
     await say(theirs, "The ace is on the left")
     await mine.send("stop", n=2)
+    assert (await mine.until("seat_ended", "rejected", n=2))["type"] == "seat_ended"
     await expect(texts(page)).to_have_text(["The ace is on the left"])
     await expect(field(page)).to_have_value("Half a thou")
     await button(page, "Rematch").click()
@@ -221,9 +228,9 @@ async def test_a_reader_who_has_scrolled_up_stays_there(visit, api):
 
 async def test_strangers_have_phrases_and_a_lone_player_no_chat(visit, api):
     ann, bob = await api.player("Ann"), await api.player("Bob")
-    for player in (ann, bob):
-        ticket = (await api.post("/queue", player, json={"game": "munger"})).json()
-    page = await visit(f"/r/{ticket['race']}", token=ann["token"])
+    asks = (api.post("/queue", player, json={"game": "munger"}) for player in (ann, bob))
+    match, _ = await asyncio.gather(*asks)
+    page = await visit(f"/r/{match.json()['race']}", token=ann["token"])
     await button(page, "Good luck").click()
     await expect(texts(page)).to_have_text(["Good luck"])
     await expect(field(page)).to_be_hidden()

@@ -4,6 +4,7 @@ import { playerId } from "../../lib/api.js";
 import { button, el, fill, setText } from "../../lib/dom.js";
 import { icon } from "../icons.js";
 import { askForName } from "./name-dialog.js";
+import { dropStrayKeys } from "./stray-keys.js";
 
 /** @import { ChatRules } from "../../net/messages.js" */
 /** @import { LoadedSession } from "../../net/session.js" */
@@ -41,6 +42,7 @@ export function createComposer(session, onSay) {
     phrases,
   );
   let most = Infinity;
+  dropStrayKeys(input);
 
   const room = () => most - [...input.value.trim()].length;
 

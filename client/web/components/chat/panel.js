@@ -17,11 +17,12 @@ const wide = matchMedia("(min-width: 75rem)");
  */
 export function createPanel({ lines, composer }, { onToggle, onOptions, onJump }) {
   const count = el("span.chat-unread.number");
+  const title = el("strong", "Chat");
   const preview = el("span.chat-preview", { "aria-hidden": "true" });
   const toggle = el(
     "button.chat-toggle.line",
     { type: "button", "aria-controls": "chat-body", onclick: () => choose(!open) },
-    [icon("chat"), el("strong", "Chat"), count, preview, icon("down")],
+    [icon("chat"), title, count, preview, icon("down")],
   );
   const options = iconButton("more", "Chat options", onOptions);
   const jump = button("primary small chat-jump", onJump);
@@ -92,6 +93,7 @@ export function createPanel({ lines, composer }, { onToggle, onOptions, onJump }
       setText(jump, news);
       toggle.setAttribute("aria-label", count.hidden ? "Chat" : `Chat, ${news}`);
       fill(preview, open ? [] : latest);
+      title.hidden = preview.hasChildNodes();
     },
   };
 }
