@@ -115,12 +115,15 @@ export function mountChat(root, loading) {
     if (change.type === "snapshot" && !conversation.rules) return resume(change);
     const news = conversation.receive(change, playerId());
     if (news && !muted.has(news)) announce(news);
-    if (change.type === "chat_refused")
+    // The limits of the whole socket refuse a line too, and do not say that it was one.
+    if (change.type === "chat_refused" || (change.type === "rejected" && conversation.sending[0])) {
       composer.restore(conversation.sending.splice(0, 1), change.message);
+    }
     if (change.type === "countdown" && session.seat) panel.makeWay();
     // A new socket's snapshot comes first, and has shown which lines the old one delivered.
-    if (change.type === "snapshot" && reconnecting)
+    if (change.type === "snapshot" && reconnecting) {
       for (const text of conversation.sending) session.say(text);
+    }
     reconnecting = session.connectionState !== "open";
     draw();
   });
