@@ -1,10 +1,10 @@
-/** A race's socket, which reconnects by itself and pings to notice a silent failure. */
+/** A race's or a tournament's socket. It reconnects by itself, and pings to notice a silent failure. */
 
 import { ServerClock } from "./clock.js";
 
 /** @import { Refused, ServerMessage } from "./messages.js" */
 
-/** @typedef {"connecting" | "open" | "lost" | "gone"} ConnectionState `gone`: there is no such race. */
+/** @typedef {"connecting" | "open" | "lost" | "gone"} ConnectionState `gone`: the server does not have it. */
 
 /**
  * @typedef {object} Host What a connection needs from the page that it runs in.
@@ -55,12 +55,12 @@ export class Connection {
   #life = new AbortController();
 
   /**
-   * @param {Host} host @param {string} raceId
-   * @param {{onMessage: (message: ServerMessage) => void, onState: () => void}} listeners
+   * @param {Host} host @param {string} path The race's or the tournament's, under /api/v1.
+   * @param {{onMessage: (message: any) => void, onState: () => void}} listeners
    */
-  constructor(host, raceId, { onMessage, onState }) {
+  constructor(host, path, { onMessage, onState }) {
     this.#host = host;
-    this.#url = `${host.origin}/api/v1/races/${encodeURIComponent(raceId)}`;
+    this.#url = `${host.origin}/api/v1${path}`;
     this.#onMessage = onMessage;
     this.#onState = onState;
     host.watch({ onWake: () => this.#wake(), onOffline: () => this.#suspect() }, this.#life.signal);

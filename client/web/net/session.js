@@ -47,7 +47,7 @@ export class Session {
   /** @param {Host} host @param {string} raceId @param {Game} game */
   constructor(host, raceId, game) {
     this.game = game;
-    this.#connection = new Connection(host, raceId, {
+    this.#connection = new Connection(host, `/races/${encodeURIComponent(raceId)}`, {
       onMessage: (message) => this.#receive(message),
       onState: () => this.#emit({ type: "connection" }),
     });
