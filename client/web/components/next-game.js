@@ -1,5 +1,6 @@
 /** The host's "Next game": a rematch with other settings. */
 
+import { playerId } from "../lib/api.js";
 import { pageData } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
 import { requestDeal } from "./deal-wait.js";
@@ -34,9 +35,16 @@ async function chooseNextGame(id) {
     const stricter = chosen.seats > 1 && !base.lobby.host_starts && { host_starts: true };
     const path = `/races/${finished ? id : race.series.previous}/rematch`;
     const next = await requestDeal(path, { ...changes, ...stricter });
-    await (finished ? enterRematch(race, next) : visit(next));
+    // Back must not lead to the lobby that this has replaced.
+    if (!finished) return location.replace(next.url);
+    await (sitsOut(base) ? visit(next) : enterRematch(race, next));
   });
 }
+
+/** @param {Race} rematch */
+const sitsOut = ({ status, lobby }) =>
+  status === "waiting" &&
+  lobby.reservations.some((each) => each.player === playerId() && each.status === "declined");
 
 /** @param {Record<string, unknown>} before @param {Choices} chosen */
 const differences = (before, chosen) =>

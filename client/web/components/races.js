@@ -127,10 +127,12 @@ export async function joinOrWatch(next) {
 /** The same terms on a fresh deal, in the same series if there is one. @param {Race} race */
 export async function startAnother(race) {
   const after = race.status === "finished" ? race.id : race.series.previous;
-  const next = after && mayAskForRematch(race) ? await openRematchAfter(after) : null;
-  if (next && race.settings.seats === 1) return takeSeat(next, { ready: true });
-  const reserved = next?.lobby.reservations.some(({ player }) => player === playerId());
-  if (next) return reserved ? takeSeat(next) : enterRematch(race, next);
+  const next = after && mayAskForRematch(race) ? await latestRematch(after) : null;
+  if (next && race.settings.seats > 1) {
+    const reserved = next.lobby.reservations.some(({ player }) => player === playerId());
+    return reserved && next.status === "waiting" ? joinOrWatch(next) : enterRematch(race, next);
+  }
+  if (next?.status === "waiting") return takeSeat(next, { ready: true });
   const choices = choicesOf(race);
   return onlyHosts(race) && choices.seats > 1
     ? visit(await createRace(choices))
@@ -138,16 +140,15 @@ export async function startAnother(race) {
 }
 
 /**
- * From an old result it goes past the rematches that have been played. Null if the last of them is
- * still under way, or is not this player's to ask for.
+ * From an old result it goes past the rematches that have been played. Null if one of them is not
+ * this player's to ask for.
  * @param {string} id @returns {Promise<Race | null>}
  */
-async function openRematchAfter(id) {
+async function latestRematch(id) {
   /** @type {Race | null} */
   const next = await requestDeal(`/races/${id}/rematch`).catch((error) => {
     if (error.reason !== "rematch_for_racers") throw error;
     return null;
   });
-  if (next?.status === "finished") return openRematchAfter(next.id);
-  return next?.status === "waiting" ? next : null;
+  return next?.status === "finished" ? latestRematch(next.id) : next;
 }
