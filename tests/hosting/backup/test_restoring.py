@@ -63,6 +63,8 @@ async def test_every_feature_works_on_a_cluster_and_moves_to_a_private_redis(tmp
             running, won = contents["races"]["running"], contents["races"]["won"]
             assert running in [race["id"] for race in listing["racing"]]
             assert won in [race["id"] for race in listing["finished"]]
+            hosted = (await api.get("/me/races", contents["players"]["ann"])).json()
+            assert running in [race["id"] for race in hosted["races"]]
             socket = await api.socket(running, contents["players"]["ann"])
             assert (await socket.command("draw"))["n"] == 3
 
