@@ -1,4 +1,4 @@
-"""What the host chooses. `samedeal serve --help` describes each setting."""
+"""What the operator chooses. `samedeal serve --help` describes each setting."""
 
 from msgspec import Struct
 
