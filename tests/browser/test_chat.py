@@ -88,6 +88,15 @@ async def test_a_visitor_chooses_a_name_and_cannot_pass_for_the_host(visit, api)
     await assert_accessible(phone)
 
 
+async def test_the_folded_bar_leaves_join_in_sight_in_a_crowded_lobby(visit, api):
+    race_id = (await api.create(await api.player(), seats=12))["id"]
+    for _ in range(10):
+        await api.join(race_id, await api.player())
+    page = await visit(f"/r/{race_id}", **PHONE)
+    join, bar = await button(page, "Join").bounding_box(), await chat(page).bounding_box()
+    assert join["y"] + join["height"] <= bar["y"]
+
+
 async def test_the_table_keeps_its_keys_and_cards_and_the_draft_comes_back(visit, api):
     race_id, ann, bob = await lobby(api)
     page = await visit(f"/r/{race_id}", token=ann["token"])
@@ -158,10 +167,10 @@ async def test_text_outlasts_a_refusal_and_a_lost_socket(visit, api):
         await expect(chat(page).get_by_role("alert")).to_contain_text(why)
         await expect(field(page)).to_have_value(text)
 
+    other_tab = await api.socket(race_id, ann)
     wire.hold()
     await write(page, "Arrived, unanswered")
-    await (await api.socket(race_id, ann)).sync()
-    await wire.has_sent(2, "chat")
+    await other_tab.until("chat")
     wire.go_silent()
     await write(page, "Lost on the way")
     await wire.has_sent(3, "chat")
@@ -230,10 +239,11 @@ async def test_strangers_have_phrases_and_a_lone_player_no_chat(visit, api):
     ann, bob = await api.player("Ann"), await api.player("Bob")
     asks = (api.post("/queue", player, json={"game": "munger"}) for player in (ann, bob))
     match, _ = await asyncio.gather(*asks)
-    page = await visit(f"/r/{match.json()['race']}", token=ann["token"])
-    await button(page, "Good luck").click()
-    await expect(texts(page)).to_have_text(["Good luck"])
+    page = await visit(f"/r/{match.json()['race']}", token=ann["token"], **PHONE)
+    await button(page, "Chat").tap()
     await expect(field(page)).to_be_hidden()
+    await button(page, "Good luck").tap()
+    await expect(button(page, "Chat")).to_contain_text("Good luck")
 
     solo = (await api.create(ann, seats=1))["id"]
     await api.join(solo, ann)

@@ -54,6 +54,8 @@ export function mountChat(root, loading) {
   function say(text) {
     conversation.sending.push(text);
     session.say(text);
+    // One phrase is usually all, and the sheet lies over Ready.
+    if (rules().mode === "phrases") panel.makeWay();
     showNewest();
   }
 
@@ -90,11 +92,8 @@ export function mountChat(root, loading) {
 
   /** Go on from where this tab's last page of the series was. @param {Change} snapshot */
   function resume(snapshot) {
-    const saved = remembered(
-      storageKey(),
-      { draft: "", typing: false, read: [] },
-      "sessionStorage",
-    );
+    const nothing = { draft: "", typing: false, read: [] };
+    const saved = remembered(storageKey(), nothing, "sessionStorage");
     conversation = new Conversation(saved);
     conversation.receive(snapshot, playerId());
     composer.show(rules());

@@ -18,11 +18,8 @@ export const mayModerate = ({ hosts }) => hosts.includes(playerId() ?? "");
 
 /** @param {Context} context @param {ChatLine} line */
 export function offerLineOptions({ race, rules, speakers }, line) {
-  const [name, theirs, host] = [
-    speakers.text(line),
-    line.player !== playerId(),
-    mayModerate(rules),
-  ];
+  const name = speakers.text(line);
+  const [theirs, host] = [line.player !== playerId(), mayModerate(rules)];
   const silenced = rules.silenced.some(({ player }) => player === line.player);
   const mute = async () => muted.set(line, true);
   const remove = () => request("DELETE", `/races/${race.id}/chat/${encodeURIComponent(line.id)}`);
@@ -57,25 +54,18 @@ export function offerChatOptions({ race, rules, speakers }) {
 
   /** @param {string} title @param {Person[]} people @param {string} undo @param {(person: Person) => Promise<unknown>} action */
   function section(title, people, undo, action) {
+    const state = title.toLowerCase();
+    const nobody = `Nobody is ${state}. The button beside a message does that.`;
     const rows = people.map((person) => {
       const name = speakers.text(person);
-      const control = choice(
-        undo,
-        () => action(person),
-        `${name} is no longer ${title.toLowerCase()}.`,
-      );
+      const control = choice(undo, () => action(person), `${name} is no longer ${state}.`);
       control.setAttribute("aria-label", `${undo} ${name}`);
       return el("li.line.spread", el("span.truncated", name), control);
     });
     return el(
       "section.stack.gap-2",
       el("h3", title),
-      rows.length
-        ? el("ul.stack.gap-2", rows)
-        : el(
-            "p.muted.small",
-            `Nobody is ${title.toLowerCase()}. The button beside a message does that.`,
-          ),
+      rows.length ? el("ul.stack.gap-2", rows) : el("p.muted.small", nobody),
     );
   }
 

@@ -48,10 +48,9 @@ export class Speakers {
 
   /** @param {Person} person */
   #describe({ player, name }) {
-    const named = this.#everybody.find((each) => each.player === player) ?? {
-      name,
-      seat: Infinity,
-    };
+    const named = this.#everybody.find((each) => each.player === player);
+    // Somebody who was muted in another race has no part in this one.
+    if (!named) return { named: { name, seat: -1 }, colour: null, role: null };
     const seated = named.seat < this.#firstUnseated;
     const role = player === this.#host ? "host" : !seated && "spectator";
     return { named, colour: seated ? colourOf(named.seat) : null, role };
