@@ -104,6 +104,7 @@ async def test_the_focus_outlives_news_and_nobody_is_removed_in_anothers_place(v
 
     await options_for(page, "Bob").press("Enter")
     deaf = True
+    visit.allow("status of 409")
     await swap(bob, cy)
     await button(page, "Remove").press("Enter")
     await expect(page.get_by_role("alert")).to_contain_text("nobody was removed")

@@ -54,6 +54,7 @@ def test_a_removed_player_stays_out_until_the_host_lets_them_back():
     assert reason(race, "stranger", Join()) == "removed_by_host"
     assert race.do("host", Remove(1)) is None
     assert race.do("b", Join()).seat == 1
+    assert reason(race, "host", Remove(1, occupant="stranger")) == "seat_changed"
     race.do("host", Readmit("stranger"))
     assert race.do("stranger", Join()).seat == 2
     assert reason(race, "host", Remove(4)) == "no_seat_numbered"

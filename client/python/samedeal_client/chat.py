@@ -9,7 +9,6 @@ from samedeal.protocol.chat import ChatRules
 from samedeal.protocol.to_server import Say
 from samedeal_client.channel import Channel
 from samedeal_client.delivery import deliver
-from samedeal_client.errors import Refused
 
 _NO_CHAT = ChatRules("off", "site")
 
@@ -40,9 +39,10 @@ class Chat:
         return self._lines_after({line.id for line in self._channel.state.chat})
 
     async def say(self, text: str) -> wire.Chat:
-        """Returns the line once it is stored. Raises `Refused` if it is not allowed."""
-        if self._channel.state.chat_rules is None:
-            raise Refused("bad_message", "This server has no chat.", "chat_off")
+        """Returns the line once it is stored. Raises `Refused`.
+
+        After `chat_unavailable` it may have been stored all the same, so it is not sent again.
+        """
         async with self._sending:
             if self._author is None:
                 self._author = (await self._player()).id

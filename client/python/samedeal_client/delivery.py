@@ -19,7 +19,8 @@ async def deliver(channel: Channel, message: ClientMessage, done: Callable[[], o
     backoff = Backoff(channel.patience_s)
     while rejected := await _answer(channel, message, done):
         refusal = Refused(rejected.code, rejected.message, rejected.reason, rejected.values)
-        if rejected.retry_after_ms is None and rejected.code != "unavailable":
+        final = rejected.retry_after_ms is None and rejected.code != "unavailable"
+        if final or rejected.reason == "chat_unavailable":
             raise refusal
         await backoff.wait(refusal, (rejected.retry_after_ms or 0) / 1000)
 

@@ -28,7 +28,7 @@ export async function startRace(settings) {
 export const choicesOf = ({ settings, known_deal, policy, series }) => ({
   ...settings,
   // A race on a chosen deal stores `deal: "any"`, which its players did not ask for.
-  deal: known_deal ? "fair" : settings.deal,
+  deal: known_deal && settings.deal === "any" ? "fair" : settings.deal,
   listed: settings.listed && policy.seating === "open",
   first_to: series.first_to,
 });

@@ -60,6 +60,12 @@ class NextRace(Struct, frozen=True, forbid_unknown_fields=True):
     host_starts: bool | UnsetType = UNSET
 
 
+class WhoseSeat(Struct, frozen=True):
+    """With an `occupant`'s id, a seat that somebody else has taken meanwhile is left alone."""
+
+    occupant: Annotated[str, Meta(max_length=64)] | None = None
+
+
 class RaceChanges(Struct, frozen=True, forbid_unknown_fields=True):
     """`seats` can only grow. `host` is the id of the seated person who takes the role over."""
 

@@ -36,9 +36,13 @@ class Evict(Struct, frozen=True):
 
 
 class Remove(Struct, frozen=True):
-    """In a lobby, free a seat or open a reserved one. In a race, warn an idle racer."""
+    """In a lobby, free a seat or open a reserved one. In a race, warn an idle racer.
+
+    Seat numbers are used again, so `occupant` may name the player who is meant.
+    """
 
     seat: int
+    occupant: str | None = None
 
 
 class Readmit(Struct, frozen=True):

@@ -28,7 +28,7 @@ def decide_for_host(
     require_open(race)
     match command:
         case commands.Remove():
-            return _free_seat(race, host, player, command.seat, now)
+            return _free_seat(race, host, player, command, now)
         case commands.Readmit() if command.player in race.lobby.removed:
             return events.Readmitted(seq, now, command.player, player)
         case commands.Lock() if command.locked != race.lobby.locked:
@@ -81,9 +81,13 @@ def end_idle_run(race: Race, host: Host, now: int) -> events.IdledOut | None:
     return events.IdledOut(race.seq + 1, now, min(overdue)) if overdue else None
 
 
-def _free_seat(race: Race, host: Host, by: str, number: int, now: int) -> Event | None:
+def _free_seat(race: Race, host: Host, by: str, command: commands.Remove, now: int) -> Event | None:
+    number = command.seat
+    occupant = race.seats[number].player if number in race.seats else race.lobby.held.get(number)
+    if occupant and command.occupant not in (None, occupant):
+        raise Refusal.of("seat_changed")
     if number in race.seats:
-        if race.seats[number].player in (by, host.owner):
+        if occupant in (by, host.owner):
             raise Refusal.of("host_not_removable")
         return events.Removed(race.seq + 1, now, number, by)
     if number in race.lobby.held:

@@ -1,5 +1,8 @@
 import asyncio
 
+import pytest
+from msgspec.structs import replace
+
 from samedeal.features.series import planning
 from samedeal.protocol.limits import RACES_A_SERIES
 from samedeal.race.events import Series
@@ -166,6 +169,13 @@ def test_a_series_ends_at_its_limit_and_its_rematches_keep_their_origin():
 def test_a_deal_under_embargo_shares_nothing_with_its_rematch():
     race = ended(policy=DAILY, embargo_until=START + 10**6)
     assert next_series("daily", race) == (Series(previous="daily"), {})
+
+
+@pytest.mark.parametrize(("stored", "dealt"), [("any", "fair"), ("hard", "hard")])
+def test_the_deal_after_a_known_one_keeps_a_grade_that_was_asked_for(stored, dealt):
+    race = ended(known_deal=True)
+    race = replace(race, settings=replace(race.settings, deal=stored))
+    assert planning.rematch_of("race", race, "a", ()).settings.deal == dealt
 
 
 def test_no_seat_is_kept_for_the_banned_and_the_others_move_up_into_a_smaller_lobby():

@@ -13,8 +13,12 @@ import { hosting } from "./role.js";
 /** @param {Race} race @param {{seats?: number, locked?: boolean, host?: string}} body */
 export const changeRace = ({ id }, body) => request("PATCH", `/races/${id}`, { body });
 
-/** Frees or opens a seat in a lobby, and warns an idle run in a race. @param {Race} race @param {number} seat */
-export const deleteSeat = ({ id }, seat) => request("DELETE", `/races/${id}/seats/${seat}`);
+/**
+ * Frees or opens a seat in a lobby, and warns an idle run in a race.
+ * @param {Race} race @param {{seat: number, player: string}} occupant
+ */
+export const deleteSeat = ({ id }, { seat, player }) =>
+  request("DELETE", `/races/${id}/seats/${seat}?${new URLSearchParams({ occupant: player })}`);
 
 /** @param {Race} race @param {Seat} seat */
 export const mayTakeRole = ({ host }, { level, player }) =>

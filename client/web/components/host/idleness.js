@@ -36,9 +36,9 @@ export const otherRuns = ({ seats }, you) =>
   seats.filter(({ seat, status, level }) => status === "racing" && seat !== you && !level);
 
 /** A refusal says how long the run has really been idle. @param {LoadedSession} session @param {Seat} seat */
-export async function warn(session, { seat }) {
+export async function warn(session, { seat, player }) {
   try {
-    await deleteSeat(session.race, seat);
+    await deleteSeat(session.race, { seat, player });
   } catch (error) {
     const last = lastSigns.get(seat);
     if (last && error instanceof ApiError && error.reason === "not_idle") {

@@ -3,9 +3,8 @@
 import { deleteSeat, handOn } from "../../components/host/actions.js";
 import { hosting } from "../../components/host/role.js";
 import { liveDialog } from "../../components/live-dialog.js";
-import { loadRace } from "../../components/races.js";
 import { el } from "../../lib/dom.js";
-import { actionButton, toast } from "../../lib/feedback.js";
+import { actionButton } from "../../lib/feedback.js";
 import { nameText } from "../../lib/names.js";
 import { heldSeats } from "./status.js";
 
@@ -25,13 +24,7 @@ export function openSeatOptions(session, entry, signal) {
       ({ seat, player }) => seat === entry.seat && player === entry.player,
     );
 
-  /** Seat numbers are used again, and this page may have missed who has this one by now. */
-  async function free() {
-    const race = await loadRace(session.race.id);
-    if (unchanged(race)) return deleteSeat(race, entry.seat);
-    dialog.close();
-    toast("That seat has changed meanwhile, so nobody was removed.");
-  }
+  const free = () => deleteSeat(session.race, entry);
 
   /** @type {(label: string, action: () => Promise<unknown>, effect: string, style?: string) => Element} */
   const option = (label, action, effect, style) =>

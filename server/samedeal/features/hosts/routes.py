@@ -5,7 +5,7 @@ from msgspec import UNSET
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.settings import RaceChanges
+from samedeal.protocol.settings import RaceChanges, WhoseSeat
 from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Cancel, HandOn, HostCommand, Lock, Readmit, Remove, Resize
 from samedeal.race.decisions import decide
@@ -16,12 +16,12 @@ feature = Feature(__package__)
 
 
 @feature.route("DELETE", "/races/{race_id}/seats/{seat}")
-async def remove_seat(hub: Hub, race_id: str, seat: str, player: Player) -> None:
+async def remove_seat(hub: Hub, race_id: str, seat: str, player: Player, query: WhoseSeat) -> None:
     """In a lobby, free a seat or open a reserved one. In a race, warn and then end an idle run."""
     if not (seat.isascii() and seat.isdecimal() and len(seat) < 5):
         race = await hub.race(race_id)
         raise Refusal.of("no_seat_numbered", last=race.settings.seats - 1)
-    await hub.command(race_id, player.id, Remove(int(seat)))
+    await hub.command(race_id, player.id, Remove(int(seat), query.occupant))
 
 
 @feature.route("DELETE", "/races/{race_id}/removed/{player_id}")

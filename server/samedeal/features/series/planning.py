@@ -59,9 +59,11 @@ def rematch_of(race_id: str, race: Race, asker: str, barred: Collection[str]) ->
     regulars = dict.fromkeys(reversed([*race.terms.regulars, *race.lobby.left_out, *race.people]))
     kept = [each for each in regulars if each not in race.lobby.removed][:REMEMBERED_PLAYERS]
     reserved = {player: seat for player, seat in race.seat_of.items() if player not in barred}
+    grade = race.settings.deal
     settings = replace(
         race.settings,
-        deal="fair" if race.created.known_deal else race.settings.deal,
+        # A chosen deal is stored as `any`, which its players did not ask for.
+        deal="fair" if race.created.known_deal and grade == "any" else grade,
         # A reserved race is listed only for watching, but strangers could join its rematch.
         listed=race.settings.listed and race.policy.seating == "open",
     )
