@@ -40,6 +40,9 @@ TYPES: tuple[type[Event], ...] = (
     events.Cancelled,
 )
 
+# A change that opens or ends no race can wait, so that a crowd's joins share the runner's look.
+_CAN_WAIT_MS = 1000
+
 _COMMANDS = get_args(Command)
 _RESCHEDULE = Script(__package__, "reschedule")
 
@@ -77,8 +80,10 @@ TOURNAMENT = Aggregate[Tournament, Event](CODEC, fold, _decide, due, evolve, NoS
 
 def effects(keys: TournamentKeys, before: Tournament | None, state: Tournament) -> Iterator[Effect]:
     """They are safe to repeat. After any change the runner looks at what is to be done."""
-    yield "ZADD", keys.shared(SCHEDULE), state.at, keys.id
-    yield wake_up(keys.partition, SCHEDULE, state.at)
+    can_wait = before and before.rounds is state.rounds and before.status == state.status
+    at = state.at + (_CAN_WAIT_MS if can_wait else 0)
+    yield "ZADD", keys.shared(SCHEDULE), "LT", at, keys.id
+    yield wake_up(keys.partition, SCHEDULE, at)
     if state.status == "cancelled":
         yield "PEXPIRE", keys.log, CANCELLED_KEPT_MS
         yield "PEXPIRE", keys.head, CANCELLED_KEPT_MS
