@@ -5,7 +5,7 @@ a wake-up in the same step. A slow scan finds what came without one, as from an 
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from itertools import cycle, islice
 from math import inf
@@ -64,6 +64,9 @@ class Timers:
         self.database = database
         self.clock = clock
         self._timers: dict[str, list[_Timer]] = {}
+        # Sets that always announce their work, and hold it for so long that the scan would never
+        # find a partition empty.
+        self.not_scanned: set[str] = set()
 
     async def watch(self, name: str, check: Check, delay_ms: int = 0) -> None:
         """Check each partition's set now, and then `delay_ms` after each time that it is due."""
@@ -94,7 +97,7 @@ class Timers:
     def wake_all(self) -> None:
         """For when wake-ups may have been lost."""
         for partition in PARTITIONS:
-            self._wake_partition(partition)
+            self._wake_partition(partition, self._timers)
 
     async def scan(self) -> NoReturn:
         """Look for unannounced work. This is also how a node notices that Redis is down."""
@@ -113,14 +116,15 @@ class Timers:
             metrics.REDIS_UP.set(not failed)
 
     async def _scan_partition(self, partition: int) -> Unavailable | None:
-        keys = [partition_key(partition, name) for name in self._timers]
+        names = self._timers.keys() - self.not_scanned
+        keys = [partition_key(partition, name) for name in names]
         try:
             if await self.database.call("EXISTS", *keys):
-                self._wake_partition(partition)
+                self._wake_partition(partition, names)
         except Unavailable as error:
             return error
         return None
 
-    def _wake_partition(self, partition: int) -> None:
-        for name in self._timers:
+    def _wake_partition(self, partition: int, names: Iterable[str]) -> None:
+        for name in names:
             self.wake(partition, name, 0)

@@ -63,10 +63,15 @@ class Outages:
         """A race that has started says so itself. For a cancelled lobby, the heartbeats do."""
         if race.status != "cancelled":
             return race.interrupted
+        return await self.ran_into_lobby(keys, race)
+
+    async def ran_into_lobby(self, keys: RaceKeys, race: Race) -> bool:
+        """For a race that has been cancelled, or whose countdown has begun."""
+        opened = race.created.at
+        closed = race.starts_at - race.settings.countdown_s * 1000 if race.starts_at else race.at
         covered = await self._database.call("HGET", keys.shared("uptime"), "covered")
-        # The lobby may have been cancelled before any heartbeat could record the outage's end.
-        gaps = [Outage(int(covered or 0), race.at), *await self._gaps(keys)]
-        opened, closed = race.created.at, race.at
+        # The lobby may have closed before any heartbeat could record the outage's end.
+        gaps = [Outage(int(covered or 0), closed), *await self._gaps(keys)]
         return any(min(end, closed) - max(start, opened) > LONGEST_GAP_MS for start, end in gaps)
 
     async def during(self, keys: RaceKeys, race: Race) -> list[Outage]:

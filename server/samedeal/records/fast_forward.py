@@ -28,7 +28,7 @@ def people_are_settled(people: Iterable[SeatResult], bot_score: int) -> bool:
 
 def was_hurried(race: Race, number: int) -> bool:
     """Whether a seat of a finished race is a server's bot whose last move was fast-forwarded."""
-    if not race.seats[number].level:
+    if not race.seats[number].level or race.created.assignment:
         return False
     moves = [each for each in commands_of(race.seats[number]) if not isinstance(each, Stopped)]
     if not moves:

@@ -13,7 +13,7 @@ from samedeal.tournament.state import Round, Tournament
 from samedeal.tournament.table import placings
 
 # So that a server which keeps failing cannot hold a round up for ever.
-_MOST_REPLAYS = 3
+MOST_REPLAYS = 3
 _UNLIMITED = (events.RoundStarted, events.Finished, events.Cancelled)
 
 
@@ -107,7 +107,7 @@ def _for_server(state: Tournament, command: commands.ServerCommand, now: int) ->
         opened = events.RaceOpened(state.seq + 1, now, command.number, command.race)
         return None if fixture.race else opened
     replays = sum(each.again for each in group.fixtures)
-    again = command.outage and not command.outcome.runs and replays < _MOST_REPLAYS
+    again = command.outage and not command.outcome.runs and replays < MOST_REPLAYS
     ended = events.RaceEnded(state.seq + 1, now, command.number, command.outcome, again)
     return ended if fixture.race == command.race else None
 

@@ -5,6 +5,7 @@ import pytest
 
 from samedeal.features.deals.dealer import Dealer
 from samedeal.features.deals.demand import Demand
+from samedeal.features.deals.reserves import Reserves
 from samedeal.features.deals.stock import Seeds
 from samedeal.features.deals.stocker import Stocker
 from samedeal.infra.jobs import JobQueue
@@ -47,10 +48,17 @@ async def start_node(store):
         workers, idle, seeds = workers or HeldWorkers(), HeldWorkers(), Seeds(store.database)
         demand, jobs = Demand(store.database, store.clock), JobQueue(workers)
         stocker = Stocker(seeds, demand, idle, Config(redis_url="", deal_pool=deal_pool))
-        tasks.append(asyncio.create_task(stocker.run()))
-        dealer = Dealer(seeds, jobs, stocker)
+        reserves = Reserves(store.database, stocker, idle)
+        tasks.extend(asyncio.create_task(each.run()) for each in (stocker, reserves))
+        dealer = Dealer(seeds, jobs, stocker, reserves)
         return SimpleNamespace(
-            dealer=dealer, jobs=jobs, workers=workers, idle=idle, seeds=seeds, demand=demand
+            dealer=dealer,
+            jobs=jobs,
+            workers=workers,
+            idle=idle,
+            seeds=seeds,
+            demand=demand,
+            reserves=reserves,
         )
 
     yield start

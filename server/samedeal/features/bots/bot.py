@@ -93,8 +93,9 @@ class Bot:
 
 
 def _only_keeps_people_waiting(race: RaceView, own: SeatView) -> bool:
+    """Never in a tournament, where the bots' own places and scores count towards the table."""
     people = (seat for seat in race.seats if not seat.level and seat.seat != own.seat)
-    return people_are_settled(people, own.score)
+    return not race.tournament and people_are_settled(people, own.score)
 
 
 def _concedes(race: RaceView, own: SeatView) -> bool:

@@ -2,9 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import structlog
 
+from samedeal.features.deals.reserves import Reserves
 from samedeal.features.deals.search import Kind, search_briefly, secret_seed
 from samedeal.features.deals.stock import Seeds
 from samedeal.features.deals.stocker import Stocker
@@ -20,12 +22,19 @@ _RETRY_S = 1
 log = structlog.get_logger()
 
 
-@dataclass
-class _Order:
-    """One asker's requests for one kind of deal, oldest first. They share one search."""
+class _Wish(NamedTuple):
+    """`owner` has a reserve of its own."""
 
     kind: Kind
     asker: str
+    owner: str | None = None
+
+
+@dataclass
+class _Order:
+    """The requests for one wish, oldest first. They share one search."""
+
+    wish: _Wish
     requests: list[asyncio.Future[str]] = field(default_factory=list)
 
     def unanswered(self) -> list[asyncio.Future[str]]:
@@ -33,11 +42,12 @@ class _Order:
 
 
 class Dealer:
-    def __init__(self, seeds: Seeds, jobs: JobQueue, stocker: Stocker) -> None:
+    def __init__(self, seeds: Seeds, jobs: JobQueue, stocker: Stocker, reserves: Reserves) -> None:
         self._seeds = seeds
         self._jobs = jobs
         self._stocker = stocker
-        self._orders: dict[tuple[Kind, str], _Order] = {}
+        self._reserves = reserves
+        self._orders: dict[_Wish, _Order] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def seed(self, game: str, grade: Grade, asker: str = "") -> str:
@@ -47,17 +57,34 @@ class Dealer:
         """
         if grade == "any":
             return secret_seed()
-        kind = Kind(game, grade)
-        seed = await self._seeds.take(*kind) or await self._wait_for_search(kind, asker)
-        await self._stocker.dealt(kind)
+        wish = _Wish(Kind(game, grade), asker)
+        seed = await self._take(wish) or await self._wait_for_search(wish)
+        await self._stocker.dealt(wish.kind)
+        return seed
+
+    async def reserved_seed(self, game: str, grade: Grade, owner: str) -> str:
+        """As `seed`, from the owner's reserve first. It does not count towards a stock's size.
+
+        All owners are one asker, so that many of them cannot crowd others out of the workers.
+        """
+        if grade == "any":
+            return secret_seed()
+        wish = _Wish(Kind(game, grade), "reserves", owner)
+        seed = await self._take(wish) or await self._wait_for_search(wish)
+        self._stocker.wake()
         return seed
 
     async def put_back(self, game: str, grade: Grade, seed: str) -> None:
         """For a seed that is known not to have been used."""
         await self._seeds.add(game, grade, seed)
 
-    async def _wait_for_search(self, kind: Kind, asker: str) -> str:
-        order = self._orders.get((kind, asker)) or self._open(kind, asker)
+    async def _take(self, wish: _Wish) -> str | None:
+        if wish.owner:
+            return await self._reserves.take(wish.owner, wish.kind)
+        return await self._seeds.take(*wish.kind)
+
+    async def _wait_for_search(self, wish: _Wish) -> str:
+        order = self._orders.get(wish) or self._open(wish)
         request: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         order.requests.append(request)
         try:
@@ -65,12 +92,12 @@ class Dealer:
         finally:
             order.requests.remove(request)
             if not order.requests:
-                del self._orders[kind, asker]
+                del self._orders[wish]
                 # The jobs that are running go on for a moment, and what they find is stocked.
-                self._jobs.withdraw(asker, kind)
+                self._jobs.withdraw(wish.asker, wish)
 
-    def _open(self, kind: Kind, asker: str) -> _Order:
-        order = self._orders[kind, asker] = _Order(kind, asker)
+    def _open(self, wish: _Wish) -> _Order:
+        order = self._orders[wish] = _Order(wish)
         for _ in range(_JOBS_AT_ONCE):
             task = asyncio.create_task(self._fill(order))
             self._tasks.add(task)
@@ -93,15 +120,15 @@ class Dealer:
 
     async def _find(self, order: _Order) -> str | None:
         """The stock comes first, since other searches and other nodes may have added to it."""
-        kind = order.kind
-        if (seed := await self._seeds.take(*kind)) or not order.requests:
+        wish = order.wish
+        if (seed := await self._take(wish)) or not order.requests:
             return seed
         return await self._jobs.run(
-            search_briefly, kind, priority=Priority.HIGH, asker=order.asker, kind=kind
+            search_briefly, wish.kind, priority=Priority.HIGH, asker=wish.asker, kind=wish
         )
 
     async def _hand_over(self, order: _Order, seed: str) -> None:
         if waiting := order.unanswered():
             waiting[0].set_result(seed)
         else:
-            await self._seeds.add(*order.kind, seed)
+            await self._seeds.add(*order.wish.kind, seed)

@@ -22,7 +22,8 @@ _FOR_A_CLASS = {
     **{Kind(game, most_telling(game)): _CLASS // 2 for game, _ in _FIRST},
     **dict.fromkeys(_FIRST, _CLASS),
 }
-_FEWEST, _MOST = 4, 300
+MOST_STOCKED = 300
+_FEWEST = 4
 _RETRY_S = 2
 
 
@@ -31,7 +32,7 @@ def stock_sizes(peaks: Mapping[Kind, int], fixed: int | None) -> dict[Kind, int]
     fewest = dict.fromkeys(peaks, _FEWEST) | _FOR_A_CLASS
     if fixed is not None:
         return dict.fromkeys(fewest, fixed)
-    return {kind: min(max(size, peaks.get(kind, 0)), _MOST) for kind, size in fewest.items()}
+    return {kind: min(max(size, peaks.get(kind, 0)), MOST_STOCKED) for kind, size in fewest.items()}
 
 
 class Stocker:
@@ -51,15 +52,24 @@ class Stocker:
         """Counts a deal that was handed out, and sees to its replacement."""
         with suppress(Refusal):
             await self._demand.count(kind)
-        self._wake()
+        self.wake()
 
     async def seed_for_later(self, kind: Kind) -> str:
         """A seed that nobody is waiting for."""
         seed = await self._seeds.take(*kind)
-        self._wake()
+        self.wake()
         while not seed:
             seed = await self._workers.run(search_briefly, kind)
         return seed
+
+    def kept_back(self, kind: Kind) -> int:
+        """The seeds that no tournament may take: enough for a class in pairs."""
+        size = _FOR_A_CLASS.get(kind, 0)
+        return (size if self._fixed_size is None else min(size, self._fixed_size)) // 2
+
+    def wake(self) -> None:
+        for woken in self._wakers:
+            woken.set()
 
     async def run(self) -> None:
         with suppress(Refusal):
@@ -67,10 +77,6 @@ class Stocker:
         async with asyncio.TaskGroup() as tasks:
             for woken in self._wakers:
                 tasks.create_task(self._fill_forever(woken))
-
-    def _wake(self) -> None:
-        for woken in self._wakers:
-            woken.set()
 
     async def _fill_forever(self, woken: asyncio.Event) -> NoReturn:
         while True:
