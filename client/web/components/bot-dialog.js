@@ -11,8 +11,11 @@ const LEVELS = [
   { level: "expert", name: "Expert", style: "Fast, and hard to beat." },
 ];
 
-/** @param {string} title @param {(level: string) => Promise<unknown>} onChoice */
-export function chooseBot(title, onChoice) {
+/**
+ * @param {string} title @param {(level: string) => Promise<unknown>} onChoice
+ * @param {Element} [question] Something to settle before the level is chosen.
+ */
+export function chooseBot(title, onChoice, question) {
   /** @param {string} level */
   const choose = (level) => attempt(choices, () => onChoice(level).then(() => dialog.close()));
   const buttons = LEVELS.map(({ level, name, style }, index) =>
@@ -29,6 +32,7 @@ export function chooseBot(title, onChoice) {
     title,
     el("h2", title),
     el("p.muted", "A bot sees only what you see: it cannot peek at a hidden card."),
+    question,
     choices,
     el("form.stack", { method: "dialog" }, el("button.button", "Cancel")),
   );

@@ -62,7 +62,7 @@ function namesakes(seats) {
 }
 
 /** A name without the differences that a reader would miss. @param {string} name */
-function look(name) {
+export function look(name) {
   const plain = name.normalize("NFKD").replace(UNSEEN, "").toLowerCase().replace(TYPED_TAG, "");
   return [...plain].map((letter) => PASS_FOR[LOOKALIKES.indexOf(letter)] ?? letter).join("");
 }

@@ -2,6 +2,8 @@
 
 import { chooseBot } from "../../components/bot-dialog.js";
 import { hosting, watchRole } from "../../components/host/role.js";
+import { raceInvitation } from "../../components/invitation.js";
+import { nameField } from "../../components/name-field.js";
 import { nextGameButton } from "../../components/next-game.js";
 import { addBot, isHost, joinRace } from "../../components/races.js";
 import { rulesSummary } from "../../components/rules-summary.js";
@@ -15,8 +17,6 @@ import { sound } from "../../lib/sound.js";
 import { countdown } from "./countdown.js";
 import { mayStartEarly, startEarly } from "./early-start.js";
 import { openHostOptions } from "./host-options.js";
-import { invitation } from "./invitation.js";
-import { nameField } from "./name-field.js";
 import { mayChooseBots, roster } from "./roster.js";
 import { admission, freeSeats, lobbyFacts, lobbyStatus, ownReservation } from "./status.js";
 
@@ -56,7 +56,7 @@ export function mount(root, session, signal) {
   const facts = el("p.muted.small.centred.number.optional");
   const seats = roster(session, signal);
   const checkRole = watchRole(session, toast);
-  const invite = invitation(session.race, game.name);
+  const invite = raceInvitation(session.race, game.name);
   const counter = countdown(session, signal);
   const note = raceType(session.race).lobbyNote?.(session);
   const noteLine = note && el("p.lobby-note.small.highlight.centred.optional", note);

@@ -7,6 +7,7 @@ import { el } from "../../lib/dom.js";
 import { every, onAbort } from "../../lib/lifetime.js";
 import { preferences } from "../../lib/preferences.js";
 import { sound } from "../../lib/sound.js";
+import { keepAwake } from "../../lib/wake-lock.js";
 import { isFoundation, STOCK } from "../../rules/piles.js";
 import { createAnnouncer } from "./announcer.js";
 import { Autoplay } from "./autoplay.js";
@@ -18,7 +19,6 @@ import { createNotices } from "./notices.js";
 import { whyNotOffline } from "./offline.js";
 import { createRivals } from "./rivals.js";
 import { createScoreboard } from "./scoreboard.js";
-import { keepAwake } from "./wake-lock.js";
 
 /** @import { Mount } from "../../components/hooks.js" */
 /** @import { Race, Seat } from "../../net/messages.js" */

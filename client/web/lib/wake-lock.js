@@ -1,6 +1,6 @@
 /** Keeps the device's screen on. Plain HTTP has no such lock, and goes without. */
 
-import { onAbort } from "../../lib/lifetime.js";
+import { onAbort } from "./lifetime.js";
 
 /** @param {AbortSignal} signal Releases the lock. */
 export function keepAwake(signal) {

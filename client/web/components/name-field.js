@@ -1,7 +1,7 @@
 /** The name that a player races under. A visitor is offered one, and need not type. */
 
-import { ensurePlayer, playerId, request } from "../../lib/api.js";
-import { el, pageData } from "../../lib/dom.js";
+import { ensurePlayer, playerId, request } from "../lib/api.js";
+import { el, pageData } from "../lib/dom.js";
 
 export function nameField() {
   const { name, name_characters } = pageData();
