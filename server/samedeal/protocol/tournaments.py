@@ -180,7 +180,7 @@ class TournamentSummary(Struct, kw_only=True):
 
 
 class TournamentView(TournamentSummary, kw_only=True):
-    """`you` is null unless the viewer is in the standings."""
+    """`you` is null unless the viewer has entered. Who left before any race has the place 0."""
 
     races: list[TournamentRace]
     standings: list[TournamentStanding]

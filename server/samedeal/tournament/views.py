@@ -60,7 +60,7 @@ def parts_of(tournament_id: str, state: Tournament, names: Mapping[str, str]) ->
     races += (race for each in state.rounds for race in _races(each, void=False))
     matches = [*_matches(state, names)] if state.knockout else []
     summary = summary_of(tournament_id, state, names, rows=len(standings))
-    return Parts(summary, races, standings, matches, _entries(state, standings))
+    return Parts(summary, races, standings, matches, _entries(state, standings, names))
 
 
 def round_views(state: Tournament, with_seeds: bool) -> list[RoundView]:
@@ -170,8 +170,12 @@ def _matches(state: Tournament, names: Mapping[str, str]) -> Iterator[MatchView]
             )
 
 
-def _entries(state: Tournament, standings: list[TournamentStanding]) -> dict[str, Entry]:
+def _entries(
+    state: Tournament, standings: list[TournamentStanding], names: Mapping[str, str]
+) -> dict[str, Entry]:
     entries = {each.player: Entry(each, None, in_round=False) for each in standings}
+    for player in state.entrants.keys() - entries.keys():
+        entries[player] = Entry(_standing(state, Row(player=player, place=0), names), None, False)
     for group in state.running_round.groups if state.running_round else ():
         for player in () if group.done else group.players:
             entries[player].in_round = True
