@@ -27,6 +27,7 @@ _MODULES = (
     "series.pages",
     "series.routes",
     "tournaments.routes",
+    "tournaments.standings",
 )
 
 FEATURES: list[Feature] = [import_module(f"{__package__}.{name}").feature for name in _MODULES]

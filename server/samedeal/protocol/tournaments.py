@@ -139,6 +139,10 @@ class TournamentStanding(Struct, kw_only=True):
     final_place: int | None
 
 
+class TournamentStandings(Struct):
+    standings: list[TournamentStanding]
+
+
 class Entry(Struct):
     """An entrant's own part. `race` is the id of the race that they have a seat in now."""
 
