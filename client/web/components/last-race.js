@@ -13,6 +13,9 @@ export function noteSeat({ id, ends_at, start_by, settings }) {
   remember(KEY, { id, overBy: ends_at ?? start_by + settings.time_limit_s * 1000 });
 }
 
+/** Whether the player has had this race's page open, in any tab. @param {string} id */
+export const isLastRace = (id) => remembered(KEY, { id: "" }).id === id;
+
 /** A link to the player's last race, if it still needs them. */
 export async function lastRaceLink() {
   const { id, overBy } = remembered(KEY, { id: "", overBy: 0 });

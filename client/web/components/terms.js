@@ -7,7 +7,7 @@ import { duration } from "../lib/format.js";
 const DEALS = { fair: "Fair deal", easy: "Easy deal", hard: "Hard deal", any: "Plain shuffle" };
 const UNDO = { off: "No undo", safe: "Safe undo", free: "Free undo" };
 
-/** @param {Race} race */
+/** @param {{settings: Omit<Race["settings"], "seats">, known_deal: boolean, rated: boolean}} race */
 export function termsOf({ settings, known_deal, rated }) {
   return [
     ...(rated ? ["Rated"] : []),

@@ -1,0 +1,99 @@
+/** A tournament's page, for its entrants, its organiser and anybody else. */
+
+import { invitation } from "../../components/invitation.js";
+import { playerId } from "../../lib/api.js";
+import { el, fill } from "../../lib/dom.js";
+import { copy, handleActions } from "../../lib/feedback.js";
+import { shareable } from "../../lib/links.js";
+import { redraw } from "../../lib/redraw.js";
+import { keepAwake } from "../../lib/wake-lock.js";
+import { header } from "./header.js";
+import { namesIn } from "./names.js";
+import { organiserActions, organiserButtons } from "./organiser.js";
+import { podium } from "./podium.js";
+import { resultsPanel } from "./results.js";
+import { rounds } from "./rounds.js";
+import { tableAsText } from "./table.js";
+import { isPartial, loadTournament, Whole } from "./whole.js";
+import { isOver } from "./words.js";
+
+/** @import { TournamentSession } from "../../net/tournament.js" */
+/** @import { Tournament } from "../../net/tournament-view.js" */
+
+/**
+ * @param {HTMLElement} root @param {TournamentSession} session It has had its first snapshot.
+ * @param {AbortSignal} signal @returns {() => void} To call when the tournament has changed.
+ */
+export function mount(root, session, signal) {
+  const streamed = () => /** @type {Tournament} */ (session.tournament);
+  const { id, url, name } = streamed();
+  const whole = new Whole(id, show);
+  const current = () => whole.around(streamed());
+  const top = header(streamed, () => session.now(), signal);
+  const results = resultsPanel(whole);
+  const controls = el("section.cup-controls.panel.stack.gap-2", { tabindex: -1 });
+  const winners = el("div.panel");
+  const roundsPanel = el("section.panel.stack.gap-2", { tabindex: -1 });
+  const side = el("div.cup-aside.stack", roundsPanel, sharing(url, name));
+  /** @type {AbortController | null} */
+  let awake = null;
+
+  fill(
+    root,
+    el("div.cup", top.element, controls, el("div.cup-main.stack", winners, results.element), side),
+  );
+  handleActions({
+    ...top.actions,
+    ...organiserActions(current, signal),
+    showAll: () => whole.load(),
+    async copyTable() {
+      const t = isPartial(streamed()) ? await loadTournament(id) : streamed();
+      await copy(tableAsText(t, namesIn(t), shareable(url)), "Table copied.");
+    },
+  });
+
+  function show() {
+    const t = current();
+    const names = namesIn(t);
+    const organiser = t.organiser.player === playerId();
+    top.show();
+    controls.hidden = !organiser || isOver(t);
+    redraw(controls, !controls.hidden && organiserButtons(t));
+    winners.hidden = t.status !== "finished";
+    redraw(winners, !winners.hidden && podium(t, names));
+    results.show(t, names, organiser);
+    redraw(roundsPanel, ...rounds(t, names, organiser));
+    side.dataset.status = t.status;
+    stayAwakeWhile(t.you?.standing.status === "in" && !t.you.standing.out && !isOver(t));
+  }
+
+  /** A phone that has gone to sleep would miss its race. @param {boolean} waiting */
+  function stayAwakeWhile(waiting) {
+    if (waiting === (awake !== null)) return;
+    awake?.abort();
+    awake = waiting ? new AbortController() : null;
+    if (awake) keepAwake(awake.signal);
+  }
+
+  return () => {
+    whole.outdate();
+    show();
+  };
+}
+
+/** @param {string} url @param {string} name */
+function sharing(url, name) {
+  const panel = invitation(url, {
+    heading: "One link for it all",
+    label: "This tournament's link",
+    text: name,
+  });
+  panel.append(
+    el(
+      "p.row",
+      el("a.button.small", { href: `${url}/screen`, target: "_blank" }, "Projector view"),
+      el("a.button.small", { href: `${url}/overlay`, target: "_blank" }, "Stream overlay"),
+    ),
+  );
+  return panel;
+}

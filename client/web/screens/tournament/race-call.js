@@ -1,0 +1,86 @@
+/** Takes an entrant to their race, once, with a sound and a short countdown. */
+
+import { isLastRace } from "../../components/last-race.js";
+import { pollRace } from "../../components/race-polling.js";
+import { playerId } from "../../lib/api.js";
+import { sound } from "../../lib/sound.js";
+import { remember, remembered } from "../../lib/storage.js";
+
+/** @import { Race } from "../../net/messages.js" */
+/** @import { OwnSeat } from "./next-step.js" */
+
+const NOTICE_MS = 3000;
+const KEY = "called-to";
+
+export class RaceCall {
+  /** @type {OwnSeat | null} Null until the race has been read. */
+  seat = null;
+  /** @type {number | null} When the page leaves for the race, by `performance.now()`. */
+  leavesAt = null;
+
+  /** @type {string | null} */
+  #race = null;
+  #polling = new AbortController();
+  #timer = 0;
+  #onChange;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
+    // Back may bring this page out of the browser's cache, just as it was left.
+    addEventListener("pageshow", ({ persisted }) => persisted && this.stay());
+    addEventListener("pagehide", () => clearTimeout(this.#timer));
+  }
+
+  /** Whether the race still needs the player. */
+  get needed() {
+    return this.#race !== null && this.seat?.state !== "done" && this.seat?.state !== "left_out";
+  }
+
+  /** @param {string | null} race The one that the player is drawn in now. */
+  follow(race) {
+    if (race === this.#race) return;
+    this.#race = race;
+    this.seat = null;
+    this.#watch();
+  }
+
+  stay() {
+    this.#watch();
+    this.#onChange();
+  }
+
+  #watch() {
+    clearTimeout(this.#timer);
+    this.leavesAt = null;
+    this.#polling.abort();
+    this.#polling = new AbortController();
+    if (this.#race) pollRace(this.#race, this.#polling.signal, (race) => race && this.#read(race));
+  }
+
+  /** @param {Race} race */
+  #read(race) {
+    this.seat = { state: stateIn(race), startBy: race.start_by };
+    // Whoever has been there, or has chosen to stay, is here on purpose.
+    const fresh = !isLastRace(race.id) && remembered(KEY, "", "sessionStorage") !== race.id;
+    if (fresh || !this.needed) this.#polling.abort();
+    if (fresh && this.needed) this.#call(race);
+    this.#onChange();
+  }
+
+  /** @param {Race} race */
+  #call({ id, url }) {
+    remember(KEY, id, "sessionStorage");
+    sound("warning");
+    this.leavesAt = performance.now() + NOTICE_MS;
+    this.#timer = setTimeout(() => location.assign(url), NOTICE_MS);
+  }
+}
+
+/** @param {Race} race @returns {OwnSeat["state"]} */
+function stateIn({ seats, status }) {
+  const seat = seats.find(({ player }) => player === playerId());
+  if (!seat || status === "cancelled") return "left_out";
+  if (seat.status === "waiting") return seat.ready ? "ready" : "lobby";
+  return seat.status === "racing" ? "racing" : "done";
+}
