@@ -5,8 +5,10 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from samedeal.protocol.bots import LevelName
+from samedeal.protocol.chat import ChatRules
 from samedeal.protocol.limits import ROUNDS, SEED_CHARACTERS
 from samedeal.protocol.settings import AfterWin, Countdown, Grade, TimeLimit, Undo, Watch
+from samedeal.protocol.to_client import Chat
 from samedeal.protocol.views import NamedPlayer
 
 Format: TypeAlias = Literal["points", "knockout"]
@@ -196,12 +198,17 @@ class _Message(Struct, gc=False, tag=str.lower, omit_defaults=True):
     pass
 
 
-class TournamentSnapshot(_Message, tag="snapshot"):
-    """It replaces all before it. It has only the first rows and the latest races and matches."""
+class TournamentSnapshot(_Message, tag="snapshot", omit_defaults=False):
+    """It replaces all before it. It has only the first rows and the latest races and matches.
+
+    `chat` and `chat_rules` are as in a race's snapshot, and so are the chat's messages.
+    """
 
     seq: int
     now: int
     tournament: TournamentView
+    chat: list[Chat] = []
+    chat_rules: ChatRules | None = None
 
 
 class TournamentUpdate(_Message, tag="update"):
