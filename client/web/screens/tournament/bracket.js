@@ -19,6 +19,7 @@ const DECISIONS = {
   seed: "Level: won as the better seed",
   wins: null,
 };
+const NOBODY_CAME = "Neither came: the better seed goes on";
 
 export class Bracket {
   #t;
@@ -26,6 +27,7 @@ export class Bracket {
   #matches;
   /** @type {Map<string, TournamentRace[]>} */
   #races = new Map();
+  #cancelled;
   #links;
 
   /** @param {Tournament} t @param {Names} names @param {{links: boolean}} options */
@@ -34,6 +36,7 @@ export class Bracket {
     this.#t = t;
     this.#names = names;
     this.#links = links;
+    this.#cancelled = new Set(t.races.filter(({ status }) => status === "cancelled").map(matchKey));
     this.#matches = new Map(t.matches.map((match) => [matchKey(match), match]));
     for (const race of t.races.filter(({ status }) => status === "open" || status === "finished")) {
       this.#races.set(matchKey(race), [...(this.#races.get(matchKey(race)) ?? []), race]);
@@ -86,7 +89,8 @@ export class Bracket {
     const links = races.map((race, index) =>
       raceLink(race, which, races.length > 1 ? `${index + 1}` : ""),
     );
-    const note = decided_by && DECISIONS[decided_by];
+    const unraced = decided_by === "seed" && !races.length && this.#cancelled.has(matchKey(match));
+    const note = unraced ? NOBODY_CAME : decided_by && DECISIONS[decided_by];
     return el(
       "div.cup-match",
       { "data-live": live },

@@ -12,7 +12,7 @@ import { redraw } from "../../lib/redraw.js";
 import { mayComeBack, nextStep } from "./next-step.js";
 import { command } from "./parts.js";
 import { RaceCall } from "./race-call.js";
-import { countdownText, formatOf, isOver, takesEntrants } from "./words.js";
+import { countdownText, formatOf, isOver, openRaces, takesEntrants } from "./words.js";
 
 /** @import { Tournament } from "../../net/tournament-view.js" */
 
@@ -86,7 +86,7 @@ export function header(current, now, signal) {
     setText(sentence, leaving ? "Your race is ready. Taking you there…" : text);
     setText(timer, left);
     timer.hidden = !left;
-    const news = call.needed ? "▶ Your race is ready · " : left && `${left} · `;
+    const news = call.seat && call.needed ? "▶ Your race is ready · " : left && `${left} · `;
     const title = `${news}${t.name} · Samedeal`;
     if (document.title !== title) document.title = title;
   }
@@ -122,23 +122,16 @@ export function header(current, now, signal) {
 function ownButtons(t, call) {
   if (isOver(t)) return [el("a.button", { href: `/t/new?from=${t.id}` }, "Run it again")];
   const { standing, race } = t.you ?? {};
-  const open = t.races.filter(({ status }) => status === "open");
+  const open = openRaces(t);
   const watched = race ?? open[0]?.id;
   const leaving = call.leavesAt !== null;
-  const watch = race
-    ? "Watch your race"
-    : open.length > 1
-      ? "Watch the top race"
-      : "Watch the race";
+  const watch = race ? "Watch your race" : open.length > 1 ? "Watch a race" : "Watch the race";
   return [
     mayComeBack(t) && command("comeBack", "Come back", "primary"),
     call.needed
       ? el("a.button.primary", { href: `/r/${race}` }, "Go to your race")
       : watched && el("a.button", { href: `/r/${watched}` }, watch),
     leaving && command("stay", "Stay here"),
-    !leaving &&
-      standing?.status === "in" &&
-      !standing.out &&
-      command("withdraw", "Withdraw", "quiet"),
+    !leaving && standing?.status === "in" && !standing.out && command("withdraw", "Withdraw"),
   ];
 }

@@ -42,9 +42,12 @@ export function mount(root, session, signal) {
     root,
     el("div.cup", top.element, controls, el("div.cup-main.stack", winners, results.element), side),
   );
+  // The first click may have put another button under the pointer.
+  root.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation());
   handleActions({
     ...top.actions,
     ...organiserActions(current, signal),
+    copyLink: () => copy(shareable(url)),
     showAll: () => whole.load(),
     async copyTable() {
       const t = isPartial(streamed()) ? await loadTournament(id) : streamed();

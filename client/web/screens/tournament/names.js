@@ -35,6 +35,11 @@ export function namesIn({ matches, standings, you }) {
     has: (player) => named.has(player),
     /** @param {string} player */
     element: (player) => nameElement(...of(player)),
+    /** For a race's own rows, which would number namesakes by their seats. @param {string} player */
+    numbered(player) {
+      const [{ name, seat }, namesakes] = of(player);
+      return namesakes.length > 1 ? `${name} #${seat + 1}` : name;
+    },
     /** @param {string} player */
     text: (player) => nameText(...of(player)),
   };

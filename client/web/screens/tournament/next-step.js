@@ -1,7 +1,7 @@
 /** What happens next in a tournament, for one viewer. Pure. */
 
 import { ordinal } from "../../lib/format.js";
-import { isOver, isRacing, roundName, takesEntrants, when } from "./words.js";
+import { isOver, isRacing, openRaces, roundName, takesEntrants, when } from "./words.js";
 
 /** @import { Entry, Tournament } from "../../net/tournament-view.js" */
 
@@ -33,7 +33,10 @@ export function progress(t, { organiser, now }) {
   const lead = again ? `The results of ${next} are void. ` : "";
   const what = again ? "the replay" : next;
   if (t.paused) return `${lead}The tournament is paused before ${what}.`;
-  if (t.next_round_at) return `${lead}Next is ${what}, ${when(t.next_round_at, now)}.`;
+  if (t.next_round_at) {
+    const verb = what.endsWith("finals") ? "start" : "starts";
+    return `${lead}${what[0].toUpperCase()}${what.slice(1)} ${verb} ${when(t.next_round_at, now)}.`;
+  }
   if (!organiser) return `${lead}Waiting for the organiser to start ${what}.`;
   if (lacksEntrants(t)) return `${lead}Share the link or add bots: a round needs two entrants.`;
   return `${lead}Start ${what} when everybody is ${t.round ? "back" : "in"}.`;
@@ -52,7 +55,7 @@ export function mayComeBack(t) {
 /** @param {Tournament} t */
 function running(t) {
   const round = roundName(t, t.round);
-  const open = t.races.filter(({ status }) => status === "open").length;
+  const open = openRaces(t).length;
   if (t.paused) return `The tournament is paused${open ? ", but races that are open go on" : ""}.`;
   if (!open) return `Finding the deals for ${round}…`;
   if (t.you?.standing.status !== "in" || t.you.standing.out) return `Racing now: ${round}.`;
@@ -68,14 +71,18 @@ function inRound(t, { race }, seat) {
   switch (seat?.state) {
     case "lobby":
       return { text: "Your race is open. Get ready in time, or be left out.", at: seat.startBy };
+    case "ready":
+      return say("Your race is about to start.");
     case "racing":
       return say("Your race is on, and the clock is running.");
     case "done":
       return say("Your run is over. Waiting for the others in your race.");
     case "left_out":
-      return say("Your race is going on without you. Stay here for the next one.");
+      return say(
+        `Your race is going on without you.${takesEntrants(t) ? " Stay for the next." : ""}`,
+      );
     default:
-      return say("Your race is about to start.");
+      return say("You have a race in this round.");
   }
 }
 
@@ -97,7 +104,8 @@ function ownPart(t, { standing }) {
   const missed = t.races.some(
     (race) => race.round === t.round && race.status !== "void" && race.players.includes(player),
   );
-  return `${missed ? "You missed this round" : "You came after this round began"}, and race in the next.`;
+  const why = missed ? "You missed this round" : "You came after this round began";
+  return `${why}${t.rounds[t.round]?.final === false ? ", and race in the next" : ""}.`;
 }
 
 /** @param {Tournament} t */

@@ -28,6 +28,7 @@ export function organiserButtons(t) {
       "div.row",
       startable &&
         command("start", start, "primary", { "data-round": next, disabled: lacksEntrants(t) }),
+      !t.round && command("copyLink", "Copy the link"),
       takesEntrants(t) && command("bots", "Add bots"),
       t.paused ? command("resume", "Resume", "primary") : command("pause", "Pause"),
       t.round > 0 && command("void", `Void ${roundName(t, t.round)}`, "danger"),

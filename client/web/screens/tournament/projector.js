@@ -31,6 +31,7 @@ const MOST = { rows: 10, names: 24, matches: 12, roundsInTree: 3 };
 export function mount(root, session, games, signal) {
   // The room is not the player who is signed in on this computer.
   const current = () => ({ .../** @type {Tournament} */ (session.tournament), you: null });
+  let names = namesIn(current());
   const races = liveRaces(games);
   const [sentence, timer] = [
     el("p.projector-sentence"),
@@ -45,7 +46,7 @@ export function mount(root, session, games, signal) {
 
   function tick() {
     const t = current();
-    races.show(t);
+    races.show(t, names);
     pause.hidden = !races.element.hidden;
     setText(sentence, progress(t, { now: session.now() }));
     setText(timer, t.next_round_at ? countdownText(t.next_round_at - session.now()) : "");
@@ -53,7 +54,7 @@ export function mount(root, session, games, signal) {
 
   return () => {
     const t = current();
-    const names = namesIn(t);
+    names = namesIn(t);
     root.dataset.status = t.status;
     setText(find("#stage", root), stage(t, games));
     redraw(extra, t.status === "finished" ? podium(t, names) : takesEntrants(t) && wayIn(t));

@@ -60,7 +60,12 @@ export function resultsPanel(whole) {
       body,
       drawn && el("div.stack.gap-2", matches(t, names, wanted ? found : null)),
       drawn ? el("details", el("summary", "All entrants"), standings) : standings,
-      !whole.shown && isPartial(t) && command("showAll", `Show all ${t.rows.toLocaleString("en")}`),
+      !whole.shown &&
+        isPartial(t) &&
+        command(
+          "showAll",
+          `Show all ${t.rows > t.standings.length ? t.rows.toLocaleString("en") : "races"}`,
+        ),
       el("p.muted.small", t.format === "knockout" ? MATCH_RULES : SCORING),
       t.rows > 0 && takeAlong(t),
     );

@@ -8,6 +8,7 @@ import { isOver, roundName, roundTitle } from "./words.js";
 /** @import { Round, Tournament, TournamentRace } from "../../net/tournament-view.js" */
 /** @import { Names } from "./names.js" */
 
+const MOST_UNFOLDED = 4;
 const MOST_VOID_RACES = 16;
 
 /** @type {{games: Record<string, string>, most_rounds: number}} */
@@ -27,8 +28,12 @@ export function rounds(t, names, organiser) {
     );
     const terms = [
       ...termsOf({ ...round, rated: false }),
-      settings.watch === "live" ? "Live boards" : "Sealed boards",
+      settings.watch === "live" ? "Live boards" : "Sealed",
     ];
+    const numbered = heats.some(({ group }) => group > 0);
+    const lines = heats
+      .sort((a, b) => a.group - b.group)
+      .map((race) => heat(t, race, names, numbered));
     const changeable = planning && status === "planned" && !(points && final);
     const change = ["Change", unseen(` ${roundName(t, number)}`)];
     return el(
@@ -47,14 +52,18 @@ export function rounds(t, names, organiser) {
       points &&
         final &&
         el("p.muted.small", `The best ${t.final} race once more, for the first ${t.final} places.`),
-      heats.map((race) =>
-        heat(
-          t,
-          race,
-          names,
-          heats.some(({ group }) => group > 0),
-        ),
-      ),
+      lines.length > MOST_UNFOLDED
+        ? el(
+            "details",
+            { open: status === "running" },
+            el("summary", `${lines.length} heats`),
+            lines,
+          )
+        : lines,
+      points &&
+        status === "ended" &&
+        !heats.some(({ group }) => group === 0) &&
+        command("showAll", "Show its races", "small"),
     );
   }
 

@@ -36,7 +36,7 @@ export function table(t, rows, names, { removable = false } = {}) {
   /** @param {Row} row */
   function line(row) {
     const own = row.player === t.you?.standing.player;
-    const points = row.rounds.map((each) => (each === null ? "–" : pointsText(each)));
+
     return el(
       "tr",
       { "data-own": own, "data-out": row.status !== "in" },
@@ -50,11 +50,13 @@ export function table(t, rows, names, { removable = false } = {}) {
           own && el("span.badge.good", "you"),
           status(t, row),
         ),
-        ranked &&
-          byRound &&
-          el("small.muted", `${row.solved} solved · score ${row.score.toLocaleString("en")}`),
+        (ranked || row.seed !== null) && el("small.muted", details(t, row)),
       ),
-      byRound && el("td", sheet([...points, ...(withFinal ? [finalPlace(row) ?? "–"] : [])])),
+      byRound &&
+        el(
+          "td.cup-by-round",
+          sheet([...roundPoints(row), ...(withFinal ? [finalPlace(row) ?? "–"] : [])]),
+        ),
       ranked && el("td.number.bold", pointsText(row.points)),
       removable && el("td.cup-remove", row.status !== "removed" && removeButton(row, names)),
     );
@@ -67,7 +69,12 @@ export function table(t, rows, names, { removable = false } = {}) {
     ranked && heading(unseen("Place")),
     heading("Entrant"),
     byRound &&
-      heading(unseen("Points in rounds "), sheet([...numbers, ...(withFinal ? ["Final"] : [])])),
+      el(
+        "th.cup-by-round",
+        { scope: "col" },
+        unseen("Points in rounds "),
+        sheet([...numbers, ...(withFinal ? ["Final"] : [])]),
+      ),
     ranked && el("th.number", { scope: "col" }, t.format === "points" ? "Points" : "Wins"),
     removable && heading(unseen("Remove")),
   );
@@ -79,11 +86,24 @@ export function table(t, rows, names, { removable = false } = {}) {
   );
 }
 
-/** One cell for all rounds, so that twenty of them wrap on a phone. @param {string[]} entries */
+/** @param {Row} row */
+const roundPoints = ({ rounds }) => rounds.map((each) => (each === null ? "–" : pointsText(each)));
+
+/** What breaks a tie, and on a phone also the rounds. @param {Tournament} t @param {Row} row */
+function details(t, row) {
+  if (t.format === "knockout") return [`Seed ${row.seed}`];
+
+  const final = finalPlace(row) ? `, final ${finalPlace(row)}` : "";
+  return [
+    el("span.cup-in-short", unseen("By round: "), `${roundPoints(row).join(", ")}${final} · `),
+    `${row.solved} solved · score ${row.score.toLocaleString("en")}`,
+  ];
+}
+
+/** One cell for all rounds, so that twenty of them can wrap. @param {string[]} entries */
 const sheet = (entries) =>
   el(
     "span.cup-sheet.number",
-    { "data-count": Math.min(entries.length, 5) },
     entries.flatMap((entry) => [el("span", entry), " "]),
   );
 

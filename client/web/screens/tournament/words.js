@@ -13,6 +13,10 @@ export const isOver = ({ status }) => status === "finished" || status === "cance
 /** @param {Tournament} tournament */
 export const isRacing = ({ rounds, round }) => rounds[round - 1]?.status === "running";
 
+/** The leaders' heat, or the best seed's match, is first. @param {Tournament} tournament */
+export const openRaces = ({ races }) =>
+  races.filter(({ status }) => status === "open").sort((a, b) => a.group - b.group);
+
 /** Whether somebody new may still enter. @param {Tournament} t */
 export function takesEntrants(t) {
   const closed = t.format === "knockout" ? t.round > 0 : t.round === t.rounds.length;
@@ -57,7 +61,8 @@ export const finalPlace = ({ final_place }) => (final_place ? ordinal(final_plac
 /** "at 7:30 PM", or "on Friday, January 8 at 7:30 PM", in the device's zone. @param {number} at @param {number} now */
 export function when(at, now) {
   const date = new Date(at);
-  const time = `at ${date.toLocaleTimeString("en", { hour: "numeric", minute: "2-digit" })}`;
+  const hour = date.toLocaleTimeString("en", { hour: "numeric", minute: "2-digit" });
+  const time = `at ${hour.replace(/\s/, "\u00a0")}`;
   if (date.toDateString() === new Date(now).toDateString()) return time;
   return `on ${date.toLocaleDateString("en", { weekday: "long", month: "long", day: "numeric" })} ${time}`;
 }
