@@ -92,6 +92,26 @@ async def test_the_scan_finds_an_item_that_nothing_announced(store, rounds, monk
     await rounds.until(lambda: "unannounced" in rounds.done_at)
 
 
+async def test_the_scan_passes_over_a_set_that_always_announces_its_work(
+    store, rounds, monkeypatch
+):
+    monkeypatch.setattr(timers, "_SCAN_EVERY_S", 0.01)
+    store.timers.not_scanned.add("rounds")
+    await rounds.add("unannounced", 0)
+    await store.database.call("SET", partition_key(PARTITION, "other"), 1)
+    checks = Counter()
+
+    async def check(partition):
+        checks[partition] += 1
+        return inf
+
+    rounds.start(store.timers.watch("other", check))
+    rounds.start(store.timers.scan())
+
+    await rounds.until(lambda: checks[PARTITION] >= 3)
+    assert rounds.tries == {}
+
+
 async def test_an_item_that_fails_is_tried_again(store, rounds):
     await rounds.add("refused once", 0)
 

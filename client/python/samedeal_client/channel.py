@@ -1,34 +1,40 @@
-"""Stays connected to one race and keeps its state up to date."""
+"""Stays connected to one race or tournament, and keeps its state up to date."""
 
 import asyncio
+from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from typing import Self, TypeAlias
+from typing import Generic, Protocol, Self, TypeVar
 
 from samedeal.protocol.to_client import Rejected, Rematch, ServerMessage, Snapshot
 from samedeal_client.backoff import Backoff
 from samedeal_client.errors import ClientError, Unreachable
 from samedeal_client.http import Http
-from samedeal_client.sockets import Socket, open_socket
+from samedeal_client.sockets import Message, Reader, Socket, open_socket
 from samedeal_client.state import RaceState
 
-Listener: TypeAlias = Callable[[ServerMessage], object]
+
+class _State(Protocol):
+    @property
+    def over(self) -> bool: ...
 
 
-class Channel:
-    """`socket` is None until a connection's snapshot has come, and again once it is lost.
+State = TypeVar("State", bound=_State)
 
-    It goes along to the race that replaces a lobby, when the host chooses other settings.
-    """
 
-    state: RaceState
+class Channel(ABC, Generic[State, Message]):
+    """`socket` is None until a connection's snapshot has come, and again once it is lost."""
 
-    def __init__(self, http: Http, race_id: str) -> None:
-        self.socket: Socket | None = None
+    state: State
+    _reader: Reader[Message]
+
+    def __init__(self, http: Http, path: str) -> None:
+        self.socket: Socket[Message] | None = None
         self.patience_s = http.patience_s
         self._http = http
-        self._race_id = race_id
-        self._listeners: list[Listener] = []
+        self._path = path
+        self._listeners: list[Callable[[Message], object]] = []
         self._changed = asyncio.Event()
         self._failure: Exception | None = None
 
@@ -40,7 +46,10 @@ class Channel:
             yield self
         finally:
             reader.cancel()
-            self._fail(ClientError("This race's connection was closed with its `async with`."))
+            subject = self._reader.subject
+            self._fail(
+                ClientError(f"This {subject}'s connection was closed with its `async with`.")
+            )
             await asyncio.wait([reader])
 
     async def until(self, condition: Callable[[], object]) -> None:
@@ -58,7 +67,7 @@ class Channel:
             await self.until(lambda: self.socket is not socket)
 
     @contextmanager
-    def listening(self, listener: Listener) -> Iterator[None]:
+    def listening(self, listener: Callable[[Message], object]) -> Iterator[None]:
         """The listener gets each message, after it has been applied to the state."""
         self._listeners.append(listener)
         try:
@@ -66,13 +75,31 @@ class Channel:
         finally:
             self._listeners.remove(listener)
 
+    async def messages(self) -> AsyncIterator[Message]:
+        """Each one from now until the state is over."""
+        unread = deque[Message]()
+        with self.listening(unread.append):
+            while unread or not self.state.over:
+                await self.until(lambda: unread)
+                yield unread.popleft()
+
+    @abstractmethod
+    def _take(self, message: Message) -> bool:
+        """False if the state is out of step, so that a new socket must bring a new snapshot."""
+
+    def _tell_listeners(self, message: Message) -> None:
+        for listener in self._listeners:
+            listener(message)
+
     async def _read(self) -> None:
         backoff = Backoff(self.patience_s)
         try:
             while True:
                 try:
-                    async with open_socket(self._http, self._race_id) as socket:
-                        await self._read_socket(socket)
+                    async with open_socket(self._http, self._path, self._reader) as socket:
+                        while self._take(await socket.receive()):
+                            self._set_socket(socket)
+                        self._set_socket(None)
                 except Unreachable as failure:
                     if self.socket:
                         backoff = Backoff(self.patience_s)
@@ -81,22 +108,34 @@ class Channel:
         except Exception as failure:
             self._fail(failure)
 
-    async def _read_socket(self, socket: Socket) -> None:
-        """Returns if the state is out of step, so that a new socket brings a new snapshot."""
-        while True:
-            message = await socket.receive()
-            if replacement := self._replacement(message):
-                self._race_id = replacement
-                return self._set_socket(None)
-            if isinstance(message, Snapshot):
-                self.state = RaceState(message)
-            else:
-                self.state.apply(message)
-            for listener in self._listeners:
-                listener(message)
-            if isinstance(message, Rejected) and message.code in ("conflict", "out_of_order"):
-                return self._set_socket(None)
-            self._set_socket(socket)
+    def _fail(self, failure: Exception) -> None:
+        self._failure = self._failure or failure
+        self._set_socket(None)
+
+    def _set_socket(self, socket: Socket[Message] | None) -> None:
+        self.socket = socket
+        self._changed.set()
+        self._changed.clear()
+
+
+class RaceChannel(Channel[RaceState, ServerMessage]):
+    """It goes along to the race that replaces a lobby, when the host chooses other settings."""
+
+    _reader = Reader[ServerMessage](ServerMessage, "race")
+
+    def __init__(self, http: Http, race_id: str) -> None:
+        super().__init__(http, f"/races/{race_id}")
+
+    def _take(self, message: ServerMessage) -> bool:
+        if replacement := self._replacement(message):
+            self._path = f"/races/{replacement}"
+            return False
+        if isinstance(message, Snapshot):
+            self.state = RaceState(message)
+        else:
+            self.state.apply(message)
+        self._tell_listeners(message)
+        return not (isinstance(message, Rejected) and message.code in ("conflict", "out_of_order"))
 
     def _replacement(self, message: ServerMessage) -> str | None:
         if isinstance(message, Snapshot):
@@ -104,12 +143,3 @@ class Channel:
         if isinstance(message, Rematch) and self.state.race.status == "waiting":
             return message.race
         return None
-
-    def _fail(self, failure: Exception) -> None:
-        self._failure = self._failure or failure
-        self._set_socket(None)
-
-    def _set_socket(self, socket: Socket | None) -> None:
-        self.socket = socket
-        self._changed.set()
-        self._changed.clear()

@@ -7,7 +7,7 @@ from samedeal.protocol import to_client as wire
 from samedeal.protocol.api import Player
 from samedeal.protocol.chat import ChatRules
 from samedeal.protocol.to_server import Say
-from samedeal_client.channel import Channel
+from samedeal_client.channel import RaceChannel
 from samedeal_client.delivery import deliver
 
 _NO_CHAT = ChatRules("off", "site")
@@ -17,7 +17,7 @@ class Chat:
     """Add a player's id to `muted` to be shown none of their lines."""
 
     def __init__(
-        self, channel: Channel, muted: set[str], player: Callable[[], Awaitable[Player]]
+        self, channel: RaceChannel, muted: set[str], player: Callable[[], Awaitable[Player]]
     ) -> None:
         self.muted = muted
         self._channel = channel

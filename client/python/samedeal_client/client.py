@@ -1,8 +1,9 @@
-"""The client: one player's requests and races on one server."""
+"""The client: one player's requests, races and tournaments on one server."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from typing import Any, Self
 
 from msgspec import Struct
@@ -11,14 +12,18 @@ from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.bots import LevelName, SeatedBot
 from samedeal.protocol.hosted import HostedRace, HostedRaces
 from samedeal.protocol.series import SeriesReport
+from samedeal.protocol.tournaments import Format, TournamentView
 from samedeal.protocol.views import RaceView
-from samedeal_client.address import Address, race_id
-from samedeal_client.channel import Channel
+from samedeal_client.address import Address, race_id, tournament_id
+from samedeal_client.channel import RaceChannel
 from samedeal_client.chat import Chat
 from samedeal_client.errors import ClientError
+from samedeal_client.following import Entrant, Follower
 from samedeal_client.host import Host
 from samedeal_client.http import Http
+from samedeal_client.organiser import Organiser
 from samedeal_client.racing import Racer, Watcher
+from samedeal_client.tournament_channel import TournamentChannel
 
 _LEAVE_QUEUE_WITHIN_S = 2
 
@@ -28,11 +33,11 @@ class _Match(Struct):
 
 
 class Client:
-    """Use it with `async with`. `url` is the server's address, or the link of a race on it.
+    """Use it with `async with`. `url` is the server's address, or a link to something on it.
 
     Without a `token`, it becomes a new player when it first needs to be one, called `name` and
     labelled a bot unless `bot` is False. It outlasts an outage of up to `patience_s` seconds.
-    Wherever a method takes a `race`, that is a race's id or its link.
+    Wherever a method takes a `race` or a `tournament`, that is its id or its link.
     """
 
     def __init__(
@@ -86,8 +91,8 @@ class Client:
     async def join(self, race: str) -> AsyncIterator[Racer]:
         """Take a seat, or return to this player's. The seat stays taken after the block."""
         await self._as_player("POST", f"{_path(race)}/join")
-        async with Channel(self._http, race_id(race)).opened() as channel:
-            yield Racer(channel, Chat(channel, self._muted, self.player))
+        async with self._seat_in(race_id(race)) as racer:
+            yield racer
 
     async def leave(self, race: str) -> None:
         """Give up a seat, or decline a reserved one, before the countdown."""
@@ -114,7 +119,7 @@ class Client:
     async def watch(self, race: str) -> AsyncIterator[Watcher]:
         """Follow a race without taking a seat."""
         await self.race(race)
-        async with Channel(self._http, race_id(race)).opened() as channel:
+        async with RaceChannel(self._http, race_id(race)).opened() as channel:
             yield Watcher(channel, Chat(channel, self._muted, self.player))
 
     async def race(self, race: str) -> RaceView:
@@ -155,6 +160,63 @@ class Client:
         body = await self._http.request("GET", f"{_path(race)}/record")
         return self._http.decode(body, dict[str, Any])
 
+    async def create_tournament(
+        self,
+        name: str,
+        format: Format,  # noqa: A002
+        rounds: Sequence[Mapping[str, object]],
+        **rules: object,
+    ) -> TournamentView:
+        """A new tournament, with the fields of `POST /tournaments`. It enters nobody."""
+        wanted = {"name": name, "format": format, "rounds": [*map(dict, rounds)], **rules}
+        body = await self._as_player("POST", "/tournaments", wanted, once=True)
+        return self._http.decode(body, TournamentView)
+
+    async def tournament(self, tournament: str) -> TournamentView:
+        """A tournament as it is now, with its whole table and all its races."""
+        body = await self._http.request("GET", _tournament_path(tournament))
+        return self._http.decode(body, TournamentView)
+
+    @asynccontextmanager
+    async def enter(self, tournament: str) -> AsyncIterator[Entrant]:
+        """Enter, or come back. The player stays entered after the block."""
+        enter = partial(self._as_player, "POST", f"{_tournament_path(tournament)}/join")
+        await enter()
+        channel = TournamentChannel(self._http, tournament_id(tournament))
+        async with channel.opened(), AsyncExitStack() as cleanup:
+            whole = partial(self.tournament, tournament)
+            yield Entrant(channel, whole, enter, self._seat_in, cleanup)
+
+    async def withdraw(self, tournament: str) -> None:
+        """Be left out until this player enters again. Their points stay."""
+        await self._as_player("POST", f"{_tournament_path(tournament)}/withdraw")
+
+    @asynccontextmanager
+    async def follow(self, tournament: str) -> AsyncIterator[Follower]:
+        """Follow a tournament without entering it."""
+        await self.tournament(tournament)
+        async with TournamentChannel(self._http, tournament_id(tournament)).opened() as channel:
+            yield Follower(channel, partial(self.tournament, tournament))
+
+    def organiser(self, tournament: str) -> Organiser:
+        """The controls of a tournament that this player has created."""
+        return Organiser(self._as_player, _tournament_path(tournament))
+
+    async def standings_csv(self, tournament: str) -> str:
+        """A tournament's table, as the text of a CSV file."""
+        path = f"{_tournament_path(tournament)}/standings?format=csv"
+        return (await self._http.request("GET", path)).decode("utf-8-sig")
+
+    async def tournament_record(self, tournament: str) -> dict[str, Any]:
+        """A finished tournament's signed record, whole, so that it verifies when saved as JSON."""
+        body = await self._http.request("GET", f"{_tournament_path(tournament)}/record")
+        return self._http.decode(body, dict[str, Any])
+
+    @asynccontextmanager
+    async def _seat_in(self, race: str) -> AsyncIterator[Racer]:
+        async with RaceChannel(self._http, race).opened() as channel:
+            yield Racer(channel, Chat(channel, self._muted, self.player))
+
     async def _as_player(
         self, method: str, path: str, body: object = None, *, once: bool = False
     ) -> bytes:
@@ -167,3 +229,7 @@ class Client:
 
 def _path(race: str) -> str:
     return f"/races/{race_id(race)}"
+
+
+def _tournament_path(tournament: str) -> str:
+    return f"/tournaments/{tournament_id(tournament)}"

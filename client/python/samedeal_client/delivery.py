@@ -5,7 +5,7 @@ from collections.abc import Callable
 from samedeal.protocol.to_client import Moved, Rejected, SeatEnded, ServerMessage, Undone
 from samedeal.protocol.to_server import ClientMessage, Finish, Numbered, Play, Say, Stop, Undo
 from samedeal_client.backoff import Backoff
-from samedeal_client.channel import Channel
+from samedeal_client.channel import RaceChannel
 from samedeal_client.errors import Refused
 
 _CONFLICT = {
@@ -14,7 +14,7 @@ _CONFLICT = {
 }
 
 
-async def deliver(channel: Channel, message: ClientMessage, done: Callable[[], object]) -> None:
+async def deliver(channel: RaceChannel, message: ClientMessage, done: Callable[[], object]) -> None:
     """Send until `done`. Raises `Refused` if it is rejected for good, or for too long."""
     backoff = Backoff(channel.patience_s)
     while rejected := await _answer(channel, message, done):
@@ -25,7 +25,7 @@ async def deliver(channel: Channel, message: ClientMessage, done: Callable[[], o
         await backoff.wait(refusal, (rejected.retry_after_ms or 0) / 1000)
 
 
-async def deliver_command(channel: Channel, command: Numbered) -> None:
+async def deliver_command(channel: RaceChannel, command: Numbered) -> None:
     """It is sent again under the same number, so it is played once at most.
 
     On return, and after a `conflict`, the state shows what the server has stored.
@@ -47,7 +47,7 @@ async def deliver_command(channel: Channel, command: Numbered) -> None:
 
 
 async def _answer(
-    channel: Channel, message: ClientMessage, done: Callable[[], object]
+    channel: RaceChannel, message: ClientMessage, done: Callable[[], object]
 ) -> Rejected | None:
     """None once done. An open socket always answers, so it sends again only on a new one."""
     n = message.n if isinstance(message, Numbered) else None

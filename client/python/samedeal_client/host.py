@@ -1,14 +1,8 @@
 """What the host of a race may do."""
 
-from collections.abc import Awaitable
-from typing import Protocol
 from urllib.parse import quote
 
-
-class _Request(Protocol):
-    def __call__(
-        self, method: str, path: str, body: object = None, *, once: bool = False
-    ) -> Awaitable[bytes]: ...
+from samedeal_client.http import Request
 
 
 class Host:
@@ -17,7 +11,7 @@ class Host:
     A `player` is a player's id.
     """
 
-    def __init__(self, request: _Request, path: str) -> None:
+    def __init__(self, request: Request, path: str) -> None:
         self._request = request
         self._path = path
 

@@ -1,9 +1,10 @@
 """Requests to a server's API, made again where that is safe and may help."""
 
+from collections.abc import Awaitable
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from json import dumps
 from ssl import PROTOCOL_TLS_CLIENT, SSLContext
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import httpx
 from msgspec import DecodeError, json
@@ -18,6 +19,12 @@ Answer = TypeVar("Answer")
 # The longest silence. An older server says nothing for up to 90 s while it finds a rare deal.
 _TIMEOUT = httpx.Timeout(100, connect=10)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+
+
+class Request(Protocol):
+    def __call__(
+        self, method: str, path: str, body: object = None, *, once: bool = False
+    ) -> Awaitable[bytes]: ...
 
 
 class Http:

@@ -1,7 +1,6 @@
 """A live race, for a spectator and for a racer."""
 
 import asyncio
-from collections import deque
 from collections.abc import AsyncIterator, Callable
 
 from samedeal.protocol.to_client import ServerMessage
@@ -10,7 +9,7 @@ from samedeal.protocol.views import RaceView, SeatView, Standing
 from samedeal.rules.legality import legal_moves, resolve
 from samedeal.rules.moves import Move, parse_move
 from samedeal.rules.table import Board, Table
-from samedeal_client.channel import Channel
+from samedeal_client.channel import RaceChannel
 from samedeal_client.chat import Chat
 from samedeal_client.delivery import deliver, deliver_command
 from samedeal_client.errors import Refused
@@ -19,7 +18,7 @@ from samedeal_client.errors import Refused
 class Watcher:
     """A race that keeps itself up to date."""
 
-    def __init__(self, channel: Channel, chat: Chat) -> None:
+    def __init__(self, channel: RaceChannel, chat: Chat) -> None:
         self.chat = chat
         self._channel = channel
         self._sending = asyncio.Lock()
@@ -29,13 +28,9 @@ class Watcher:
         """The race as it is now, with each board that this viewer may see."""
         return self._channel.state.race
 
-    async def __aiter__(self) -> AsyncIterator[ServerMessage]:
+    def __aiter__(self) -> AsyncIterator[ServerMessage]:
         """Each message from now until the race is over. `race` already shows its effect."""
-        channel, unread = self._channel, deque[ServerMessage]()
-        with channel.listening(unread.append):
-            while unread or not channel.state.over:
-                await channel.until(lambda: unread)
-                yield unread.popleft()
+        return self._channel.messages()
 
     async def start(self) -> None:
         """Start without those who are not ready. For the host, or a racer after a minute's wait."""
@@ -55,7 +50,8 @@ class Watcher:
 
     def _require_not_cancelled(self) -> None:
         if self.race.status == "cancelled":
-            how = "by its host" if self.race.cancelled_by_host else "before it started"
+            by = "its tournament" if self.race.tournament else "its host"
+            how = f"by {by}" if self.race.cancelled_by_host else "before it started"
             raise Refused("race_cancelled", f"This race was cancelled {how}.")
 
 
@@ -66,7 +62,7 @@ class Racer(Watcher):
     return False if the run has ended first, since time can run out under any racer.
     """
 
-    def __init__(self, channel: Channel, chat: Chat) -> None:
+    def __init__(self, channel: RaceChannel, chat: Chat) -> None:
         super().__init__(channel, chat)
         self._was_ready = False
 

@@ -93,6 +93,9 @@ class RaceState:
                 kept = [each for each in seats if each.seat not in message.dropped]
                 times = _fields(message, "starts_at ends_at")
                 self._change(status="countdown", seats=kept, **times)
+        # The snapshot that says so comes only next.
+        if all(each.seat != self.you for each in self.race.seats):
+            self.you = None
 
     def _chat_changed(self, message: wire.Chat | wire.ChatDeleted | wire.ChatRulesChanged) -> None:
         match message:

@@ -2,7 +2,9 @@
 
 import asyncio
 import signal
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -13,6 +15,7 @@ from samedeal.features.bots.bot import Bot
 from samedeal.features.bots.levels import LEVELS, Level
 from samedeal.features.bots.planning import plan
 from samedeal.protocol.bots import LevelName
+from samedeal.protocol.tournaments import TournamentStanding
 from samedeal.protocol.views import Standing
 from samedeal_client import Client, ClientError, Racer, Refused
 from samedeal_client.address import Address
@@ -22,7 +25,7 @@ _INTERRUPTED = 130
 
 
 def bot(
-    url: Annotated[str, typer.Argument(help="The race's link, on any server.")],
+    url: Annotated[str, typer.Argument(help="A race's or a tournament's link, on any server.")],
     level: Annotated[LevelName, typer.Option(help="How well and how fast it plays.")] = "casual",
     name: Annotated[str | None, typer.Option(help="The name of the new player.")] = None,
     token: Annotated[
@@ -31,18 +34,23 @@ def bot(
     ] = None,
     fast: Annotated[bool, typer.Option("--fast", help="Do not pause between moves.")] = False,
 ) -> None:
-    """Join a race as a bot, play it, and print the standings."""
+    """Join a race or a tournament as a bot, play it, and print the standings."""
     chosen = replace(LEVELS[level], beat_s=0) if fast else LEVELS[level]
     try:
-        if Address.read(url).race is None:
-            fail("That is not a race's link, which looks like https://cards.example.org/r/<id>.")
+        address = Address.read(url)
+        if not (address.race or address.tournament):
+            fail(
+                "That is not a race's link or a tournament's, which look like "
+                "https://cards.example.org/r/<id> and https://cards.example.org/t/<id>."
+            )
         client = Client(url, f"{level.title()} Bot" if name is None else name, token=token)
-        standings = asyncio.run(_race(client, url, chosen))
+        play = _race if address.race else _tournament
+        lines = asyncio.run(_as_bot(client, partial(play, client, url, chosen)))
     except ClientError as error:
         fail(str(error))
     except (KeyboardInterrupt, asyncio.CancelledError):
         raise typer.Exit(_INTERRUPTED) from None
-    show(map(standing_text, standings))
+    show(lines)
 
 
 def standing_text(standing: Standing) -> str:
@@ -52,7 +60,13 @@ def standing_text(standing: Standing) -> str:
     return f"{standing.place}. {standing.name}: {result}"
 
 
-async def _race(client: Client, link: str, level: Level) -> list[Standing]:
+def row_text(row: TournamentStanding) -> str:
+    points = f"{row.points:g} point{'' if row.points == 1 else 's'}"
+    final = f", place {row.final_place} in the final" if row.final_place else ""
+    return f"{row.place}. {row.name}: {points}{final}"
+
+
+async def _as_bot(client: Client, play: Callable[[], Awaitable[list[str]]]) -> list[str]:
     if task := asyncio.current_task():
         # Not by `add_signal_handler`, which Windows lacks.
         loop = asyncio.get_running_loop()
@@ -60,22 +74,43 @@ async def _race(client: Client, link: str, level: Level) -> list[Standing]:
     async with client:
         if not (await client.player()).bot:
             raise ClientError("That token is a person's. A bot must be labelled as one.")
-        async with client.join(link) as racer:
-            say(f"{racer.seat.name} has a seat at {client.url}{racer.race.url}")
-            try:
-                await _play(racer, level)
-            except asyncio.CancelledError:
-                await _withdraw(client, racer)
-                raise
-            if racer.race.status != "finished":
-                say(f"It has ended with {racer.seat.home} cards home. Waiting for the others.")
-            return await racer.finished()
+        return await play()
 
 
-async def _play(racer: Racer, level: Level) -> None:
+async def _race(client: Client, link: str, level: Level) -> list[str]:
+    async with client.join(link) as racer:
+        say(f"{racer.seat.name} has a seat at {client.url}{racer.race.url}")
+        try:
+            await racer.ready()
+            await racer.started()
+            await play_run(racer, level)
+        except asyncio.CancelledError:
+            await _give_up(racer.stop() if racer.racing else client.leave(racer.race.id))
+            raise
+        if racer.race.status != "finished":
+            say(f"It has ended with {racer.seat.home} cards home. Waiting for the others.")
+        return [*map(standing_text, await racer.finished())]
+
+
+async def _tournament(client: Client, link: str, level: Level) -> list[str]:
+    async with client.enter(link) as entrant:
+        say(f"{(await client.player()).name} has entered {client.url}{entrant.tournament.url}")
+        racer = None
+        try:
+            async for racer in entrant.races():
+                say(f"Round {entrant.tournament.round}: {client.url}{racer.race.url}")
+                await play_run(racer, level)
+        except asyncio.CancelledError:
+            running = [racer.stop()] if racer and racer.racing else []
+            await _give_up(client.withdraw(link), *running)
+            raise
+        if entrant.tournament.status in ("waiting", "running"):
+            raise ClientError("It was removed from the tournament, or has withdrawn elsewhere.")
+        return [*map(row_text, await entrant.finished())]
+
+
+async def play_run(racer: Racer, level: Level) -> None:
     player = Bot(racer, level, lambda *given: asyncio.to_thread(plan, *given), asyncio.sleep)
-    await racer.ready()
-    await racer.started()
     while racer.racing:
         try:
             await player.run()
@@ -86,8 +121,8 @@ async def _play(racer: Racer, level: Level) -> None:
                 raise
 
 
-async def _withdraw(client: Client, racer: Racer) -> None:
-    """Stop the run or give up the seat, so that nobody waits for a bot that has gone."""
-    with suppress(ClientError, TimeoutError):
+async def _give_up(*steps: Awaitable[object]) -> None:
+    """So that nobody waits for a bot that has gone."""
+    with suppress(TimeoutError):
         async with asyncio.timeout(_WITHDRAW_WITHIN_S):
-            await (racer.stop() if racer.racing else client.leave(racer.race.id))
+            await asyncio.gather(*steps, return_exceptions=True)

@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 
 import samedeal_client
 from samedeal.cli.bot import bot
+from tests.features.tournaments.support import ROUND, cup
 from tests.support.clients import Api, eventually
 from tests.support.deals import winnable
 from tests.support.servers import SAMEDEAL, clean_environment, free_port
@@ -57,10 +58,11 @@ async def test_the_bot_in_the_docs_races_the_bot_command(api):
 
 
 def test_the_docs_name_all_that_is_public_in_the_client():
-    classes = (samedeal_client.Client, samedeal_client.Racer, samedeal_client.Watcher)
+    names = ("Client", "Racer", "Watcher", "Entrant", "Follower", "Organiser")
+    classes = [getattr(samedeal_client, name) for name in names]
     members = {name for each in classes for name in vars(each) if not name.startswith("_")}
     for name in (*samedeal_client.__all__, *members):
-        assert re.search(rf"`(await |async with )?{name}[`(]", DOC), name
+        assert re.search(rf"`(await |async with |async for racer in )?{name}[`(]", DOC), name
 
 
 async def test_a_bot_that_is_interrupted_gives_up_its_seat(api):
@@ -73,12 +75,36 @@ async def test_a_bot_that_is_interrupted_gives_up_its_seat(api):
     assert (await api.race(race["id"]))["seats"] == []
 
 
+async def test_the_bot_command_plays_a_whole_tournament_or_withdraws(api):
+    event = await cup(api, names=(), rounds=[ROUND | {"seed": winnable("munger")[0]}] * 2)
+    command = (*SAMEDEAL, "bot", f"{api.url}/t/{event.id}", "--fast", "--name")
+    async with running(*command, "Stayer") as stayer, running(*command, "Leaver") as leaver:
+        for process in (stayer, leaver):
+            assert b"has entered" in await process.stderr.readline()
+        await event.start(1)
+        await event.until(lambda view: view["rounds"][0]["status"] == "ended")
+        leaver.terminate()
+        assert await leaver.wait() == 130
+        [rival] = (await event.ask("POST", "/bots")).json()["standings"][2:]
+        await event.start(2)
+        await event.ask("DELETE", f"/entrants/{rival['player']}")
+        printed, _ = await stayer.communicate()
+
+    rows = (await event.view())["standings"]
+    assert stayer.returncode == 0
+    assert re.findall(r"^\d\. (.*):", printed.decode(), re.MULTILINE) == [r["name"] for r in rows]
+    played = {row["name"]: (row["status"], [*map(bool, row["rounds"])]) for row in rows}
+    assert played["Stayer"] == ("in", [True, True])
+    assert played["Leaver"] == ("withdrawn", [True, False])
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
         (["{url}"], "not a race's link"),
         (["http://127.0.0.1:{closed}/r/abc"], "Cannot reach"),
         (["{url}/r/abc"], "no such race"),
+        (["{url}/t/abc"], "no such tournament"),
         (["{url}/r/abc", "--token", "{token}"], "a person's"),
     ],
 )
@@ -116,3 +142,20 @@ async def test_the_demo_opens_a_race_of_four_bots_and_leaves_nothing_behind(tmp_
     assert (demo.returncode, complaints) == (0, b"")
     assert url + race["url"] in printed.decode()
     assert list(scratch.iterdir()) == []
+
+
+async def test_the_demo_enters_six_bots_in_a_tournament_that_starts_by_itself():
+    async with running(*SAMEDEAL, "demo", "--tournament", "--no-browser") as demo:
+        while not (
+            link := re.search(r"(http\S+)/t/(\w+)", (await demo.stdout.readline()).decode())
+        ):
+            assert not demo.stdout.at_eof()
+        async with Api(link[1]) as api:
+            view = (await api.get(f"/tournaments/{link[2]}")).json()
+        demo.send_signal(signal.SIGINT)
+        _, complaints = await demo.communicate()
+
+    assert (demo.returncode, complaints) == (0, b"")
+    assert [each["bot"] for each in view["standings"]] == [True] * 6
+    assert [each["settings"]["game"] for each in view["rounds"]][:2] == ["martha", "munger"]
+    assert view["starts_at"]

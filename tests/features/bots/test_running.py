@@ -21,9 +21,11 @@ from samedeal.live.pings import Pings
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Play, Ready, Stop, Undo
-from samedeal.race.commands import Join
+from samedeal.race.commands import CallOff, Join
 from samedeal.race.creation import Plan
-from samedeal.race.policies import MATCH
+from samedeal.race.events import Assignment
+from samedeal.race.policies import MATCH, TOURNAMENT
+from samedeal.records.fast_forward import was_hurried
 from samedeal.records.judge import judge
 from samedeal.rules.cards import UNKNOWN, is_face_down
 from samedeal.rules.dealing import deck_text, parse_deck, shuffle
@@ -64,6 +66,8 @@ class Node:
         commands += [(f"p{number}", each) for number, run in enumerate(runs) for each in run]
         settings = Settings(game, seats=len(seats), countdown_s=0, undo="free")
         deal = deal or winnable(game)[0]
+        if plan.get("policy") is TOURNAMENT:
+            plan["assignment"] = Assignment("cup", 1, 1, tuple(seats), fewest=1)
         return await self.hub.create(
             Plan(settings=settings, deal=deal, known_deal=True, **plan), commands
         )
@@ -243,6 +247,34 @@ async def test_a_bot_hurries_only_once_it_can_pass_no_more_people(node, beat):
 
     await one.until(behind, lambda race: race.seats[1].commands >= 3)
     assert (await one.hub.race(level)).seats[1].commands == 0
+
+
+async def test_in_a_tournament_a_bot_neither_hurries_nor_concedes(node, beat):
+    one, (_, line) = await node(), winnable("munger")
+    won = [Play(n, move) for n, move in enumerate(line, 1)]
+    race = await one.until(await one.race("skilled", runs=[won], policy=TOURNAMENT), over)
+    assert race.seats[1].commands > 10
+    assert not was_hurried(race, 1)
+
+    beat(600)
+    behind = [Play(1, "draw"), Undo(2), Stop(3)]
+    paced = await one.race("skilled", runs=[behind], policy=TOURNAMENT)
+    await one.until(await one.race("skilled", runs=[behind]), lambda r: r.seats[1].commands >= 3)
+    assert (await one.hub.race(paced)).seats[1].commands == 0
+
+
+async def test_a_heat_of_sixty_four_bots_plays_and_ends_when_it_is_called_off(node, beat):
+    beat(0.05)
+    one = await node()
+    race_id = await one.race(*["skilled"] * 64, policy=TOURNAMENT)
+    await one.until(race_id, lambda race: all(seat.commands for seat in race.seats.values()))
+
+    await one.hub.command(race_id, None, CallOff())
+
+    async def all_have_ended():
+        return not await one.hub.store.database.call("EXISTS", RaceKeys(race_id).own("bots-lease"))
+
+    await eventually(all_have_ended)
 
 
 async def test_only_a_friendly_race_takes_bots(node):
