@@ -3,6 +3,7 @@
 import { FEATURE_ACTIONS } from "../features/registry.js";
 import { request } from "../lib/api.js";
 import { handleActions } from "../lib/feedback.js";
+import { showLocalTimes } from "../lib/local-times.js";
 
 handleActions({
   ...FEATURE_ACTIONS,
@@ -11,6 +12,8 @@ handleActions({
     location.replace(`/p/${player.id}`);
   },
 });
+
+showLocalTimes();
 
 const currentTab = document.querySelector(".game-tabs [aria-current]");
 if (currentTab instanceof HTMLElement) {

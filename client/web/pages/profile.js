@@ -4,6 +4,7 @@ import { request } from "../lib/api.js";
 import { el, fill, find } from "../lib/dom.js";
 import { attempt, copy, onSubmit } from "../lib/feedback.js";
 import { localWarning, shareable } from "../lib/links.js";
+import { showLocalTimes } from "../lib/local-times.js";
 
 /** @param {string} id */
 const dialog = (id) => /** @type {HTMLDialogElement} */ (find(`dialog#${id}`));
@@ -14,6 +15,8 @@ function onDialogSubmit(id, action) {
   dialog(id).addEventListener("close", () => form.reset());
   onSubmit(form, action);
 }
+
+showLocalTimes();
 
 for (const button of document.querySelectorAll("button")) {
   const { open, close } = button.dataset;

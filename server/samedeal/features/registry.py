@@ -26,6 +26,7 @@ _MODULES = (
     "reviews.routes",
     "series.pages",
     "series.routes",
+    "tournaments.listing",
     "tournaments.pages",
     "tournaments.routes",
     "tournaments.standings",

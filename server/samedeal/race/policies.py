@@ -52,8 +52,8 @@ def kind_of(policy: Policy) -> Kind:
 
 
 def is_practice(policy: Policy, racers: int) -> bool:
-    """Whether a race was played alone and for no leaderboard."""
-    return racers == 1 and policy.leaderboard == "none"
+    """Whether a race was played alone and for no leaderboard or tournament."""
+    return racers == 1 and policy.leaderboard == "none" and policy.seating != "assigned"
 
 
 def _commands(policy: Policy) -> tuple[object, ...]:

@@ -79,6 +79,7 @@ class Tournament(Struct, frozen=True):
     void: tuple[Round, ...] = ()
     paused: bool = False
     ended_early: bool = False
+    abandoned: bool = False
     standings: tuple[Placing, ...] = ()
 
     @property

@@ -51,6 +51,7 @@ def _after(state: Tournament, event: Event) -> Tournament:
         case events.RoundVoided():
             return _with_break(_voided(state), event.at + _NOTICE_MS)
         case events.Finished():
+            state = replace(state, abandoned=event.at >= (state.deadline or 0))
             state = _voided(state) if state.running_round else state
             early = len(state.rounds) < state.last_round
             return replace(state, status="finished", standings=event.standings, ended_early=early)

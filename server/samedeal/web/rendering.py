@@ -47,6 +47,7 @@ templates.filters |= {
     "ordinal": wording.ordinal,
     "plural": wording.plural,
     "race_time": wording.race_time,
+    "utc": wording.utc,
 }
 
 

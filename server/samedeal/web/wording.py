@@ -33,6 +33,10 @@ def ago(at: int) -> str:
     return f"{then.day} {then:%b %Y}"
 
 
+def utc(at: int, pattern: str) -> str:
+    return datetime.fromtimestamp(at // 1000, UTC).strftime(pattern)
+
+
 def name_text(name: str, bot: bool = False) -> str:
     """A name for a title or a sentence, isolated only if it could reorder its neighbours."""
     shown = name if name.isascii() else f"\u2068{name}\u2069"

@@ -1,7 +1,8 @@
 """A player's record and history, as one viewer may see them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from dataclasses import dataclass
 
 from samedeal.features.profiles.stats import PlayerStats, scope_for
 from samedeal.features.profiles.wire import (
@@ -9,6 +10,7 @@ from samedeal.features.profiles.wire import (
     BestTime,
     GameRecord,
     History,
+    PastEvent,
     PastGhost,
     PastRace,
     PastStanding,
@@ -21,24 +23,39 @@ from samedeal.features.ratings.settling import matches_to_settle, provisional
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.result import Comparison, Rating, Result, Run
-from samedeal.infra.players import Players
+from samedeal.live.store import Store
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.race.policies import is_practice
 from samedeal.race.views import race_url
 from samedeal.rules.games import GAMES
+from samedeal.web.extensions import Extensions
 
 CURVE_POINTS = 100
 
 
+@dataclass(frozen=True)
+class EventSource:
+    """Finds tournaments by their ids, for the races of a history."""
+
+    find: Callable[[Store, Collection[str]], Awaitable[list[PastEvent]]]
+
+
 class Profiles:
     def __init__(
-        self, stats: PlayerStats, derived: DerivedStore, results: CountedResults, players: Players
+        self,
+        stats: PlayerStats,
+        derived: DerivedStore,
+        results: CountedResults,
+        store: Store,
+        extensions: Extensions,
     ) -> None:
         self._stats = stats
         self._derived = derived
         self._results = results
-        self._players = players
+        self._store = store
+        self._players = store.players
+        self._event_sources = extensions.of(EventSource)
 
     async def owner(self, player_id: str) -> Player:
         if player := await self._players.find(player_id):
@@ -59,7 +76,8 @@ class Profiles:
         racers = {run.player for each in results for run in each.runs}
         names = await self._players.names(racers | {e.against.owner for e in results if e.against})
         older = serials[most - 1] if len(serials) > most else None
-        return History([_past_race(result, names) for result in results], older)
+        events = await self._events({each.tournament for each in results if each.tournament})
+        return History([_past_race(result, names, events, viewer) for result in results], older)
 
     async def whole_history(
         self, owner: Player, viewer: str | None
@@ -70,6 +88,10 @@ class Profiles:
             yield page.races
             if (before := page.older) is None:
                 return
+
+    async def _events(self, ids: Collection[str]) -> dict[str, PastEvent]:
+        found = [await source.find(self._store, ids) for source in self._event_sources]
+        return {event.id: event for events in found for event in events}
 
     async def _games(self, player: str, viewer: str | None) -> list[GameRecord]:
         """A record for each game that the player has raced, the most raced first."""
@@ -119,7 +141,11 @@ def _best_time(result: Result, player: str) -> BestTime:
     return BestTime(result.run_of(player).time_ms, result.race, practice)
 
 
-def _past_race(result: Result, names: Mapping[str, str]) -> PastRace:
+def _past_race(
+    result: Result, names: Mapping[str, str], events: Mapping[str, PastEvent], viewer: str | None
+) -> PastRace:
+    event = events.get(result.tournament or "")
+    raced = any(run.player == viewer for run in result.runs)
     return PastRace(
         id=result.race,
         url=race_url(result.race),
@@ -132,6 +158,7 @@ def _past_race(result: Result, names: Mapping[str, str]) -> PastRace:
         standings=[_standing(run, names[run.player]) for run in result.runs],
         opening_moves=result.opening_moves or 0,
         against=_past_ghost(result.against, names) if result.against else None,
+        tournament=event if event and (event.listed or raced) else None,
     )
 
 

@@ -98,8 +98,20 @@ class PastGhost(Struct):
     ghost_place: int
 
 
+class PastEvent(Struct):
+    """The tournament that a race was part of."""
+
+    id: str
+    url: str
+    name: str
+    listed: bool
+
+
 class PastRace(Struct):
-    """`at` is when it ended. `opening_moves` were made before the start, as in practice."""
+    """`at` is when it ended. `opening_moves` were made before the start, as in practice.
+
+    An unlisted `tournament` is given only to those who raced in this race.
+    """
 
     id: str
     url: str
@@ -112,6 +124,7 @@ class PastRace(Struct):
     opening_moves: int
     against: PastGhost | None
     policy: Policy | None = None
+    tournament: PastEvent | None = None
 
 
 class HistoryQuery(Struct):

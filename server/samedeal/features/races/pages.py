@@ -27,12 +27,13 @@ feature = Feature(__package__)
 
 
 @feature.page("/", "home.html")
-async def home(listing: ListingCache) -> Context:
+async def home(listing: ListingCache, request: Request) -> Context:
     games = list(GAMES.values())
     return {
         "featured": games[:_FEATURED],
         "relatives": games[_FEATURED:],
         "listing": await listing.read(),
+        "sections": await sections(request, "home", None),
     }
 
 

@@ -96,6 +96,7 @@ class Result(Struct, frozen=True, array_like=True):
     own_policy: Policy | None = None
     rules_version: int = 1
     outage_ms: int = 0
+    tournament: str | None = None
 
     @property
     def policy(self) -> Policy:

@@ -110,6 +110,7 @@ def result_of(race_id: str, race: Race, against: Comparison | None = None) -> Re
         own_policy=None if race.policy == POLICY_OF_KIND[created.kind] else race.policy,
         rules_version=created.rules_version,
         outage_ms=race.outage_ms,
+        tournament=created.assignment.tournament if created.assignment else None,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any, get_args
 
+from samedeal.features.tournaments.index import index
 from samedeal.infra.event_log import Aggregate, Effect, EventCodec, EventLog, Head
 from samedeal.infra.keys import LogKeys, is_id
 from samedeal.infra.redis.database import Script
@@ -84,6 +85,7 @@ def effects(keys: TournamentKeys, before: Tournament | None, state: Tournament) 
     at = state.at + (_CAN_WAIT_MS if can_wait else 0)
     yield "ZADD", keys.shared(SCHEDULE), "LT", at, keys.id
     yield wake_up(keys.partition, SCHEDULE, at)
+    yield from index(keys, before, state)
     if state.status == "cancelled":
         yield "PEXPIRE", keys.log, CANCELLED_KEPT_MS
         yield "PEXPIRE", keys.head, CANCELLED_KEPT_MS
