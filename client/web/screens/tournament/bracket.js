@@ -19,7 +19,7 @@ const DECISIONS = {
   seed: "Level: won as the better seed",
   wins: null,
 };
-const NOBODY_CAME = "Neither came: the better seed goes on";
+const NOBODY_CAME = "Neither came: won on seed";
 
 export class Bracket {
   #t;

@@ -26,9 +26,12 @@ export function header(current, now, signal) {
   const timer = el("strong.number", { role: "timer" });
   const buttons = el("div.row.optional", { tabindex: -1 });
   const name = nameField();
+  // The organiser need not play, and has Start for a main button.
+  const organiser = current().organiser.player === playerId();
+  const join = organiser ? el("button.button", "Play too") : el("button.button.primary", "Join");
   const joinForm = el(
     "form.cup-join.stack.gap-2",
-    el("div.line", name.element, el("button.button.primary", "Join")),
+    el("div.line", name.element, join),
     el("p.notice.bad", { role: "alert", hidden: true }),
   );
   const next = el(
@@ -63,10 +66,6 @@ export function header(current, now, signal) {
       ),
     );
     joinForm.hidden = t.you !== null || !takesEntrants(t);
-    // The organiser's main button is Start.
-    joinForm
-      .querySelector("button")
-      ?.classList.toggle("primary", t.organiser.player !== playerId());
     if (call.leavesAt !== null && !next.dataset.calling)
       element.scrollIntoView({ block: "nearest" });
     next.dataset.calling = call.leavesAt === null ? "" : "yes";
@@ -76,7 +75,7 @@ export function header(current, now, signal) {
 
   function tell() {
     const t = current();
-    const organiser = t.organiser.player === playerId();
+
     const { text, at } = nextStep(t, { organiser, seat: call.seat, now: now() });
     const leaving =
       call.leavesAt === null

@@ -20,6 +20,9 @@ import { isOver } from "./words.js";
 /** @import { TournamentSession } from "../../net/tournament.js" */
 /** @import { Tournament } from "../../net/tournament-view.js" */
 
+/** A thousand rows take a tenth of a second to draw. */
+const CROWD_EVERY_MS = 2000;
+
 /**
  * @param {HTMLElement} root @param {TournamentSession} session It has had its first snapshot.
  * @param {AbortSignal} signal @returns {() => void} To call when the tournament has changed.
@@ -37,6 +40,7 @@ export function mount(root, session, signal) {
   const side = el("div.cup-aside.stack", roundsPanel, sharing(url, name));
   /** @type {AbortController | null} */
   let awake = null;
+  let crowdDue = false;
 
   fill(
     root,
@@ -56,6 +60,7 @@ export function mount(root, session, signal) {
   });
 
   function show() {
+    crowdDue = false;
     const t = current();
     const names = namesIn(t);
     const organiser = t.organiser.player === playerId();
@@ -79,8 +84,11 @@ export function mount(root, session, signal) {
   }
 
   return () => {
+    if (!whole.shown) return show();
     whole.outdate();
-    show();
+    top.show();
+    if (!crowdDue) setTimeout(show, CROWD_EVERY_MS);
+    crowdDue = true;
   };
 }
 

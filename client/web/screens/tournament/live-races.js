@@ -6,6 +6,7 @@ import { timing } from "../../components/race-clock.js";
 import { byPlace } from "../../components/racers.js";
 import { el, setText } from "../../lib/dom.js";
 import { keyedList } from "../../lib/keyed-list.js";
+import { andMore } from "./parts.js";
 import { openRaces } from "./words.js";
 
 /** @import { Tournament, TournamentRace } from "../../net/tournament-view.js" */
@@ -27,9 +28,9 @@ export function liveRaces(games) {
     const session = openSession(id, games[game]);
     sessions.set(id, session);
     const standings = createLiveStandings(games[game]);
-    const [heading, note] = [el("h2"), el("p.number.muted")];
+    const [heading, note, rest] = [el("h2"), el("p.number.muted"), el("p.muted")];
     return {
-      element: el("section", el("div.line.spread", heading, note), standings.element),
+      element: el("section", el("div.line.spread", heading, note), standings.element, rest),
       show(/** @type {{title: string, names: Names}} */ { title, names }) {
         const { race } = session;
         setText(heading, title);
@@ -41,6 +42,7 @@ export function liveRaces(games) {
           names.has(seat.player) ? { ...seat, name: names.numbered(seat.player) } : seat,
         );
         standings.show(named, { all: [] });
+        setText(rest, andMore(race.seats.length - MOST_RACERS));
       },
     };
   }

@@ -100,7 +100,8 @@ function ownPart(t, { standing }) {
   }
   const raced = (rounds[t.round - 1] ?? null) !== null;
   if (knockout && t.round) return raced ? "You are through." : "You have a bye, and are through.";
-  if (raced || !isRacing(t)) return t.round ? null : "You are in. Keep this page open.";
+  if (!t.round) return "You are in. Keep this page open.";
+  if (raced || !isRacing(t)) return aboutFinal(t);
   const missed = t.races.some(
     (race) => race.round === t.round && race.status !== "void" && race.players.includes(player),
   );
@@ -111,8 +112,12 @@ function ownPart(t, { standing }) {
 /** @param {Tournament} t */
 function forStranger(t) {
   if (!takesEntrants(t)) return "It is too late to join, but you can watch.";
-  return t.round ? "You can still join, from the next round on." : "Join to race.";
+  if (!t.round) return "Join to race.";
+  return aboutFinal(t) ?? "You can still join, from the next round on.";
 }
+
+/** Null unless the next round is a final. @param {Tournament} t */
+const aboutFinal = (t) => (t.rounds[t.round]?.final ? `Only the best ${t.final} go on.` : null);
 
 /** @param {Tournament} tournament */
 function ending({ status, ended_early, you, rows }) {

@@ -4,7 +4,7 @@ import { chooseBot } from "../../components/bot-dialog.js";
 import { liveDialog } from "../../components/live-dialog.js";
 import { field, openRaceForm } from "../../components/race-form.js";
 import { request } from "../../lib/api.js";
-import { el } from "../../lib/dom.js";
+import { el, setText } from "../../lib/dom.js";
 import { namesIn } from "./names.js";
 import { lacksEntrants } from "./next-step.js";
 import { command } from "./parts.js";
@@ -47,20 +47,20 @@ export function organiserActions(current, signal) {
     request(method, `/tournaments/${current().id}${path}`, { body });
 
   /**
-   * The question is dropped once its answer would do something else than it says.
-   * @param {string} title @param {(t: Tournament) => string} explain
+   * @param {string} title @param {(t: Tournament) => string} explain It is kept current.
    * @param {string} label @param {() => Promise<unknown>} action
+   * @param {(t: Tournament) => boolean} stillMeant
    */
-  function confirm(title, explain, label, action) {
-    const text = explain(current());
-    const applies = () => !isOver(current()) && explain(current()) === text;
+  function confirm(title, explain, label, action, stillMeant = () => true) {
+    const text = el("p", { role: "status" });
     liveDialog(
       {
         title,
-        content: [el("p", text)],
+        content: [text],
+        refresh: () => setText(text, explain(current())),
         confirm: [label, action, "danger"],
         dismiss: "Go back",
-        applies,
+        applies: () => !isOver(current()) && stillMeant(current()),
       },
       signal,
     );
@@ -115,14 +115,27 @@ export function organiserActions(current, signal) {
     void() {
       const { round } = current();
       const title = `Void ${roundName(current(), round)}?`;
-      confirm(title, aboutVoiding, "Void and replay", () => ask("POST", "/void", { round }));
+      confirm(
+        title,
+        aboutVoiding,
+        "Void and replay",
+        () => ask("POST", "/void", { round }),
+        (t) => t.round === round,
+      );
     },
 
     end() {
-      const [title, label] = hasCounted(current())
+      const counted = hasCounted(current());
+      const [title, label] = counted
         ? ["End the tournament early?", "End it"]
         : ["Cancel the tournament?", "Cancel it"];
-      confirm(title, aboutEnding, label, () => ask("POST", "/end"));
+      confirm(
+        title,
+        aboutEnding,
+        label,
+        () => ask("POST", "/end"),
+        (t) => hasCounted(t) === counted,
+      );
     },
   };
 }

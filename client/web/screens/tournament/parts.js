@@ -20,6 +20,9 @@ export const command = (action, label, style = "", attributes = {}) =>
 /** @param {string} text */
 export const unseen = (text) => el("span.visually-hidden", text);
 
+/** For a list that is cut short. @param {number} count */
+export const andMore = (count) => (count > 0 ? `and ${count.toLocaleString("en")} more` : "");
+
 /** To watch a race or replay it. @param {TournamentRace} race @param {string} which For a screen reader. */
 export function raceLink({ id, status }, which, number = "") {
   const [style, label] = status === "open" ? ["primary", "Watch"] : ["", `Replay ${number}`.trim()];

@@ -10,6 +10,7 @@ import { Bracket } from "./bracket.js";
 import { liveRaces } from "./live-races.js";
 import { namesIn } from "./names.js";
 import { progress } from "./next-step.js";
+import { andMore } from "./parts.js";
 import { podium } from "./podium.js";
 import { table } from "./table.js";
 import { countdownText, formatOf, isOver, isRacing, roundTitle, takesEntrants } from "./words.js";
@@ -21,7 +22,7 @@ import { countdownText, formatOf, isOver, isRacing, roundTitle, takesEntrants } 
 
 const TICK_MS = 200;
 /** As much as fits a screen of 16 by 9. */
-const MOST = { rows: 10, names: 24, matches: 12, roundsInTree: 3 };
+const MOST = { rows: 10, names: 20, matches: 10, roundsInTree: 3 };
 
 /**
  * @param {HTMLElement} root @param {TournamentSession} session It has had its first snapshot.
@@ -56,6 +57,7 @@ export function mount(root, session, games, signal) {
     const t = current();
     names = namesIn(t);
     root.dataset.status = t.status;
+    root.classList.toggle("with-bracket", t.matches.length > 0);
     setText(find("#stage", root), stage(t, games));
     redraw(extra, t.status === "finished" ? podium(t, names) : takesEntrants(t) && wayIn(t));
     redraw(
@@ -84,7 +86,7 @@ function wayIn({ url }) {
 }
 
 /** @param {number} count */
-const more = (count) => count > 0 && el("p.muted", `and ${count.toLocaleString("en")} more`);
+const more = (count) => el("p.muted", andMore(count));
 
 /** The latest to join, who are the ones looking for their names. @param {Tournament} t @param {Names} names */
 function entrants(t, names) {

@@ -95,7 +95,7 @@ function details(t, row) {
 
   const final = finalPlace(row) ? `, final ${finalPlace(row)}` : "";
   return [
-    el("span.cup-in-short", unseen("By round: "), `${roundPoints(row).join(", ")}${final} · `),
+    el("span.cup-in-short", unseen("By round: "), `${roundPoints(row).join(", ")}${final} `),
     `${row.solved} solved · score ${row.score.toLocaleString("en")}`,
   ];
 }
