@@ -75,7 +75,6 @@ export function header(current, now, signal) {
 
   function tell() {
     const t = current();
-
     const { text, at } = nextStep(t, { organiser, seat: call.seat, now: now() });
     const leaving =
       call.leavesAt === null
@@ -95,7 +94,7 @@ export function header(current, now, signal) {
     const knockout = t.format === "knockout" && t.round > 0;
     if (!knockout && !t.you?.in_round) return ask("withdraw");
     const cost = knockout
-      ? "Unless you are back before your next race opens, you forfeit the match and are out."
+      ? "You forfeit a match that is waiting for you, and the next too unless you come back first."
       : "You lose your seat if your race has not started. Your points stay, and you can come back.";
     const applies = () => current().you?.standing.status === "in" && !isOver(current());
     return liveDialog(

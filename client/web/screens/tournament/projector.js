@@ -70,8 +70,9 @@ export function mount(root, session, games, signal) {
 
 /** @param {Tournament} t @param {Record<string, Game>} games */
 function stage(t, games) {
-  if (isOver(t) || !t.round) return formatOf(t);
-  const { round, settings } = t.rounds[isRacing(t) ? t.round - 1 : t.round];
+  const shown = t.rounds[isRacing(t) ? t.round - 1 : t.round];
+  if (!shown || !t.round) return formatOf(t);
+  const { round, settings } = shown;
   return `${isRacing(t) ? "" : "Next: "}${roundTitle(t, round)} · ${games[settings.game].name}`;
 }
 
