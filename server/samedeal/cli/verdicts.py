@@ -16,7 +16,7 @@ def record_report(finding: Finding, key_demanded: bool = False) -> list[str]:
     elif key_demanded:
         judgement = "Valid, and signed by the key that you gave."
     else:
-        judgement = "Valid and signed. To know by whom, give --key from the host's /api/v1/keys."
+        judgement = "Valid and signed. To know by whom, give --key from the server's /api/v1/keys."
     trust = [judgement, f"Signed by {verdict.signed_by}"] if verdict.signed_by else [judgement]
     if race is None:
         return trust

@@ -46,7 +46,7 @@ class VerifyQuery(Struct, frozen=True):
 class Verdict(Struct, frozen=True, omit_defaults=True):
     """`signed_by` is null unless a signature matches, and `standings` unless the record is valid.
 
-    Anybody can sign, and anybody can make up a legal race: compare the key with the host's.
+    Anybody can sign, and anybody can make up a legal race: compare the key with the server's.
     `hurried` lists the seats of bots that were fast-forwarded, and is left out if there is none.
     """
 

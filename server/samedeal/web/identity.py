@@ -68,7 +68,7 @@ def _bearer_token(connection: HTTPConnection) -> str | None:
     scheme, _, token = (header or "").strip().partition(" ")
     if scheme.lower() == "bearer":
         return token.strip()
-    # A browser sends Basic by itself when the host has put a password in front of the site.
+    # A browser sends Basic by itself when there is a password in front of the site.
     if header is not None and scheme.lower() != "basic":
         raise Refusal.of("not_a_bearer_token")
     return None

@@ -1,6 +1,6 @@
 """Refusals for a proxy or a browser that is set up so that a page cannot work.
 
-The visitor is told each time, and the host once, in the log.
+The visitor is told each time, and the operator once, in the log.
 """
 
 import structlog

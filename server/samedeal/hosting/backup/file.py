@@ -20,7 +20,7 @@ _UNREADABLE = (MsgspecError, UnicodeDecodeError, RecursionError)
 
 
 class BackupProblem(Exception):
-    """The message is one line, for the host."""
+    """The message is one line, for the operator."""
 
 
 class Header(Struct):

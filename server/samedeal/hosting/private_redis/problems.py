@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 class RedisProblem(Exception):
-    """The message is one line, for the host. Anybody may read `summary`, so it names no path."""
+    """One line, for the operator. Anybody may read `summary`, so it names no path."""
 
     def __init__(self, message: str, summary: str = "The server's log says why.") -> None:
         super().__init__(message)

@@ -29,7 +29,7 @@ _ASKING = pack_command(("ASKING",))
 
 # Redis gives an outage a code of its own, such as OOM or READONLY, also from inside a script.
 _BUG_CODES = ("ERR", "WRONGTYPE", "CROSSSLOT")
-# These have the code ERR, but are caused by a cluster in flux or by how the host set Redis up.
+# These have the code ERR, but are caused by a cluster in flux or by how Redis was set up.
 _NOT_BUGS = re.compile(
     "cluster is down|non local key|rehashing of slot|Script killed"
     "|ACL failure|user executing the script|^unknown command"
@@ -37,7 +37,7 @@ _NOT_BUGS = re.compile(
 
 
 class Unavailable(Refusal):
-    """Redis did not do it, or did not say that it had. `cause` is for the host's eyes."""
+    """Redis did not do it, or did not say that it had. `cause` is for the operator."""
 
     def __init__(self, cause: BaseException) -> None:
         super().__init__(*Refusal.of("storage_unavailable", retry_after_ms=500).args)
