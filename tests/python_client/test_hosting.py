@@ -42,7 +42,7 @@ async def test_a_host_who_does_not_race_runs_a_lobby(clients):
 
     await stranger.ready()
     assert await reason(stranger.start()) == "host_starts"
-    await host.remove(stranger.seat.seat)
+    await host.remove(stranger.seat.seat, stranger.seat.player)
     assert await reason(stranger.started()) == "not_seated"
     await host.set_seats(3)
     await host.lock()
@@ -66,12 +66,13 @@ async def test_a_waiting_racer_is_taken_along_to_the_hosts_next_game(clients):
     first = await ann.create("munger", deal="any", countdown_s=0)
     for racer in await racing(clients, first, ann, bob):
         await racer.stop()
-    waiting = await clients.enter(bob.join((await bob.rematch(first.id)).id))
+    replaced = await bob.rematch(first.id)
+    waiting = await clients.enter(bob.join(replaced.id))
     await waiting.ready()
     started = asyncio.create_task(waiting.started())
 
     race = await ann.rematch(first.id, game="martha")
-    await racing(clients, race, ann)
+    await racing(clients, replaced, ann)
     await started
     assert (waiting.race.id, waiting.race.game, waiting.racing) == (race.id, "martha", True)
     assert await waiting.play(waiting.legal_moves()[0])
@@ -133,7 +134,7 @@ async def test_lines_are_muted_deleted_and_refused(clients):
 
     await host.delete_line(line.id)
     await comes_true(lambda: not hers.lines)
-    assert await reason(hers.say("x" * 301)) == "chat_too_long"
+    assert await reason(hers.say("x" * 5000)) == "chat_too_long"
     await host.silence(line.player)
     assert await reason(hers.say("Why?")) == "chat_silenced"
     await host.silence(line.player, silenced=False)

@@ -10,7 +10,7 @@ from samedeal.protocol.to_server import Here, Leave, Ready, Start
 from samedeal.race.commands import Cancel, HandOn, Join, Lock, Readmit, Remove, Resize, StandIn
 from samedeal.race.decisions import decide, decide_within_limits
 from samedeal.race.events import Terms
-from samedeal.race.host import IDLE_MS, LONGEST_LOBBY_MS, WARNING_MS
+from samedeal.race.host import IDLE_MS, LONGEST_LOBBY_MS, OVERSLEPT_MS, WARNING_MS
 from samedeal.race.policies import MATCH
 from samedeal.race.transitions import fold
 from tests.race.playing import LOBBY_MS, START, Driven
@@ -147,6 +147,30 @@ def test_a_race_can_be_cancelled_until_somebody_has_won_it():
     assert running.do("host", Cancel()) is None
     assert reason(won.play("a", *line), "host", Cancel()) == "race_has_winner"
     assert reason(won, "host", Cancel(replaced_by="next")) == "race_started"
+
+
+def test_a_racer_cannot_cancel_their_way_out_of_a_loss():
+    stood_in = Driven().started("a", "b").play(None, StandIn("a", instead_of="host"))
+    assert reason(stood_in, "a", Cancel()) == "stand_in_cannot_cancel"
+    assert stood_in.play("b", "stop").do("host", Cancel())
+    racing = Driven().started("host", "b").play("b", "t1-t3", "stop")
+    assert reason(racing, "host", Cancel()) == "rival_has_ended"
+
+
+def test_a_warning_lapses_if_the_server_was_away_at_its_end():
+    race = Driven().started("a", "b").wait(IDLE_MS).play("host", Remove(0))
+    race.wait(WARNING_MS + OVERSLEPT_MS)
+    assert (race.seat("a").status, race.race.host.warned) == ("racing", {})
+
+
+def test_a_stand_in_can_neither_open_the_owners_seat_nor_use_up_their_changes():
+    race = lobby("a", reserved={"host": 3}, reserved_until=START + 1000, stand_in="a")
+    assert reason(race, "a", Remove(3)) == "host_not_removable"
+    for number in range(HOST_EVENTS // 2):
+        race.do("a", Lock(number % 2 == 0))
+    with pytest.raises(Refusal, match="at most 500 changes"):
+        decide_within_limits(race.race, "a", Lock(True), race.now)
+    assert decide_within_limits(race.race, "host", Remove(0), race.now)
 
 
 def test_a_role_that_is_handed_on_is_gone():

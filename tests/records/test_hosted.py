@@ -64,7 +64,7 @@ def hosted_races():
         while not race.race.over:
             with suppress(Refusal):
                 race.do(*any_command(race, random))
-            race.wait(random.choice((0, 500, 9000, 20_000)))
+            race.wait(random.choice((0, 500, 7500, 15_000, 22_000)))
         races.append(race)
     return races
 

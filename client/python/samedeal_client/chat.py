@@ -6,9 +6,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from samedeal.protocol import to_client as wire
 from samedeal.protocol.api import Player
 from samedeal.protocol.chat import ChatRules
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Say
 from samedeal_client.channel import Channel
 from samedeal_client.delivery import deliver
+from samedeal_client.errors import Refused
 
 _NO_CHAT = ChatRules("off", "site")
 
@@ -43,6 +45,10 @@ class Chat:
 
         After `chat_unavailable` it may have been stored all the same, so it is not sent again.
         """
+        # The server would close the socket on a line that is too long for a frame.
+        if len(text) > (limit := self.rules.characters):
+            why = Refusal.of("chat_too_long", limit=limit)
+            raise Refused(why.code, why.message, why.reason, why.values)
         async with self._sending:
             if self._author is None:
                 self._author = (await self._player()).id

@@ -15,7 +15,7 @@ from samedeal.protocol.views import RaceView
 from samedeal_client.address import Address, race_id
 from samedeal_client.channel import Channel
 from samedeal_client.chat import Chat
-from samedeal_client.errors import ClientError
+from samedeal_client.errors import ClientError, Refused
 from samedeal_client.host import Host
 from samedeal_client.http import Http
 from samedeal_client.racing import Racer, Watcher
@@ -85,8 +85,7 @@ class Client:
     @asynccontextmanager
     async def join(self, race: str) -> AsyncIterator[Racer]:
         """Take a seat, or return to this player's. The seat stays taken after the block."""
-        await self._as_player("POST", f"{_path(race)}/join")
-        async with Channel(self._http, race_id(race)).opened() as channel:
+        async with Channel(self._http, await self._take_seat(race)).opened() as channel:
             yield Racer(channel, Chat(channel, self._muted, self.player))
 
     async def leave(self, race: str) -> None:
@@ -154,6 +153,18 @@ class Client:
         """A finished race's signed record, whole, so that it verifies when saved as JSON."""
         body = await self._http.request("GET", f"{_path(race)}/record")
         return self._http.decode(body, dict[str, Any])
+
+    async def _take_seat(self, race: str) -> str:
+        """The race's id, or that of the one which its host has replaced it by."""
+        try:
+            await self._as_player("POST", f"{_path(race)}/join")
+        except Refused as refusal:
+            if refusal.code == "race_cancelled" and (
+                replacement := (await self.race(race)).rematch
+            ):
+                return await self._take_seat(replacement)
+            raise
+        return race_id(race)
 
     async def _as_player(
         self, method: str, path: str, body: object = None, *, once: bool = False

@@ -21,10 +21,13 @@ class Host:
         self._request = request
         self._path = path
 
-    async def remove(self, seat: int) -> None:
-        """In a lobby, free a seat or open a reserved one. In a race, warn and end an idle run."""
-        # Not repeated, since somebody else may have taken the seat by then.
-        await self._request("DELETE", f"{self._path}/seats/{seat}", once=True)
+    async def remove(self, seat: int, player: str | None = None) -> None:
+        """In a lobby, free a seat or open a reserved one. In a race, warn and end an idle run.
+
+        Name the `player`, and somebody else who has taken the seat meanwhile is spared.
+        """
+        query = f"?occupant={quote(player, safe='')}" if player else ""
+        await self._request("DELETE", f"{self._path}/seats/{seat}{query}", once=not player)
 
     async def readmit(self, player: str) -> None:
         """Let somebody who was removed join again."""

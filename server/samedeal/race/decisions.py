@@ -83,12 +83,11 @@ def decide_within_limits(
         raise Refusal.of("too_many_moves", limit=COMMANDS_A_SEAT)
     if type(event) is Joined and event.seq > LOBBY_EVENTS:
         raise Refusal.of("too_many_joins")
-    if (
-        race.host_events >= HOST_EVENTS
-        and isinstance(event, HostEvent)
-        and type(event) is not Dismissed
-    ):
-        raise Refusal.of("too_many_host_changes", limit=HOST_EVENTS)
+    if race.host and player and isinstance(event, HostEvent) and type(event) is not Dismissed:
+        # A stand-in cannot use up what the owner needs to put things right.
+        limit = HOST_EVENTS if player == race.host.owner else HOST_EVENTS // 2
+        if race.host_events >= limit:
+            raise Refusal.of("too_many_host_changes", limit=limit)
     return event
 
 

@@ -9,6 +9,7 @@ from samedeal.race.state import Host, Race
 # Logs are judged by these, so changing one takes a new format version.
 IDLE_MS = 60_000
 WARNING_MS = 15_000
+OVERSLEPT_MS = 5000
 LONGEST_LOBBY_MS = 24 * 60 * 60 * 1000
 
 
@@ -24,7 +25,7 @@ def decide_for_host(
         case commands.HandOn():
             return _hand_on(race, host, player, command.to, now)
         case commands.Cancel():
-            return _cancel(race, player, command.replaced_by, now)
+            return _cancel(race, host, player, command.replaced_by, now)
     require_open(race)
     match command:
         case commands.Remove():
@@ -76,9 +77,13 @@ def dismiss_warning(race: Race, number: int, now: int) -> events.Dismissed | Non
     return None
 
 
-def end_idle_run(race: Race, host: Host, now: int) -> events.IdledOut | None:
-    overdue = [number for number, until in host.warned.items() if now >= until]
-    return events.IdledOut(race.seq + 1, now, min(overdue)) if overdue else None
+def end_idle_run(race: Race, host: Host, now: int) -> events.IdledOut | events.Dismissed | None:
+    number = min((number for number, until in host.warned.items() if now >= until), default=None)
+    if number is None:
+        return None
+    # The server was away at the warning's end, so the racer may have had no way to answer.
+    lapsed = now >= host.warned[number] + OVERSLEPT_MS
+    return (events.Dismissed if lapsed else events.IdledOut)(race.seq + 1, now, number)
 
 
 def _free_seat(race: Race, host: Host, by: str, command: commands.Remove, now: int) -> Event | None:
@@ -86,9 +91,9 @@ def _free_seat(race: Race, host: Host, by: str, command: commands.Remove, now: i
     occupant = race.seats[number].player if number in race.seats else race.lobby.held.get(number)
     if occupant and command.occupant not in (None, occupant):
         raise Refusal.of("seat_changed")
+    if occupant == host.owner != by or (occupant == by and number in race.seats):
+        raise Refusal.of("host_not_removable")
     if number in race.seats:
-        if occupant in (by, host.owner):
-            raise Refusal.of("host_not_removable")
         return events.Removed(race.seq + 1, now, number, by)
     if number in race.lobby.held:
         return events.Opened(race.seq + 1, now, (number,), by)
@@ -115,14 +120,17 @@ def _warn(race: Race, host: Host, by: str, number: int, now: int) -> events.Warn
 def _hand_on(race: Race, host: Host, by: str, to: str, now: int) -> events.HostChanged | None:
     if race.over:
         raise Refusal.of("race_over")
-    if to == host.player and (to == host.owner or by != host.owner):
+    owner = to if by == host.owner else host.owner
+    if (to, owner) == (host.player, host.owner):
         return None
     if to != host.owner and to not in race.people:
         raise Refusal.of("host_must_be_seated")
     return events.HostChanged(race.seq + 1, now, to, by)
 
 
-def _cancel(race: Race, by: str, replaced_by: str | None, now: int) -> events.Cancelled | None:
+def _cancel(
+    race: Race, host: Host, by: str, replaced_by: str | None, now: int
+) -> events.Cancelled | None:
     if replaced_by:
         require_open(race)
     if race.status == "cancelled":
@@ -131,6 +139,17 @@ def _cancel(race: Race, by: str, replaced_by: str | None, now: int) -> events.Ca
         raise Refusal.of("race_over")
     if race.created.rated and race.starts_at:
         raise Refusal.of("race_started")
+    if race.dealt_out:
+        _require_nothing_to_escape(race, host, by)
+    return events.Cancelled(race.seq + 1, now, None, by, replaced_by)
+
+
+def _require_nothing_to_escape(race: Race, host: Host, by: str) -> None:
+    """A racer who is losing must not be able to strike the race out."""
     if any(seat.status == "won" for seat in race.seats.values()):
         raise Refusal.of("race_has_winner")
-    return events.Cancelled(race.seq + 1, now, None, by, replaced_by)
+    if by != host.owner:
+        raise Refusal.of("stand_in_cannot_cancel")
+    ended = {seat.player for seat in race.seats.values() if seat.status != "racing"}
+    if by in race.seat_of and ended - {by}:
+        raise Refusal.of("rival_has_ended")

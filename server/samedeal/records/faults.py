@@ -50,6 +50,7 @@ _WHY_DUE = {
     events.Cancelled: "Nobody had started the race in time, so its cancellation",
     events.TimedOut: "A racer's time was up, so the end of that run",
     events.Opened: "The reservations had run out, so the opening of those seats",
+    events.Dismissed: "A warning had lapsed while the server was away, so its end",
     events.IdledOut: "A warning had gone unanswered, so the end of that run",
 }
 _FIELD_WORDS = {

@@ -77,3 +77,14 @@ async def test_only_so_many_can_be_silenced_and_chat_can_still_be_turned_off(bac
         await chat.set_silenced(new_id(), True)
     await chat.set_off(True)
     assert (await chat.read([]))[1].off
+
+
+async def test_the_owner_can_silence_a_stand_in_who_cannot_undo_that(api):
+    owner, bob = await api.player(), await api.player("Bob")
+    path = f"/races/{(await api.create(owner, seats=3))['id']}"
+    for player, step in ((owner, "join"), (bob, "join"), (owner, "leave")):
+        await api.post(f"{path}/{step}", player)
+    assert (await api.request("PUT", f"{path}/silenced/{owner['id']}", bob)).status_code == 400
+    assert (await api.request("PUT", f"{path}/silenced/{bob['id']}", owner)).status_code == 204
+    answer = await api.request("DELETE", f"{path}/silenced/{bob['id']}", bob)
+    assert answer.json()["error"]["reason"] == "chat_silenced"

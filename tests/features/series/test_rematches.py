@@ -1,15 +1,23 @@
 import asyncio
+from functools import partial
 
 import pytest
 from msgspec.structs import replace
 
+from samedeal.features.deals.dealer import Dealer
 from samedeal.features.series import planning
+from samedeal.features.series.rematches import Rematches
 from samedeal.protocol.limits import RACES_A_SERIES
+from samedeal.protocol.settings import NextRace, Settings
+from samedeal.protocol.to_server import Ready, Stop
+from samedeal.race.commands import Join
+from samedeal.race.creation import Plan
 from samedeal.race.events import Series
 from samedeal.race.policies import DAILY
 from samedeal.race.series import next_series
+from tests.live.test_hub import node
 from tests.race.playing import START, Driven
-from tests.support.clients import Api
+from tests.support.clients import Api, eventually
 from tests.support.servers import Server
 
 ANY = {"deal": "any"}
@@ -126,13 +134,52 @@ async def test_first_to_n_names_a_winner_and_the_next_rematch_begins_a_new_serie
     assert (race["series"]["id"], race["series"]["first_to"], race["tally"]) == (race["id"], 1, {})
 
 
-async def test_a_cancelled_rematch_is_made_again_with_the_tally(api):
+async def test_a_cancelled_rematch_is_made_again_with_the_tally_and_the_hosts_choices(api):
     first = await finished(api)
-    ann, bob, _ = first.players
-    cancelled = (await rematch(api, first.id, ann, **ANY)).json()["id"]
+    ann, bob, cy = first.players
+    cancelled = (await rematch(api, first.id, ann, game="martha", **ANY)).json()["id"]
+    await api.join(cancelled, cy)
+    await api.request("DELETE", f"/races/{cancelled}/seats/2", ann)
     await api.post(f"/races/{cancelled}/cancel", ann)
     race = (await rematch(api, first.id, bob)).json()
     assert (race["status"], race["tally"]) == ("waiting", {bob["id"]: 1})
+    assert (race["game"], race["lobby"]["removed"][0]["name"]) == ("martha", "Cy")
+    assert [each["name"] for each in race["lobby"]["reservations"]] == ["Ann", "Bob"]
+
+
+async def test_who_has_declined_is_still_shown_so_after_another_game_is_chosen(api):
+    first = await finished(api)
+    ann, bob, _ = first.players
+    old = (await rematch(api, first.id, ann, **ANY)).json()["id"]
+    await api.post(f"/races/{old}/leave", bob)
+    race = (await rematch(api, first.id, ann, game="martha")).json()
+    statuses = {each["name"]: each["status"] for each in race["lobby"]["reservations"]}
+    assert statuses == {"Ann": "held", "Bob": "declined", "Cy": "held"}
+
+
+async def test_a_host_who_hangs_up_half_way_leaves_one_lobby(redis, monkeypatch):
+    async with node(redis) as hub:
+        plan = Plan(
+            settings=Settings("munger", 1, countdown_s=0, deal="any"), deal="x", creator="a"
+        )
+        first = await hub.create(plan, [("a", Join()), ("a", Ready()), ("a", Stop(1))])
+        rematches = Rematches(hub, Dealer(None, None, None))
+        ask = partial(rematches.find_or_create, first, "a", address="", charge=id)
+        old, create = await ask(NextRace()), hub.create
+
+        async def hang_up_after(*arguments):
+            await create(*arguments)
+            asking.cancel()
+            await asyncio.sleep(0)
+
+        monkeypatch.setattr(hub, "create", hang_up_after)
+        asking = asyncio.create_task(ask(NextRace(game="martha")))
+
+        async def replaced():
+            return (await hub.race(old)).cancelled
+
+        assert (await eventually(replaced)).replaced_by == await ask(NextRace())
+        assert asking.cancelled()
 
 
 async def test_a_host_and_a_friend_on_two_nodes_end_up_in_the_hosts_choice(tmp_path, redis):
@@ -180,5 +227,5 @@ def test_the_deal_after_a_known_one_keeps_a_grade_that_was_asked_for(stored, dea
 
 def test_no_seat_is_kept_for_the_banned_and_the_others_move_up_into_a_smaller_lobby():
     draft = planning.rematch_of("race", ended(), "b", barred={"a"})
-    smaller = planning.changed(draft, planning.NextRace(seats=1))
+    smaller = planning.changed(draft, NextRace(seats=1))
     assert (draft.terms.reserved, planning.fitted(smaller).terms.reserved) == ({"b": 1}, {"b": 0})

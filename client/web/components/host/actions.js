@@ -31,8 +31,15 @@ export async function handOn(race, seat) {
 }
 
 /** @param {Race} race */
-export const mayCancel = (race) =>
-  hosting(race) && !race.seats.some(({ status }) => status === "won");
+export function mayCancel(race) {
+  if (!hosting(race)) return false;
+  if (race.status !== "racing") return true;
+  const me = playerId();
+  const ended = race.seats.filter(({ status }) => status !== "racing");
+  const seated = race.seats.some(({ player }) => player === me);
+  const settled = ended.some(({ status, player }) => status === "won" || (seated && player !== me));
+  return race.host?.owner === me && !settled;
+}
 
 /** @param {LoadedSession} session @param {AbortSignal} signal */
 export function askToCancel(session, signal) {

@@ -73,7 +73,7 @@ async def silence(
 ) -> None:
     """Keep somebody from writing in the chat of the race and its rematches. Their lines stay."""
     async with moderating.chat(race_id, player) as (chat, race):
-        if race.is_host(player_id):
+        if player_id in (player.id, race.host and race.host.owner):
             raise Refusal.of("chat_host_not_silenced")
         if not await store.players.find(player_id, even_banned=True):
             raise Refusal.of("no_such_player")
@@ -83,7 +83,10 @@ async def silence(
 @feature.route("DELETE", "/races/{race_id}/silenced/{player_id}")
 async def unsilence(moderating: Moderating, race_id: str, player_id: str, player: Player) -> None:
     """Let somebody who was silenced write again."""
-    async with moderating.chat(race_id, player) as (chat, _):
+    async with moderating.chat(race_id, player) as (chat, race):
         if not is_id(player_id):
             raise Refusal.of("no_such_player")
+        # Somebody who was silenced may have come to stand in for the host.
+        if race.host and player_id == player.id != race.host.owner:
+            raise Refusal.of("chat_silenced")
         await chat.set_silenced(player_id, False)

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import REMEMBERED_PLAYERS
 from samedeal.protocol.settings import NextRace, Settings
-from samedeal.protocol.to_server import Ready
+from samedeal.protocol.to_server import Leave, Ready
 from samedeal.race.commands import Command, Join
 from samedeal.race.creation import Plan
 from samedeal.race.events import Series, Terms
@@ -20,7 +20,10 @@ RESERVED_MS = 120_000
 
 
 class Draft(Struct, frozen=True, kw_only=True):
-    """A rematch without its deal. Those in `seated` are in it from the start."""
+    """A rematch without its deal. Those in `seated` are in it from the start.
+
+    `declined` has the seats of those who have said that they will sit it out.
+    """
 
     owner: str
     settings: Settings
@@ -28,12 +31,14 @@ class Draft(Struct, frozen=True, kw_only=True):
     tally: dict[str, int]
     terms: Terms
     seated: list[Seat]
+    declined: dict[str, int] = {}
 
     def is_host(self, player: str) -> bool:
         return player in (self.owner, self.terms.stand_in)
 
     def plan(self, seed: str, now: int) -> Plan:
-        terms = replace(self.terms, reserved_until=now + RESERVED_MS)
+        reserved = self.terms.reserved | self.declined
+        terms = replace(self.terms, reserved=reserved, reserved_until=now + RESERVED_MS)
         return Plan(
             settings=self.settings,
             deal=seed,
@@ -45,7 +50,7 @@ class Draft(Struct, frozen=True, kw_only=True):
 
     def first_commands(self) -> list[tuple[str, Command]]:
         """People get ready again themselves, since they agreed to other settings."""
-        commands: list[tuple[str, Command]] = []
+        commands: list[tuple[str, Command]] = [(player, Leave()) for player in self.declined]
         for seat in self.seated:
             commands.append((seat.player, Join(seat.bot, seat.level)))
             if seat.level:
@@ -56,8 +61,9 @@ class Draft(Struct, frozen=True, kw_only=True):
 def rematch_of(race_id: str, race: Race, asker: str, barred: Collection[str]) -> Draft:
     """The same again. After a race without a host, whoever asks first is the host."""
     series, tally = next_series(race_id, race)
-    regulars = dict.fromkeys(reversed([*race.terms.regulars, *race.lobby.left_out, *race.people]))
-    kept = [each for each in regulars if each not in race.lobby.removed][:REMEMBERED_PLAYERS]
+    latest = [*race.lobby.left_out, *race.people]
+    earlier = [each for each in race.terms.regulars if each not in (*latest, *race.lobby.removed)]
+    regulars = (*earlier, *latest)[-REMEMBERED_PLAYERS:]
     reserved = {player: seat for player, seat in race.seat_of.items() if player not in barred}
     grade = race.settings.deal
     settings = replace(
@@ -72,8 +78,24 @@ def rematch_of(race_id: str, race: Race, asker: str, barred: Collection[str]) ->
         settings=settings,
         series=series,
         tally=tally,
-        terms=replace(_terms_now(race), reserved=reserved, regulars=tuple(reversed(kept))),
+        terms=replace(_terms_now(race), reserved=reserved, regulars=regulars),
         seated=[seat for seat in race.seats.values() if seat.level],
+    )
+
+
+def as_host_left_it(draft: Draft, cancelled: Race) -> Draft:
+    """In place of a cancelled rematch: what its host chose, and whom they removed, still holds."""
+    assert cancelled.host
+    removed = cancelled.lobby.removed
+    reserved = {
+        player: seat for player, seat in draft.terms.reserved.items() if player not in removed
+    }
+    return replace(
+        draft,
+        owner=cancelled.host.owner,
+        settings=replace(cancelled.settings, seats=max(cancelled.settings.seats, len(reserved))),
+        series=cancelled.series,
+        terms=replace(_terms_now(cancelled), reserved=reserved),
     )
 
 
@@ -88,6 +110,11 @@ def copy_of(rematch: Race) -> Draft:
         tally=rematch.created.tally,
         terms=replace(_terms_now(rematch), reserved={**reserved, **rematch.seat_of}),
         seated=sorted(rematch.seats.values(), key=lambda seat: seat.joined_seq),
+        declined={
+            player: each.seat
+            for player, each in rematch.lobby.reservations.items()
+            if each.status == "declined"
+        },
     )
 
 
@@ -109,7 +136,9 @@ def fitted(draft: Draft) -> Draft:
         raise Refusal.of("seats_too_few", racers=len(reserved))
     free = (number for number in range(seats) if number not in reserved.values())
     moved = {player: next(free) for player, seat in reserved.items() if seat >= seats}
-    return replace(draft, terms=replace(draft.terms, reserved={**reserved, **moved}))
+    unclaimed = set(free)
+    declined = {player: seat for player, seat in draft.declined.items() if seat in unclaimed}
+    return replace(draft, terms=replace(draft.terms, reserved=reserved | moved), declined=declined)
 
 
 def _terms_now(race: Race) -> Terms:

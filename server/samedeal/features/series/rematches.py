@@ -1,5 +1,6 @@
 """Finds, makes and replaces a finished race's rematch."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -40,12 +41,10 @@ class Rematches:
         if race.status != "finished":
             raise Refusal.of("rematch_too_early")
 
-        async def create(rematch_id: str, draft: Draft) -> None:
+        async def deal(draft: Draft) -> tuple[Draft, str]:
             draft = planning.fitted(draft)
             charge(draft)
-            seed = await self._dealer.seed(draft.settings.game, draft.settings.deal, address)
-            plan = draft.plan(seed, self._hub.store.clock.now())
-            await self._hub.create(plan, draft.first_commands(), rematch_id)
+            return draft, await self._dealer.seed(draft.settings.game, draft.settings.deal, address)
 
         async with self._creating[race_id]:
             # Another node may act between any two steps, so each is followed by a new look.
@@ -53,11 +52,10 @@ class Rematches:
                 linked, rematch = await linked_rematch(self._hub, race_id)
                 _require_may_ask(player, race, rematch)
                 if rematch is None or rematch.status == "cancelled":
-                    barred = await self._hub.store.players.barred(race.seat_of)
-                    draft = planning.rematch_of(race_id, race, player, barred)
+                    draft = await self._draft(race_id, race, player, rematch)
                     # Its id is derived, so that two nodes that are asked at once create one race.
                     rematch_id = derived_id(f"rematch:{race_id}:{linked or race_id}")
-                    await create(rematch_id, _as_wanted(draft, wanted, player))
+                    await self._create(rematch_id, *await deal(_as_wanted(draft, wanted, player)))
                     await self._logs.link_rematch(RaceKeys(race_id), rematch_id, linked)
                     continue
                 standing = planning.copy_of(rematch)
@@ -65,13 +63,26 @@ class Rematches:
                 if draft == standing:
                     return linked
                 require_open(rematch)
-                replacement = new_id()
-                await create(replacement, draft)
-                if await self._replace(linked, replacement, player):
+                # A host who hangs up half-way must not leave two lobbies behind.
+                if await asyncio.shield(self._replace(linked, player, *await deal(draft))):
                     return (await linked_rematch(self._hub, race_id))[0]
 
-    async def _replace(self, old: str, new: str, host: str) -> bool:
+    async def _draft(self, race_id: str, race: Race, asker: str, cancelled: Race | None) -> Draft:
+        barred = await self._hub.store.players.barred(race.seat_of)
+        draft = planning.rematch_of(race_id, race, asker, barred)
+        # A rematch that an older release made knows nothing of its series.
+        if cancelled and cancelled.created.series:
+            return planning.as_host_left_it(draft, cancelled)
+        return draft
+
+    async def _create(self, rematch_id: str, draft: Draft, seed: str) -> None:
+        plan = draft.plan(seed, self._hub.store.clock.now())
+        await self._hub.create(plan, draft.first_commands(), rematch_id)
+
+    async def _replace(self, old: str, host: str, draft: Draft, seed: str) -> bool:
         """The old lobby's log settles whether its countdown or the host's choice came first."""
+        new = new_id()
+        await self._create(new, draft, seed)
         try:
             await self._hub.command(old, host, Cancel(replaced_by=new))
         except Refusal as refusal:
