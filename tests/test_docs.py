@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from samedeal.cli import COMMANDS
+from samedeal.features.tournaments import logs as tournament_logs
 from samedeal.live.entries import TYPES
 from tests.support.servers import samedeal
 
@@ -34,14 +35,18 @@ def test_the_example_of_the_rules_runs():
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_stored_events_keep_the_documented_tags_and_order_of_fields():
-    rows = re.findall(r"^\| (\d+) \| `(\w+)` \|(.*)\|", (DOCS / "log.md").read_text(), re.MULTILINE)
+@pytest.mark.parametrize(
+    ("heading", "types"), [("Events", TYPES), ("Tournaments", tournament_logs.TYPES)]
+)
+def test_stored_events_keep_the_documented_tags_and_order_of_fields(heading, types):
+    section = (DOCS / "log.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (\d+) \| `(\w+)` \|(.*)\|", section, re.MULTILINE)
 
     assert [
         (int(tag), name, re.findall(r"`(\w+)`", rest.split(":")[0])) for tag, name, rest in rows
     ] == [
         (tag, kind.__struct_config__.tag, list(kind.__struct_fields__[2:]))
-        for tag, kind in enumerate(TYPES)
+        for tag, kind in enumerate(types)
     ]
 
 

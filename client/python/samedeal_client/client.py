@@ -17,7 +17,7 @@ from samedeal.protocol.views import RaceView
 from samedeal_client.address import Address, race_id, tournament_id
 from samedeal_client.channel import RaceChannel
 from samedeal_client.chat import Chat
-from samedeal_client.errors import ClientError
+from samedeal_client.errors import ClientError, Refused
 from samedeal_client.following import Entrant, Follower
 from samedeal_client.host import Host
 from samedeal_client.http import Http
@@ -90,8 +90,7 @@ class Client:
     @asynccontextmanager
     async def join(self, race: str) -> AsyncIterator[Racer]:
         """Take a seat, or return to this player's. The seat stays taken after the block."""
-        await self._as_player("POST", f"{_path(race)}/join")
-        async with self._seat_in(race_id(race)) as racer:
+        async with self._seat_in(await self._take_seat(race)) as racer:
             yield racer
 
     async def leave(self, race: str) -> None:
@@ -216,6 +215,18 @@ class Client:
     async def _seat_in(self, race: str) -> AsyncIterator[Racer]:
         async with RaceChannel(self._http, race).opened() as channel:
             yield Racer(channel, Chat(channel, self._muted, self.player))
+
+    async def _take_seat(self, race: str) -> str:
+        """The race's id, or that of the one which its host has replaced it by."""
+        try:
+            await self._as_player("POST", f"{_path(race)}/join")
+        except Refused as refusal:
+            if refusal.code == "race_cancelled" and (
+                replacement := (await self.race(race)).rematch
+            ):
+                return await self._take_seat(replacement)
+            raise
+        return race_id(race)
 
     async def _as_player(
         self, method: str, path: str, body: object = None, *, once: bool = False
