@@ -2,15 +2,18 @@
 
 import asyncio
 import tempfile
+import time
 from pathlib import Path
 
 from tests.faults.processes import Node
 from tests.faults.topologies import TOPOLOGIES
+from tests.features.tournaments.support import cup
 from tests.support.clients import Api
 
 # Two rounds of the scan for unannounced work.
 MEASURED_S = 26
 OPEN_RACES = 3
+TOURNAMENTS = 1000
 
 
 def idle():
@@ -21,8 +24,9 @@ def idle():
             without = asyncio.run(_commands_a_second(redis))
             flags = ("--redis-replicas", redis.replicas)
             with Node(Path(folder) / "node", redis.url, *flags) as node:
-                empty, visited = asyncio.run(_measure(redis, node))
+                empty, waiting, visited = asyncio.run(_measure(redis, node))
         yield f"{name}: no race", empty - without, ""
+        yield f"{name}: {TOURNAMENTS:,} tournaments waiting", waiting - without, ""
         yield (
             f"{name}: {OPEN_RACES} lobbies and {OPEN_RACES} finished races open",
             visited - without,
@@ -33,12 +37,16 @@ def idle():
 async def _measure(redis, node):
     empty = await _commands_a_second(redis)
     async with Api(node.url) as api:
+        for number in range(TOURNAMENTS):
+            tomorrow = {"starts_at": round(time.time() + 86_400) * 1000} if number % 2 else {}
+            await cup(api, ("Ann", "Bob"), rounds=[{"game": "munger"}], **tomorrow)
+        waiting = await _commands_a_second(redis)
         for _ in range(OPEN_RACES):
             player = await api.player()
             await api.socket((await api.create(player))["id"], player)
             for socket in (await api.running()).sockets:
                 await socket.play(["stop"])
-        return empty, await _commands_a_second(redis)
+        return empty, waiting, await _commands_a_second(redis)
 
 
 async def _commands_a_second(redis):

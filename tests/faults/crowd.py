@@ -1,15 +1,17 @@
-"""Races that follow each other without a break, on whichever nodes answer."""
+"""Races and tournaments that follow each other without a break, on whichever nodes answer."""
 
 import asyncio
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import cycle
 from random import Random
 
 import httpx
 
 from samedeal.rules import GAMES, Game
 from tests.faults.chatter import Chatter
+from tests.faults.cups import Cup
 from tests.faults.racers import Racer, plan
 from tests.faults.tabs import Tab
 from tests.support.clients import bearer
@@ -48,25 +50,28 @@ class Crowd:
         self.think_s = think_s
         self.tally = Counter()
         self.races = []
+        self.cups = []
         self.mishaps = []
         self.leaving = False
-        self._ports = ports
+        self.ports = ports
         self._seed = seed
-        self._time_limit_s = time_limit_s
+        self.time_limit_s = time_limit_s
         self._longest_run = longest_run
         self._random = Random(f"{seed}:crowd")
         self._playing = {}
         self._http = httpx.AsyncClient(verify=False, trust_env=False, timeout=15)
 
     def any_port(self):
-        return self._random.choice(self._ports)
+        return self._random.choice(self.ports)
 
-    async def run(self, at_once):
-        """Until it is told to be `leaving`, and its last races are over."""
+    async def run(self, at_once, formats=()):
+        """Until it is `leaving`, and its last races are over. Each format has a tournament on."""
         winnable("munger")
         async with self._http, asyncio.TaskGroup() as tables:
             for number in range(at_once):
                 tables.create_task(self._play_on(Random(f"{self._seed}:{number}")))
+            for kind in formats:
+                tables.create_task(self._hold_cups(kind, Random(f"{self._seed}:{kind}")))
 
     def drop(self, random):
         for race in self._playing.values():
@@ -82,7 +87,7 @@ class Crowd:
     async def _play_on(self, random):
         while not self.leaving:
             try:
-                players = [await self._ask("POST", "/players") for _ in range(_MOST_SEATS + 1)]
+                players = [await self.ask("POST", "/players") for _ in range(_MOST_SEATS + 1)]
                 while not self.leaving:
                     spectator, racers = players[-1], players[: random.randint(2, _MOST_SEATS)]
                     race = await self._seat(racers, spectator, random)
@@ -92,6 +97,16 @@ class Crowd:
                         await self._play(race, spectator)
             except Exception as error:
                 self.mishaps.append(repr(error))
+
+    async def _hold_cups(self, kind, random):
+        """The organiser and the clock take turns to start the rounds."""
+        for timed in cycle(random.sample([False, True], 2)):
+            try:
+                await Cup(self, kind, timed, random).play()
+            except Exception as error:
+                self.mishaps.append(repr(error))
+            if self.leaving:
+                return
 
     async def _play(self, race, spectator):
         self.races.append(race)
@@ -115,8 +130,8 @@ class Crowd:
         game, seed, line = random.choice(list(GAMES)), f"deal {random.random()}", None
         if random.random() < 0.2:
             game, (seed, line) = "munger", winnable("munger")
-        time_limit_s = random.choice([1, 2, *[self._time_limit_s] * 6])
-        created = await self._ask(
+        time_limit_s = random.choice([1, 2, *[self.time_limit_s] * 6])
+        created = await self.ask(
             "POST",
             "/races",
             players[0],
@@ -132,7 +147,7 @@ class Crowd:
         race = Contest(created["id"], GAMES[game], Random(random.random()))
         await self._clear_lobby(f"/races/{race.id}", players, stranger)
         for player in players:
-            seat = (await self._ask("POST", f"/races/{race.id}/join", player))["seat"]
+            seat = (await self.ask("POST", f"/races/{race.id}/join", player))["seat"]
             wander = plan(race.game, seed, random, random.randint(20, self._longest_run))
             commands = line if line and seat == 0 else wander
             race.racers.append(Racer(self, race, player, seat, commands))
@@ -141,32 +156,32 @@ class Crowd:
     async def _clear_lobby(self, path, players, stranger):
         """The host removes a stranger, lets them back to watch and talk, and adds the last seat."""
         host = players[0]
-        await self._ask("POST", f"{path}/join", stranger)
-        await self._ask("DELETE", f"{path}/seats/0", host)
-        await self._ask("POST", f"{path}/join", stranger, status=403)
-        await self._ask("DELETE", f"{path}/removed/{stranger['id']}", host)
-        await self._ask("PATCH", path, host, seats=len(players))
+        await self.ask("POST", f"{path}/join", stranger)
+        await self.ask("DELETE", f"{path}/seats/0", host)
+        await self.ask("POST", f"{path}/join", stranger, status=403)
+        await self.ask("DELETE", f"{path}/removed/{stranger['id']}", host)
+        await self.ask("PATCH", path, host, seats=len(players))
 
     async def _rematch(self, previous, players, stranger, random):
         """A friend asks for the rematch just as the host chooses another game for it."""
         (host, friend, *_), path = players, f"/races/{previous.id}/rematch"
         game = random.choice([each for each in GAMES.values() if each.has_stock])
         if random.random() < 0.5:
-            await self._ask("POST", path, host, deal="any")
+            await self.ask("POST", path, host, deal="any")
         chosen, _ = await asyncio.gather(
-            self._ask("POST", path, host, game=game.id, deal="any"), self._ask("POST", path, friend)
+            self.ask("POST", path, host, game=game.id, deal="any"), self.ask("POST", path, friend)
         )
-        assert (await self._ask("POST", path, friend))["id"] == chosen["id"]
+        assert (await self.ask("POST", path, friend))["id"] == chosen["id"]
         race = Contest(chosen["id"], game, Random(random.random()), previous=previous.id)
-        await self._ask("POST", f"/races/{race.id}/join", stranger, status=409)
+        await self.ask("POST", f"/races/{race.id}/join", stranger, status=409)
         for player in players:
-            seat = (await self._ask("POST", f"/races/{race.id}/join", player))["seat"]
+            seat = (await self.ask("POST", f"/races/{race.id}/join", player))["seat"]
             # Its deal is secret, and these are legal on any.
             race.racers.append(Racer(self, race, player, seat, [*["draw", "undo"] * 8, "stop"]))
         self.tally["rematches"] += 1
         return race
 
-    async def _ask(self, method, path, player=None, status=None, **body):
+    async def ask(self, method, path, player=None, status=None, **body):
         while True:
             with suppress(httpx.TransportError):
                 url = f"http://127.0.0.1:{self.any_port()}/api/v1{path}"

@@ -1,4 +1,4 @@
-"""Plays races through real sockets while faults strike, and then holds the logs to the promise."""
+"""Plays races and tournaments while faults strike, and then holds the logs to the promise."""
 
 import asyncio
 from collections import Counter
@@ -10,6 +10,9 @@ from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import open_store
 from tests.faults.checks import breaches
 from tests.faults.crowd import Crowd
+from tests.faults.cup_checks import cup_breaches, read_cups
+
+FORMATS = ("points", "knockout")
 
 _PATIENCE_S = 90
 
@@ -27,7 +30,8 @@ class Report:
 class World:
     """The seed fixes the deals, the moves and the faults. Timing is the machine's."""
 
-    def __init__(self, redis, servers, seed, **pace):
+    def __init__(self, redis, servers, seed, formats=FORMATS, **pace):
+        self.formats = formats
         self.redis = redis
         self.servers = servers
         self.random = Random(seed)
@@ -40,7 +44,7 @@ class World:
     async def endure(self, faults, moves_between=100, at_once=6, on_fault=lambda name: None):
         report = Report(tally=self.crowd.tally)
         async with asyncio.TaskGroup() as tasks:
-            playing = tasks.create_task(self.crowd.run(at_once))
+            playing = tasks.create_task(self.crowd.run(at_once, self.formats))
             await self._moves(moves_between)
             for fault in faults:
                 on_fault(fault.__name__)
@@ -54,9 +58,14 @@ class World:
             playing.cancel()
         report.races = len(self.crowd.races)
         report.breaches += [("protocol", mishap) for mishap in self.crowd.mishaps]
-        logs = await self._logs()
+        # Read past the servers, whose memory could hide a loss.
+        async with open_store(self.redis.url) as store:
+            logs = {race.id: await _log(store, race.id) for race in self.crowd.races}
+            stored = await read_cups(store)
         for race in self.crowd.races:
             report.breaches += breaches(race, logs)
+        for cup in self.crowd.cups:
+            report.breaches += cup_breaches(cup, stored[cup.id])
         return report
 
     def _strike(self, fault):
@@ -73,11 +82,6 @@ class World:
             while tally["moves"] == seen:
                 assert monotonic() < give_up_at, "no move is acknowledged any more"
                 await asyncio.sleep(0.02)
-
-    async def _logs(self):
-        """Read past the servers, whose memory could hide a loss."""
-        async with open_store(self.redis.url) as store:
-            return {race.id: await _log(store, race.id) for race in self.crowd.races}
 
 
 async def _log(store, race_id):

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import samedeal
 from tests.faults import faults
-from tests.faults.harness import World
+from tests.faults.harness import FORMATS, World
 from tests.faults.processes import Node
 from tests.faults.topologies import Cluster, SentinelSet, Single
 
 
-async def endure(folder, redis, *kinds, nodes="ab", time_limit_s=60, **options):
+async def endure(folder, redis, *kinds, nodes="ab", time_limit_s=60, formats=FORMATS, **options):
     flags = ("--redis-replicas", redis.replicas)
     with ExitStack() as stack:
         servers = [
             stack.enter_context(Node(folder / name, redis.url, *flags, **options)) for name in nodes
         ]
-        world = World(redis, servers, "short", time_limit_s=time_limit_s, longest_run=40)
+        world = World(redis, servers, "short", formats, time_limit_s=time_limit_s, longest_run=40)
         return await world.endure(kinds, moves_between=40, at_once=3)
 
 
@@ -32,7 +32,7 @@ async def test_a_single_redis_keeps_the_promise(tmp_path):
 
     assert report.breaches == []
     seen = ("unavailable", "duplicate", "reconnections")
-    assert min(report.tally[each] for each in (*seen, "lines", "rematches")) > 0
+    assert min(report.tally[each] for each in (*seen, "lines", "rematches", "tables")) > 0
 
 
 async def test_sentinel_keeps_the_promise_with_tls_and_a_password(tmp_path):
@@ -68,6 +68,7 @@ async def test_a_planted_bug_is_caught(tmp_path):
             faults.fill_memory,
             nodes="a",
             time_limit_s=3,
+            formats=(),
             env={"PYTHONPATH": copy.parent},
         )
 

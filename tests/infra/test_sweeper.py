@@ -92,9 +92,7 @@ async def test_the_scan_finds_an_item_that_nothing_announced(store, rounds, monk
     await rounds.until(lambda: "unannounced" in rounds.done_at)
 
 
-async def test_the_scan_passes_over_a_set_that_always_announces_its_work(
-    store, rounds, monkeypatch
-):
+async def test_the_scan_passes_over_a_set_that_announces_all_its_work(store, rounds, monkeypatch):
     monkeypatch.setattr(timers, "_SCAN_EVERY_S", 0.01)
     store.timers.not_scanned.add("rounds")
     await rounds.add("unannounced", 0)

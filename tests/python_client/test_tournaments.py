@@ -1,6 +1,7 @@
 """Whole tournaments through the Python client."""
 
 import asyncio
+import csv
 from random import Random
 
 import pytest
@@ -64,6 +65,8 @@ async def test_a_knockout_is_played_through_lost_connections(clients, monkeypatc
     assert table(await follower.finished()) == [(1, "Ann", 1), (2, "Bob", 0)]
     assert follower.tournament == await olga.tournament(link)
     assert ann.tournament.you.standing.place == 1
+    rows = csv.DictReader((await olga.standings_csv(link)).splitlines())
+    assert [(row["place"], row["name"]) for row in rows] == [("1", "Ann"), ("2", "Bob")]
 
 
 async def test_an_entrant_plays_on_after_a_void_round_and_a_change_of_plan(clients):
@@ -111,6 +114,8 @@ async def test_the_races_end_with_a_withdrawal_or_a_removal(clients):
     client = await clients.new("Ann")
     ann, bob = await clients.enter(client.enter(link)), await enter(clients, link, "Bob")
     await organiser.add_bots("expert", 2)
+    assert [each.id for each in await client.own_tournaments()] == [ann.tournament.id]
+    assert ann.tournament.id not in str(await client.listed_tournaments())
     await organiser.start_round(1)
     # Bob's lobby waits for Ann.
     bobs = asyncio.create_task(play(bob, "draw"))

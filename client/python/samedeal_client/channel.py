@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 from samedeal.protocol.to_client import Rejected, Rematch, ServerMessage, Snapshot
 from samedeal_client.backoff import Backoff
@@ -13,20 +13,15 @@ from samedeal_client.errors import ClientError, Unreachable
 from samedeal_client.http import Http
 from samedeal_client.sockets import Message, Reader, Socket, open_socket
 from samedeal_client.state import RaceState
+from samedeal_client.viewer_state import ViewerState
+
+State_co = TypeVar("State_co", bound=ViewerState, covariant=True)
 
 
-class _State(Protocol):
-    @property
-    def over(self) -> bool: ...
-
-
-State = TypeVar("State", bound=_State)
-
-
-class Channel(ABC, Generic[State, Message]):
+class Channel(ABC, Generic[State_co, Message]):
     """`socket` is None until a connection's snapshot has come, and again once it is lost."""
 
-    state: State
+    state: State_co
     _reader: Reader[Message]
 
     def __init__(self, http: Http, path: str) -> None:

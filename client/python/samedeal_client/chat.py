@@ -1,16 +1,18 @@
-"""The chat of a race and its rematches."""
+"""The chat of a race and its rematches, or of a tournament."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
 
 from samedeal.protocol import to_client as wire
 from samedeal.protocol.api import Player
 from samedeal.protocol.chat import ChatRules
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Say
-from samedeal_client.channel import RaceChannel
+from samedeal_client.channel import Channel
 from samedeal_client.delivery import deliver
 from samedeal_client.errors import Refused
+from samedeal_client.viewer_state import ViewerState
 
 _NO_CHAT = ChatRules("off", "site")
 
@@ -19,7 +21,10 @@ class Chat:
     """Add a player's id to `muted` to be shown none of their lines."""
 
     def __init__(
-        self, channel: RaceChannel, muted: set[str], player: Callable[[], Awaitable[Player]]
+        self,
+        channel: Channel[ViewerState, Any],
+        muted: set[str],
+        player: Callable[[], Awaitable[Player]],
     ) -> None:
         self.muted = muted
         self._channel = channel
@@ -37,7 +42,7 @@ class Chat:
         return self._channel.state.chat_rules or _NO_CHAT
 
     def __aiter__(self) -> AsyncIterator[wire.Chat]:
-        """Each line from now on, once, also after the race. It never ends by itself."""
+        """Each line from now on, once, also after the end. It never ends by itself."""
         return self._lines_after({line.id for line in self._channel.state.chat})
 
     async def say(self, text: str) -> wire.Chat:

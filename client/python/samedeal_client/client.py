@@ -11,11 +11,12 @@ from msgspec import Struct
 from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.bots import LevelName, SeatedBot
 from samedeal.protocol.hosted import HostedRace, HostedRaces
+from samedeal.protocol.listed_tournaments import ListedTournament, OwnTournaments, TournamentListing
 from samedeal.protocol.series import SeriesReport
 from samedeal.protocol.tournaments import Format, TournamentView
 from samedeal.protocol.views import RaceView
 from samedeal_client.address import Address, race_id, tournament_id
-from samedeal_client.channel import RaceChannel
+from samedeal_client.channel import Channel, RaceChannel
 from samedeal_client.chat import Chat
 from samedeal_client.errors import ClientError, Refused
 from samedeal_client.following import Entrant, Follower
@@ -119,7 +120,7 @@ class Client:
         """Follow a race without taking a seat."""
         await self.race(race)
         async with RaceChannel(self._http, race_id(race)).opened() as channel:
-            yield Watcher(channel, Chat(channel, self._muted, self.player))
+            yield Watcher(channel, self._chat(channel))
 
     async def race(self, race: str) -> RaceView:
         """A race as it is now."""
@@ -176,6 +177,15 @@ class Client:
         body = await self._http.request("GET", _tournament_path(tournament))
         return self._http.decode(body, TournamentView)
 
+    async def listed_tournaments(self) -> TournamentListing:
+        """Those on the home page: `coming`, `running` and `finished`."""
+        return self._http.decode(await self._http.request("GET", "/tournaments"), TournamentListing)
+
+    async def own_tournaments(self) -> list[ListedTournament]:
+        """Those that this player organises or is entered in, and that are not over."""
+        body = await self._as_player("GET", "/me/tournaments")
+        return self._http.decode(body, OwnTournaments).tournaments
+
     @asynccontextmanager
     async def enter(self, tournament: str) -> AsyncIterator[Entrant]:
         """Enter, or come back. The player stays entered after the block."""
@@ -184,7 +194,7 @@ class Client:
         channel = TournamentChannel(self._http, tournament_id(tournament))
         async with channel.opened(), AsyncExitStack() as cleanup:
             whole = partial(self.tournament, tournament)
-            yield Entrant(channel, whole, enter, self._seat_in, cleanup)
+            yield Entrant(channel, self._chat(channel), whole, enter, self._seat_in, cleanup)
 
     async def withdraw(self, tournament: str) -> None:
         """Be left out until this player enters again. Their points stay."""
@@ -195,7 +205,7 @@ class Client:
         """Follow a tournament without entering it."""
         await self.tournament(tournament)
         async with TournamentChannel(self._http, tournament_id(tournament)).opened() as channel:
-            yield Follower(channel, partial(self.tournament, tournament))
+            yield Follower(channel, self._chat(channel), partial(self.tournament, tournament))
 
     def organiser(self, tournament: str) -> Organiser:
         """The controls of a tournament that this player has created."""
@@ -211,10 +221,13 @@ class Client:
         body = await self._http.request("GET", f"{_tournament_path(tournament)}/record")
         return self._http.decode(body, dict[str, Any])
 
+    def _chat(self, channel: Channel[Any, Any]) -> Chat:
+        return Chat(channel, self._muted, self.player)
+
     @asynccontextmanager
     async def _seat_in(self, race: str) -> AsyncIterator[Racer]:
         async with RaceChannel(self._http, race).opened() as channel:
-            yield Racer(channel, Chat(channel, self._muted, self.player))
+            yield Racer(channel, self._chat(channel))
 
     async def _take_seat(self, race: str) -> str:
         """The race's id, or that of the one which its host has replaced it by."""

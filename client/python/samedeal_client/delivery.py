@@ -1,11 +1,12 @@
-"""Sends a message to a race until it is answered, across lost connections."""
+"""Sends a message until it is answered, across lost connections."""
 
 from collections.abc import Callable
+from typing import Any
 
 from samedeal.protocol.to_client import Moved, Rejected, SeatEnded, ServerMessage, Undone
 from samedeal.protocol.to_server import ClientMessage, Finish, Numbered, Play, Say, Stop, Undo
 from samedeal_client.backoff import Backoff
-from samedeal_client.channel import RaceChannel
+from samedeal_client.channel import Channel, RaceChannel
 from samedeal_client.errors import Refused
 
 _CONFLICT = {
@@ -14,7 +15,9 @@ _CONFLICT = {
 }
 
 
-async def deliver(channel: RaceChannel, message: ClientMessage, done: Callable[[], object]) -> None:
+async def deliver(
+    channel: Channel[Any, Any], message: ClientMessage, done: Callable[[], object]
+) -> None:
     """Send until `done`. Raises `Refused` if it is rejected for good, or for too long."""
     backoff = Backoff(channel.patience_s)
     while rejected := await _answer(channel, message, done):
@@ -47,13 +50,13 @@ async def deliver_command(channel: RaceChannel, command: Numbered) -> None:
 
 
 async def _answer(
-    channel: RaceChannel, message: ClientMessage, done: Callable[[], object]
+    channel: Channel[Any, Any], message: ClientMessage, done: Callable[[], object]
 ) -> Rejected | None:
     """None once done. An open socket always answers, so it sends again only on a new one."""
     n = message.n if isinstance(message, Numbered) else None
     rejections: list[Rejected] = []
 
-    def listen(answer: ServerMessage) -> None:
+    def listen(answer: object) -> None:
         if not (isinstance(answer, Rejected) and answer.n == n):
             return
         # A line of the chat may be on its way at the same time as another message without a number.

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 
 from samedeal.protocol.tournaments import TournamentStanding, TournamentView
+from samedeal_client.chat import Chat
 from samedeal_client.errors import Refused
 from samedeal_client.racing import Racer
 from samedeal_client.tournament_channel import Message, TournamentChannel
@@ -16,8 +17,9 @@ class Follower:
     """A tournament that keeps itself up to date."""
 
     def __init__(
-        self, channel: TournamentChannel, whole: Callable[[], Awaitable[TournamentView]]
+        self, channel: TournamentChannel, chat: Chat, whole: Callable[[], Awaitable[TournamentView]]
     ) -> None:
+        self.chat = chat
         self._channel = channel
         self._whole = whole
 
@@ -44,12 +46,13 @@ class Entrant(Follower):
     def __init__(
         self,
         channel: TournamentChannel,
+        chat: Chat,
         whole: Callable[[], Awaitable[TournamentView]],
         enter: Callable[[], Awaitable[object]],
         take_seat: Callable[[str], AbstractAsyncContextManager[Racer]],
         cleanup: AsyncExitStack,
     ) -> None:
-        super().__init__(channel, whole)
+        super().__init__(channel, chat, whole)
         self._enter = enter
         self._take_seat = take_seat
         self._cleanup = cleanup

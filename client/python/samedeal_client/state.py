@@ -13,13 +13,12 @@ from samedeal.rules.moves import DRAW, written_move
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Board, Table
 from samedeal_client.errors import ClientError
-
-_LINES_KEPT = 1000
+from samedeal_client.viewer_state import ViewerState
 
 Named = TypeVar("Named", SeatView, HostView, ReservationView, NamedPlayer)
 
 
-class RaceState:
+class RaceState(ViewerState):
     """`race` is replaced and never changed, so a caller may keep an earlier one.
 
     `tables` has the seats whose boards this viewer may see.
@@ -28,10 +27,9 @@ class RaceState:
     def __init__(self, snapshot: wire.Snapshot) -> None:
         if snapshot.race.game not in GAMES:
             raise ClientError(f"This client does not know {snapshot.race.game!r}. Upgrade it.")
+        super().__init__(snapshot.chat, snapshot.chat_rules)
         self.race: RaceView = snapshot.race
         self.you = snapshot.you
-        self.chat = snapshot.chat
-        self.chat_rules = snapshot.chat_rules
         self.tables: dict[int, Table] = {}
         self._game = GAMES[snapshot.race.game]
         for seat in self.race.seats:
@@ -96,16 +94,6 @@ class RaceState:
         # The snapshot that says so comes only next.
         if all(each.seat != self.you for each in self.race.seats):
             self.you = None
-
-    def _chat_changed(self, message: wire.Chat | wire.ChatDeleted | wire.ChatRulesChanged) -> None:
-        match message:
-            case wire.Chat():
-                lines = [*(line for line in self.chat if line.id != message.id), message]
-                self.chat = sorted(lines, key=lambda line: (line.at, line.id))[-_LINES_KEPT:]
-            case wire.ChatDeleted():
-                self.chat = [line for line in self.chat if line.id not in message.ids]
-            case wire.ChatRulesChanged():
-                self.chat_rules = message.rules
 
     def _started(self, message: wire.Started) -> None:
         self._change(status="racing", **_fields(message, "starts_at ends_at"))

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from msgspec.structs import asdict, replace
 
-from samedeal.protocol.to_client import Rejected
+from samedeal.protocol.to_client import Chat, ChatDeleted, ChatRulesChanged, Rejected
 from samedeal.protocol.tournaments import (
     TournamentMessage,
     TournamentSnapshot,
@@ -15,14 +15,16 @@ from samedeal.protocol.tournaments import (
 from samedeal_client.channel import Channel
 from samedeal_client.http import Http
 from samedeal_client.sockets import Reader
+from samedeal_client.viewer_state import ViewerState
 
-Message: TypeAlias = TournamentMessage | Rejected
+Message: TypeAlias = TournamentMessage | Chat | ChatDeleted | ChatRulesChanged | Rejected
 
 
-class TournamentState:
+class TournamentState(ViewerState):
     """`tournament` is replaced and never changed, so a caller may keep an earlier one."""
 
     def __init__(self, snapshot: TournamentSnapshot) -> None:
+        super().__init__(snapshot.chat, snapshot.chat_rules)
         self.tournament = snapshot.tournament
 
     @property
@@ -35,6 +37,8 @@ class TournamentState:
                 self.tournament = _updated(self.tournament, message)
             case You():
                 self.tournament = replace(self.tournament, you=message.you)
+            case Chat() | ChatDeleted() | ChatRulesChanged():
+                self._chat_changed(message)
 
 
 class TournamentChannel(Channel[TournamentState, Message]):
