@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from samedeal.protocol.settings import Settings
 from samedeal.race.commands import Remove
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button, my_table
-from tests.browser.tables import Racer
+from tests.browser.tables import Racer, Wire
 from tests.browser.test_lobby import lobby_of, racers
 from tests.records.logs import Log, stored
 
@@ -66,6 +66,8 @@ async def test_a_host_on_a_phone_removes_locks_readmits_and_hands_the_role_on(vi
     await expect(guest.get_by_text(re.compile("^.Ann. is the host"))).to_be_visible()
     await button(host, "Take a seat").tap()
     await button(guest, "Ready").click()
+    await expect(status(guest)).to_have_text("Waiting for one more racer.")
+    await button(host, "Ready").tap()
     await expect(status(guest)).to_have_text(re.compile("or for .Ann. to start"))
 
     await options_for(host, "Bob").tap()
@@ -155,7 +157,10 @@ async def test_a_rematch_shows_who_is_in_and_a_cancelled_one_leads_back_to_its_s
 
     await api.post(f"/races/{race['id']}/cancel", ann)
     await expect(stranger.get_by_role("link", name="See the series")).to_be_visible()
+    news = host.get_by_text("Another race has taken its place.")
+    await expect(news).to_be_hidden()
     await button(guest, "Go on with the series").click()
+    await expect(news).to_be_visible()
     await expect(row(guest, "Ann")).to_contain_text("1 win")
     await expect(button(guest, "Ready")).to_be_visible()
 
@@ -164,9 +169,13 @@ async def test_an_idle_racer_is_warned_and_answers_by_key_or_by_a_move(visit, ap
     log, [ann, bob, cy] = await idle_race(api, "Bob", "Cy", idle_s=70)
     race_id = await stored(server, log)
     pages = [await visit(f"/r/{race_id}", token=each["token"], **PHONE) for each in (bob, cy)]
-    host = await visit(f"/r/{race_id}", token=ann["token"], **PHONE)
+    host = await visit(token=ann["token"], **PHONE)
+    wire = await Wire().attach(host)
+    await host.goto(f"/r/{race_id}")
     await expect(host.get_by_text("2 racers have not moved for a minute.")).to_be_in_viewport()
     await button(pages[0], "Menu").tap()
+    # The host hears of the warnings and the answers at once, as a tab that was asleep does.
+    wire.hold()
     await button(host, "End their runs").tap()
     for page, key in zip(pages, ("Enter", "d"), strict=True):
         await expect(button(page, "I'm here")).to_be_focused()
@@ -175,6 +184,7 @@ async def test_an_idle_racer_is_warned_and_answers_by_key_or_by_a_move(visit, ap
         await expect(page.get_by_role("alertdialog")).to_be_hidden()
     race = await api.race(race_id)
     assert (race["host"]["warned"], race["host"]["idled"]) == ({}, [])
+    wire.release()
     await expect(host.locator(".host-bar p")).to_have_text("")
 
     visit.allow("409")

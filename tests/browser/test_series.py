@@ -50,7 +50,7 @@ async def test_a_host_who_does_not_race_changes_the_game_and_a_racer_sits_it_out
     await expect(phone.get_by_text("The game is Klondike. Your seat is kept")).to_be_visible()
     await button(phone, "Sit this one out").tap()
     await expect(chips(phone, "Who is in")).to_have_text(
-        ["Ann away", "Bob has not come", "Cy left"]
+        ["Ann away", "Bob not here yet", "Cy sits out"]
     )
     await expect(button(phone, "Take a seat")).to_be_in_viewport(ratio=1)
     await assert_accessible(phone)
@@ -65,7 +65,7 @@ async def test_a_host_who_does_not_race_changes_the_game_and_a_racer_sits_it_out
     await link(phone, "Watch the rematch").tap()
     await first_wins(running)
     await expect(phone.get_by_role("heading", name="Race 2 · first to 2")).to_be_visible()
-    await expect(chips(phone, "Wins")).to_have_text(["Ann 1", "Cy sat out 1", "Bob 0"])
+    await expect(chips(phone, "Wins")).to_have_text(["Ann 1", "Cy 1 (sat out)", "Bob 0"])
     await assert_fits_width(phone)
 
     # Both seats are kept for others, so Cy is refused one, and watches.

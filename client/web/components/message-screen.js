@@ -4,6 +4,7 @@ import { el, fill, find } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
 import { startRace } from "./races.js";
 
+/** @import { Child } from "../lib/dom.js" */
 /** @import { LoadedSession } from "../net/session.js" */
 /** @import { Mount } from "./hooks.js" */
 
@@ -18,12 +19,13 @@ export const unloaded = messageScreen("This page did not load fully", () => [
 ]);
 
 /**
- * @param {string} heading @param {(session: LoadedSession) => [reason: string, ...actions: Element[]]} explain
+ * @param {string} heading
+ * @param {(session: LoadedSession, signal: AbortSignal) => [reason: Child, ...actions: Element[]]} explain
  * @returns {Mount}
  */
 export function messageScreen(heading, explain) {
-  return (root, session) => {
-    const [reason, ...actions] = explain(session);
+  return (root, session, signal) => {
+    const [reason, ...actions] = explain(session, signal);
     const logo = find(".logo").cloneNode(true);
     const buttons = el("p.row", actions, el("a.button", { href: "/" }, "Go to the games"));
     document.title = `${heading} · Samedeal`;

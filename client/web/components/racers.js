@@ -39,6 +39,9 @@ export function ending(racer) {
   return status === "timed_out" ? "Time up" : "";
 }
 
+/** A racer of the last race who has no seat in its rematch, by their reservation's status. */
+export const ABSENCES = { held: "not here yet", declined: "sits out", opened: "did not come" };
+
 /** @param {{ready?: boolean, away?: boolean}} racer */
 export function readiness({ ready, away }) {
   if (away) return ready ? "ready, but away" : "away";

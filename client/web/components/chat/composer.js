@@ -107,8 +107,10 @@ export function createComposer(session, onSay) {
 }
 
 /** @param {ChatRules} rules @param {LoadedSession} session */
-function whyBarred({ mode, silenced }, { seat }) {
+function whyBarred({ mode, silenced }, { race, seat }) {
   if (mode === "off") return "The host has turned chat off.";
+  const isRemoved = race.lobby.removed.some(({ player }) => player === playerId());
+  if (isRemoved) return "The host has removed you. You can still read.";
   if (mode === "phrases" && !seat) return "Only the racers can write here.";
   const isSilenced = silenced.some(({ player }) => player === playerId());
   return isSilenced ? "The host has silenced you. You can still read." : null;

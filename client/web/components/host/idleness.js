@@ -11,7 +11,7 @@ export const IDLE_MS = 60_000;
 /** By seat. A page shows one race, and this outlasts its screens. */
 const lastSigns = /** @type {Map<number, {sign: string, at: number}>} */ (new Map());
 
-/** Call it often. A move, or an answer to a warning, starts a seat's count again. @param {LoadedSession} session */
+/** Call it on each change. A move, or an answer to a warning, starts a seat's count again. @param {LoadedSession} session */
 export function noteActivity(session) {
   const { seats, host, starts_at } = session.race;
   if (!host) return;

@@ -1,18 +1,20 @@
 /** The screen of a race that was cancelled. */
 
 import { messageScreen } from "../../components/message-screen.js";
+import { pollRace } from "../../components/race-polling.js";
 import { mayAskForRematch, startAnother } from "../../components/races.js";
 import { raceType } from "../../features/registry.js";
-import { el } from "../../lib/dom.js";
+import { el, setText } from "../../lib/dom.js";
 import { actionButton } from "../../lib/feedback.js";
+import { onAbort } from "../../lib/lifetime.js";
 
 /** @import { Race } from "../../net/messages.js" */
 
-export const mount = messageScreen("This race was cancelled", (session) => {
+export const mount = messageScreen("This race was cancelled", (session, signal) => {
   const { race, you } = session;
   const reason = whyCancelled(race, you);
   const inSeries = race.series.previous && race.settings.seats > 1;
-  return inSeries ? backToSeries(race, reason) : raceType(race).cancelled(session, reason);
+  return inSeries ? backToSeries(race, reason, signal) : raceType(race).cancelled(session, reason);
 });
 
 /** @param {Race} race @param {number | null} you */
@@ -26,8 +28,11 @@ function whyCancelled({ cancelled_by, cancelled_by_host, starts_at }, you) {
   return `${cancelled_by === you ? "You" : "A player"} left before the start.`;
 }
 
-/** @param {Race} race @param {string} reason @returns {[reason: string, ...actions: Element[]]} */
-function backToSeries(race, reason) {
+/**
+ * @param {Race} race @param {string} reason @param {AbortSignal} signal
+ * @returns {[reason: Element, ...actions: Element[]]}
+ */
+function backToSeries(race, reason, signal) {
   const { id, number, previous } = race.series;
   // A series that was to begin with this race has nothing to show.
   const link =
@@ -36,5 +41,19 @@ function backToSeries(race, reason) {
       : el("a.button", { href: `/r/${previous}` }, "See the last result");
   const again = actionButton("Go on with the series", () => startAnother(race), "primary");
   const kept = number > 1 ? `${reason} The series keeps its wins.` : reason;
-  return mayAskForRematch(race) ? [kept, again, link] : [kept, link];
+  const words = el("span", kept, " ", newsOfSuccessor(race, signal));
+  return mayAskForRematch(race) ? [words, again, link] : [words, link];
+}
+
+/** This race's socket says nothing when somebody goes on. @param {Race} race @param {AbortSignal} signal */
+function newsOfSuccessor({ id, series }, signal) {
+  const news = el("strong.highlight", { role: "status" });
+  const found = new AbortController();
+  onAbort(signal, () => found.abort());
+  pollRace(series.previous ?? id, found.signal, (previous) => {
+    if (!previous?.rematch || previous.rematch === id) return;
+    setText(news, "Another race has taken its place.");
+    found.abort();
+  });
+  return news;
 }

@@ -14,6 +14,12 @@ export function nameField() {
     "aria-description": `Up to ${name_characters} characters`,
   });
   input.addEventListener("focus", () => input.select());
+  // A visitor can also get a name in the chat, or in another tab.
+  document.addEventListener("player", (event) => {
+    const given = /** @type {CustomEvent} */ (event).detail.name;
+    if (input.value === saved) input.value = given;
+    saved = given;
+  });
   return {
     input,
     element: el("label.field", el("span", "Your name"), input),

@@ -2,7 +2,7 @@
 
 import { hosting, roleOf } from "../../components/host/role.js";
 import { iconButton, setIcon } from "../../components/icons.js";
-import { readiness } from "../../components/racers.js";
+import { ABSENCES, readiness } from "../../components/racers.js";
 import { isHost } from "../../components/races.js";
 import { showSignal, signalBars } from "../../components/signal.js";
 import { playerId, request } from "../../lib/api.js";
@@ -19,7 +19,6 @@ import { freeSeats, heldSeats } from "./status.js";
 
 /** @typedef {Seat | Reservation} Entry */
 
-const ABSENCES = { held: "not here yet", declined: "sits out", opened: "did not come" };
 /** With more buttons than this, Tab reaches the first, and the arrow keys the rest. */
 const MOST_TAB_STOPS = 6;
 

@@ -40,7 +40,7 @@ export function openSeatOptions(session, entry, signal) {
         option(
           "Remove",
           free,
-          "They can watch, but not join until you let them back in.",
+          "They can watch, but not join or chat until you let them back in.",
           "danger",
         ),
       ]

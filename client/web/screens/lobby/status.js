@@ -68,10 +68,21 @@ export function lobbyFacts(race, now) {
   return facts.join(" ");
 }
 
+/** Those who are expected and not ready. @param {Race} race */
+const late = (race) => [...race.seats.filter(({ ready }) => !ready), ...heldSeats(race)];
+
+/** Only free seats hold the race up, as when a racer sits out. @param {Race} race */
+const allReady = (race) => race.seats.length > 1 && !late(race).length;
+
 /** @param {Race} race */
 function waitingFor(race) {
-  const { host, lobby, seats } = race;
-  const hostMayStart = host && lobby.host_starts && seats.length > 1 && !isHost(race);
+  const { host, lobby, seats, policy } = race;
+  if (isHost(race) && policy.start === "early" && allReady(race)) {
+    return `All are ready. Start now, or wait for ${missing(race)}.`;
+  }
+  const hostIsLate = late(race).some(({ player }) => player === host?.player);
+  const hostMayStart =
+    host && lobby.host_starts && seats.length > 1 && !isHost(race) && !hostIsLate;
   const start = hostMayStart ? `, or for ${hostName(race, host)} to start` : "";
   return `Waiting for ${missing(race)}${start}.`;
 }
@@ -80,8 +91,8 @@ function waitingFor(race) {
 function missing(race) {
   const free = freeSeats(race);
   if (free) return free === 1 ? "one more racer" : `${free} more racers`;
-  const late = [...race.seats.filter(({ ready }) => !ready), ...heldSeats(race)];
-  if (late.length !== 1) return `${late.length} racers`;
-  const [last] = late;
+  const awaited = late(race);
+  if (awaited.length !== 1) return `${awaited.length} racers`;
+  const [last] = awaited;
   return nameText(last, race.seats) + ("away" in last && last.away ? ", who is away" : "");
 }

@@ -12,7 +12,7 @@ import { headlineOf } from "./headline.js";
 import { createNextRace } from "./next-race.js";
 import { proof } from "./proof.js";
 import { hadLag, standingsTable } from "./standings.js";
-import { seriesTally } from "./tally.js";
+import { seriesTally, seriesVerdict } from "./tally.js";
 
 /** @import { Mount } from "../../components/hooks.js" */
 /** @import { RaceReport } from "../../components/report.js" */
@@ -39,6 +39,7 @@ export function mount(root, session, signal) {
     el("p.eyebrow", `${game.name} · ${raceTitle(race)}`),
     headline,
     detail,
+    seriesVerdict(race),
     el(
       "div.row",
       nextRace.buttons,

@@ -24,7 +24,7 @@ import { attendance, offerOf } from "./rematch-state.js";
 /** @param {LoadedSession} session @param {AbortSignal} signal */
 export function createNextRace(session, signal) {
   const { race, you } = session;
-  const buttons = el("span.row");
+  const buttons = el("span.next-race");
   const news = el("p.highlight", { role: "status" });
   const roster = el("ul.chips.row.small", { "aria-label": "Who is in the rematch" });
   // These two stay the same elements, so a press that is under way is not lost.

@@ -1,5 +1,7 @@
 /** What a rematch means for somebody who is still on the result. Pure. */
 
+import { ABSENCES } from "../../components/racers.js";
+
 /** @import { Race } from "../../net/messages.js" */
 
 /**
@@ -30,11 +32,12 @@ export function offerOf(next, player, raced) {
     (locked && !hosts && !regulars.includes(player ?? "") && "The host has locked it.") ||
     (free === held.length && "Its free seats are kept for the last race's racers.");
   if (refusal) return [hosts ? "hosting" : "watch", refusal];
-  return ["may_join", "A seat is free."];
+  const out = reservations.some((each) => each.player === player && each.status === "declined");
+  return ["may_join", out ? "You are sitting it out." : "A seat is free."];
 }
 
 /**
- * Who is in, who has not come, and who has left.
+ * Who is in, who has not come, and who sits out.
  * @param {Race} next
  * @returns {{seat: number, name: string, bot?: boolean, state: string, here: boolean}[]}
  */
@@ -45,8 +48,7 @@ export function attendance({ seats, lobby, settings, status }) {
   });
   // Somebody else may sit in a seat that was given up, so its number would not tell them apart.
   const absent = lobby.reservations.map(({ name, status }, index) => {
-    const state = status === "declined" ? "left" : "has not come";
-    return { seat: settings.seats + index, name, state, here: false };
+    return { seat: settings.seats + index, name, state: ABSENCES[status], here: false };
   });
   return [...seated, ...absent];
 }

@@ -11,31 +11,32 @@ import { nameElement, nameText } from "../../lib/names.js";
 
 const MOST_SHOWN = 8;
 
+/** Null unless this race has decided its series. @param {Race} race */
+export function seriesVerdict({ seats, series }) {
+  const winner = seats.find(({ player }) => player === series.winner);
+  if (!winner) return null;
+  const who = winner.player === playerId() ? "You" : nameText(winner, seats);
+  return el("p.notice.prominent", el("strong", `${who} won the series.`));
+}
+
 /** @param {Race} race @param {AbortSignal} signal */
 export function seriesTally(race, signal) {
   // Friends get the lasting link from their first race on.
   if (!inSeries(race) && !(race.host && race.seats.length > 1)) return null;
   const section = el("section.series-tally.stack.gap-2", { "aria-label": "Series" });
-  const verdict = el("p.highlight");
   const list = el("ol.chips.row.number", { "aria-label": "Wins" });
 
   /** @param {SeriesReport | null} report */
   function draw(report) {
     const all = contenders(race, report);
-    const winner = all.find(({ player }) => player === race.series.winner);
     const you = playerId();
-    verdict.hidden = !winner;
-    fill(
-      verdict,
-      winner && `${winner.player === you ? "You" : nameText(winner, all)} won the series.`,
-    );
     const shown = all.filter(({ player }, index) => index < MOST_SHOWN || player === you);
     const chips = shown.map((each) =>
       el(
         "li.line",
         nameElement(each, all),
-        each.seat >= race.settings.seats && el("small.muted", " sat out"),
         el("strong", ` ${each.wins}`),
+        each.seat >= race.settings.seats && el("small.muted", " (sat out)"),
       ),
     );
     const rest = all.length - shown.length;
@@ -43,7 +44,7 @@ export function seriesTally(race, signal) {
   }
 
   const link = el("a", { href: `/s/${race.series.id}` }, "The whole series");
-  fill(section, el("div.row.spread", el("h2", placeInSeries(race)), link), verdict, list);
+  fill(section, el("div.row.spread", el("h2", placeInSeries(race)), link), list);
   draw(null);
   awaitSeries(race, signal, draw);
   return section;

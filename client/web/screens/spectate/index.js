@@ -1,6 +1,7 @@
 /** A race in progress, for spectators and for racers whose run has ended. */
 
 import { createBoardGrid } from "../../components/board-grid.js";
+import { noteActivity } from "../../components/host/idleness.js";
 import { whyNotRacing, whyRunEnded } from "../../components/host/outcomes.js";
 import { iconButton } from "../../components/icons.js";
 import { mayBeBeaten } from "../../components/lag.js";
@@ -120,6 +121,8 @@ export function mount(root, session, signal) {
   });
 
   return (change) => {
+    // A warning can come and be answered between two ticks.
+    noteActivity(session);
     if (change?.type === "snapshot") marks.clear();
     if (change?.type === "moved") marks.set(change.seat, change.move);
     if (change?.type === "undone" || change?.type === "seat_ended") marks.delete(change.seat);
