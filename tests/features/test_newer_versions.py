@@ -9,7 +9,7 @@ from msgspec import msgpack, structs
 from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.log import RESULTS
 from samedeal.features.results.rebuild import rebuild_results
-from samedeal.hosting.repair import damaged_races, repair_indexes
+from samedeal.hosting.repair import damaged_logs, repair_indexes
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live.entries import encode
@@ -90,7 +90,7 @@ async def test_each_kind_of_newer_log_is_named_and_kept(node):
         for step in (node.hub.race, node.recorder.record):
             with pytest.raises(NeedsNewerVersion, match=unknown):
                 await step(keys.id)
-    assert await damaged_races(node.store) == []
+    assert await damaged_logs(node.store) == {}
     await repair_indexes(node.store)
     report = await rebuild_results(node.store, EXTENSIONS)
 

@@ -13,7 +13,7 @@ from samedeal.features.results.counting import ResultCounter
 from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.log import ResultLog
 from samedeal.features.results.verifier import result_of
-from samedeal.hosting.repair import damaged_races, repair_log
+from samedeal.hosting.repair import damaged_logs, repair_log
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.live.entries import decode, encode
@@ -43,7 +43,7 @@ async def damaged_race(folder, torn_commands, torn_in):
         await play(store, keys, race, "stop", player="b")
     await apply_torn_write(folder)
     async with unguarded_store(folder) as store:
-        if not await damaged_races(store):
+        if not await damaged_logs(store):
             pytest.skip("This Redis does not apply a torn write.")
     return keys, race.events
 

@@ -8,10 +8,12 @@ import { Playback } from "../screens/replay/playback.js";
 import { timelineOf } from "../screens/replay/timeline.js";
 import { createViewer } from "../screens/replay/viewer.js";
 import { contentsOf } from "../screens/verify/files.js";
+import { tournamentResult } from "../screens/verify/tournaments.js";
 import { movesVerdict, noVerdict, recordVerdict, resultTable } from "../screens/verify/verdicts.js";
 
 /** @import { Game } from "../rules/piles.js" */
 /** @import { RaceRecord } from "../screens/replay/timeline.js" */
+/** @import { TournamentVerdict } from "../screens/verify/tournaments.js" */
 /** @import { Key, MovesVerdict, Verdict } from "../screens/verify/verdicts.js" */
 
 /** @type {{games: Game[], most_bytes: number}} */
@@ -48,7 +50,11 @@ async function check(subject, judge) {
 
 /** @param {File} file @param {AbortSignal} signal */
 async function judgeFile(file, signal) {
-  if (file.size > most_bytes) return noVerdict(`The file is larger than ${most_bytes >> 20} MiB.`);
+  if (file.size > most_bytes) {
+    return noVerdict(
+      `The file is larger than ${most_bytes >> 20} MiB. Check a large tournament on the command line, which has no such limit: samedeal verify FILE`,
+    );
+  }
   const contents = await contentsOf(file);
   signal.throwIfAborted();
   if (contents.kind === "other") {
@@ -57,20 +63,35 @@ async function judgeFile(file, signal) {
     );
   }
   if (contents.kind === "moves") return askForDeal(contents.text);
-  /** @type {Verdict | MovesVerdict} */
+  /** @type {Verdict | TournamentVerdict | MovesVerdict} */
   const verdict = await request("POST", "/verify?merits=true", { body: file, signal });
+  if ("tournament" in verdict) return describeTournament(verdict, signal);
   return "won" in verdict
     ? movesVerdict(verdict, findGame(contents.record?.game))
     : describeRecord(verdict, contents.record, signal);
 }
 
+/** @param {string | null} signer @param {AbortSignal} signal */
+async function findOwnKey(signer, signal) {
+  /** @type {Key[]} */
+  const keys = signer ? (await request("GET", "/keys", { signal })).keys : [];
+  signal.throwIfAborted();
+  return keys.find(({ key }) => key === signer);
+}
+
+/** @param {TournamentVerdict} verdict @param {AbortSignal} signal */
+async function describeTournament(verdict, signal) {
+  const ownKey = await findOwnKey(verdict.signed_by, signal);
+  const card = recordVerdict(verdict, ownKey, "tournament");
+  const { tournament, standings } = verdict;
+  if (tournament && standings) card.append(tournamentResult(tournament, standings, !!ownKey));
+  return card;
+}
+
 /** @param {Verdict} verdict @param {RaceRecord | null} record @param {AbortSignal} signal */
 async function describeRecord(verdict, record, signal) {
-  /** @type {Key[]} */
-  const keys = verdict.signed_by ? (await request("GET", "/keys", { signal })).keys : [];
-  signal.throwIfAborted();
-  const ownKey = keys.find(({ key }) => key === verdict.signed_by);
-  const card = recordVerdict(verdict, ownKey);
+  const ownKey = await findOwnKey(verdict.signed_by, signal);
+  const card = recordVerdict(verdict, ownKey, "race");
   if (!verdict.standings) return card;
   const game = findGame(record?.events[0].game);
   if (!record || !game || !verdict.merits) {

@@ -1,13 +1,15 @@
 """`samedeal audit`"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 import typer
 
 from samedeal.cli.console import COULD_NOT_RUN, NO, JsonOption, output
 from samedeal.cli.storage import store_command
 from samedeal.cli.verdicts import fault_text
+from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind
 from samedeal.hosting.progress import with_progress
+from samedeal.hosting.tournaments import audit_tournament
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
@@ -21,22 +23,39 @@ from samedeal.records.record import players_in
 
 @store_command(writes=False)
 async def audit(store: Store, as_json: JsonOption = False) -> None:
-    """Verify every stored race again. It may run beside live servers."""
-    race_ids = sorted({race_id async for race_id in store.logs.race_ids()})
-    faults = {
-        race_id: fault
-        for race_id in with_progress("Verifying", race_ids)
-        if (fault := await _first_fault(store, race_id))
-    }
-    codes = [fault.code for fault in faults.values()]
-    newer = codes.count("unknown_version")
-    lines = [f"Race {race_id}: {fault_text(fault, 'Event')}" for race_id, fault in faults.items()]
+    """Verify every stored race and tournament again. It may run beside live servers."""
+    races, race_faults = await _audit(store, RACES, _first_fault)
+    tournaments, tournament_faults = await _audit(store, TOURNAMENTS, audit_tournament)
+    lines = [
+        f"{what} {log_id}: {fault_text(fault, 'Event')}"
+        for what, faults in (("Race", race_faults), ("Tournament", tournament_faults))
+        for log_id, fault in faults.items()
+    ]
+    codes = {fault.code for fault in (*race_faults.values(), *tournament_faults.values())}
     if "damaged" in codes:
         lines.append("To mend a damaged log, run samedeal repair.")
-    lines.append(f"Races checked: {len(race_ids) - newer:,}. Not valid: {len(codes) - newer:,}.")
-    output(as_json, {"races": len(race_ids), "faults": faults}, lines)
+    if tournaments:
+        lines.append(_total("Tournaments", tournaments, tournament_faults))
+    lines.append(_total("Races", races, race_faults))
+    found = {"races": races, "faults": race_faults}
+    found |= {"tournaments": tournaments, "tournament_faults": tournament_faults}
+    output(as_json, found, lines)
     if codes:
-        raise typer.Exit(NO if len(codes) > newer else COULD_NOT_RUN)
+        raise typer.Exit(COULD_NOT_RUN if codes == {"unknown_version"} else NO)
+
+
+async def _audit(
+    store: Store, kind: LogKind, first_fault: Callable[[Store, str], Awaitable[Fault | None]]
+) -> tuple[int, dict[str, Fault]]:
+    """Returns the number of logs, and the faults by id."""
+    ids = await kind.ids(store)
+    each_id = with_progress(f"Verifying {kind.name}s", ids)
+    return len(ids), {each: fault for each in each_id if (fault := await first_fault(store, each))}
+
+
+def _total(what: str, count: int, faults: Mapping[str, Fault]) -> str:
+    newer = sum(fault.code == "unknown_version" for fault in faults.values())
+    return f"{what} checked: {count - newer:,}. Not valid: {len(faults) - newer:,}."
 
 
 async def _first_fault(store: Store, race_id: str) -> Fault | None:

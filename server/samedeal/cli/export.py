@@ -17,7 +17,8 @@ from samedeal.hosting.backup.export import write_backup
 from samedeal.hosting.backup.file import BackupProblem
 from samedeal.hosting.backup.restore import is_unfinished
 from samedeal.hosting.disk import replace_durably
-from samedeal.hosting.repair import damaged_races
+from samedeal.hosting.log_kinds import LogKind
+from samedeal.hosting.repair import damaged_logs
 from samedeal.live.store import Store
 
 
@@ -36,17 +37,16 @@ def export(
     except OSError as error:
         fail(f"Cannot write {file}: {error.strerror}.")
     say(f"Exported. Races: {races:,}. Keep it private: it holds the signing key and hidden cards.")
-    for race_id in damaged:
-        say(
-            f"Warning: the log of race {race_id} is damaged. Run samedeal repair, and export again."
-        )
+    for log_id, kind in damaged.items():
+        damage = f"the log of {kind.name} {log_id} is damaged"
+        say(f"Warning: {damage}. Run samedeal repair, and export again.")
 
 
-async def _export(output: IO[bytes], store: Store) -> tuple[int, list[str]]:
-    """Returns the number of races, and the ids of the damaged ones."""
+async def _export(output: IO[bytes], store: Store) -> tuple[int, dict[str, LogKind]]:
+    """Returns the number of races, and the damaged logs."""
     if await is_unfinished(store.database):
         raise BackupProblem("An import into this Redis has not finished, so it is not whole.")
-    return await write_backup(store, output), await damaged_races(store)
+    return await write_backup(store, output), await damaged_logs(store)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, 
 from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
 from samedeal.hosting.backup.restore import claim_empty_redis, restore
 from samedeal.hosting.progress import progress_bar
+from samedeal.hosting.tournaments import rebuild_tournaments
 from samedeal.live.store import Store
 from samedeal.race.versions import NeedsNewerVersion
 
@@ -40,15 +41,16 @@ def import_(
         fail(f"Cannot import {file}. {problem}")
     except OSError as error:
         fail(f"Cannot read {file}: {error.strerror}.")
-    for race_id, reason in invalid.items():
-        say(f"Race {race_id} does not count. {reason}")
+    for line in invalid:
+        say(line)
     print(f"Imported. Races: {races:,}.")
     if invalid:
         say("To mend a damaged log, run samedeal repair.")
         raise typer.Exit(NO)
 
 
-async def _import(backup: IO[bytes], store: Store) -> tuple[int, dict[str, str]]:
+async def _import(backup: IO[bytes], store: Store) -> tuple[int, list[str]]:
+    """Returns the number of races, and a line for each log that is not valid."""
     async with claim_empty_redis(store.database):
         with closing(_parts(backup, "Importing")) as parts:
             races = await restore(store, parts)
@@ -56,7 +58,12 @@ async def _import(backup: IO[bytes], store: Store) -> tuple[int, dict[str, str]]
         # Only a release that knows a race can restore its deadline and its place in the outbox.
         if report.newer:
             raise NeedsNewerVersion(min(report.newer.values()))
-    return races, report.invalid
+        invalid = [f"Race {each} does not count. {why}" for each, why in report.invalid.items()]
+        for tournament_id, fault in (await rebuild_tournaments(store)).items():
+            if fault.code == "unknown_version":
+                raise BackupProblem(f"Tournament {tournament_id}: {fault.message}")
+            invalid.append(f"Tournament {tournament_id} cannot go on. {fault.message}")
+    return races, invalid
 
 
 def _parts(backup: IO[bytes], stage: str) -> Generator[Part]:

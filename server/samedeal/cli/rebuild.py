@@ -7,6 +7,7 @@ from samedeal.cli.storage import store_command
 from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.rebuild import RebuildReport, rebuild_results
 from samedeal.hosting.progress import progress_bar
+from samedeal.hosting.tournaments import rebuild_tournaments
 from samedeal.live.store import Store
 
 
@@ -18,9 +19,12 @@ async def rebuild(store: Store) -> None:
         say(f"Race {race_id} does not count. {reason}")
     for race_id, unknown in report.newer.items():
         say(f"Race {race_id} is left for a newer Samedeal: this one does not know {unknown}.")
+    unread = await rebuild_tournaments(store)
+    for tournament_id, fault in unread.items():
+        say(f"Tournament {tournament_id} is left as it is. {fault.message}")
     found = f" Not counted before: {report.found:,}." if report.found else ""
     print(f"Rebuilt. Finished races: {report.counted:,}.{found}")
-    if report.invalid:
+    if report.invalid or any(fault.code == "damaged" for fault in unread.values()):
         raise typer.Exit(NO)
 
 

@@ -7,13 +7,15 @@ from typing import Annotated
 import typer
 
 from samedeal.cli.console import NO, JsonOption, output, print_json, show
-from samedeal.cli.files import FileArgument, read_file, refusals_reported, require_linked_race
+from samedeal.cli.files import FileArgument, open_file, refusals_reported, require_linked_race
 from samedeal.cli.verdicts import clock, race_title, record_report
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Position
 from samedeal.race.events import Moved, SentHome, Stopped, Undone
 from samedeal.race.state import Race, Seat
 from samedeal.records.positions import rewind
 from samedeal.records.reader import brief, read_json, read_text
+from samedeal.records.tournaments.verifier import is_tournament
 from samedeal.records.verifier import examine
 from samedeal.rules.cards import HIDDEN_TEXT
 from samedeal.rules.table import Table
@@ -33,8 +35,10 @@ def replay(
     as_json: JsonOption = False,
 ) -> None:
     """Show a position of a race's record. Needs no server."""
-    with refusals_reported(as_json):
-        finding = examine(read_json(read_text(read_file(file))))
+    with refusals_reported(as_json), open_file(file) as (data, _):
+        if is_tournament(data):
+            raise Refusal.of("record_is_tournament")
+        finding = examine(read_json(read_text(data)))
         require_linked_race(file, finding.race_id)
         if finding.race is None:
             output(as_json, finding.verdict, record_report(finding))

@@ -1,18 +1,27 @@
 """`samedeal verify`"""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 from typing import Annotated
 
 import typer
 
 from samedeal.cli.console import NO, DeckOption, JsonOption, SeedOption, output
-from samedeal.cli.files import FileArgument, read_file, refusals_reported, require_linked_race
-from samedeal.cli.verdicts import moves_report, record_report
+from samedeal.cli.files import (
+    FileArgument,
+    open_file,
+    refusals_reported,
+    require_linked_race,
+    require_linked_tournament,
+)
+from samedeal.cli.verdicts import moves_report, record_report, tournament_report
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.records import MoveList, MovesVerdict, Verdict
+from samedeal.protocol.records import MoveList, MovesVerdict, TournamentVerdict, Verdict
 from samedeal.records.move_lists import score_moves
 from samedeal.records.move_text import moves_in
 from samedeal.records.reader import read_as, read_json, read_text
+from samedeal.records.tournaments.verifier import examine_tournament, is_tournament
 from samedeal.records.verifier import examine, is_move_list
 
 _JSON_START = re.compile(r"\s*[\[{]")
@@ -29,26 +38,45 @@ def verify(
     deck: DeckOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a race's record, or score a list of moves. Needs no server."""
-    verdict: Verdict | MovesVerdict
+    """Check a race's or a tournament's record, or score a list of moves. Needs no server."""
+    verdict: Verdict | TournamentVerdict | MovesVerdict
     with refusals_reported(as_json):
         keys = [_public_key(each) for each in key or ()]
         if game is None and (seed, deck) != (None, None):
             raise Refusal.of("deal_without_game")
-        data = read_file(file)
-        document = _document(data) if game is None else _move_list(data, game, seed, deck)
-        if not is_move_list(document):
-            finding = examine(document, keys)
-            require_linked_race(file, finding.race_id)
-            verdict, report = finding.verdict, record_report(finding, key_demanded=bool(keys))
-        elif keys:
-            raise Refusal.of("key_with_moves")
-        else:
-            verdict = score_moves(read_as(document, MoveList, "a list of moves"))
-            report = moves_report(verdict)
+        with open_file(file) as (data, rest):
+            if not is_tournament(data):
+                document = _document(data) if game is None else _move_list(data, game, seed, deck)
+                verdict, report = _race_or_moves(file, document, keys)
+            elif game is None:
+                verdict, report = _tournament(file, chain([data], rest), keys)
+            else:
+                raise Refusal.of("game_with_record")
     output(as_json, verdict, report)
     if not verdict.valid:
         raise typer.Exit(NO)
+
+
+def _race_or_moves(
+    file: str, document: object, keys: list[str]
+) -> tuple[Verdict | MovesVerdict, list[str]]:
+    if not is_move_list(document):
+        finding = examine(document, keys)
+        require_linked_race(file, finding.race_id)
+        return finding.verdict, record_report(finding, key_demanded=bool(keys))
+    if keys:
+        raise Refusal.of("key_with_moves")
+    require_linked_tournament(file, None)
+    verdict = score_moves(read_as(document, MoveList, "a list of moves"))
+    return verdict, moves_report(verdict)
+
+
+def _tournament(
+    file: str, chunks: Iterable[bytes], keys: list[str]
+) -> tuple[TournamentVerdict, list[str]]:
+    finding = examine_tournament(chunks, keys)
+    require_linked_tournament(file, finding.tournament_id)
+    return finding.verdict, tournament_report(finding.verdict, key_demanded=bool(keys))
 
 
 def _document(data: bytes) -> object:

@@ -28,6 +28,7 @@ _MODULES = (
     "series.routes",
     "tournaments.listing",
     "tournaments.pages",
+    "tournaments.record",
     "tournaments.routes",
     "tournaments.standings",
 )

@@ -1,29 +1,27 @@
-"""Undoes what Redis did to races by applying a torn write: see `aof`.
+"""Undoes what Redis did to logs by applying a torn write: see `aof`.
 
-A race's head was set by its last append, and its checksum covers every entry that counts. So a log
+A log's head was set by its last append, and its checksum covers every entry that counts. So a log
 is replaced only by entries that match that checksum, and a repair never guesses.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import MsgspecError, Struct
+from msgspec import Struct
 
+from samedeal.features.tournaments.logs import NoSuchTournament
 from samedeal.hosting import aof
 from samedeal.hosting.batches import stream_pages
+from samedeal.hosting.log_kinds import LOG_KINDS, RACES, LogKind, judged_race
 from samedeal.hosting.progress import with_progress
 from samedeal.infra.event_log import Effect, Entry, Head
-from samedeal.infra.keys import RaceKeys
+from samedeal.infra.keys import LogKeys, RaceKeys
 from samedeal.infra.redis.database import Argument, Script
-from samedeal.live.entries import decode
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
-from samedeal.race.state import Race
 from samedeal.race.versions import NeedsNewerVersion
-from samedeal.records.faults import Impossible
-from samedeal.records.judge import judge
 
 _REPAIR = Script(__package__, "repair")
 
@@ -43,34 +41,36 @@ class Repair(Struct):
         )
 
 
-async def damaged_races(store: Store) -> list[str]:
-    """The races whose log does not match its head."""
-    race_ids = await _race_ids(store)
-    return [
-        race_id
-        for race_id in with_progress("Checking logs", race_ids)
-        if await _is_damaged(store, RaceKeys(race_id))
-    ]
+async def damaged_logs(store: Store) -> dict[str, LogKind]:
+    """The ids of the races and tournaments whose log does not match its head."""
+    return {
+        log_id: kind
+        for kind in LOG_KINDS
+        for log_id in with_progress(f"Checking {kind.name}s", await kind.ids_of_any_key(store))
+        if await _is_damaged(store, kind, kind.keys(log_id))
+    }
 
 
-def entries_written(aof_folder: Path, race_ids: Collection[str]) -> dict[str, list[Entry]]:
+def entries_written(aof_folder: Path, logs: Mapping[str, LogKind]) -> dict[str, list[Entry]]:
     """What the append-only files add to these logs. Raises `OSError`.
 
     A stream refuses an entry whose id is below its last. So after a torn write of several entries,
     an acknowledged one may be only here.
     """
-    races = {RaceKeys(race_id).log.encode(): race_id for race_id in race_ids}
+    ids = {kind.keys(log_id).log.encode(): log_id for log_id, kind in logs.items()}
     written = defaultdict(list)
-    for name, *arguments in aof.read_commands(aof_folder) if races else ():
-        if name.upper() == b"XADD" and arguments[0] in races:
-            written[races[arguments[0]]].append((arguments[1], arguments[-1]))
+    for name, *arguments in aof.read_commands(aof_folder) if ids else ():
+        if name.upper() == b"XADD" and arguments[0] in ids:
+            written[ids[arguments[0]]].append((arguments[1], arguments[-1]))
     return written
 
 
-async def repair_log(store: Store, race_id: str, written: Sequence[Entry]) -> Repair | None:
+async def repair_log(
+    store: Store, log_id: str, written: Sequence[Entry], kind: LogKind = RACES
+) -> Repair | None:
     """None if the entries that the head stands for cannot be found. Then nothing is changed."""
-    keys = RaceKeys(race_id)
-    copy = keys.shared(f"damaged:{race_id}:{store.clock.now()}")
+    keys = kind.keys(log_id)
+    copy = keys.shared(f"damaged:{log_id}:{store.clock.now()}")
     while True:
         head: bytes | None = await store.database.call("GET", keys.head)
         stored = await _stored_entries(store, keys)
@@ -78,44 +78,37 @@ async def repair_log(store: Store, race_id: str, written: Sequence[Entry]) -> Re
         if entries is None:
             return None
         commands: list[Effect] = [("XADD", keys.log, each, "e", value) for each, value in entries]
-        if race := _judged(entries):
-            commands += [("SET", keys.head, bytes(Head().after(entries)))]
-            commands += store.logs.effects(keys, None, race)
+        if (effects := kind.effects(store, log_id, entries)) is not None:
+            commands += [("SET", keys.head, bytes(Head().after(entries))), *effects]
         elif entries:
             return None
-        if await _run(store, keys, head, commands, copy):
+        if await run_at_head(store, keys, head, commands, copy):
             removed, restored = set(stored) - set(entries), set(entries) - set(stored)
             return Repair(len(entries), len(removed), len(restored), copy)
 
 
 async def repair_indexes(store: Store) -> None:
     """A write that was torn after its head leaves a sound log with a wrong deadline or listing."""
-    for keys in map(RaceKeys, with_progress("Checking indexes", await _race_ids(store))):
+    for keys in map(RaceKeys, with_progress("Checking indexes", await RACES.ids(store))):
         with suppress(NoSuchRace, NeedsNewerVersion, ValueError):
             tail = await store.logs.catch_up(keys, Head())
-            if race := _judged(tail.entries):
+            if race := judged_race(tail.entries):
                 commands = list(store.logs.effects.index(keys, None, race))
-                await _run(store, keys, bytes(tail.head), commands)
+                await run_at_head(store, keys, bytes(tail.head), commands)
 
 
-async def _race_ids(store: Store) -> list[str]:
-    """Every race's id, also where only its head is left."""
-    heads = {key.rpartition(":")[2] async for key in store.database.scan("sd:{*}:head:*")}
-    return sorted(heads | {race_id async for race_id in store.logs.race_ids()})
-
-
-async def _is_damaged(store: Store, keys: RaceKeys) -> bool:
+async def _is_damaged(store: Store, kind: LogKind, keys: LogKeys) -> bool:
     try:
-        await store.logs.read_entries(keys.id)
-    except NoSuchRace:
-        # A lobby that was cancelled may have expired since it was listed.
+        await kind.logs(store).catch_up(keys, Head())
+    except (NoSuchRace, NoSuchTournament):
+        # One that was cancelled may have expired since it was listed.
         return bool(await store.database.call("EXISTS", keys.log))
     except ValueError:
         return True
     return False
 
 
-async def _stored_entries(store: Store, keys: RaceKeys) -> list[Entry]:
+async def _stored_entries(store: Store, keys: LogKeys) -> list[Entry]:
     pages = stream_pages(store.database, keys.log)
     return [(entry_id, fields[1]) async for page in pages for entry_id, fields in page]
 
@@ -125,7 +118,7 @@ def _acknowledged(
 ) -> list[Entry] | None:
     """The entries that match the head's checksum. Of two with one `seq`, the first was torn."""
     if head is None:
-        # The first append was torn. One entry alone is no race, so nobody has seen it.
+        # The first append was torn. Nobody has seen a log that got no further than one entry.
         return list(stored) if len(stored) > 1 else []
     length = int(head.partition(b":")[0])
     for candidates in (stored, [*stored, *written]):
@@ -136,14 +129,8 @@ def _acknowledged(
     return None
 
 
-def _judged(entries: Iterable[Entry]) -> Race | None:
-    with suppress(Impossible, MsgspecError, ValueError, LookupError, TypeError):
-        return judge(map(decode, entries))
-    return None
-
-
-async def _run(
-    store: Store, keys: RaceKeys, head: bytes | None, commands: Sequence[Effect], copy: str = ""
+async def run_at_head(
+    store: Store, keys: LogKeys, head: bytes | None, commands: Sequence[Effect], copy: str = ""
 ) -> bool:
     """Runs the commands atomically. With a `copy`, the log is first moved to that key.
 

@@ -15,13 +15,26 @@ from starlette.responses import Response
 
 from samedeal.features.registry import EXTENSIONS, FEATURES
 from samedeal.protocol.errors import ErrorAnswer, reasons
-from samedeal.protocol.to_client import ServerMessage
+from samedeal.protocol.to_client import (
+    Chat,
+    ChatDeleted,
+    ChatRulesChanged,
+    Pong,
+    Refused,
+    Rejected,
+    ServerMessage,
+)
 from samedeal.protocol.to_server import ClientMessage
+from samedeal.protocol.tournaments import TournamentMessage
 from samedeal.records.record import Record
+from samedeal.records.tournaments.record import TournamentRecord
 from samedeal.web.routing import PREFIX, Endpoint, Section
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _REFERENCE = "#/components/schemas/{name}"
+_ON_A_TOURNAMENT = (
+    TournamentMessage | Chat | ChatDeleted | ChatRulesChanged | Rejected | Refused | Pong
+)
 
 
 def documents() -> dict[str, str]:
@@ -30,6 +43,12 @@ def documents() -> dict[str, str]:
         "client-message.json": _json_schema("What a client sends on a socket", ClientMessage),
         "server-message.json": _json_schema("What the server sends on a socket", ServerMessage),
         "record.json": _json_schema("The record of a finished race", Record),
+        "tournament-message.json": _json_schema(
+            "What the server sends on a tournament's socket", _ON_A_TOURNAMENT
+        ),
+        "tournament-record.json": _json_schema(
+            "The record of a finished tournament", TournamentRecord
+        ),
         "openapi.json": _OpenApi().document(),
         "reasons.json": {
             reason: {"code": code, "message": template}

@@ -4,6 +4,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
+from samedeal.protocol.tournaments import Format, TournamentStanding
 from samedeal.protocol.views import Standing
 from samedeal.rules.table import Board
 
@@ -56,6 +57,41 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     error: Fault | None
     hurried: tuple[int, ...] = ()
     merits: Merits | None = None
+
+
+class TournamentFault(Fault, frozen=True):
+    """With a `race`, `seq` counts that race's events, and is null for a fault of the whole race."""
+
+    round: int | None = None
+    race: str | None = None
+
+
+class TournamentFacts(Struct, frozen=True, kw_only=True):
+    """`commitment` is the hex SHA-256 of the lot. The tournament showed it from its creation on.
+
+    `races` counts those that were checked, and `known_deals` lists the rounds with a named seed.
+    """
+
+    id: str
+    name: str
+    format: Format
+    created_at: int
+    commitment: str
+    rounds: int
+    races: int
+    known_deals: list[int]
+    void_rounds: int
+    ended_early: bool
+
+
+class TournamentVerdict(Struct, frozen=True):
+    """As a race's verdict. `standings` and `tournament` are null unless the record is valid."""
+
+    valid: bool
+    signed_by: str | None
+    standings: list[TournamentStanding] | None
+    error: TournamentFault | None
+    tournament: TournamentFacts | None
 
 
 class MoveList(Struct, frozen=True):

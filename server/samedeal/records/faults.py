@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 
 import msgspec
+from msgspec import Struct
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.names import checked_name
 from samedeal.protocol.records import Fault
 from samedeal.race import events
-from samedeal.race.events import Event, Finished, Placing
+from samedeal.race.events import Event, Finished
 from samedeal.race.state import Race
 from samedeal.records.reader import SAFE_INTEGER, brief
 from samedeal.rules.errors import quoted
+from samedeal.tournament.events import Event as TournamentEvent
 
 _DAY_MS = 86_400_000
 
@@ -54,11 +56,14 @@ _WHY_DUE = {
     events.IdledOut: "A warning had gone unanswered, so the end of that run",
 }
 _FIELD_WORDS = {
+    "again": "mark of a replay",
     "by": "starter",
+    "decided_by": "deciding rule",
     "dropped": "list of seats left out",
     "home": "count of cards home",
     "lag_ms": "credit for lag",
     "player": "player id",
+    "solved": "count of deals solved",
     "start_by": "expiry",
     "starts_at": "start time",
     "status": "outcome",
@@ -75,9 +80,9 @@ class Impossible(Exception):
         self.fault = Fault(code, message, seq)
 
 
-def out_of_order(event: Event, seq: int, earliest: int) -> Impossible:
+def out_of_order(event: Event | TournamentEvent, seq: int, earliest: int) -> Impossible:
     if event.seq != seq:
-        message = f"It is numbered {_shown(event.seq)}: an event is missing, repeated or moved."
+        message = f"It is numbered {shown(event.seq)}: an event is missing, repeated or moved."
         return Impossible("wrong_seq", message, seq)
     return Impossible("wrong_time", f"Time runs back by {_seconds(earliest - event.at)}.", seq)
 
@@ -111,7 +116,7 @@ class Faults:
         elif isinstance(event, Finished) and isinstance(expected, Finished):
             return Impossible("wrong_standings", self._wrong_result(event, expected), event.seq)
         else:
-            message = f"{self._action(event)} has {_difference(event, expected)}."
+            message = f"{self._action(event)} has {difference(event, expected)}."
         return Impossible("wrong_event", message, event.seq)
 
     def _wrong_result(self, stated: Finished, right: Finished) -> str:
@@ -123,7 +128,7 @@ class Faults:
         if one.seat != other.seat:
             wrong, due = self._racer(one.seat), self._racer(other.seat)
             return f"The result puts {wrong} in place {other.place}, but the rules put {due} there."
-        return f"The result gives {self._racer(one.seat)} {_difference(one, other)}."
+        return f"The result gives {self._racer(one.seat)} {difference(one, other)}."
 
     def _action(self, event: Event) -> str:
         """Such as "The move 't1-t3' by Ann (seat 0) at 1:05"."""
@@ -149,30 +154,33 @@ class Faults:
         """With the seat, since two racers may share a name."""
         seat = self._race.seats.get(number)
         name = self._name(seat.player) if seat else ""
-        return f"{name} (seat {number})" if name else f"seat {_shown(number)}"
+        return f"{name} (seat {number})" if name else f"seat {shown(number)}"
 
     def _name(self, player: str) -> str:
-        """A forged record may hold a name that no server accepts, and that one is escaped."""
-        name = self._names.get(player, "")
-        try:
-            return checked_name(name)
-        except Refusal:
-            return name and quoted(name)
+        return safe_name(self._names.get(player, ""))
 
 
-def _difference(stated: Event | Placing, right: Event | Placing) -> str:
+def safe_name(name: str) -> str:
+    """A forged record may hold a name that no server accepts, and that one is escaped."""
+    try:
+        return checked_name(name)
+    except Refusal:
+        return name and quoted(name)
+
+
+def difference(stated: Struct, right: Struct, source: str = "the rules give") -> str:
     """The first value in which the two differ, as "the score 15, but the rules give 10"."""
     field = next(f for f in stated.__struct_fields__ if getattr(stated, f) != getattr(right, f))
-    show = _seconds if field.endswith("_ms") else _shown
+    show = _seconds if field.endswith("_ms") else shown
     one, other = show(getattr(stated, field)), show(getattr(right, field))
-    return f"the {_FIELD_WORDS.get(field, field)} {one}, but the rules give {other}"
+    return f"the {_FIELD_WORDS.get(field, field)} {one}, but {source} {other}"
 
 
 def _seconds(ms: int) -> str:
-    return f"{_shown(ms)} ms" if abs(ms) > SAFE_INTEGER else f"{ms / 1000} s"
+    return f"{shown(ms)} ms" if abs(ms) > SAFE_INTEGER else f"{ms / 1000} s"
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     if isinstance(value, int) and abs(value) > SAFE_INTEGER:
         return "over 2^53" if value > 0 else "under -2^53"
     return quoted(value) if isinstance(value, str) else brief(msgspec.json.encode(value).decode())

@@ -21,6 +21,7 @@ MOST_VALUES = 2_000_000
 SAFE_INTEGER = 2**53 - 1
 
 _LONGEST_REASON = 200
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
 _MARKUP = re.compile(r"\s*<[!?A-Za-z]")
 # How files start that are .xlsx, .ods, .docx or .zip; .xls or .doc; .rtf; and .pdf.
 _DOCUMENT_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
@@ -36,11 +37,14 @@ def read_text(data: bytes, errors: str = "strict") -> str:
     try:
         return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
-        if error.end == len(error.object) and error.reason.startswith(("unexpected", "truncated")):
-            raise Refusal.of("file_truncated") from None
-        raise Refusal.of(
-            "file_not_text", encoding=error.encoding.upper(), byte=error.start + 1
-        ) from None
+        raise not_text(error) from None
+
+
+def not_text(error: UnicodeDecodeError, bytes_before: int = 0) -> Refusal:
+    if error.end == len(error.object) and error.reason.startswith(("unexpected", "truncated")):
+        return Refusal.of("file_truncated")
+    byte = bytes_before + error.start + 1
+    return Refusal.of("file_not_text", encoding=error.encoding.upper(), byte=byte)
 
 
 def refuse_markup(text: str) -> None:
@@ -53,14 +57,26 @@ def read_json(text: str) -> Any:
     if not text or text.isspace():
         raise Refusal.of("file_empty")
     refuse_markup(text)
-    if sum(map(text.count, ",[{")) > MOST_VALUES:
+    if count_values(text) > MOST_VALUES:
         raise Refusal.of("too_many_values", limit=MOST_VALUES)
     try:
-        value = json.loads(
-            text, object_pairs_hook=_object, parse_float=_number, parse_constant=_number
-        )
+        value, end = read_value(text, after_space(text, 0))
+        if (end := after_space(text, end)) < len(text):
+            raise json.JSONDecodeError("Extra data", text, end)
     except json.JSONDecodeError as error:
-        raise _not_json(text, error) from None
+        raise not_json(error, started=text.lstrip().startswith(("{", "["))) from None
+    return value
+
+
+def read_value(text: str, start: int) -> tuple[Any, int]:
+    """The value that starts there, and where it ends. Raises `JSONDecodeError` or `Refusal`."""
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_object, parse_float=_number, parse_constant=_number
+    )
+    try:
+        value, end = decoder.raw_decode(text, start)
+    except json.JSONDecodeError:
+        raise
     except RecursionError:
         raise Refusal.of("file_too_deep", limit=NESTING) from None
     except ValueError:
@@ -71,7 +87,17 @@ def read_json(text: str) -> Any:
         msgspec.json.encode(value)
     except UnicodeEncodeError:
         raise Refusal.of("lone_surrogate") from None
-    return value
+    return value, end
+
+
+def after_space(text: str, start: int) -> int:
+    found = _NOT_SPACE.search(text, start)
+    return found.start() if found else len(text)
+
+
+def count_values(text: str) -> int:
+    """At least as many as the text parses to."""
+    return sum(map(text.count, ",[{"))
 
 
 def read_as(value: object, shape: type[T], what: str) -> T:
@@ -116,9 +142,9 @@ def _number(text: str) -> int | float:
     return int(number) if number.is_integer() and abs(number) <= SAFE_INTEGER else number
 
 
-def _not_json(text: str, error: json.JSONDecodeError) -> Refusal:
-    rest = text[error.pos :].strip()
-    started = text.lstrip().startswith(("{", "["))
+def not_json(error: json.JSONDecodeError, started: bool) -> Refusal:
+    """`started` says that the file began as JSON does, so that it may only be cut short."""
+    rest = error.doc[error.pos :].strip()
     # A file that ends inside a word, such as `nu`, is blamed at the start of that word.
     ended = not set(rest) & set(",}]") or error.msg.startswith("Unterminated")
     if started and ended and error.msg != "Extra data":

@@ -14,14 +14,26 @@ def public_key(secret: bytes) -> str:
 
 
 def sign(content: dict[str, object], secret: bytes) -> Signature:
-    value = Ed25519PrivateKey.from_private_bytes(secret).sign(canonical(content))
+    return sign_bytes(canonical(content), secret)
+
+
+def sign_bytes(signed: bytes, secret: bytes) -> Signature:
+    value = Ed25519PrivateKey.from_private_bytes(secret).sign(signed)
     return Signature(public_key(secret), value.hex())
 
 
-def matches(signature: Signature, content: dict[str, object]) -> bool:
+def signed_bytes(document: dict[str, object]) -> bytes:
+    """What its signature covers. Empty for a document that nobody can have signed."""
+    try:
+        return canonical({key: value for key, value in document.items() if key != "signature"})
+    except ValueError:
+        return b""
+
+
+def matches(signature: Signature, signed: bytes) -> bool:
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(signature.key))
-        key.verify(bytes.fromhex(signature.value), canonical(content))
+        key.verify(bytes.fromhex(signature.value), signed)
     except (InvalidSignature, ValueError):
         return False
-    return True
+    return bool(signed)

@@ -4,7 +4,7 @@ import gc
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -23,10 +23,8 @@ from samedeal.records.merits import merits_of
 from samedeal.records.move_lists import score_moves
 from samedeal.records.reader import brief, read_as, read_json, read_text
 from samedeal.records.record import FORMAT
-from samedeal.records.signatures import matches
+from samedeal.records.signatures import matches, signed_bytes
 from samedeal.rules.errors import quoted
-
-_decode_event = msgspec.json.Decoder(Event).decode
 
 
 class Finding(Struct, frozen=True):
@@ -37,7 +35,7 @@ class Finding(Struct, frozen=True):
     race: Race | None
 
 
-class _Envelope(Struct):
+class Envelope(Struct):
     """The least that a record has. A file without it is unreadable, and not invalid."""
 
     race: str
@@ -69,10 +67,10 @@ def examine(document: object, keys: Collection[str] = ()) -> Finding:
     if document["format"] != FORMAT:
         found = quoted(document["format"])
         raise Refusal.of("unknown_format", found=found, known=FORMAT)
-    record = read_as(document, _Envelope, "a record")
-    signer, fault = _check_signature(document, keys)
+    record = read_as(document, Envelope, "a record")
+    signer, fault = check_signature(document.get("signature"), signed_bytes(document), keys)
     try:
-        race = _judge_whole(record)
+        race = judge_record(record, "finished")
     except Impossible as impossible:
         fault = impossible.fault
     except NeedsNewerVersion as newer:
@@ -86,11 +84,10 @@ def examine(document: object, keys: Collection[str] = ()) -> Finding:
     return Finding(Verdict(True, signer, standings, None, hurried), record.race, race)
 
 
-def _check_signature(
-    document: dict[str, Any], keys: Collection[str]
+def check_signature(
+    claimed: object, signed: bytes, keys: Collection[str]
 ) -> tuple[str | None, Fault | None]:
-    content = dict(document)
-    claimed = content.pop("signature", None)
+    """The key that has signed these bytes, and what is wrong with the signature."""
     if claimed is None:
         return None, Fault("unsigned", "The record is not signed.", None) if keys else None
     try:
@@ -98,7 +95,7 @@ def _check_signature(
     except msgspec.ValidationError:
         message = "A signature is a key of 64 hex digits and a value of 128."
         return None, Fault("wrong_signature", message, None)
-    if not matches(signature, content):
+    if not matches(signature, signed):
         message = "The signature does not match: the record was changed after it was signed."
         return None, Fault("wrong_signature", message, None)
     signer = signature.key.lower()
@@ -107,29 +104,33 @@ def _check_signature(
     return signer, None
 
 
-def _judge_whole(record: _Envelope) -> Race:
+def judge_record(record: Envelope, ending: Literal["finished", "cancelled"]) -> Race:
+    """Raises `Impossible` or `NeedsNewerVersion`."""
     entries = record.events
     if entries and isinstance(entries[0], dict):
         require_known_versions(entries[0])
     with _collector_paused():
-        race = judge(_events(entries), record.players)
-    if race.status != "finished":
-        raise Impossible("incomplete", "The log ends before the race has finished.", race.seq + 1)
+        race = judge(read_events(entries, Event), record.players)
+    if race.status != ending:
+        end = "has finished" if ending == "finished" else "is cancelled"
+        raise Impossible("incomplete", f"The log ends before the race {end}.", race.seq + 1)
     return race
 
 
-def _events(entries: list[Any]) -> Iterable[Event]:
+def read_events(entries: list[Any], kind: Any) -> Iterable[Any]:
+    """Events of this union of types. A malformed one raises `Impossible` when its turn comes."""
     try:
-        return msgspec.convert(entries, list[Event])
+        return msgspec.convert(entries, list[kind])
     except msgspec.ValidationError:
-        return _events_one_by_one(entries)
+        return _events_one_by_one(entries, kind)
 
 
-def _events_one_by_one(entries: list[Any]) -> Iterator[Event]:
+def _events_one_by_one(entries: list[Any], kind: Any) -> Iterator[Any]:
     """Slower, but a malformed event does not hide an earlier fault."""
+    decode = msgspec.json.Decoder(kind).decode
     for seq, entry in enumerate(entries, 1):
         try:
-            yield _decode_event(msgspec.json.encode(entry))
+            yield decode(msgspec.json.encode(entry))
         except msgspec.ValidationError as error:
             message = f"The entry is damaged: no server writes one like it ({brief(str(error))})."
             raise Impossible("malformed_event", message, seq) from None

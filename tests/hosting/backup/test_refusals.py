@@ -34,7 +34,7 @@ SPOILED = {
     "unpacked": (b"".join(LINES), "gzip it again"),
     "another archive": (packed(b"\x00" * 9000), "not a Samedeal backup"),
     "a record": (packed(b'{"format": "samedeal-record/1"}\n'), "not a Samedeal backup"),
-    "from the future": (packed(b'{"format": "samedeal-backup/2"}\n'), "needs a newer Samedeal"),
+    "from the future": (packed(b'{"format": "samedeal-backup/3"}\n'), "needs a newer Samedeal"),
     "cut in half": (WHOLE[: len(WHOLE) // 2], "cut short"),
     "an export that failed": (packed(*LINES[:-1]), "cut short"),
     "a line lost": (packed(*LINES[:3], *LINES[4:]), "damaged"),

@@ -15,7 +15,7 @@ export async function contentsOf(file) {
   const text = await readText(file);
   // Without a byte order mark that the browser knows, wide text has NULs between its letters.
   const startsAsJson = /^[\s\0\ufffd]*([{[]|$)/.test(text.slice(0, 1000));
-  if (startsAsJson || text.includes('"samedeal-record/')) {
+  if (startsAsJson || /"samedeal-(record|tournament)\//.test(text)) {
     const parsed = parse(text);
     const solution = Array.isArray(parsed)
       ? parsed

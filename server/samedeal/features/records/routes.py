@@ -7,7 +7,7 @@ from samedeal.features.games.views import game_view
 from samedeal.features.records.exporter import RecordExporter
 from samedeal.features.records.merits import MeritsCache
 from samedeal.features.records.signing_keys import SigningKeys
-from samedeal.features.records.uploads import verify_upload
+from samedeal.features.records.uploads import AnyVerdict, verify_upload
 from samedeal.infra.jobs import JobQueue
 from samedeal.live.hub import Hub
 from samedeal.protocol.limits import RECORD_BYTES
@@ -15,14 +15,13 @@ from samedeal.protocol.records import (
     Keys,
     Merits,
     MoveList,
-    MovesVerdict,
     Position,
     PositionQuery,
-    Verdict,
     VerifyQuery,
 )
 from samedeal.records.positions import position_of, rewind
 from samedeal.records.record import Record
+from samedeal.records.tournaments.record import TournamentRecord
 from samedeal.rules.games import GAMES
 from samedeal.web.extensions import NavigationLink
 from samedeal.web.feature import Feature
@@ -62,8 +61,10 @@ async def show_merits(hub: Hub, merits: MeritsCache, race_id: str) -> Response:
     return Response(body, media_type="application/json")
 
 
-@feature.post("/verify", limit=Limit.WORK, body_bytes=RECORD_BYTES, takes=Record | MoveList)
-async def verify(jobs: JobQueue, body: bytes, query: VerifyQuery) -> Verdict | MovesVerdict:
+@feature.post(
+    "/verify", limit=Limit.WORK, body_bytes=RECORD_BYTES, takes=Record | TournamentRecord | MoveList
+)
+async def verify(jobs: JobQueue, body: bytes, query: VerifyQuery) -> AnyVerdict:
     """Check a record, or score a list of moves. One that breaks a rule is a 200, and not valid."""
     return await verify_upload(jobs, body, query.merits)
 

@@ -1,7 +1,7 @@
 """Copies an installation key by key, while its servers go on writing.
 
-Whatever refers to something is read before it: results and links, then races, then players. So
-nothing in the copy refers to what the copy lacks.
+Whatever refers to something is read before it: results and links, then tournaments, then races,
+then players. So nothing in the copy refers to what the copy lacks.
 """
 
 import asyncio
@@ -14,13 +14,16 @@ from typing import IO
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import FORMAT, BackupProblem, Header, Item, Part, write_parts
 from samedeal.hosting.batches import PAGE, in_batches, stream_pages
+from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind
 from samedeal.hosting.progress import with_progress
-from samedeal.infra.keys import RaceKeys
+from samedeal.infra.keys import LogKeys
 from samedeal.live.store import Store
 
 _SCANS = {"set": ("SSCAN", 1), "hash": ("HSCAN", 2), "zset": ("ZSCAN", 2)}
 
-_is_copied_later = re.compile(r"sd:\{\d+\}:(race|head):|sd:\{players\}:").match
+_is_copied_later = re.compile(
+    r"sd:\{\d+\}:(race|head|tournament|tournament-head):|sd:\{players\}:"
+).match
 
 
 async def write_backup(store: Store, file: IO[bytes]) -> int:
@@ -40,12 +43,12 @@ class _Export:
         layout = await self._layout()
         others = [key for key in await self._keys("sd:*") if not _is_copied_later(key)]
         await _stage("Results and keys", others, self._copy)
-        races = sorted({race_id async for race_id in self._store.logs.race_ids()})
-        await _stage("Races", races, self._copy_race)
+        await self._copy_logs(TOURNAMENTS)
+        races = await self._copy_logs(RACES)
         await _stage("Players", await self._keys("sd:{players}:*"), self._copy)
         if await self._layout() != layout:
             raise BackupProblem("Keys moved between Redis nodes meanwhile. Export again.")
-        return len(races)
+        return races
 
     async def _layout(self) -> object:
         """Which primary has which slots. A scan can miss a key that moves between primaries."""
@@ -60,9 +63,13 @@ class _Export:
     async def _keys(self, pattern: str) -> list[str]:
         return sorted({key async for key in self._database.scan(pattern) if not is_left_out(key)})
 
-    async def _copy_race(self, race_id: str) -> None:
+    async def _copy_logs(self, kind: LogKind) -> int:
+        ids = await kind.ids(self._store)
+        await _stage(f"{kind.name.title()}s", ids, lambda each: self._copy_log(kind.keys(each)))
+        return len(ids)
+
+    async def _copy_log(self, keys: LogKeys) -> None:
         """Copies the head, and the log up to that head, so that later appends do not matter."""
-        keys = RaceKeys(race_id)
         head: bytes | None = await self._database.call("GET", keys.head)
         if head:
             await self._write(Part(keys.head, "string", [[head]], await self._expiry(keys.head)))

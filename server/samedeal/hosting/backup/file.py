@@ -9,7 +9,10 @@ from typing import IO, Annotated, Literal, TypeAlias
 
 from msgspec import Meta, MsgspecError, Struct, json
 
-FORMAT = "samedeal-backup/1"
+# The two are laid out alike. But a release that reads only the first would import tournaments and
+# races of format 2 without resuming them, so it must refuse the file.
+FORMAT = "samedeal-backup/2"
+KNOWN_FORMATS = ("samedeal-backup/1", FORMAT)
 LINE_BYTES = 64 * 1024 * 1024
 
 KeyType: TypeAlias = Literal["string", "list", "set", "hash", "zset", "stream"]
@@ -98,5 +101,5 @@ def _check_format(line: bytes) -> None:
         found = ""
     if not found.startswith("samedeal-backup/"):
         raise BackupProblem("It is not a Samedeal backup.")
-    if found != FORMAT:
+    if found not in KNOWN_FORMATS:
         raise BackupProblem(f"It has format {found[:40]}, which needs a newer Samedeal.")

@@ -48,7 +48,7 @@ async def claim_empty_redis(database: Database) -> AsyncIterator[None]:
 
 
 async def restore(store: Store, parts: Iterable[Part]) -> int:
-    """Returns the number of races. The derived data has yet to be rebuilt."""
+    """Returns the number of races. A rebuild has yet to derive data and resume tournaments."""
     # Each primary gets its parts in the file's order, on its one connection.
     await in_batches(_write(store.database, part) for part in parts)
     races = {race_id async for race_id in store.logs.race_ids()}

@@ -1,4 +1,4 @@
--- Put a race in order, if its head is still as the caller saw it. Returns 1, or 0 if it is not.
+-- Put a log in order, if its head is still as the caller saw it. Returns 1, or 0 if it is not.
 -- KEYS: the head, the log, the copy, then any keys that the commands touch.
 local head, log, copy = KEYS[1], KEYS[2], KEYS[3]
 -- ARGV, after the two below: each command as its length and words.

@@ -1,0 +1,79 @@
+"""What a backup and a repair need to know of each kind of log."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import MsgspecError
+
+from samedeal.features.tournaments import logs as tournaments
+from samedeal.infra.event_log import Effect, Entry, EventLog
+from samedeal.infra.keys import LogKeys, RaceKeys
+from samedeal.live.entries import decode
+from samedeal.live.store import Store
+from samedeal.race.state import Race
+from samedeal.records.faults import Impossible
+from samedeal.records.judge import judge
+from samedeal.tournament.transitions import fold
+
+UNREADABLE = (MsgspecError, ValueError, LookupError, TypeError)
+
+
+@dataclass(frozen=True)
+class LogKind:
+    """`name` and `head` are in its keys. `effects` gives None for entries that are no such log."""
+
+    name: str
+    head: str
+    keys: Callable[[str], LogKeys]
+    logs: Callable[[Store], EventLog[Any, Any]]
+    effects: Callable[[Store, str, Sequence[Entry]], list[Effect] | None]
+
+    async def ids(self, store: Store) -> list[str]:
+        return await _ids(store, self.name)
+
+    async def ids_of_any_key(self, store: Store) -> list[str]:
+        """Also where only the head is left."""
+        return sorted({*await _ids(store, self.head), *await self.ids(store)})
+
+
+def judged_race(entries: Iterable[Entry]) -> Race | None:
+    with suppress(Impossible, *UNREADABLE):
+        return judge(map(decode, entries))
+    return None
+
+
+async def _ids(store: Store, name: str) -> list[str]:
+    keys = store.database.scan(f"sd:{{*}}:{name}:*")
+    return sorted({key.rpartition(":")[2] async for key in keys})
+
+
+def _race_effects(store: Store, race_id: str, entries: Sequence[Entry]) -> list[Effect] | None:
+    race = judged_race(entries)
+    if race is None:
+        return None
+    effects = store.logs.effects(RaceKeys(race_id), None, race)
+    # A tournament's record may need even a race that was called off.
+    return [each for each in effects if each[0] != "PEXPIRE" or not race.created.assignment]
+
+
+def _tournament_effects(
+    store: Store, tournament_id: str, entries: Sequence[Entry]
+) -> list[Effect] | None:
+    with suppress(*UNREADABLE):
+        state = fold(map(tournaments.CODEC.decode, entries))
+        if state.seq == len(entries):
+            return [*tournaments.effects(tournaments.TournamentKeys(tournament_id), None, state)]
+    return None
+
+
+RACES = LogKind("race", "head", RaceKeys, lambda store: store.logs, _race_effects)
+TOURNAMENTS = LogKind(
+    "tournament",
+    "tournament-head",
+    tournaments.TournamentKeys,
+    tournaments.TournamentLogs,
+    _tournament_effects,
+)
+LOG_KINDS = (RACES, TOURNAMENTS)
