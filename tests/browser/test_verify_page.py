@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from tests.browser.contests import shows
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button
 from tests.records.logs import KEY, eventful, stored
+from tests.records.tournaments.cups import points
 from tests.support.deals import winnable
 
 DROP = """(texts) => {
@@ -125,3 +126,19 @@ async def test_a_custom_race_keeps_a_pasted_space_only_if_asked(visit, keep, see
     async with page.expect_request("**/api/v1/races") as sent:
         await page.locator(".race-form [type=submit]").click()
     assert (await sent.value).post_data_json["seed"] == seed
+
+
+async def test_a_tournament_shows_its_table_or_the_race_at_fault(visit):
+    record = points().signed()
+    page = await visit("/verify", **PHONE)
+    await expect(page.get_by_text("up to 32 MiB")).to_be_visible()
+
+    await choose(page, "cup.json", json.dumps(record, sort_keys=True).encode("utf-16"))
+    await says(page, "Legal, and signed by another server", "1 void round", "commitment")
+    names = [player.title() for _, player, _ in points().table]
+    await expect(page.locator("#outcome tbody .name")).to_have_text(names)
+    await assert_fits_width(page)
+
+    missing = record["races"].pop(1)["race"]
+    await choose(page, "cup.json", json.dumps(record).encode())
+    await says(page, "Not valid", f"Round 2, race {missing}")

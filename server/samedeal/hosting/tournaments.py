@@ -8,10 +8,13 @@ from samedeal.features.tournaments.logs import (
     TournamentLogs,
     effects,
 )
+from samedeal.features.tournaments.races import REPORTS, race_id_for
+from samedeal.hosting.batches import in_batches
 from samedeal.hosting.log_kinds import TOURNAMENTS, UNREADABLE
 from samedeal.hosting.progress import with_progress
 from samedeal.hosting.repair import run_at_head
 from samedeal.infra.event_log import Head
+from samedeal.infra.keys import RaceKeys
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.protocol.records import Fault
@@ -62,7 +65,12 @@ async def _repeat_effects(store: Store, keys: TournamentKeys) -> None:
         # A cancelled tournament would never expire if each rebuild gave it another day.
         commands = [each for each in effects(keys, None, state) if each[0] != "PEXPIRE"]
         if await run_at_head(store, keys, bytes(tail.head), commands):
-            return
+            break
+    # A backup may hold a race's end, but not yet the tournament's note of it.
+    races = [RaceKeys(race_id_for(state, group)) for group, _ in state.open_fixtures()]
+    await in_batches(
+        store.database.call("ZADD", each.shared(REPORTS), state.at, each.id) for each in races
+    )
 
 
 async def _played(store: Store, race_id: str) -> Played | Fault:
