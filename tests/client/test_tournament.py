@@ -154,5 +154,5 @@ def test_every_viewer_is_told_what_happens_next():
         (plain(parts(cup.state).view(viewer)), {"organiser": viewer == "boss", "now": START})
         for cup, viewer, _ in cases
     ]
-    said = call_each("next.nextStep", asked, next="screens/tournament/next-step.js")
+    said = call_each("next.nextStep", asked, next="components/tournament/next-step.js")
     assert said == [{"text": text, "at": None} for _, _, text in cases]

@@ -1,12 +1,12 @@
 /** A knockout's matches: the last rounds as a tree, and any before them as lists. */
 
+import { bracketDepth, roundName, roundTitle } from "../../components/tournament/words.js";
 import { el } from "../../lib/dom.js";
 import { matchKey } from "../../net/tournament-view.js";
 import { raceLink, unseen } from "./parts.js";
-import { bracketDepth, roundName, roundTitle } from "./words.js";
 
 /** @import { Match, Tournament, TournamentRace } from "../../net/tournament-view.js" */
-/** @import { Names } from "./names.js" */
+/** @import { Names } from "../../components/tournament/names.js" */
 
 export const MATCH_RULES =
   "A level match goes to the higher total score, then to the better seed. " +

@@ -2,6 +2,15 @@
 
 import { liveDialog } from "../../components/live-dialog.js";
 import { nameField } from "../../components/name-field.js";
+import { mayComeBack, nextStep } from "../../components/tournament/next-step.js";
+import { RaceCall } from "../../components/tournament/race-call.js";
+import {
+  countdownText,
+  formatOf,
+  isOver,
+  openRaces,
+  takesEntrants,
+} from "../../components/tournament/words.js";
 import { playerId, requestAsPlayer } from "../../lib/api.js";
 import { el, setText } from "../../lib/dom.js";
 import { onSubmit } from "../../lib/feedback.js";
@@ -9,10 +18,7 @@ import { plural } from "../../lib/format.js";
 import { every } from "../../lib/lifetime.js";
 import { nameElement } from "../../lib/names.js";
 import { redraw } from "../../lib/redraw.js";
-import { mayComeBack, nextStep } from "./next-step.js";
 import { command } from "./parts.js";
-import { RaceCall } from "./race-call.js";
-import { countdownText, formatOf, isOver, openRaces, takesEntrants } from "./words.js";
 
 /** @import { Tournament } from "../../net/tournament-view.js" */
 

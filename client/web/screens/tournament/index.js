@@ -1,6 +1,8 @@
 /** A tournament's page, for its entrants, its organiser and anybody else. */
 
 import { invitation } from "../../components/invitation.js";
+import { namesIn } from "../../components/tournament/names.js";
+import { isOver } from "../../components/tournament/words.js";
 import { playerId } from "../../lib/api.js";
 import { el, fill } from "../../lib/dom.js";
 import { copy, handleActions } from "../../lib/feedback.js";
@@ -8,14 +10,12 @@ import { shareable } from "../../lib/links.js";
 import { redraw } from "../../lib/redraw.js";
 import { keepAwake } from "../../lib/wake-lock.js";
 import { header } from "./header.js";
-import { namesIn } from "./names.js";
 import { organiserActions, organiserButtons } from "./organiser.js";
 import { podium } from "./podium.js";
 import { resultsPanel } from "./results.js";
 import { rounds } from "./rounds.js";
 import { tableAsText } from "./table.js";
 import { isPartial, loadTournament, Whole } from "./whole.js";
-import { isOver } from "./words.js";
 
 /** @import { TournamentSession } from "../../net/tournament.js" */
 /** @import { Tournament } from "../../net/tournament-view.js" */

@@ -4,14 +4,14 @@ import { createLiveStandings } from "../../components/live-standings.js";
 import { openSession } from "../../components/page-session.js";
 import { timing } from "../../components/race-clock.js";
 import { byPlace } from "../../components/racers.js";
+import { openRaces } from "../../components/tournament/words.js";
 import { el, setText } from "../../lib/dom.js";
 import { keyedList } from "../../lib/keyed-list.js";
 import { andMore } from "./parts.js";
-import { openRaces } from "./words.js";
 
 /** @import { Tournament, TournamentRace } from "../../net/tournament-view.js" */
 /** @import { Game } from "../../rules/piles.js" */
-/** @import { Names } from "./names.js" */
+/** @import { Names } from "../../components/tournament/names.js" */
 
 const MOST_RACERS = 7;
 const MOST_MATCHES = 3;

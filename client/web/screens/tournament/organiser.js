@@ -3,14 +3,14 @@
 import { chooseBot } from "../../components/bot-dialog.js";
 import { liveDialog } from "../../components/live-dialog.js";
 import { field, openRaceForm } from "../../components/race-form.js";
+import { namesIn } from "../../components/tournament/names.js";
+import { lacksEntrants } from "../../components/tournament/next-step.js";
+import { isOver, isRacing, roundName, takesEntrants } from "../../components/tournament/words.js";
 import { request } from "../../lib/api.js";
 import { el, setText } from "../../lib/dom.js";
-import { namesIn } from "./names.js";
-import { lacksEntrants } from "./next-step.js";
 import { command } from "./parts.js";
 import { roundFields } from "./round-fields.js";
 import { loadTournament } from "./whole.js";
-import { isOver, isRacing, roundName, takesEntrants } from "./words.js";
 
 /** @import { Actions } from "../../lib/feedback.js" */
 /** @import { Tournament } from "../../net/tournament-view.js" */

@@ -4,7 +4,7 @@ import { el } from "../../lib/dom.js";
 import { ordinal } from "../../lib/format.js";
 
 /** @import { Tournament } from "../../net/tournament-view.js" */
-/** @import { Names } from "./names.js" */
+/** @import { Names } from "../../components/tournament/names.js" */
 
 const MOST_ON_A_STEP = 3;
 

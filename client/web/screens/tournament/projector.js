@@ -1,5 +1,15 @@
 /** A tournament for a room to watch: large, and with nothing to press. */
 
+import { namesIn } from "../../components/tournament/names.js";
+import { progress } from "../../components/tournament/next-step.js";
+import {
+  countdownText,
+  formatOf,
+  isOver,
+  isRacing,
+  roundTitle,
+  takesEntrants,
+} from "../../components/tournament/words.js";
 import { el, find, setText } from "../../lib/dom.js";
 import { plural } from "../../lib/format.js";
 import { every } from "../../lib/lifetime.js";
@@ -8,17 +18,14 @@ import { redraw } from "../../lib/redraw.js";
 import { keepAwake } from "../../lib/wake-lock.js";
 import { Bracket } from "./bracket.js";
 import { liveRaces } from "./live-races.js";
-import { namesIn } from "./names.js";
-import { progress } from "./next-step.js";
 import { andMore } from "./parts.js";
 import { podium } from "./podium.js";
 import { table } from "./table.js";
-import { countdownText, formatOf, isOver, isRacing, roundTitle, takesEntrants } from "./words.js";
 
 /** @import { TournamentSession } from "../../net/tournament.js" */
 /** @import { Tournament } from "../../net/tournament-view.js" */
 /** @import { Game } from "../../rules/piles.js" */
-/** @import { Names } from "./names.js" */
+/** @import { Names } from "../../components/tournament/names.js" */
 
 const TICK_MS = 200;
 /** As much as fits a screen of 16 by 9. */

@@ -1,5 +1,6 @@
 /** The panel with the table or the bracket, a search through them, and ways to take them along. */
 
+import { isOver, roundTitle } from "../../components/tournament/words.js";
 import { el, setText } from "../../lib/dom.js";
 import { attempt } from "../../lib/feedback.js";
 import { plural } from "../../lib/format.js";
@@ -9,10 +10,9 @@ import { Bracket, MATCH_RULES } from "./bracket.js";
 import { command } from "./parts.js";
 import { SCORING, table, withOwnRow } from "./table.js";
 import { isPartial } from "./whole.js";
-import { isOver, roundTitle } from "./words.js";
 
 /** @import { Tournament } from "../../net/tournament-view.js" */
-/** @import { Names } from "./names.js" */
+/** @import { Names } from "../../components/tournament/names.js" */
 /** @import { Whole } from "./whole.js" */
 
 const ROUNDS_IN_TREE = 4;

@@ -1,12 +1,12 @@
 /** The rounds, each with its game, its settings and its races. */
 
 import { termsOf } from "../../components/terms.js";
+import { isOver, roundName, roundTitle } from "../../components/tournament/words.js";
 import { el, pageData } from "../../lib/dom.js";
 import { command, raceLink, unseen } from "./parts.js";
-import { isOver, roundName, roundTitle } from "./words.js";
 
 /** @import { Round, Tournament, TournamentRace } from "../../net/tournament-view.js" */
-/** @import { Names } from "./names.js" */
+/** @import { Names } from "../../components/tournament/names.js" */
 
 const MOST_UNFOLDED = 4;
 const MOST_VOID_RACES = 16;

@@ -1,12 +1,12 @@
 /** The table: places, names, and the points of each round. */
 
 import { icon } from "../../components/icons.js";
+import { finalPlace, isOver, pointsText } from "../../components/tournament/words.js";
 import { el } from "../../lib/dom.js";
 import { command, unseen } from "./parts.js";
-import { finalPlace, isOver, pointsText } from "./words.js";
 
 /** @import { Row, Tournament } from "../../net/tournament-view.js" */
-/** @import { Names } from "./names.js" */
+/** @import { Names } from "../../components/tournament/names.js" */
 
 export const SCORING =
   "A point for making a move, one for each rival beaten, and ½ for each who is level. " +

@@ -1,13 +1,13 @@
 /** Takes an entrant to their race, once, with a sound and a short countdown. */
 
-import { isLastRace } from "../../components/last-race.js";
-import { pollRace } from "../../components/race-polling.js";
 import { playerId } from "../../lib/api.js";
 import { sound } from "../../lib/sound.js";
 import { remember, remembered } from "../../lib/storage.js";
+import { isLastRace } from "../last-race.js";
+import { pollRace } from "../race-polling.js";
 
 /** @import { Race } from "../../net/messages.js" */
-/** @import { OwnSeat } from "./next-step.js" */
+/** @import { OwnSeat } from "../tournament/next-step.js" */
 
 const NOTICE_MS = 3000;
 const KEY = "called-to";
