@@ -10,6 +10,7 @@
 /**
  * @typedef {object} Feature
  * @property {Actions} [actions] For the buttons of pages that the server renders.
+ * @property {(session: LoadedSession) => void} [accompany] Called once on the page of any race.
  * @property {Record<string, RaceType>} [raceTypes] The feature's races, by their policy's `follows`.
  * @property {(race: Race, you: number | null) => Child} [nextRace] A button, once a run has ended.
  * @property {(race: Race, you: number | null) => Child} [menuButton] For the menu at the table.
@@ -17,9 +18,14 @@
  *
  * @typedef {object} RaceType
  * @property {(race: Race) => string} [title] In place of the policy's.
- * @property {(session: LoadedSession, reason: string) => [reason: string, action: Element]} cancelled
+ * @property {(session: LoadedSession, reason: string) => [reason: Child, action: Element]} cancelled
  * @property {(race: Race) => Element} [playAgain] The main button of a racer's result.
- * @property {(session: LoadedSession) => Child | Child[]} [lobbyNote]
+ * @property {Part} [eyebrow] In place of the title, where a screen has room for a link.
+ * @property {Part} [wayOn] In place of a result's ways to a rematch, for every viewer.
+ * @property {Part} [watchingNote] For the screen of spectators.
+ * @property {(session: LoadedSession, signal: AbortSignal) => Child | Child[]} [lobbyNote]
+ * @property {(session: LoadedSession, signal: AbortSignal) => Promise<void>} [leave] In place of
+ *   leaving a lobby at once.
  * @property {(session: LoadedSession, signal: AbortSignal) => (you: Rival) => Rival[]} [rivals]
  *   For a race against something that has no seat: everybody to show while playing.
  * @property {(session: LoadedSession, notify: (text: string) => void, signal: AbortSignal) => Child}
@@ -29,6 +35,7 @@
  * @property {(time: string, wholeDeal: boolean) => string} [soloWin] In place of "won in 3:07.4".
  * @property {(wholeDeal: boolean) => boolean} [noWin] Whether getting home is not called a win.
  *
+ * @typedef {(session: LoadedSession, signal: AbortSignal) => HTMLElement} Part
  * @typedef {{session: LoadedSession, report: RaceReport | null, signal: AbortSignal}} Result
  * @typedef {Pick<Seat, "seat" | "name" | "status" | "home" | "score" | "time_ms" | "place">} Rival
  *

@@ -7,14 +7,16 @@ import { hosts } from "./hosts.js";
 import { practice } from "./practice/index.js";
 import { quickMatches } from "./quick-match/index.js";
 import { ratings } from "./ratings.js";
+import { tournaments } from "./tournaments/index.js";
 
 /** @import { RaceType, Result } from "../components/hooks.js" */
 /** @import { RaceReport } from "../components/report.js" */
 /** @import { Actions } from "../lib/feedback.js" */
 /** @import { Race } from "../net/messages.js" */
+/** @import { LoadedSession } from "../net/session.js" */
 
 /** In the order in which their parts appear on a result. */
-const FEATURES = [hosts, friendly, practice, ratings, daily, ghosts, quickMatches];
+const FEATURES = [hosts, tournaments, friendly, practice, ratings, daily, ghosts, quickMatches];
 
 /** @type {Record<string, RaceType>} */
 const RACE_TYPES = Object.assign({}, ...FEATURES.map(({ raceTypes }) => raceTypes));
@@ -34,6 +36,11 @@ export const nextRaceButtons = (race, you) => FEATURES.map((each) => each.nextRa
 /** @param {Race} race @param {number | null} you */
 export const menuButtons = (race, you) => FEATURES.map((each) => each.menuButton?.(race, you));
 
+/** @param {LoadedSession} session */
+export function accompany(session) {
+  for (const each of FEATURES) each.accompany?.(session);
+}
+
 /** @param {Result} result */
 export const resultSections = (result) =>
   [raceType(result.session.race), ...FEATURES].flatMap((each) => each.resultSections?.(result));
@@ -43,3 +50,7 @@ export const verdictOf = (race, report) => report && raceType(race).verdict?.(re
 
 /** "Daily deal", "Rematch". @param {Race} race */
 export const raceTitle = (race) => raceType(race).title?.(race) ?? race.policy.title;
+
+/** The same for a screen's heading. @param {LoadedSession} session @param {AbortSignal} signal */
+export const raceEyebrow = (session, signal) =>
+  raceType(session.race).eyebrow?.(session, signal) ?? raceTitle(session.race);

@@ -62,6 +62,7 @@
  *   rematch: string | null, source: {race: string, seat: number | null} | null,
  *   final_tally: Record<string, number> | null, cancelled_by: number | null, outage_ms: number,
  *   host: Host | null, lobby: Lobby, series: Series, cancelled_by_host: boolean,
+ *   tournament: {id: string, round: number} | null,
  * }} Race
  *
  * @typedef {{

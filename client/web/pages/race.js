@@ -7,6 +7,7 @@ import { noteSeat } from "../components/last-race.js";
 import { missing, unloaded } from "../components/message-screen.js";
 import { openSession } from "../components/page-session.js";
 import { READY_AT_ONCE } from "../components/races.js";
+import { accompany } from "../features/registry.js";
 import { el, find, pageData, reducedMotion } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 
@@ -37,6 +38,7 @@ let screenLife = new AbortController();
 let celebrating = false;
 /** The player came with Ready already pressed, and is the last one that the race waits for. */
 let readying = false;
+let accompanied = false;
 
 function dueScreen() {
   const { race, seat, connectionState } = session;
@@ -110,6 +112,8 @@ session.subscribe((change) => {
   if (change.type === "snapshot") {
     noteCommitment(change.race);
     readyIfAsked();
+    if (!accompanied) accompany(/** @type {LoadedSession} */ (session));
+    accompanied = true;
     if (session.seat?.time_ms === null) noteSeat(change.race);
   }
   if (change.type === "rejected") toast(change.message);

@@ -27,6 +27,7 @@ _MODULES = (
     "series.pages",
     "series.routes",
     "tournaments.listing",
+    "tournaments.overlay",
     "tournaments.pages",
     "tournaments.record",
     "tournaments.routes",

@@ -23,9 +23,11 @@ export class RaceCall {
   #polling = new AbortController();
   #timer = 0;
   #onChange;
+  #noticeMs;
 
-  /** @param {() => void} onChange */
-  constructor(onChange) {
+  /** @param {() => void} onChange @param {number} [noticeMs] */
+  constructor(onChange, noticeMs = NOTICE_MS) {
+    this.#noticeMs = noticeMs;
     this.#onChange = onChange;
     // Back may bring this page out of the browser's cache, just as it was left.
     addEventListener("pageshow", ({ persisted }) => persisted && this.stay());
@@ -69,11 +71,13 @@ export class RaceCall {
   }
 
   /** @param {Race} race */
-  #call({ id, url }) {
+  #call({ id, url, created_at, start_by }) {
+    // The notice must not use up a short lobby.
+    const notice = Math.min(this.#noticeMs, (start_by - created_at) / 4);
     remember(KEY, id, "sessionStorage");
     sound("warning");
-    this.leavesAt = performance.now() + NOTICE_MS;
-    this.#timer = setTimeout(() => location.assign(url), NOTICE_MS);
+    this.leavesAt = performance.now() + notice;
+    this.#timer = setTimeout(() => location.assign(url), notice);
   }
 }
 

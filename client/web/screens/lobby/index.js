@@ -8,7 +8,7 @@ import { nextGameButton } from "../../components/next-game.js";
 import { addBot, isHost, joinRace } from "../../components/races.js";
 import { rulesSummary } from "../../components/rules-summary.js";
 import { caveatsOf, cutOffOf, termsOf } from "../../components/terms.js";
-import { raceTitle, raceType } from "../../features/registry.js";
+import { raceEyebrow, raceType } from "../../features/registry.js";
 import { request } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, attempt, toast } from "../../lib/feedback.js";
@@ -22,7 +22,7 @@ import { admission, freeSeats, lobbyFacts, lobbyStatus, ownReservation } from ".
 
 /** @import { Mount } from "../../components/hooks.js" */
 /** @import { Race } from "../../net/messages.js" */
-/** @import { Game } from "../../rules/piles.js" */
+/** @import { LoadedSession } from "../../net/session.js" */
 
 /** The address of a lobby that has replaced another ends in this. */
 const CHANGED = "#changed";
@@ -58,11 +58,11 @@ export function mount(root, session, signal) {
   const checkRole = watchRole(session, toast);
   const invite = raceInvitation(session.race, game.name);
   const counter = countdown(session, signal);
-  const note = raceType(session.race).lobbyNote?.(session);
+  const note = raceType(session.race).lobbyNote?.(session, signal);
   const noteLine = note && el("p.lobby-note.small.highlight.centred.optional", note);
   const lobby = el(
     "div.lobby.grid",
-    heading(session.race, game),
+    heading(session, signal),
     el(
       "section.seating.stack.felt.gap-3.rounded",
       { "aria-label": "Starting grid" },
@@ -118,6 +118,8 @@ export function mount(root, session, signal) {
   }
 
   async function giveUpSeat() {
+    const ownWay = raceType(session.race).leave;
+    if (ownWay) return ownWay(session, signal);
     await sitOut();
     location.assign("/");
   }
@@ -176,14 +178,15 @@ export function mount(root, session, signal) {
   };
 }
 
-/** @param {Race} race @param {Game} game */
-function heading(race, game) {
+/** @param {LoadedSession} session @param {AbortSignal} signal */
+function heading(session, signal) {
+  const { race, game } = session;
   const cutOff = cutOffOf(race);
   const changed = location.hash === CHANGED;
   if (changed) history.replaceState(null, "", location.pathname + location.search);
   return el(
     "header",
-    el("p.eyebrow", seriesLink(race) ?? raceTitle(race)),
+    el("p.eyebrow", seriesLink(race) ?? raceEyebrow(session, signal)),
     el("h1", game.name),
     changed && el("p.highlight.small", { role: "alert" }, "The host changed the settings."),
     el("p.muted.small", termsOf(race).join(" · ")),

@@ -25,6 +25,7 @@ const MOST_TAB_STOPS = 6;
 /** @param {Race} race @param {Seat | null} own */
 export const mayChooseBots = (race, own) =>
   race.policy.bots &&
+  race.policy.seating === "open" &&
   (isHost(race) || (own !== null && !race.lobby.host_starts && !race.lobby.locked));
 
 /** @param {LoadedSession} session @param {AbortSignal} signal */

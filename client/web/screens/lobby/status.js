@@ -16,7 +16,10 @@ export const heldSeats = ({ lobby }) =>
   lobby.reservations.filter(({ status }) => status === "held");
 
 /** Those that are neither taken nor reserved. @param {Race} race */
-export const freeSeats = (race) => race.settings.seats - race.seats.length - heldSeats(race).length;
+export const freeSeats = (race) =>
+  race.policy.seating === "assigned"
+    ? 0
+    : race.settings.seats - race.seats.length - heldSeats(race).length;
 
 /** @param {Race} race */
 export const ownReservation = ({ lobby }) =>
@@ -43,6 +46,7 @@ export function lobbyStatus(race, own) {
   if (hosting(race)) return waitingFor(race);
   if (state === "removed") return `${whyNotRacing(race)} You can still watch it.`;
   if (ownReservation(race) === "declined") return `You are sitting this one out. ${WATCH}`;
+  if (race.policy.seating === "assigned") return WATCH;
   return {
     full: `This race is full. ${WATCH}`,
     locked: `The host has locked this lobby. ${WATCH}`,

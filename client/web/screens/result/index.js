@@ -2,7 +2,7 @@
 
 import { awaitReport } from "../../components/report.js";
 import { termsOf } from "../../components/terms.js";
-import { nextRaceButtons, raceTitle, resultSections } from "../../features/registry.js";
+import { nextRaceButtons, raceEyebrow, resultSections } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
 import { outageLength } from "../../lib/format.js";
@@ -36,7 +36,7 @@ export function mount(root, session, signal) {
   };
   const header = el(
     "header.felt.rounded.stack.gap-2",
-    el("p.eyebrow", `${game.name} · ${raceTitle(race)}`),
+    el("p.eyebrow", `${game.name} · `, raceEyebrow(session, signal)),
     headline,
     detail,
     seriesVerdict(race),

@@ -24,6 +24,8 @@ import { attendance, offerOf } from "./rematch-state.js";
 /** @param {LoadedSession} session @param {AbortSignal} signal */
 export function createNextRace(session, signal) {
   const { race, you } = session;
+  const ownWay = raceType(race).wayOn?.(session, signal);
+  if (ownWay) return { buttons: ownWay, news: [], update: undefined };
   const buttons = el("span.next-race");
   const news = el("p.highlight", { role: "status" });
   const roster = el("ul.chips.row.small", { "aria-label": "Who is in the rematch" });

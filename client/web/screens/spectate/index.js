@@ -9,7 +9,7 @@ import { createLiveStandings } from "../../components/live-standings.js";
 import { offerOverlay } from "../../components/overlay-dialog.js";
 import { timing } from "../../components/race-clock.js";
 import { byPlace } from "../../components/racers.js";
-import { nextRaceButtons, raceTitle } from "../../features/registry.js";
+import { nextRaceButtons, raceEyebrow, raceType } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { copy } from "../../lib/feedback.js";
 import { plural, raceTime } from "../../lib/format.js";
@@ -47,7 +47,7 @@ export function mount(root, session, signal) {
   const withPack = session.race.seats.length <= MOST_PACKS;
   const standings = createLiveStandings(game, sealed ? { withPack } : { onPick: pick });
   const commentary = createCommentary(game);
-  const header = createHeader(session);
+  const header = createHeader(session, signal);
   const ownResult = el("p.own-result.notice.prominent", { role: "status", tabindex: -1 });
   const hint = el("p.spectate-hint.muted.small.optional");
   const nextButtons = session.race.rated ? nextRaceButtons(session.race, session.you) : [];
@@ -62,6 +62,7 @@ export function mount(root, session, signal) {
         header.element,
         ownResult,
         nextButtons,
+        raceType(session.race).watchingNote?.(session, signal),
         hostBar(session, signal),
         boards?.element,
       ),
@@ -130,8 +131,8 @@ export function mount(root, session, signal) {
   };
 }
 
-/** The title, the clock, the number watching and the tools. @param {LoadedSession} session */
-function createHeader(session) {
+/** The title, the clock, the number watching and the tools. @param {LoadedSession} session @param {AbortSignal} signal */
+function createHeader(session, signal) {
   const [time, note] = [el("strong", { role: "timer" }), el("span")];
   const clock = el("p.spectate-clock.number", time, " ", note);
   const watching = el("span");
@@ -145,7 +146,7 @@ function createHeader(session) {
     el(
       "div",
       el("h1", session.game.name),
-      el("p.muted.small", el("span", `${raceTitle(session.race)} · `), watching),
+      el("p.muted.small", el("span", raceEyebrow(session, signal), " · "), watching),
     ),
     clock,
     el(

@@ -72,18 +72,17 @@ async def race_overlay(hub: Hub, request: Request, race_id: str) -> Context:
     return await _overlay(hub, request, race_id, shows_lobbies=False)
 
 
-async def _overlay(hub: Hub, request: Request, race_id: str, shows_lobbies: bool) -> Context:
+def overlay_data(request: Request) -> Context:
+    """What the script of any overlay needs."""
     try:
         options = convert(dict(request.query_params), _OverlayOptions, strict=False)
     except ValidationError:
         raise Refusal.of("invalid_overlay") from None
+    games = {game.id: game_view(game) for game in GAMES.values()}
+    return {"games": games, "rows": options.rows, "player": options.player}
+
+
+async def _overlay(hub: Hub, request: Request, race_id: str, shows_lobbies: bool) -> Context:
+    page_data = overlay_data(request) | {"race": race_id, "shows_lobbies": shows_lobbies}
     race = await hub.view(race_id, None, boards=False)
-    page_data = {
-        "race": race.id,
-        "game": race.game,
-        "games": {game.id: game_view(game) for game in GAMES.values()},
-        "rows": options.rows,
-        "player": options.player,
-        "shows_lobbies": shows_lobbies,
-    }
-    return {"game": GAMES[race.game], "page_data": page_data}
+    return {"heading": GAMES[race.game].name, "entry": "overlay.js", "page_data": page_data}

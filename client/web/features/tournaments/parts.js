@@ -1,0 +1,176 @@
+/** The parts of a race's screens that tell of its tournament. Each fills an element that it is given. */
+
+import { liveDialog } from "../../components/live-dialog.js";
+import { fixtureOf, matchScore, stageOf } from "../../components/tournament/fixtures.js";
+import { namesIn } from "../../components/tournament/names.js";
+import { countdownText } from "../../components/tournament/words.js";
+import { request } from "../../lib/api.js";
+import { button, el, fill, find, setText } from "../../lib/dom.js";
+import { timeLeft } from "../../lib/format.js";
+import { every } from "../../lib/lifetime.js";
+import { redraw } from "../../lib/redraw.js";
+import { sound } from "../../lib/sound.js";
+import { tournamentSession } from "./sessions.js";
+import { causeOf, costOfLeaving, costOfMissing, isDrawn, whatFollows, worthOf } from "./wording.js";
+
+/** @import { LoadedSession } from "../../net/session.js" */
+/** @import { Tournament } from "../../net/tournament-view.js" */
+
+/** @typedef {(element: HTMLElement, session: LoadedSession, signal: AbortSignal) => void} Part */
+
+const TICK_MS = 250;
+const WARN_AT_MS = 15_000;
+const RETURN_AFTER_MS = 15_000;
+
+/** @type {Part} */
+export function eyebrow(element, session, signal) {
+  keepDrawn(session, signal, (t) => {
+    const { id, tournament } = session.race;
+    const stage = stageOf(t, id, tournament?.round ?? 0);
+    redraw(element, el("a.event-name", { href: t.url }, el("bdi", t.name)), ` · ${stage}`);
+  });
+}
+
+/** @type {Part} */
+export function readyTimer(element, session, signal) {
+  const [score, timer] = [el("strong.optional"), el("span.number")];
+  const alert = el("span.visually-hidden", { role: "alert" });
+  fill(element, score, timer, alert);
+  keepDrawn(session, signal, (t) => {
+    const { race, seat } = session;
+    const left = race.start_by - session.now();
+    const late = race.status === "waiting" && seat?.ready === false;
+    const text = late
+      ? `${timeLeft(left)} to get ready, or you ${costOfMissing(t, race)}.`
+      : `The others have ${timeLeft(left)} to get ready.`;
+    const warn = late && left <= Math.min(WARN_AT_MS, (t.ready_s * 1000) / 2);
+    if (warn && !alert.textContent) {
+      sound("warning");
+      setText(alert, text);
+    }
+    setText(score, matchScore(t, race.id, namesIn(t)));
+    setText(timer, seat ? text : `It starts within ${timeLeft(left)}.`);
+    timer.classList.toggle("hurry", warn);
+  });
+}
+
+/** @param {LoadedSession} session @param {AbortSignal} signal */
+export function askToLeave(session, signal) {
+  const cost = el("p");
+  async function leave() {
+    await request("POST", `/races/${session.race.id}/leave`);
+    location.assign(urlOf(session));
+  }
+  function refresh() {
+    const t = followed(session).tournament;
+    setText(cost, t ? costOfLeaving(t, session.race) : "You cannot come back to this race.");
+  }
+  liveDialog(
+    {
+      title: "Leave this race?",
+      content: [cost],
+      confirm: ["Leave the race", leave, "danger"],
+      dismiss: "Stay",
+      applies: () => session.race.status === "waiting",
+      refresh,
+    },
+    signal,
+  );
+}
+
+/** @type {Part} */
+export function whileWatching(element, session, signal) {
+  keepDrawn(session, signal, (t) => {
+    const { race, seat } = session;
+    const missed = !seat && isDrawn(t, race) && `You ${costOfMissing(t, race)}.`;
+    const news = missed || matchScore(t, race.id, namesIn(t));
+    redraw(
+      element,
+      el("p.small", news),
+      el("a.button.small", { href: t.url }, `See ${tableOf(t)}`),
+    );
+  });
+}
+
+/** @type {Part} */
+export const worth = (element, session, signal) => tell(element, session, signal, worthOf);
+
+/** @type {Part} */
+export const whyCancelled = (element, session, signal) => tell(element, session, signal, causeOf);
+
+/**
+ * The main button. Somebody who was there as their race ended goes back by themselves, unless
+ * they turn to something else on the page. Back and a reload start no such countdown.
+ * @type {Part}
+ */
+export function wayBack(element, session, signal) {
+  const back = el("a.button.primary", { href: urlOf(session) }, "Back to the table");
+  const next = el("a.button", { hidden: true }, "Next race of the match");
+  const seconds = el("span.number", { "aria-hidden": "true" });
+  const stay = button("", () => back.focus(), "Stay here");
+  const { race, seat } = session;
+  // Whoever was not ready has walked away, and needs to read what happened when they return.
+  let returning = Boolean(find("#screen").dataset.after && seat?.ready);
+  let leavesAt = Infinity;
+  stay.hidden = true;
+  fill(element, back, stay, next);
+
+  function stop() {
+    returning = false;
+  }
+  for (const type of ["click", "keydown", "pagehide"]) addEventListener(type, stop, { signal });
+
+  keepDrawn(session, signal, (t) => {
+    // While a match goes on, the way leads to its next race.
+    const counting = returning && !t.you?.in_round;
+    leavesAt = counting ? Math.min(leavesAt, performance.now() + RETURN_AFTER_MS) : Infinity;
+    const left = Math.ceil((leavesAt - performance.now()) / 1000);
+    const label = `${isDrawn(t, race) || seat ? "Back to" : "See"} ${tableOf(t)}`;
+    if (back.firstChild?.textContent !== label) fill(back, label);
+    if (!seconds.isConnected) back.append(seconds);
+    setText(seconds, `in ${left}`);
+    seconds.hidden = stay.hidden = !counting;
+    const [following] = fixtureOf(t, race.id)?.later ?? [];
+    next.hidden = !following || following.id === t.you?.race;
+    if (following) next.href = `/r/${following.id}`;
+    if (left > 0) return;
+    stop();
+    location.assign(t.url);
+  });
+}
+
+/**
+ * What happened and what follows. The countdown is kept from a screen reader, which would read
+ * out each second.
+ * @param {HTMLElement} element @param {LoadedSession} session @param {AbortSignal} signal
+ * @param {typeof worthOf} words
+ */
+function tell(element, session, signal, words) {
+  const [text, timer] = [el("span"), el("strong.number", { "aria-hidden": "true" })];
+  fill(element, text, timer);
+  keepDrawn(session, signal, (t) => {
+    const [race, now] = [session.race, session.now()];
+    const follows = whatFollows(t, race, now);
+    setText(text, `${words(t, race)} ${follows}`.trim());
+    const at = follows && t.next_round_at;
+    setText(timer, at ? ` Starts in ${countdownText(at - now)}.` : "");
+  });
+}
+
+/** @param {LoadedSession} session @param {AbortSignal} signal @param {(t: Tournament) => void} draw */
+function keepDrawn(session, signal, draw) {
+  const event = followed(session);
+  const tick = () => signal.aborted || (event.tournament && draw(event.tournament));
+  event.subscribe(tick);
+  every(TICK_MS, signal, tick);
+  tick();
+}
+
+/** @param {LoadedSession} session */
+const followed = ({ race }) => tournamentSession(race.tournament?.id ?? "");
+
+/** @param {LoadedSession} session */
+const urlOf = ({ race }) => `/t/${race.tournament?.id}`;
+
+/** @param {Tournament} t */
+const tableOf = ({ format }) => (format === "knockout" ? "the bracket" : "the table");
