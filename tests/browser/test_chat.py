@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button, my_table
 from tests.browser.tables import Wire, sit
+from tests.features.tournaments.support import cup
 
 OVERLAPS_A_CARD = """(shown) => [...document.querySelectorAll("[data-card]")].some((card) => {
   const [a, b] = [card.getBoundingClientRect(), shown.getBoundingClientRect()];
@@ -269,3 +270,26 @@ async def test_a_writer_is_taken_along_when_the_host_chooses_another_game(visit,
     await expect(field(page)).to_be_focused()
     await page.keyboard.type("?")
     await expect(field(page)).to_have_value("Same again?")
+
+
+async def test_a_tournaments_chat_and_a_draft_go_from_the_table_to_the_lobby(visit, api):
+    event = await cup(api)
+    ann, bob, _ = event.players
+    await say(await event.socket(bob), "Good luck")
+    await say(await event.socket(await api.player("Fay")), "Spam")
+    organiser = await visit(f"/t/{event.id}", token=event.organiser["token"])
+    phone = await visit(f"/t/{event.id}", token=ann["token"], **PHONE)
+    await write(organiser, "Welcome")
+    await button(phone, "Chat, 3 new messages").tap()
+    speakers = phone.locator(".chat-lines .chat-speaker")
+    await expect(speakers).to_have_text(["Bob", "Fay spectator", "Olga organiser"])
+    await assert_accessible(phone)
+    await assert_fits_width(phone)
+    await field(phone).fill("Half a th")
+
+    [race] = (await event.start(1))["races"]
+    await organiser.goto(f"/r/{race['id']}")
+    await choose(organiser, "Spam", "Delete")
+    await phone.wait_for_url(f"**/r/{race['id']}")
+    await expect(field(phone)).to_have_value("Half a th")
+    await expect(speakers).to_have_text(["Bob", "Olga organiser"])

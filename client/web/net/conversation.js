@@ -1,7 +1,8 @@
-/** A race's chat as one reader has it: the lines, the rules, and their own lines on the way. */
+/** A chat as one reader has it: the lines, the rules, and their own lines on the way. */
 
 /** @import { ChatLine, ChatRules } from "./messages.js" */
 /** @import { Change } from "./session.js" */
+/** @import { TournamentChange } from "./tournament.js" */
 
 /** More than a snapshot has, so that the oldest do not vanish under a reader who has scrolled up. */
 const MOST_LINES = 300;
@@ -30,7 +31,7 @@ export class Conversation {
   }
 
   /**
-   * @param {Change} change @param {string | null} me
+   * @param {Change | TournamentChange} change @param {string | null} me
    * @returns {ChatLine | undefined} A line that somebody else has just said.
    */
   receive(change, me) {

@@ -67,6 +67,7 @@
  *
  * @typedef {{
  *   id: string, player: string, name: string, text: string, at: number, held?: boolean,
+ *   entrant?: boolean,
  * }} ChatLine
  *
  * @typedef {{

@@ -1,6 +1,6 @@
 /** A tournament's types, and what each message of its socket changes. `docs/protocol.md` has more. */
 
-/** @import { Settings } from "./messages.js" */
+/** @import { ChatLine, ChatRules, Settings } from "./messages.js" */
 
 /**
  * @typedef {{player: string, name: string}} NamedPlayer
@@ -45,8 +45,8 @@
  *
  * @typedef {{type: "update", summary?: Summary, standings?: Row[], order?: string[],
  *   races?: TournamentRace[], matches?: Match[]}} Update
- * @typedef {{type: "snapshot", now: number, tournament: Tournament} | Update
- *   | {type: "you", you: Entry | null}} TournamentMessage
+ * @typedef {{type: "snapshot", now: number, tournament: Tournament, chat: ChatLine[],
+ *   chat_rules: ChatRules} | Update | {type: "you", you: Entry | null}} TournamentMessage
  */
 
 /** How many of the latest a socket carries. It says nothing more of older ones. */

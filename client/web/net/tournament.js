@@ -51,9 +51,9 @@ export class TournamentSession {
     this.#listeners.add(listener);
   }
 
-  /** Send a message, or say false when there is no connection. @param {object} message */
-  send(message) {
-    return this.#connection.send(message);
+  /** Send a line of chat, if there is a connection. @param {string} text */
+  say(text) {
+    this.#connection.send({ type: "chat", text });
   }
 
   /** A socket's player is fixed at the handshake, so a new cookie needs a new socket. */

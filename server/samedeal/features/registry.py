@@ -26,6 +26,7 @@ _MODULES = (
     "reviews.routes",
     "series.pages",
     "series.routes",
+    "tournaments.chat",
     "tournaments.listing",
     "tournaments.overlay",
     "tournaments.pages",

@@ -1,6 +1,6 @@
 """The viewers of one race on this node, and what each of them is sent."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection, EncodedMessage, rejection
@@ -46,6 +46,10 @@ class RaceAudience:
     @property
     def spectators(self) -> int:
         return len(self._spectators.offsets)
+
+    @property
+    def players(self) -> Collection[str | None]:
+        return self._by_player.keys()
 
     def context(self) -> Context:
         return Context(
@@ -134,7 +138,7 @@ class RaceAudience:
         self._spectators.flush(connection)
         connection.link.send(EncodedMessage([rejected]))
 
-    def send_to(self, message: EncodedMessage, players: Iterable[str]) -> None:
+    def send_to(self, message: EncodedMessage, players: Collection[str]) -> None:
         for connection in self._connections_of(players):
             self._spectators.flush(connection)
             connection.link.send(message)
@@ -203,5 +207,8 @@ class RaceAudience:
     ) -> Snapshot:
         return self._chats.complete(self, snapshot(race, viewer, self.context()), readers)
 
-    def _connections_of(self, players: Iterable[str]) -> list[Connection]:
+    def _connections_of(self, players: Collection[str]) -> list[Connection]:
+        # A tournament's chat names a thousand players to each of its races.
+        if len(players) > len(self._by_player):
+            players = [each for each in self._by_player if each and each in players]
         return [each for player in players for each in self._by_player.get(player, ())]

@@ -1,15 +1,27 @@
 """What a race's room asks of the chat, which a feature provides as the hub's `chats`."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from samedeal.live.connection import Connection
+from samedeal.live.connection import Connection, EncodedMessage
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Snapshot
+from samedeal.protocol.tournaments import TournamentSnapshot
 from samedeal.race.state import Race
 
 if TYPE_CHECKING:
     from samedeal.live.audience import RaceAudience
+
+AnySnapshot = TypeVar("AnySnapshot", Snapshot, TournamentSnapshot)
+
+
+class Listeners(Protocol):
+    """What a chat asks of the viewers of one race or tournament."""
+
+    @property
+    def players(self) -> Collection[str | None]: ...
+    def send_to(self, message: EncodedMessage, players: Collection[str]) -> None: ...
+    def send_to_all(self, message: EncodedMessage, but: Collection[str] = ()) -> None: ...
 
 
 class Chats:
@@ -17,24 +29,24 @@ class Chats:
 
     channels: Mapping[str, Callable[[str], None]] = {}
 
-    async def open(self, audience: "RaceAudience", race: Race) -> None:
+    async def open(self, audience: "RaceAudience", race: Race, viewer: str | None) -> None:
         """Before each new viewer's snapshot. It refuses nobody."""
 
-    def close(self, audience: "RaceAudience") -> None:
-        """The race's room is dropped."""
+    def close(self, audience: Listeners) -> None:
+        """The audience's room is dropped."""
 
     def follow(self, audience: "RaceAudience", race: Race) -> None:
         """The race's status or host may have changed, or a run may have ended."""
 
     def complete(
-        self, audience: "RaceAudience", snapshot: Snapshot, viewers: Collection[str | None]
-    ) -> Snapshot:
+        self, audience: Listeners, snapshot: AnySnapshot, viewers: Collection[str | None]
+    ) -> AnySnapshot:
         """The snapshot with as much of the chat as all of the viewers may read."""
         return snapshot
 
     def say(
         self,
-        audience: "RaceAudience",
+        audience: Listeners,
         connection: Connection,
         text: str,
         answer: Callable[[Refusal | None], None],

@@ -3,6 +3,7 @@
 from asyncio import Future
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.audience import RaceAudience
@@ -10,10 +11,10 @@ from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection
 from samedeal.live.host_presence import HostPresence
 from samedeal.live.presence import Attendance, RacePresence
-from samedeal.live.room import PendingBatch, Request, Room
+from samedeal.live.room import PendingBatch, Room
 from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.to_server import Say, Sync
+from samedeal.protocol.to_server import Sync
 from samedeal.race.commands import Extend, StandIn
 from samedeal.race.events import Event, Finished, Joined, Left, Readied
 from samedeal.race.state import Race
@@ -68,16 +69,10 @@ class RaceRoom(Room[Race, Event]):
         self._presence.count(connection, change)
 
     def _say(self, connection: Connection, text: str) -> None:
-        def answer(refusal: Refusal | None) -> None:
-            if refusal:
-                self._refuse(Request(connection.player, Say(text), connection, None), refusal)
-            else:
-                connection.note_answered()
+        self._chats.say(self.audience, connection, text, partial(self._said, connection, text))
 
-        self._chats.say(self.audience, connection, text, answer)
-
-    async def _prepare_to_connect(self) -> None:
-        await self._chats.open(self.audience, self._race or await self.ask(None, Sync()))
+    async def _prepare_to_connect(self, player: str | None) -> None:
+        await self._chats.open(self.audience, self._race or await self.ask(None, Sync()), player)
 
     async def _catch_up(self) -> None:
         presence, now, attendance = self._presence, self.clock.now(), self._attendance

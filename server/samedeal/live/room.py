@@ -179,7 +179,7 @@ class Room(Generic[State, Event]):
         connection = Connection(self, link, player, limited)
         self._count(connection, 1)
         try:
-            await self._prepare_to_connect()
+            await self._prepare_to_connect(player)
             # The read that registers this node for news must be the one behind the snapshot.
             self.stale = True
             await self.ask(player, Sync(), connection)
@@ -222,7 +222,7 @@ class Room(Generic[State, Event]):
         """A line of chat, which is no command, has had its turn after those that came before it."""
         raise NotImplementedError
 
-    async def _prepare_to_connect(self) -> None:
+    async def _prepare_to_connect(self, player: str | None) -> None:
         """Before a new connection asks for its snapshot. No command waits for it."""
 
     async def _prepare(self, batch: PendingBatch[State, Event]) -> None:
@@ -304,6 +304,12 @@ class Room(Generic[State, Event]):
             connection.note_answered()
         if future and not future.done():
             future.set_result(state)
+
+    def _said(self, connection: Connection, text: str, refusal: Refusal | None) -> None:
+        if refusal:
+            self._refuse(Request(connection.player, Say(text), connection, None), refusal)
+        else:
+            connection.note_answered()
 
     def _refuse(self, request: Request[State], why: Refusal, state: State | None = None) -> None:
         connection, future = request.connection, request.future

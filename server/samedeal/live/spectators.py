@@ -35,8 +35,9 @@ class SpectatorFanout:
             self.flush(spectator)
             if spectator in self.offsets:
                 self.offsets[spectator] += len(message.messages)
+        # Other queues may have this message too, and all share its encoding.
+        self._encoded_from = {self._end: message}
         self._queue += message.messages
-        self._encoded_from.clear()
         if self._task is None:
             self._task = asyncio.create_task(self._send_in_rounds())
 

@@ -1,4 +1,4 @@
-"""What may be written in a race's chat, and by whom."""
+"""What may be written in a chat, and by whom."""
 
 from typing import Literal, TypeAlias
 
@@ -29,6 +29,6 @@ class ChatRules(Struct, frozen=True):
 
 
 class ChatSwitch(Struct, forbid_unknown_fields=True):
-    """Whether anybody may write in the chat of a race and its rematches."""
+    """Whether anybody may write in the chat."""
 
     on: bool

@@ -33,7 +33,8 @@ class Chat(_Message, omit_defaults=True):
     """A line of the chat. It replaces one with the same `id`. Lines sort by `at`, then by `id`.
 
     `name` is the author's when they wrote it. Only its author gets a line that is `held`, and gets
-    it again when it is released.
+    it again when it is released. In a tournament, `entrant` says that the author is not a mere
+    spectator.
     """
 
     id: str
@@ -42,6 +43,7 @@ class Chat(_Message, omit_defaults=True):
     text: str
     at: int
     held: bool = False
+    entrant: bool = False
 
 
 class ChatDeleted(_Message, tag="chat_deleted"):

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from samedeal.features.chat.lines import LINE_LIFE_MS
+from samedeal.features.chat.races import RaceVenue
 from samedeal.features.chat.room import ChatRoom
-from samedeal.features.chat.storage import LINES_AT_ONCE
+from samedeal.features.chat.storage import LINES_AT_ONCE, StoredChat
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Snapshot
@@ -61,7 +62,7 @@ async def test_a_node_that_has_not_heard_of_the_start_still_holds_a_line(site, l
     here, _ = lobbies
     async with open_node(site[0].url) as deaf:
         hub = deaf.services.hub
-        chat = ChatRoom(hub, here.id, await hub.race(here.id))
+        chat = ChatRoom(hub.store, RaceVenue(hub, here.id, await hub.race(here.id)))
         await chat.catch_up()
         _, bob = await here.start()
         [nobody] = await here.sockets(None)
@@ -112,7 +113,7 @@ async def test_a_backup_leaves_out_every_key_of_a_chat(site, lobbies):
 async def test_a_line_that_lands_after_its_authors_ban_goes_too(site, lobbies):
     here, _ = lobbies
     async with open_node(site[0].url) as node:
-        chat = ChatRoom(node.services.hub, here.id, await node.services.hub.race(here.id)).stored
+        chat = StoredChat(node.services.store, here.id)
         name = await chat.admit(here.cy["id"], limited=False)
         await node.store.players.set_banned(here.cy["id"], True)
         await chat.write(here.cy["id"], name, "Spam", "", [])
@@ -127,7 +128,8 @@ async def test_a_line_expires_on_a_page_that_stays_open(site, lobbies):
     [ann] = await here.sockets(here.ann)
     line = await say(ann, "Hi")
     async with open_node(site[0].url) as node:
-        chat = ChatRoom(node.services.hub, here.id, await node.services.hub.race(here.id))
+        hub = node.services.hub
+        chat = ChatRoom(hub.store, RaceVenue(hub, here.id, await hub.race(here.id)))
         await chat.catch_up()
         for age_ms, shown in ((LINE_LIFE_MS - 1, 1), (LINE_LIFE_MS, 0)):
             node.store.clock.now = lambda age_ms=age_ms: line["at"] + age_ms

@@ -7,12 +7,12 @@ import { askForName } from "./name-dialog.js";
 import { dropStrayKeys } from "./stray-keys.js";
 
 /** @import { ChatRules } from "../../net/messages.js" */
-/** @import { LoadedSession } from "../../net/session.js" */
+/** @import { Place } from "./place.js" */
 
 const COUNT_LAST_CHARACTERS = 40;
 
-/** @param {LoadedSession} session @param {(text: string) => void} onSay */
-export function createComposer(session, onSay) {
+/** @param {(text: string) => void} onSay */
+export function createComposer(onSay) {
   const input = el("input", {
     "aria-label": "Message",
     "aria-describedby": "chat-note",
@@ -86,10 +86,10 @@ export function createComposer(session, onSay) {
       report(why);
     },
 
-    /** @param {ChatRules} rules */
-    show(rules) {
+    /** @param {ChatRules} rules @param {Place} place */
+    show(rules, place) {
       const focused = element.contains(document.activeElement) ? document.activeElement : null;
-      const barred = whyBarred(rules, session);
+      const barred = whyBarred(rules, place);
       most = rules.characters;
       form.hidden = Boolean(barred) || rules.mode !== "open";
       phrases.hidden = Boolean(barred) || rules.mode !== "phrases";
@@ -99,27 +99,18 @@ export function createComposer(session, onSay) {
           rules.phrases.map((text) => button("small", () => say(text), text)),
         );
       }
-      setText(note, barred ?? whoReads(session));
+      setText(note, barred ?? place.whoReads);
       note.hidden = !note.textContent;
       if (focused?.closest("[hidden]")) element.focus();
     },
   };
 }
 
-/** @param {ChatRules} rules @param {LoadedSession} session */
-function whyBarred({ mode, silenced }, { race, seat }) {
-  if (mode === "off") return "The host has turned chat off.";
-  const isRemoved = race.lobby.removed.some(({ player }) => player === playerId());
-  if (isRemoved) return "The host has removed you. You can still read.";
-  if (mode === "phrases" && !seat) return "Only the racers can write here.";
-  const isSilenced = silenced.some(({ player }) => player === playerId());
-  return isSilenced ? "The host has silenced you. You can still read." : null;
-}
-
-/** @param {LoadedSession} session */
-function whoReads({ race, seat }) {
-  if (race.status !== "racing") return "";
-  return seat && race.settings.watch === "sealed"
-    ? "You have seen the cards, so nobody reads your messages until the race ends."
-    : "Racers read your messages only once their run has ended.";
+/** @param {ChatRules} rules @param {Place} place */
+function whyBarred({ mode, silenced }, { seated, moderator, removed }) {
+  const isMe = (/** @type {{player: string}} */ { player }) => player === playerId();
+  if (mode === "off") return `The ${moderator} has turned chat off.`;
+  if (removed) return `The ${moderator} has removed you. You can still read.`;
+  if (mode === "phrases" && !seated.some(isMe)) return "Only the racers can write here.";
+  return silenced.some(isMe) ? `The ${moderator} has silenced you. You can still read.` : null;
 }

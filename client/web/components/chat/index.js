@@ -1,4 +1,4 @@
-/** The chat of a race's page. It outlives the screens, and hands its draft to the series' next page. */
+/** The chat of a race's or a tournament's page. It hands its draft to the next page that shares it. */
 
 import { playerId } from "../../lib/api.js";
 import { appendLine, el, fill } from "../../lib/dom.js";
@@ -10,19 +10,25 @@ import { createLineList, lineText } from "./line-list.js";
 import { mayModerate, offerChatOptions, offerLineOptions } from "./moderation.js";
 import { muted } from "./muting.js";
 import { createPanel } from "./panel.js";
+import { racePlace, tournamentPlace } from "./place.js";
 import { Speakers } from "./speakers.js";
 import { createTableLine } from "./table-line.js";
 
-/** @import { ChatLine, ChatRules, Race } from "../../net/messages.js" */
+/** @import { ChatLine, ChatRules } from "../../net/messages.js" */
 /** @import { Change, LoadedSession, Session } from "../../net/session.js" */
+/** @import { TournamentChange, TournamentSession } from "../../net/tournament.js" */
+/** @import { Tournament } from "../../net/tournament-view.js" */
 
 const ANNOUNCEMENTS_KEPT = 6;
 /** These come many times a second, and change nothing here. */
 const PLAY = ["predicted", "moved", "undone", "progress", "credited", "round_trips"];
 
-/** @param {HTMLElement} root @param {Session} loading */
-export function mountChat(root, loading) {
-  const session = /** @type {LoadedSession} */ (loading);
+/** @param {HTMLElement} root @param {Session | TournamentSession} session */
+export function mountChat(root, session) {
+  const place = () =>
+    "race" in session
+      ? racePlace(/** @type {LoadedSession} */ (session))
+      : tournamentPlace(/** @type {Tournament} */ (session.tournament));
   let conversation = new Conversation();
   /** @type {string | null} */
   let screen = null;
@@ -35,8 +41,9 @@ export function mountChat(root, loading) {
     hasOptions: ({ player }) => player !== playerId() || mayModerate(rules()),
     onOptions: (line) => offerLineOptions(context(), line),
     onFollow: draw,
+    heldFor: () => place().heldFor,
   });
-  const composer = createComposer(session, say);
+  const composer = createComposer(say);
   const panel = createPanel(
     { lines: list.element, composer: composer.element },
     { onToggle: showNewest, onJump: showNewest, onOptions: () => offerChatOptions(context()) },
@@ -46,9 +53,9 @@ export function mountChat(root, loading) {
   fill(root, panel.element, announcer);
 
   const rules = () => /** @type {ChatRules} */ (conversation.rules);
-  const speakers = () => new Speakers(session.race, [...rules().silenced, ...conversation.lines]);
-  const context = () => ({ race: session.race, rules: rules(), speakers: speakers() });
-  const storageKey = () => `chat:${session.race.series.id}`;
+  const speakers = () => new Speakers(place(), rules(), conversation.lines);
+  const context = () => ({ place: place(), rules: rules(), speakers: speakers() });
+  const storageKey = () => `chat:${place().id}`;
 
   /** @param {string} text */
   function say(text) {
@@ -66,16 +73,16 @@ export function mountChat(root, loading) {
 
   function draw() {
     if (!conversation.rules || !screen) return;
-    const { race } = session;
-    wanted ||= conversation.lines.length > 0 || hasCompany(race);
+    const here = place();
+    wanted ||= conversation.lines.length > 0 || here.company;
     const offered = rules().mode !== "off" || rules().why === "host";
     const shown = wanted && offered && screen !== "play" && screen !== "missing";
     panel.setShown(shown);
     if (!shown) return;
     const names = speakers();
     const lines = conversation.lines.filter((line) => !muted.has(line));
-    panel.element.classList.toggle("sealed", race.settings.watch === "sealed");
-    composer.show(rules());
+    panel.element.classList.toggle("sealed", here.sealed);
+    composer.show(rules(), here);
     if (panel.isOpen()) list.show(lines, conversation.sending, names);
     if (panel.isOpen() && list.following()) conversation.markRead();
     const unread = lines.filter((line) => conversation.isUnread(line));
@@ -90,13 +97,13 @@ export function mountChat(root, loading) {
     appendLine(announcer, el("p", `${names.text(line)}: ${line.text}`), ANNOUNCEMENTS_KEPT);
   }
 
-  /** Go on from where this tab's last page of the series was. @param {Change} snapshot */
+  /** Go on from where this tab's last page with this chat was. @param {Change | TournamentChange} snapshot */
   function resume(snapshot) {
     const nothing = { draft: "", typing: false, read: [] };
     const saved = remembered(storageKey(), nothing, "sessionStorage");
     conversation = new Conversation(saved);
     conversation.receive(snapshot, playerId());
-    composer.show(rules());
+    if (conversation.rules) composer.show(rules(), place());
     // That page may be long gone, so what it could not send is left to the writer.
     composer.restore([...conversation.sending.splice(0), saved.draft]);
     wasTyping = saved.typing;
@@ -109,7 +116,7 @@ export function mountChat(root, loading) {
     remember(storageKey(), { ...conversation.save(), ...draft }, "sessionStorage");
   }
 
-  session.subscribe((change) => {
+  session.subscribe((/** @type {Change | TournamentChange} */ change) => {
     if (PLAY.includes(change.type)) return;
     if (change.type === "snapshot" && !conversation.rules) return resume(change);
     const news = conversation.receive(change, playerId());
@@ -118,7 +125,7 @@ export function mountChat(root, loading) {
     if (change.type === "chat_refused" || (change.type === "rejected" && conversation.sending[0])) {
       composer.restore(conversation.sending.splice(0, 1), change.message);
     }
-    if (change.type === "countdown" && session.seat) panel.makeWay();
+    if (change.type === "countdown" && "seat" in session && session.seat) panel.makeWay();
     // A new socket's snapshot comes first, and has shown which lines the old one delivered.
     if (change.type === "snapshot" && reconnecting) {
       for (const text of conversation.sending) session.say(text);
@@ -148,11 +155,4 @@ export function mountChat(root, loading) {
       draw();
     },
   };
-}
-
-/** Whether a second person is here, or may still come. @param {Race} race */
-function hasCompany({ seats, settings, status, watching, host }) {
-  const people = seats.filter(({ level }) => !level).map(({ player }) => player);
-  const free = status === "waiting" ? settings.seats - seats.length : 0;
-  return new Set([...people, ...(host ? [host.player] : [])]).size + free + watching > 1;
 }

@@ -17,9 +17,9 @@ const STEPS = { ArrowUp: -1, ArrowDown: 1 };
 
 /**
  * @param {{onOptions(line: ChatLine): void, hasOptions(line: ChatLine): boolean,
- *   onFollow(): void}} owner `onFollow`: the reader has come back to the newest line.
+ *   onFollow(): void, heldFor(): string}} owner `onFollow`: the reader has come back to the newest line.
  */
-export function createLineList({ onOptions, hasOptions, onFollow }) {
+export function createLineList({ onOptions, hasOptions, onFollow, heldFor }) {
   const list = el("ol.chat-lines");
   const unanswered = el("ul.chat-sending");
   const element = el(
@@ -62,7 +62,8 @@ export function createLineList({ onOptions, hasOptions, onFollow }) {
     const entries = lines.map((line, index) => {
       const [name, options] = [speakers.text(line), hasOptions(line)];
       const key = [line.id, line.held, name, options].join();
-      const item = items.get(key) ?? createItem(line, speakers, options && (() => onOptions(line)));
+      const item =
+        items.get(key) ?? createItem(line, speakers, heldFor(), options && (() => onOptions(line)));
       const before = lines[index - 1];
       const runsOn = before?.player === line.player && line.at - before.at < NEW_HEADING_AFTER_MS;
       find(".chat-heading", item).classList.toggle("visually-hidden", runsOn);
@@ -116,14 +117,14 @@ export function createLineList({ onOptions, hasOptions, onFollow }) {
   };
 }
 
-/** @param {ChatLine} line @param {Speakers} speakers @param {false | (() => void)} onOptions */
-function createItem(line, speakers, onOptions) {
+/** @param {ChatLine} line @param {Speakers} speakers @param {string} heldFor @param {false | (() => void)} onOptions */
+function createItem(line, speakers, heldFor, onOptions) {
   const time = el("time", { title: weekdayAndTime(line.at) }, TIME.format(line.at));
   return el(
     "li.chat-line",
     el("div.chat-heading", speakers.element(line), " ", time),
     lineText(line.text),
-    line.held && el("small", "Held: only you see this until the race ends."),
+    line.held && el("small", `Held: only you see this until the ${heldFor} ends.`),
     onOptions &&
       iconButton("more", `Options for this message from ${speakers.text(line)}`, onOptions),
   );

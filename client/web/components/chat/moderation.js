@@ -7,23 +7,24 @@ import { closeChatDialog, openChatDialog } from "./dialogs.js";
 import { lineText } from "./line-list.js";
 import { muted } from "./muting.js";
 
-/** @import { ChatLine, ChatRules, Race } from "../../net/messages.js" */
+/** @import { ChatLine, ChatRules } from "../../net/messages.js" */
 /** @import { Person } from "./muting.js" */
+/** @import { Place } from "./place.js" */
 /** @import { Speakers } from "./speakers.js" */
 
-/** @typedef {{race: Race, rules: ChatRules, speakers: Speakers}} Context */
+/** @typedef {{place: Place, rules: ChatRules, speakers: Speakers}} Context */
 
 /** @param {ChatRules} rules */
 export const mayModerate = ({ hosts }) => hosts.includes(playerId() ?? "");
 
 /** @param {Context} context @param {ChatLine} line */
-export function offerLineOptions({ race, rules, speakers }, line) {
+export function offerLineOptions({ place, rules, speakers }, line) {
   const name = speakers.text(line);
   const [theirs, host] = [line.player !== playerId(), mayModerate(rules)];
   const silenced = rules.silenced.some(({ player }) => player === line.player);
   const mute = async () => muted.set(line, true);
-  const remove = () => request("DELETE", `/races/${race.id}/chat/${encodeURIComponent(line.id)}`);
-  const silence = () => request("PUT", silencedPath(race, line));
+  const remove = () => request("DELETE", `${place.path}/chat/${encodeURIComponent(line.id)}`);
+  const silence = () => request("PUT", silencedPath(place, line));
   openChatDialog(
     "Message",
     el("blockquote.chat-quote", speakers.element(line), lineText(line.text)),
@@ -46,11 +47,11 @@ export function offerLineOptions({ race, rules, speakers }, line) {
 }
 
 /** @param {Context} context */
-export function offerChatOptions({ race, rules, speakers }) {
+export function offerChatOptions({ place, rules, speakers }) {
   const host = mayModerate(rules);
   const on = rules.mode === "off";
   const word = on ? "on" : "off";
-  const turn = () => request("PATCH", `/races/${race.id}/chat`, { body: { on } });
+  const turn = () => request("PATCH", `${place.path}/chat`, { body: { on } });
 
   /** @param {string} title @param {Person[]} people @param {string} undo @param {(person: Person) => Promise<unknown>} action */
   function section(title, people, undo, action) {
@@ -74,7 +75,7 @@ export function offerChatOptions({ race, rules, speakers }) {
     section("Muted", muted.all(), "Unmute", async (person) => muted.set(person, false)),
     host &&
       section("Silenced", rules.silenced, "Unsilence", (person) =>
-        request("DELETE", silencedPath(race, person)),
+        request("DELETE", silencedPath(place, person)),
       ),
     el(
       "div.row.spread",
@@ -84,8 +85,8 @@ export function offerChatOptions({ race, rules, speakers }) {
   );
 }
 
-/** @param {Race} race @param {Person} person */
-const silencedPath = ({ id }, { player }) => `/races/${id}/silenced/${player}`;
+/** @param {Place} place @param {Person} person */
+const silencedPath = ({ path }, { player }) => `${path}/silenced/${player}`;
 
 /** @param {string} label @param {() => Promise<unknown>} action @param {string} done */
 const choice = (label, action, done) =>

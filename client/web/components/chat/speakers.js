@@ -1,34 +1,39 @@
-/** Names the people in a chat, so that nobody can pass for a racer or the host. */
+/** Names the people in a chat, so that nobody can pass for a racer, the host or the organiser. */
 
 import { el } from "../../lib/dom.js";
 import { colourOf, nameElement, nameText } from "../../lib/names.js";
 
 /** @import { Named } from "../../lib/names.js" */
-/** @import { Race } from "../../net/messages.js" */
+/** @import { ChatLine, ChatRules } from "../../net/messages.js" */
 /** @import { Person } from "./muting.js" */
+/** @import { Place } from "./place.js" */
 
 export class Speakers {
   /** @type {(Named & Person)[]} */
   #everybody;
   #firstUnseated;
   #host;
+  #moderator;
+  /** @type {Set<string>} */
+  #entrants;
 
-  /** @param {Race} race @param {Person[]} others All who may be named, with a seat or without. */
-  constructor({ seats, lobby, host, settings }, others) {
-    const expected = lobby.reservations.filter(({ status }) => status === "held");
-    this.#everybody = [...seats, ...expected];
-    this.#host = host?.player;
+  /** @param {Place} place @param {ChatRules} rules @param {ChatLine[]} lines */
+  constructor({ seated, seats, host, moderator }, { silenced, hosts }, lines) {
+    this.#everybody = [...seated];
+    this.#host = moderator === "organiser" ? hosts[0] : host?.player;
+    this.#moderator = moderator;
+    this.#entrants = new Set(lines.filter(({ entrant }) => entrant).map(({ player }) => player));
     // Namesakes are told apart by their seats' numbers, so the others are numbered on from there.
-    this.#firstUnseated = Math.max(settings.seats, ...seats.map(({ seat }) => seat + 1));
+    this.#firstUnseated = Math.max(seats, ...seated.map(({ seat }) => seat + 1));
     const names = new Map(
-      [...others, ...(host ? [host] : [])].map(({ player, name }) => [player, name]),
+      [...silenced, ...lines, ...(host ? [host] : [])].map(({ player, name }) => [player, name]),
     );
     for (const { player } of this.#everybody) names.delete(player);
     let seat = this.#firstUnseated;
     for (const [player, name] of names) this.#everybody.push({ player, name, seat: seat++ });
   }
 
-  /** The name, with a racer's colour and a badge for the host or a spectator. @param {Person} person */
+  /** The name, with a racer's colour and a badge for the moderator or a spectator. @param {Person} person */
   element(person) {
     const { named, colour, role } = this.#describe(person);
     return el(
@@ -36,7 +41,7 @@ export class Speakers {
       { "data-colour": colour },
       colour !== null && el("span.colour-dot"),
       nameElement(named, this.#everybody),
-      role && [" ", el("span", { class: role === "host" ? "badge gold" : "badge" }, role)],
+      role && [" ", el("span", { class: role === "spectator" ? "badge" : "badge gold" }, role)],
     );
   }
 
@@ -52,7 +57,8 @@ export class Speakers {
     // Somebody who was muted in another race has no part in this one.
     if (!named) return { named: { name, seat: -1 }, colour: null, role: null };
     const seated = named.seat < this.#firstUnseated;
-    const role = player === this.#host ? "host" : !seated && "spectator";
+    const watches = !seated && !this.#entrants.has(player);
+    const role = player === this.#host ? this.#moderator : watches && "spectator";
     return { named, colour: seated ? colourOf(named.seat) : null, role };
   }
 }

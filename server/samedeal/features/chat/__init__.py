@@ -1,1 +1,1 @@
-"""One chat for a race and all its rematches."""
+"""One chat for a race and all its rematches, or for a tournament and all its races."""

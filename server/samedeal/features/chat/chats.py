@@ -10,21 +10,21 @@ from typing import NoReturn
 import structlog
 from msgspec.structs import replace
 
+from samedeal.features.chat.races import RaceVenue
 from samedeal.features.chat.room import ChatRoom
 from samedeal.features.chat.rules import require_readable
 from samedeal.features.chat.storage import chat_channel
+from samedeal.features.chat.venue import Venue
 from samedeal.infra.background_tasks import BackgroundTasks
 from samedeal.infra.keys import PARTITIONS
 from samedeal.infra.redis.database import ScriptError
 from samedeal.infra.semaphores import Semaphores
 from samedeal.live.audience import RaceAudience
-from samedeal.live.chat import Chats
+from samedeal.live.chat import AnySnapshot, Chats, Listeners
 from samedeal.live.connection import Connection
 from samedeal.live.hub import Hub
 from samedeal.protocol.chat import ChatRules
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.to_client import Snapshot
-from samedeal.race.series import origin_id
 from samedeal.race.state import Race
 from samedeal.web.config import Config
 
@@ -37,30 +37,44 @@ log = structlog.get_logger()
 
 
 class OpenChats(Chats):
+    """The tournaments' feature provides `tournament_venue`, which takes a tournament's id."""
+
+    tournament_venue: Callable[[str], Venue]
+
     def __init__(self, hub: Hub, config: Config) -> None:
         self.channels = {chat_channel(each): self._on_news for each in PARTITIONS}
         self._hub = hub
         self._config = config
         self._rooms: dict[str, ChatRoom] = {}
-        self._room_of: dict[RaceAudience, ChatRoom] = {}
+        self._room_of: dict[Listeners, ChatRoom] = {}
         self._writing = Semaphores(1)
         self._tasks, self._task_numbers = BackgroundTasks(), count()
         hub.chats = self
 
-    async def open(self, audience: RaceAudience, race: Race) -> None:
+    def venue_of(self, race_id: str, race: Race) -> Venue:
+        if assignment := race.created.assignment:
+            return self.tournament_venue(assignment.tournament)
+        return RaceVenue(self._hub, race_id, race)
+
+    async def open(self, audience: RaceAudience, race: Race, viewer: str | None) -> None:
+        await self.enter(self.venue_of(audience.race_id, race), audience, viewer, audience.race_id)
+
+    async def enter(
+        self, venue: Venue, audience: Listeners, viewer: str | None, race_id: str | None = None
+    ) -> None:
+        """Before each new viewer's snapshot. It refuses nobody."""
         if not self._config.chat:
             return
-        race_id = audience.race_id
-        chat_id = origin_id(race_id, race)
-        if chat_id not in self._rooms:
-            self._rooms[chat_id] = ChatRoom(self._hub, race_id, race)
-        room = self._room_of[audience] = self._rooms[chat_id]
-        if audience not in room.audience.audiences or race_id != room.guard.race_id:
+        if venue.id not in self._rooms:
+            self._rooms[venue.id] = ChatRoom(self._hub.store, venue)
+        room = self._room_of[audience] = self._rooms[venue.id]
+        if audience not in room.audience.audiences:
             room.audience.audiences.add(audience)
             room.note_change()
+        room.expect(race_id, viewer)
         await self._catch_up(room, _SNAPSHOT_WAITS_S)
 
-    def close(self, audience: RaceAudience) -> None:
+    def close(self, audience: Listeners) -> None:
         if room := self._room_of.pop(audience, None):
             room.audience.audiences.remove(audience)
             if not room.audience.audiences:
@@ -71,15 +85,15 @@ class OpenChats(Chats):
             room.follow(audience.race_id, race)
 
     def complete(
-        self, audience: RaceAudience, snapshot: Snapshot, viewers: Collection[str | None]
-    ) -> Snapshot:
+        self, audience: Listeners, snapshot: AnySnapshot, viewers: Collection[str | None]
+    ) -> AnySnapshot:
         if room := self._room_of.get(audience):
             return room.audience.complete(snapshot, viewers)
         return replace(snapshot, chat_rules=_OFF_ON_THIS_SITE)
 
     def say(
         self,
-        audience: RaceAudience,
+        audience: Listeners,
         connection: Connection,
         text: str,
         answer: Callable[[Refusal | None], None],
@@ -116,13 +130,8 @@ class OpenChats(Chats):
                 await asyncio.sleep(1)
                 for room in self._rooms.values():
                     room.check_time()
-                    if room.stale or self._waits_unheard(room):
+                    if room.stale or (room.audience.holding and not room.venue.heard):
                         self._refresh(room)
-
-    def _waits_unheard(self, room: ChatRoom) -> bool:
-        """Whether lines are held by a race that has no viewer here, and so sends no news here."""
-        race_room = self._hub.rooms.get(room.guard.race_id)
-        return not (race_room and race_room.connections) and room.audience.holding
 
     async def _write(self, room: ChatRoom | None, player: str | None, text: str) -> None:
         if room is None:

@@ -1,7 +1,8 @@
 """A chat's lines: who may read each, and which are kept. No input or output."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -15,7 +16,7 @@ FEWEST_KEPT, MOST_KEPT = 120, 150
 
 
 class Line(Struct, frozen=True, gc=False):
-    """`held_by` is the race that was running if its author was not racing, and otherwise empty."""
+    """`held_by` is what its guard noted when it was written. If it is empty, nothing holds it."""
 
     id: str
     at: int
@@ -38,7 +39,15 @@ class Readers(Struct, frozen=True):
 EVERYBODY = Readers()
 
 
-class Guard:
+class Guard(Protocol):
+    def readers(self, line: Line) -> Readers:
+        """`EVERYBODY` itself, once nothing holds the line."""
+
+    def kept_with(self, line: Line) -> Hashable:
+        """The same for lines that may push each other out of a full chat."""
+
+
+class RaceGuard:
     """Keeps what others have seen of a race's cards from those who are still racing in it.
 
     The race is the latest of the chat's races, read after the line was sent or stored. An older
@@ -52,7 +61,7 @@ class Guard:
         self._not_racing = Readers(but=frozenset(racing))
 
     def holds(self, author: str) -> str:
-        """The `held_by` of a line that is written now."""
+        """The `held_by` of a line that is written now: the race, unless its author is racing."""
         return self.race_id if self.race.status == "racing" and author in self._not_racing else ""
 
     def readers(self, line: Line) -> Readers:
@@ -65,12 +74,15 @@ class Guard:
             return Readers(only=frozenset([line.player]))
         return self._not_racing
 
+    def kept_with(self, line: Line) -> Hashable:
+        readers = self.readers(line)
+        return readers if readers.only is None else None
+
 
 def surplus(lines: Iterable[Line], guard: Guard) -> list[str]:
     """The ids of the lines to drop. No line pushes out one that more people may read."""
     groups = defaultdict(list)
     for line in lines:
-        readers = guard.readers(line)
-        groups[readers if readers.only is None else None].append(line.id)
+        groups[guard.kept_with(line)].append(line.id)
     full = (ids for ids in groups.values() if len(ids) >= MOST_KEPT)
     return [each for ids in full for each in ids[:-FEWEST_KEPT]]

@@ -3,28 +3,25 @@
 import asyncio
 
 from samedeal.features.chat.audience import ChatAudience
-from samedeal.features.chat.latest import latest_guard
-from samedeal.features.chat.lines import EVERYBODY, LINE_LIFE_MS, Guard, Line, surplus
-from samedeal.features.chat.rules import Moderation, between_strangers, require_allowed, rules_of
+from samedeal.features.chat.lines import EVERYBODY, LINE_LIFE_MS, Line, surplus
+from samedeal.features.chat.rules import Moderation, require_allowed, rules_of
 from samedeal.features.chat.storage import StoredChat
-from samedeal.live.hub import Hub
-from samedeal.race.secrecy import embargoed
-from samedeal.race.series import origin_id
+from samedeal.features.chat.venue import Venue
+from samedeal.live.store import Store
 from samedeal.race.state import Race
 
 
 class ChatRoom:
     """It never takes a turn in a race's room to read or write, so no move waits for it."""
 
-    def __init__(self, hub: Hub, race_id: str, race: Race) -> None:
-        self.stored = StoredChat(hub.store, origin_id(race_id, race))
+    def __init__(self, store: Store, venue: Venue) -> None:
+        self.venue = venue
+        self.stored = StoredChat(store, venue.id)
         self.audience = ChatAudience()
-        self.guard = Guard(race_id, race)
-        self._hub = hub
+        self._clock = store.clock
+        self._arriving: set[str | None] = set()
         self._lines: list[Line] = []
         self._moderation = Moderation()
-        # None until the first race of the chat has been read.
-        self._strangers = None if race.series.origin else between_strangers(race.policy)
         self._reading = asyncio.Lock()
         self._changes, self._changes_read = 1, 0
         self._shown_until: float = float("inf")
@@ -35,6 +32,12 @@ class ChatRoom:
 
     def note_change(self) -> None:
         self._changes += 1
+
+    def expect(self, race_id: str | None, viewer: str | None) -> None:
+        """A socket is about to get its first snapshot."""
+        if self.venue.is_news(race_id, viewer, self._lines):
+            self._arriving.add(viewer)
+            self.note_change()
 
     async def catch_up(self) -> None:
         """Read every change that has been noted. Those who wait together share a read."""
@@ -51,44 +54,42 @@ class ChatRoom:
         # The race is read after the text and the name came, so it is as new as what they can tell.
         self.note_change()
         await self.catch_up()
-        guard, rules = self.guard, self.audience.rules
-        assert rules
-        require_allowed(rules, guard.race, player, text)
-        dropped = surplus(self._lines, guard)
+        assert self.audience.rules
+        require_allowed(self.audience.rules, self.venue.terms(self._clock.now()), player, text)
+        held_by = await self.venue.holds(player)
+        dropped = surplus(self._lines, self.venue.guard)
         try:
-            await self.stored.write(player, name, text, guard.holds(player), dropped)
+            await self.stored.write(player, name, text, held_by, dropped)
         finally:
             # A write that failed may have been stored all the same.
             self.note_change()
 
     def follow(self, race_id: str, race: Race) -> None:
         """Take a state that the race's room has come to."""
-        if race_id == self.guard.race_id and race is not self.guard.race:
-            self.guard = Guard(race_id, race)
-            if self._changes_read:
-                self._show()
+        if self.venue.follow(race_id, race) and self._changes_read:
+            self._show()
 
     def check_time(self) -> None:
         """Lines expire, and embargoes end, with no news."""
-        now, rules = self._hub.store.clock.now(), self.audience.rules
-        lifted = rules and rules.why == "embargo" and not embargoed(self.guard.race, now)
+        now, rules = self._clock.now(), self.audience.rules
+        lifted = rules and rules.why == "embargo" and not self.venue.terms(now).embargoed
         if lifted or now >= self._shown_until:
             self._show()
 
     async def _read(self) -> None:
-        if self._strangers is None:
-            self._strangers = between_strangers((await self._hub.race(self.stored.id)).policy)
         lines, moderation = await self.stored.read(self._lines)
-        # After the lines, so that none of them is held by a later race than this one.
-        guard = await latest_guard(self._hub, self.guard.race_id, self.guard.race)
-        self._lines, self._moderation, self.guard = lines, moderation, guard
+        # After the lines, so that none of them is held by anything later than the venue knows of.
+        arriving, self._arriving = self._arriving, set()
+        await self.venue.read(lines, arriving | self.audience.viewers)
+        self._lines, self._moderation = lines, moderation
         self._show()
 
     def _show(self) -> None:
-        now, guard = self._hub.store.clock.now(), self.guard
+        now, guard = self._clock.now(), self.venue.guard
         lines = [line for line in self._lines if now < line.at + LINE_LIFE_MS]
         self._shown_until = lines[0].at + LINE_LIFE_MS if lines else float("inf")
         public = (line for line in lines if guard.readers(line) is EVERYBODY)
-        rules = rules_of(guard.race, bool(self._strangers), self._moderation, public, now)
-        self.audience.show_rules(rules)
+        terms = self.venue.terms(now)
+        self.audience.entrants = terms.entrants
+        self.audience.show_rules(rules_of(terms, self._moderation, public))
         self.audience.show_lines(lines, guard)

@@ -1,6 +1,7 @@
 """Who may write what. No input or output."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from functools import partial
 
 from msgspec import Struct
 
@@ -24,17 +25,39 @@ class Moderation(Struct, frozen=True):
     silenced: Mapping[str, str] = {}
 
 
+class Terms(Struct, frozen=True):
+    """What a chat's race or tournament says of it just now. `moderator` is its word for a host.
+
+    The last of the `hosts` is the owner, for whom any other stands in.
+    Between strangers, `phrases_by` has those who may write the set phrases.
+    """
+
+    hosts: tuple[str, ...]
+    racing: bool
+    removed: Container[str]
+    entrants: Container[str] = ()
+    moderator: str = "host"
+    embargoed: bool = False
+    phrases_by: Container[str] | None = None
+
+
 def between_strangers(policy: Policy) -> bool:
     """Whether the server chose the opponents."""
     return policy.follows == "new_opponent"
 
 
-def rules_of(
-    race: Race, strangers: bool, moderation: Moderation, public: Iterable[Line], now: int
-) -> ChatRules:
-    """`race` is the chat's latest, and `public` are the lines that everybody may read."""
+def terms_of(race: Race, strangers: bool, now: int) -> Terms:
+    """`race` is the chat's latest."""
+    hosts = tuple(dict.fromkeys((race.host.player, race.host.owner))) if race.host else ()
+    racers = {*race.seat_of, *hosts, *race.terms.regulars} if strangers else None
+    racing, removed = race.status == "racing", race.lobby.removed
+    return Terms(hosts, racing, removed, embargoed=embargoed(race, now), phrases_by=racers)
+
+
+def rules_of(terms: Terms, moderation: Moderation, public: Iterable[Line]) -> ChatRules:
+    """`public` are the lines that everybody may read."""
     names = moderation.silenced
-    if names and race.status == "racing":
+    if names and terms.racing:
         # A name could tell a card, so only those that the racers have read are shown.
         known = {line.player: line.name for line in public}
         names = {
@@ -42,12 +65,12 @@ def rules_of(
             for player, name in names.items()
         }
     silenced = tuple(NamedPlayer(*each) for each in sorted(names.items()))
-    hosts = tuple(dict.fromkeys((race.host.player, race.host.owner))) if race.host else ()
-    if embargoed(race, now):
-        return ChatRules("off", "embargo", silenced=silenced, hosts=hosts)
+    rules = partial(ChatRules, silenced=silenced, hosts=terms.hosts)
+    if terms.embargoed:
+        return rules("off", "embargo")
     if moderation.off:
-        return ChatRules("off", "host", silenced=silenced, hosts=hosts)
-    return ChatRules("phrases" if strangers else "open", silenced=silenced, hosts=hosts)
+        return rules("off", "host")
+    return rules("open" if terms.phrases_by is None else "phrases")
 
 
 def require_readable(text: str) -> None:
@@ -59,18 +82,18 @@ def require_readable(text: str) -> None:
         raise Refusal.of("chat_has_controls")
 
 
-def require_allowed(rules: ChatRules, race: Race, player: str, text: str) -> None:
+def require_allowed(rules: ChatRules, terms: Terms, player: str, text: str) -> None:
     if rules.why == "embargo":
         raise Refusal.of("chat_embargo")
     if rules.mode == "off":
-        raise Refusal.of("chat_off_by_host")
-    if player in race.lobby.removed:
-        raise Refusal.of("chat_removed")
+        raise Refusal.of("chat_off_by_host", moderator=terms.moderator)
+    if player in terms.removed:
+        raise Refusal.of("chat_removed", moderator=terms.moderator)
     if any(each.player == player for each in rules.silenced):
-        raise Refusal.of("chat_silenced")
-    if rules.mode == "phrases":
+        raise Refusal.of("chat_silenced", moderator=terms.moderator)
+    if terms.phrases_by is not None:
         # A spectator's name is free text, so even a set phrase would carry some.
-        if not (player in race.seat_of or race.is_regular(player)):
+        if player not in terms.phrases_by:
             raise Refusal.of("chat_racers_only")
         if text not in rules.phrases:
             raise Refusal.of("chat_phrases_only")

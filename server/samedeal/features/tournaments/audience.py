@@ -1,12 +1,14 @@
 """The viewers of one tournament on this node, and what each of them is sent."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from samedeal.features.tournaments.updates import streamed, update
+from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection, EncodedMessage, rejection
 from samedeal.live.spectators import SpectatorFanout
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.names import ERASED_NAME
 from samedeal.protocol.tournaments import TournamentSnapshot, You
 from samedeal.tournament.events import Event
 from samedeal.tournament.state import Tournament
@@ -18,10 +20,11 @@ _LONGER_FOR_EACH_ENTRANT_S = 0.0002
 
 
 class TournamentAudience:
-    def __init__(self, tournament_id: str, now: Callable[[], int]) -> None:
+    def __init__(self, tournament_id: str, now: Callable[[], int], chats: Chats) -> None:
         self.names: dict[str, str] = {}
         self._id = tournament_id
         self._now = now
+        self._chats = chats
         self._viewers = SpectatorFanout()
         self._waiting: dict[Connection, None] = {}
         self._cached: tuple[Tournament, Parts] | None = None
@@ -32,12 +35,19 @@ class TournamentAudience:
     def __iter__(self) -> Iterator[Connection]:
         return iter([*self._viewers.offsets, *self._waiting])
 
+    @property
+    def players(self) -> Collection[str | None]:
+        return {connection.player for connection in self}
+
     def parts(self, state: Tournament) -> Parts:
         if not (self._cached and self._cached[0] is state):
             self._cached = state, parts_of(self._id, state, self.names)
         return self._cached[1]
 
     def set_names(self, names: dict[str, str], state: Tournament) -> None:
+        """A new name could tell a card, so it waits for the end of the round."""
+        if state.running_round:
+            names = {p: n for p, n in names.items() if n == ERASED_NAME or p not in self.names}
         if not names.items() <= self.names.items():
             self.names, self._cached = self.names | names, None
             self._send_soon(state)
@@ -65,6 +75,18 @@ class TournamentAudience:
     ) -> None:
         self._send_to(connection, EncodedMessage([rejection(n, why)]))
 
+    def send_to(self, message: EncodedMessage, players: Collection[str]) -> None:
+        for connection in self._connections_of(players):
+            self._send_to(connection, message)
+
+    def send_to_all(self, message: EncodedMessage, but: Collection[str] = ()) -> None:
+        if self._viewers.offsets:
+            self._viewers.send(message, but=self._connections_of(but))
+
+    def _connections_of(self, players: Collection[str]) -> list[Connection]:
+        """Without those that wait for a snapshot, which will have all that they miss."""
+        return [each for each in self._viewers.offsets if each.player in players]
+
     def _send_soon(self, state: Tournament) -> None:
         self._state = state
         if self._timer is None and (self._viewers.offsets or self._waiting):
@@ -85,6 +107,7 @@ class TournamentAudience:
         for connection in self._waiting:
             self._viewers.add(connection)
             snapshot = TournamentSnapshot(seq, self._now(), new.view(connection.player))
+            snapshot = self._chats.complete(self, snapshot, [connection.player])
             connection.link.send(EncodedMessage([snapshot]))
         self._waiting.clear()
 

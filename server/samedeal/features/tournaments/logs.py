@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from samedeal.features.tournaments.index import index
 from samedeal.infra.event_log import Aggregate, Effect, EventCodec, EventLog, Head
-from samedeal.infra.keys import LogKeys, is_id
+from samedeal.infra.keys import LogKeys, derived_id, is_id
 from samedeal.infra.redis.database import Script
 from samedeal.infra.timers import wake_up
 from samedeal.live.effects import CANCELLED_KEPT_MS
@@ -16,7 +16,7 @@ from samedeal.tournament import events
 from samedeal.tournament.commands import Command
 from samedeal.tournament.decisions import decide_within_limits, due
 from samedeal.tournament.events import FORMAT_VERSION, Event
-from samedeal.tournament.state import Tournament
+from samedeal.tournament.state import Group, Tournament
 from samedeal.tournament.transitions import evolve, fold
 
 # A partition's sorted set of tournaments, by when each next needs work.
@@ -61,6 +61,11 @@ class TournamentKeys(LogKeys):
             raise NoSuchTournament
         super().__init__("tournament", tournament_id)
         self.head = self.own("tournament-head")
+
+
+def race_id_for(state: Tournament, group: Group) -> str:
+    """For a group's latest race. The players count too, since a failover can reuse a number."""
+    return derived_id(f"{state.created.lot}:{group.fixtures[-1].number}:{' '.join(group.players)}")
 
 
 def _require_known_format(created: Mapping[str, Any]) -> None:

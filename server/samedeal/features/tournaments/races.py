@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from samedeal.features.deals.dealer import Dealer
-from samedeal.features.tournaments.logs import NoSuchTournament
+from samedeal.features.tournaments.logs import NoSuchTournament, race_id_for
 from samedeal.features.tournaments.tournaments import Tournaments
 from samedeal.infra.event_log import Effect
-from samedeal.infra.keys import RaceKeys, derived_id
+from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.sweeper import Sweeper
 from samedeal.infra.timers import wake_up
@@ -39,11 +39,6 @@ def index_report(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     if race.created.assignment and (race.over or _started_late(race)):
         yield "ZADD", keys.shared(REPORTS), race.at, keys.id + ("" if race.over else _LATE_START)
         yield wake_up(keys.partition, REPORTS, race.at)
-
-
-def race_id_for(state: Tournament, group: Group) -> str:
-    """For a group's latest race. The players count too, since a failover can reuse a number."""
-    return derived_id(f"{state.created.lot}:{group.fixtures[-1].number}:{' '.join(group.players)}")
 
 
 class TournamentRaces:

@@ -1,15 +1,15 @@
-"""A tournament's room, which also knows its entrants' names."""
+"""A tournament's room, which also knows its entrants' names and its chat."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from samedeal.features.chat.chats import OpenChats
 from samedeal.features.tournaments.audience import TournamentAudience
 from samedeal.features.tournaments.logs import TournamentKeys, TournamentLogs
 from samedeal.infra.event_log import Presence
 from samedeal.infra.players import Players
 from samedeal.live.connection import Connection
-from samedeal.live.room import PendingBatch, Request, Room
-from samedeal.protocol.errors import Refusal
-from samedeal.protocol.to_server import Say
+from samedeal.live.room import PendingBatch, Room
 from samedeal.tournament.events import Entered, Event
 from samedeal.tournament.state import Tournament
 from samedeal.tournament.views import named
@@ -25,11 +25,21 @@ class TournamentRoom(Room[Tournament, Event]):
     keys: TournamentKeys
     _prepared_for = frozenset([Entered])
 
-    def __init__(self, keys: TournamentKeys, logs: TournamentLogs, players: Players) -> None:
-        super().__init__(keys, logs, TournamentAudience(keys.id, logs.clock.now))
+    def __init__(
+        self, keys: TournamentKeys, logs: TournamentLogs, players: Players, chats: OpenChats
+    ) -> None:
+        super().__init__(keys, logs, TournamentAudience(keys.id, logs.clock.now, chats))
         self.registered = False
         self.called_off = 0
         self._players = players
+        self._chats = chats
+
+    def close(self) -> None:
+        super().close()
+        self._chats.close(self.audience)
+
+    async def _prepare_to_connect(self, player: str | None) -> None:
+        await self._chats.enter(self._chats.tournament_venue(self.keys.id), self.audience, player)
 
     async def _catch_up(self) -> None:
         watched = bool(self.connections)
@@ -49,6 +59,4 @@ class TournamentRoom(Room[Tournament, Event]):
             self.audience.names |= await self._players.names(unknown)
 
     def _say(self, connection: Connection, text: str) -> None:
-        self._refuse(
-            Request(connection.player, Say(text), connection, None), Refusal.of("chat_off")
-        )
+        self._chats.say(self.audience, connection, text, partial(self._said, connection, text))

@@ -5,8 +5,10 @@ import secrets
 from itertools import count
 from typing import NoReturn
 
+from samedeal.features.chat.chats import OpenChats
 from samedeal.features.tournaments.logs import TournamentKeys, TournamentLogs
 from samedeal.features.tournaments.room import TournamentRoom
+from samedeal.features.tournaments.venue import TournamentVenue
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import new_id
 from samedeal.live.hub import Hub
@@ -27,11 +29,13 @@ _DROP_AFTER_S = 60
 class Tournaments:
     """Its methods raise `Refusal`: `not_found`, `unavailable`, or the tournament's own."""
 
-    def __init__(self, hub: Hub, logs: TournamentLogs) -> None:
+    def __init__(self, hub: Hub, logs: TournamentLogs, chats: OpenChats) -> None:
         self._hub = hub
         self._logs = logs
         self._rooms: dict[str, TournamentRoom] = {}
         self._idle_s: dict[str, int] = {}
+        self._chats = chats
+        chats.tournament_venue = self.venue
 
     async def create(self, organiser: str, rules: Rules) -> str:
         keys = TournamentKeys(new_id())
@@ -43,6 +47,15 @@ class Tournaments:
     async def state(self, tournament_id: str) -> Tournament:
         """As it is now, secrets and all. Clients get only `view`."""
         return await self.room(tournament_id).ask(None, Sync())
+
+    async def recent(self, tournament_id: str) -> Tournament:
+        """With all that was stored by now. It costs one small read unless the room is behind."""
+        stored = await self._logs.stored_head(TournamentKeys(tournament_id))
+        room = self.room(tournament_id)
+        return room.state if stored == bytes(room.head) else await self.state(tournament_id)
+
+    def venue(self, tournament_id: str) -> TournamentVenue:
+        return TournamentVenue(self._hub, self.recent, tournament_id)
 
     async def view(self, tournament_id: str, viewer: str | None) -> TournamentView:
         room = self.room(tournament_id)
@@ -60,7 +73,7 @@ class Tournaments:
         """Use it before the next `await`: an idle room may be dropped."""
         if tournament_id not in self._rooms:
             room = TournamentRoom(
-                TournamentKeys(tournament_id), self._logs, self._hub.store.players
+                TournamentKeys(tournament_id), self._logs, self._hub.store.players, self._chats
             )
             self._rooms[tournament_id] = self._hub.other_rooms[tournament_id] = room
         self._idle_s[tournament_id] = 0
