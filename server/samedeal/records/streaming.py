@@ -1,6 +1,7 @@
 """Reads a JSON object of any size, one part at a time.
 
 Each part is parsed by `reader`, so a record inside a large file is read just as it is on its own.
+ijson would not do: it reads half a surrogate pair as "?", so a changed file could pass as signed.
 """
 
 import codecs
