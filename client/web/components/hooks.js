@@ -24,8 +24,6 @@
  * @property {Part} [wayOn] In place of a result's ways to a rematch, for every viewer.
  * @property {Part} [watchingNote] For the screen of spectators.
  * @property {(session: LoadedSession, signal: AbortSignal) => Child | Child[]} [lobbyNote]
- * @property {(session: LoadedSession, signal: AbortSignal) => Promise<void>} [leave] In place of
- *   leaving a lobby at once.
  * @property {(session: LoadedSession, signal: AbortSignal) => (you: Rival) => Rival[]} [rivals]
  *   For a race against something that has no seat: everybody to show while playing.
  * @property {(session: LoadedSession, notify: (text: string) => void, signal: AbortSignal) => Child}

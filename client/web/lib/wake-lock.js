@@ -13,3 +13,15 @@ export function keepAwake(signal) {
   document.addEventListener("visibilitychange", () => document.hidden || lock(), { signal });
   lock();
 }
+
+/** A function that holds the lock for as long as it was last called with true. */
+export function wakeSwitch() {
+  /** @type {AbortController | null} */
+  let awake = null;
+  return (/** @type {boolean} */ on) => {
+    if (on === (awake !== null)) return;
+    awake?.abort();
+    awake = on ? new AbortController() : null;
+    if (awake) keepAwake(awake.signal);
+  };
+}

@@ -8,7 +8,7 @@ import {
   roundName,
   takesEntrants,
   when,
-} from "../tournament/words.js";
+} from "./words.js";
 
 /** @import { Entry, Tournament } from "../../net/tournament-view.js" */
 

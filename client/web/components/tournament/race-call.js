@@ -7,7 +7,7 @@ import { isLastRace } from "../last-race.js";
 import { pollRace } from "../race-polling.js";
 
 /** @import { Race } from "../../net/messages.js" */
-/** @import { OwnSeat } from "../tournament/next-step.js" */
+/** @import { OwnSeat } from "./next-step.js" */
 
 const NOTICE_MS = 3000;
 const KEY = "called-to";
@@ -77,7 +77,11 @@ export class RaceCall {
     remember(KEY, id, "sessionStorage");
     sound("warning");
     this.leavesAt = performance.now() + notice;
-    this.#timer = setTimeout(() => location.assign(url), notice);
+    this.#timer = setTimeout(() => {
+      // A tab in the background leaves the race to one that is there already.
+      if (document.hidden && isLastRace(id)) this.stay();
+      else location.assign(url);
+    }, notice);
   }
 }
 

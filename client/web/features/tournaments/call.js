@@ -5,6 +5,7 @@ import { hasRacesToCome } from "../../components/tournament/own.js";
 import { RaceCall } from "../../components/tournament/race-call.js";
 import { button, el, setText } from "../../lib/dom.js";
 import { timeLeft } from "../../lib/format.js";
+import { wakeSwitch } from "../../lib/wake-lock.js";
 import { tournamentSession } from "./sessions.js";
 
 /** @import { LoadedSession } from "../../net/session.js" */
@@ -17,6 +18,7 @@ const NOTICE_MS = 6000;
 export function callToRaces(id, session) {
   const event = tournamentSession(id);
   const call = new RaceCall(show, NOTICE_MS);
+  const stayAwakeWhile = wakeSwitch();
   const [news, timer] = [el("strong", { role: "alert" }), el("span.number")];
   const go = el("a.button.primary.small", "Go to my race");
   const stay = button("small", () => call.stay(), "Stay here");
@@ -31,9 +33,9 @@ export function callToRaces(id, session) {
   function show() {
     const { tournament: t } = event;
     const { race, seat } = session;
-    // Nobody is taken out of a run, be it only practice. They hear the call, and choose.
-    const busy = seat && (race.status === "countdown" || seat.status === "racing");
-    if (busy && race.status !== "cancelled" && call.leavesAt !== null) return call.stay();
+    // Nobody is taken from a seat, or two tournaments could pass them to and fro. They hear the call.
+    const seated = seat?.time_ms === null && race.status !== "cancelled";
+    if (seated && call.leavesAt !== null) return call.stay();
     banner.hidden = !(t?.you?.race && call.seat && call.needed);
     if (banner.hidden || !t?.you?.race || !call.seat) return setText(news, "");
     go.href = `/r/${t.you.race}`;
@@ -55,6 +57,7 @@ export function callToRaces(id, session) {
     const { tournament: t } = event;
     if (!t) return;
     const entered = hasRacesToCome(t);
+    stayAwakeWhile(entered);
     if (!entered && session.race.tournament?.id !== id) event.close();
     const drawn = (entered && t.you?.race) || null;
     call.follow(drawn === session.race.id ? null : drawn);

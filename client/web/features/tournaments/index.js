@@ -30,7 +30,6 @@ export const tournaments = {
       eyebrow: (session, signal) =>
         part("eyebrow", el("span", session.race.policy.title), session, signal),
       lobbyNote: (session, signal) => part("readyTimer", el("span.ready-timer"), session, signal),
-      leave: async (session, signal) => (await parts()).askToLeave(session, signal),
       watchingNote: (session, signal) =>
         part("whileWatching", el("div.event-note.line.spread"), session, signal),
       wayOn: (session, signal) => part("wayBack", el("span.row"), session, signal),

@@ -1,17 +1,15 @@
 /** The parts of a race's screens that tell of its tournament. Each fills an element that it is given. */
 
-import { liveDialog } from "../../components/live-dialog.js";
 import { fixtureOf, matchScore, stageOf } from "../../components/tournament/fixtures.js";
 import { namesIn } from "../../components/tournament/names.js";
 import { countdownText } from "../../components/tournament/words.js";
-import { request } from "../../lib/api.js";
 import { button, el, fill, find, setText } from "../../lib/dom.js";
 import { timeLeft } from "../../lib/format.js";
 import { every } from "../../lib/lifetime.js";
 import { redraw } from "../../lib/redraw.js";
 import { sound } from "../../lib/sound.js";
 import { tournamentSession } from "./sessions.js";
-import { causeOf, costOfLeaving, costOfMissing, isDrawn, whatFollows, worthOf } from "./wording.js";
+import { causeOf, costOfMissing, isDrawn, whatFollows, whyUnseated, worthOf } from "./wording.js";
 
 /** @import { LoadedSession } from "../../net/session.js" */
 /** @import { Tournament } from "../../net/tournament-view.js" */
@@ -35,7 +33,8 @@ export function eyebrow(element, session, signal) {
 export function readyTimer(element, session, signal) {
   const [score, timer] = [el("strong.optional"), el("span.number")];
   const alert = el("span.visually-hidden", { role: "alert" });
-  fill(element, score, timer, alert);
+  const back = el("a", { href: urlOf(session), hidden: true });
+  fill(element, score, timer, alert, back);
   keepDrawn(session, signal, (t) => {
     const { race, seat } = session;
     const left = race.start_by - session.now();
@@ -49,41 +48,18 @@ export function readyTimer(element, session, signal) {
       setText(alert, text);
     }
     setText(score, matchScore(t, race.id, namesIn(t)));
-    setText(timer, seat ? text : `It starts within ${timeLeft(left)}.`);
+    setText(timer, seat ? text : whyUnseated(t, race) || `It starts within ${timeLeft(left)}.`);
+    setText(back, `See ${tableOf(t)}`);
+    back.hidden = Boolean(seat);
     timer.classList.toggle("hurry", warn);
   });
-}
-
-/** @param {LoadedSession} session @param {AbortSignal} signal */
-export function askToLeave(session, signal) {
-  const cost = el("p");
-  async function leave() {
-    await request("POST", `/races/${session.race.id}/leave`);
-    location.assign(urlOf(session));
-  }
-  function refresh() {
-    const t = followed(session).tournament;
-    setText(cost, t ? costOfLeaving(t, session.race) : "You cannot come back to this race.");
-  }
-  liveDialog(
-    {
-      title: "Leave this race?",
-      content: [cost],
-      confirm: ["Leave the race", leave, "danger"],
-      dismiss: "Stay",
-      applies: () => session.race.status === "waiting",
-      refresh,
-    },
-    signal,
-  );
 }
 
 /** @type {Part} */
 export function whileWatching(element, session, signal) {
   keepDrawn(session, signal, (t) => {
     const { race, seat } = session;
-    const missed = !seat && isDrawn(t, race) && `You ${costOfMissing(t, race)}.`;
-    const news = missed || matchScore(t, race.id, namesIn(t));
+    const news = (!seat && whyUnseated(t, race)) || matchScore(t, race.id, namesIn(t));
     redraw(
       element,
       el("p.small", news),
@@ -150,7 +126,7 @@ function tell(element, session, signal, words) {
   fill(element, text, timer);
   keepDrawn(session, signal, (t) => {
     const [race, now] = [session.race, session.now()];
-    const follows = whatFollows(t, race, now);
+    const follows = whatFollows(t, now);
     setText(text, `${words(t, race)} ${follows}`.trim());
     const at = follows && t.next_round_at;
     setText(timer, at ? ` Starts in ${countdownText(at - now)}.` : "");

@@ -33,12 +33,15 @@ export function costOfMissing(t, race) {
   return t.rounds[roundOf(race) - 1]?.final ? "come last in the final" : "score nothing this round";
 }
 
-/** @param {Tournament} t @param {Race} race */
-export function costOfLeaving(t, race) {
-  const cost = `You cannot come back to this race, and you ${costOfMissing(t, race)}.`;
-  if (t.format === "knockout") return `${cost} That puts you out of the tournament.`;
-  if (roundOf(race) === t.rounds.length) return cost;
-  return `${cost} After two missed rounds in a row, you must join again to race.`;
+/** For somebody who was drawn in a race that is on without them, or else "". @param {Tournament} t @param {Race} race */
+export function whyUnseated(t, race) {
+  if (!isDrawn(t, race) || race.seats.some(({ player }) => player === viewerOf(t))) return "";
+  const status = t.you?.standing.status;
+  if (status === "removed") return "The organiser has removed you. You can still watch.";
+  const cost = costOfMissing(t, race);
+  if (status === "withdrawn") return `You have withdrawn, so you ${cost}.`;
+  const again = t.format === "points" && t.rounds[roundOf(race)]?.final === false;
+  return `You ${cost}.${again ? " Stay for the next." : ""}`;
 }
 
 /** For a race that has finished. @param {Tournament} t @param {Race} race */
@@ -72,12 +75,8 @@ export function causeOf(t, race) {
   return `${whoFailed(t, race, fixture.race.players)} ${verdictOn(t, fixture.match)}`.trim();
 }
 
-/** What comes after this race, or "" if that is old news. @param {Tournament} t @param {Race} race @param {number} now */
-export function whatFollows(t, race, now) {
-  const next = t.you?.race;
-  if (!t.you || next || t.round > roundOf(race)) return "";
-  return nextStep(t, { now }).text;
-}
+/** It is "" while the viewer has a race, since the call to that race says it. @param {Tournament} t @param {number} now */
+export const whatFollows = (t, now) => (t.you && !t.you.race ? nextStep(t, { now }).text : "");
 
 /** @param {Tournament} t @param {Race} race */
 function whyVoid(t, race) {

@@ -118,8 +118,6 @@ export function mount(root, session, signal) {
   }
 
   async function giveUpSeat() {
-    const ownWay = raceType(session.race).leave;
-    if (ownWay) return ownWay(session, signal);
     await sitOut();
     location.assign("/");
   }
@@ -148,7 +146,7 @@ export function mount(root, session, signal) {
     bot.hidden = !room || !mayChooseBots(race, seat);
     rename.hidden = !seat || renaming;
     skip.hidden = entry !== "held" && !(seat && isRematch && !host);
-    leave.hidden = !seat || host;
+    leave.hidden = !seat || host || race.policy.seating === "assigned";
     options.hidden = !host;
     nextGame.hidden = !host || !isRematch;
     lobby.hidden = race.status !== "waiting";

@@ -2,13 +2,14 @@
 
 import { invitation } from "../../components/invitation.js";
 import { namesIn } from "../../components/tournament/names.js";
+import { hasRacesToCome } from "../../components/tournament/own.js";
 import { isOver } from "../../components/tournament/words.js";
 import { playerId } from "../../lib/api.js";
 import { el, fill } from "../../lib/dom.js";
 import { copy, handleActions } from "../../lib/feedback.js";
 import { shareable } from "../../lib/links.js";
 import { redraw } from "../../lib/redraw.js";
-import { keepAwake } from "../../lib/wake-lock.js";
+import { wakeSwitch } from "../../lib/wake-lock.js";
 import { header } from "./header.js";
 import { organiserActions, organiserButtons } from "./organiser.js";
 import { podium } from "./podium.js";
@@ -38,8 +39,8 @@ export function mount(root, session, signal) {
   const winners = el("div.panel");
   const roundsPanel = el("section.panel.stack.gap-2", { tabindex: -1 });
   const side = el("div.cup-aside.stack", roundsPanel, sharing(url, name));
-  /** @type {AbortController | null} */
-  let awake = null;
+  // A phone that has gone to sleep would miss its race.
+  const stayAwakeWhile = wakeSwitch();
   let crowdDue = false;
 
   fill(
@@ -72,15 +73,7 @@ export function mount(root, session, signal) {
     results.show(t, names, organiser);
     redraw(roundsPanel, ...rounds(t, names, organiser));
     side.dataset.status = t.status;
-    stayAwakeWhile(t.you?.standing.status === "in" && !t.you.standing.out && !isOver(t));
-  }
-
-  /** A phone that has gone to sleep would miss its race. @param {boolean} waiting */
-  function stayAwakeWhile(waiting) {
-    if (waiting === (awake !== null)) return;
-    awake?.abort();
-    awake = waiting ? new AbortController() : null;
-    if (awake) keepAwake(awake.signal);
+    stayAwakeWhile(hasRacesToCome(t));
   }
 
   return () => {
