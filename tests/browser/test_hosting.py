@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from samedeal.protocol.settings import Settings
 from samedeal.race.commands import Remove
+from samedeal.race.host import WARNING_MS
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button, my_table
 from tests.browser.tables import Racer, Wire
 from tests.browser.test_lobby import lobby_of, racers
@@ -122,7 +123,7 @@ async def test_a_crowded_lobby_keeps_ready_near_by_keyboard_and_a_removal_in_vie
     for key in ("Shift+Tab", "ArrowUp", "Enter"):
         await host.keyboard.press(key)
     await button(host, "Remove").press("Enter")
-    await expect(last.get_by_text("The host has removed you")).to_be_in_viewport(ratio=1)
+    await expect(last.get_by_text("removed you from this race")).to_be_in_viewport(ratio=1)
     await expect(host.get_by_role("list", name="Racers")).to_be_focused()
 
 
@@ -205,6 +206,7 @@ async def test_a_racer_whose_warning_ran_out_is_told_why_the_run_ended(visit, ap
     log, [ann, bob, cy] = await idle_race(api, "Bob", "Cy", idle_s=90)
     log.wait(60_000)
     log.do(ann["id"], Remove(0))
+    log.wait(WARNING_MS)
     race_id = await stored(server, log)
     page = await visit(f"/r/{race_id}", token=bob["token"])
     await expect(page.locator(".own-result")).to_contain_text("The host ended your run")

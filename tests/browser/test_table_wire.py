@@ -16,8 +16,8 @@ FIVE_MINUTES_FAST = """{
 }"""
 
 
-def refusal(message, code, reason, retry_after_ms=None):
-    fields = {"code": code, "message": reason, "retry_after_ms": retry_after_ms}
+def refusal(message, code, words, retry_after_ms=None):
+    fields = {"code": code, "reason": code, "message": words, "retry_after_ms": retry_after_ms}
     return {"type": "rejected", "n": message["n"], "next_n": message["n"], **fields}
 
 

@@ -86,7 +86,7 @@ async def test_unknown_fields_and_types_of_message_are_ignored(snapshot):
     frames = [
         {"type": "greeting"},
         snapshot | {"region": "north"},
-        {"type": "chat", "seq": "not even a number"},
+        {"type": "cheer", "seq": "not even a number"},
         {"type": "watching", "count": 7, "from": []},
         {"type": "cancelled", "seq": 3, "reason": "expired"},
     ]
