@@ -33,6 +33,19 @@ async def test_martha_and_munger_come_first_and_every_game_has_rules(api):
         assert meta(await api.http.get(f"/rules/{game}"), "title").endswith(GAMES[game].name)
 
 
+async def test_a_script_comes_without_its_jsdoc_on_the_same_lines_and_can_be_revalidated(api):
+    source = (STATIC / "net/session.js").read_text(encoding="utf-8")
+    served = await api.http.get("/static/net/session.js")
+    assert "@param" in source
+    assert "@param" not in served.text
+    start = "export class Session {"
+    assert served.text.splitlines().index(start) == source.splitlines().index(start)
+    assert served.headers["Content-Type"] == "text/javascript; charset=utf-8"
+    assert served.headers["Cache-Control"] == "no-cache"
+    again = await api.http.get(served.url, headers={"If-None-Match": served.headers["ETag"]})
+    assert again.status_code == 304
+
+
 async def test_the_home_page_lists_only_listed_races(api):
     ann = await api.player()
     listed, private = await api.create(ann, listed=True), await api.create(ann)

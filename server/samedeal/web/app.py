@@ -11,13 +11,12 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from samedeal.protocol.errors import Refusal
 from samedeal.web import probes, sockets
 from samedeal.web.answers import refusal_answer, status_of
-from samedeal.web.assets import STATIC
+from samedeal.web.assets import STATIC, ClientFiles
 from samedeal.web.extensions import Extensions, NavigationLink, StartButton
 from samedeal.web.feature import Feature
 from samedeal.web.headers import AddHeaders
@@ -38,7 +37,7 @@ def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
             *sockets.routes,
             *api_routes(each for feature in features for each in feature.endpoints),
             *probes.routes,
-            Mount("/static", StaticFiles(directory=STATIC), name="static"),
+            Mount("/static", ClientFiles(directory=STATIC), name="static"),
             *(Route(page.path, page.serve) for feature in features for page in feature.pages),
             # Browsers ask for this when an answer is not a page.
             Route("/favicon.ico", lambda _: RedirectResponse("/static/icons/icon-192.png")),
