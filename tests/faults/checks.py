@@ -77,7 +77,7 @@ def _chat(race, _):
         for text in tab.read_while_racing:
             if text.startswith(SPOILER + race.id):
                 yield f"a racer read {text!r} while racing"
-    kept = Counter(line["text"] for line in race.chat)
+    kept = Counter(line.text for line in race.chat)
     for text in race.chatter.acknowledged:
         if kept[text] != 1:
             yield f"the line {text!r} is in the chat {kept[text]} times"

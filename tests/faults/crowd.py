@@ -21,7 +21,7 @@ _RETRY_S = 0.1
 
 @dataclass
 class Contest:
-    """One race, as its clients know it. `chat` is what a latecomer reads after its end."""
+    """One race, as its clients know it. `chat` has the lines that Redis holds in the end."""
 
     id: str
     game: Game
@@ -107,8 +107,6 @@ class Crowd:
                 self._playing[race.id] = race
         finally:
             del self._playing[race.id]
-        latecomer = Tab(self, race, None, lambda snapshot: race.chat.extend(snapshot["chat"]))
-        await latecomer.follow()
 
     async def _seat(self, players, stranger, random):
         """A race ends by its racers stopping, by a win, or by the clock."""

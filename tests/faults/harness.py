@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from random import Random
 from time import monotonic
 
+from samedeal.features.chat.storage import StoredChat
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import open_store
+from samedeal.race.series import origin_id
+from samedeal.race.transitions import fold
 from tests.faults.checks import breaches
 from tests.faults.crowd import Crowd
 
@@ -54,7 +57,11 @@ class World:
             playing.cancel()
         report.races = len(self.crowd.races)
         report.breaches += [("protocol", mishap) for mishap in self.crowd.mishaps]
-        logs = await self._logs()
+        # Read past the servers, whose memory could hide a loss.
+        async with open_store(self.redis.url) as store:
+            logs = {race.id: await _log(store, race.id) for race in self.crowd.races}
+            for race in self.crowd.races:
+                race.chat = await _chat(store, race.id, logs[race.id])
         for race in self.crowd.races:
             report.breaches += breaches(race, logs)
         return report
@@ -74,14 +81,15 @@ class World:
                 assert monotonic() < give_up_at, "no move is acknowledged any more"
                 await asyncio.sleep(0.02)
 
-    async def _logs(self):
-        """Read past the servers, whose memory could hide a loss."""
-        async with open_store(self.redis.url) as store:
-            return {race.id: await _log(store, race.id) for race in self.crowd.races}
-
 
 async def _log(store, race_id):
     try:
         return await store.logs.read(race_id)
     except NoSuchRace:
         return []
+
+
+async def _chat(store, race_id, log):
+    chat_id = origin_id(race_id, fold(log[:2])) if log else race_id
+    lines, _ = await StoredChat(store, chat_id).read([])
+    return lines

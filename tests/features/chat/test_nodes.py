@@ -6,10 +6,13 @@ import pytest
 
 from samedeal.features.chat.lines import LINE_LIFE_MS
 from samedeal.features.chat.room import ChatRoom
-from samedeal.features.chat.storage import LINES_AT_ONCE
+from samedeal.features.chat.storage import LINES_AT_ONCE, StoredChat
 from samedeal.hosting.backup.contents import is_left_out
+from samedeal.infra.redis.database import Unavailable
+from samedeal.live.store import open_store
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Snapshot
+from tests.faults.topologies import Single
 from tests.features.chat.support import Lobby, heard, readable, say
 from tests.support.clients import Api
 from tests.support.seasons import open_node
@@ -148,3 +151,21 @@ async def test_a_site_can_turn_chat_off(site, lobbies, tmp_path):
             assert (ann.snapshot["chat"], rules["mode"], rules["why"]) == ([], "off", "site")
             assert (await say(ann, "Hi"))["reason"] == "chat_off"
             assert await lobby.ask("PATCH", "/chat", lobby.ann, json={"on": True}) == 403
+
+
+async def test_no_node_shows_a_line_that_a_failover_could_lose(tmp_path):
+    with Single(tmp_path, replicas=1) as redis:
+        primary, replica = redis.members
+        url = f"redis://127.0.0.1:{primary.port}"
+        async with open_store(url) as hasty, open_store(url, replicas=1) as careful:
+            writer, reader = (StoredChat(each, "abc") for each in (hasty, careful))
+            ann = await hasty.players.add("Ann")
+            await writer.write(ann.id, "Ann", "One", "", ())
+            lines, _ = await reader.read([])
+            assert [line.text for line in lines] == ["One"]
+
+            replica.stall()
+            await writer.write(ann.id, "Ann", "Two", "", ())
+            with pytest.raises(Unavailable):
+                await reader.read(lines)
+            replica.stall(False)
