@@ -113,7 +113,7 @@ async def test_three_games_for_points_and_a_final(visit, api, tmp_path):
     await assert_fits_width(bob)
     await link(bob, "Cup").tap()
     await expect(rows(bob)).to_contain_text(["Bob", "Ann", "Cy"])
-    assert (await verdict_on_download(bob, tmp_path)).startswith("VALID")
+    assert (await verdict_on_download(bob, tmp_path)).startswith("Valid and signed.")
     await overlay.reload()
     await expect(overlay.get_by_role("listitem")).to_have_text(["1Bob", "2Ann", "3Cy0"])
 
@@ -140,15 +140,15 @@ async def test_a_knockout_of_five(visit, api, tmp_path):
             await expect(sentence(ann)).to_contain_text("through. Waiting for the organiser")
 
     await expect(sentence(ann)).to_have_text("The tournament is over. You came 1st of 5.")
-    assert (await verdict_on_download(ann, tmp_path)).startswith("VALID")
+    assert (await verdict_on_download(ann, tmp_path)).startswith("Valid and signed.")
 
 
 async def test_whoever_walks_away_reads_why_they_forfeited(visit, api):
-    event = await cup(api, ["Cy"], format="knockout", rounds=[ROUND], ready_s=8)
+    event = await cup(api, ["Cy"], format="knockout", rounds=[ROUND], ready_s=4)
     ann = await enter(visit, event, "Ann", **PHONE)
     [race] = open_races(await event.start(1))
     await (await api.socket(race["id"], event.players[0])).send("ready")
-    await expect(screen(ann)).to_contain_text("You were not ready in time. Cy wins the match")
+    await expect(screen(ann)).to_contain_text(re.compile("not ready in time. .Cy. wins the match"))
     await ann.reload()
     await expect(screen(ann)).to_contain_text("You came 2nd of 2.")
     await expect(way_back(ann)).to_have_attribute("href", f"/t/{event.id}")

@@ -7,8 +7,9 @@ from samedeal.features.tournaments.logs import (
     TournamentKeys,
     TournamentLogs,
     effects,
+    race_id_for,
 )
-from samedeal.features.tournaments.races import REPORTS, race_id_for
+from samedeal.features.tournaments.races import REPORTS
 from samedeal.hosting.batches import in_batches
 from samedeal.hosting.log_kinds import TOURNAMENTS, UNREADABLE
 from samedeal.hosting.progress import with_progress

@@ -1,14 +1,7 @@
 /** What happens next in a tournament, for one viewer. Pure. */
 
 import { ordinal } from "../../lib/format.js";
-import {
-  isOver,
-  isRacing,
-  openRaces,
-  roundName,
-  takesEntrants,
-  when,
-} from "./words.js";
+import { isOver, isRacing, openRaces, roundName, takesEntrants, when } from "./words.js";
 
 /** @import { Entry, Tournament } from "../../net/tournament-view.js" */
 
