@@ -125,7 +125,7 @@ def test_the_games_and_scores_that_programs_get_are_the_latest_rulesets():
 
 
 @pytest.mark.parametrize(
-    ("change", "fault"), [({"passes": 2}, "wrong_event"), ({"draws": 3}, "malformed_event")]
+    ("change", "fault"), [({"passes": 2}, "wrong_event"), ({"burns": 3}, "malformed_event")]
 )
 def test_a_record_cannot_bring_rules_of_its_own(change, fault):
     record = duel().unsigned()

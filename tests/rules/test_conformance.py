@@ -10,10 +10,11 @@ def as_text(table):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_traced_position_has_the_same_legal_moves(game):
-    traces = [trace for trace in conformance("traces.jsonl") if trace["game"] == game]
+    every_trace = [*conformance("traces.jsonl"), *conformance("traces-more.jsonl")]
+    traces = [trace for trace in every_trace if trace["game"] == game]
     assert traces
     for trace in traces:
-        table = deal(GAMES[game], parse_deck(trace["deck"]))
+        table = deal(GAMES[game], parse_deck(trace["deck"], GAMES[game].packs))
         assert as_text(table) == trace["start"]
         for move, legal in trace["steps"]:
             assert sorted(map(str, legal_moves(table))) == sorted(legal.split())

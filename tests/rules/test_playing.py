@@ -19,7 +19,7 @@ from samedeal.rules import (
 from samedeal.rules.cards import PACK, turn_up
 from samedeal.rules.legality import resolve
 from samedeal.rules.moves import parse_move
-from samedeal.rules.playing import revealed, reverse
+from samedeal.rules.playing import refills, revealed, reverse
 
 
 def table(game, **piles):
@@ -110,7 +110,8 @@ def test_cards_are_conserved_and_the_score_follows_from_the_position(game, seed)
 def test_every_legal_move_can_be_reversed_exactly(game):
     for position in (each for seed in range(3) for each in walk(game, seed, 150)):
         for move in legal_moves(position):
-            assert reverse(play(position, move), move, bool(revealed(position, move))) == position
+            effects = len(revealed(position, move)), refills(position, move)
+            assert reverse(play(position, move), move, *effects) == position
 
 
 @settings(max_examples=25)

@@ -6,6 +6,7 @@ import pytest
 from msgspec import ValidationError, json
 from msgspec.structs import replace
 
+from samedeal.race.rulesets import RULESETS
 from samedeal.rules import (
     GAMES,
     Game,
@@ -26,6 +27,12 @@ from tests.support.games import TWO_PACKS
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 
+def assert_plays_like(copy, game):
+    table, copied = deal_seed(game, "example"), deal_seed(copy, "example")
+    assert (copied.piles, legal_moves(copied)) == (table.piles, legal_moves(table))
+    assert copy.rules == game.rules
+
+
 def test_a_spec_is_written_without_its_defaults():
     assert json.encode(GAMES["martha"].spec) == (
         b'{"piles":['
@@ -41,15 +48,15 @@ def test_a_spec_with_a_rule_that_is_unknown_here_is_not_read(pile):
 
 
 @every_game
-def test_a_stored_spec_and_the_flat_rules_each_make_the_same_game(game):
+def test_a_stored_spec_makes_the_same_game(game):
     stored = json.decode(json.encode(game.spec), type=GameSpec)
     assert stored == game.spec
+    assert_plays_like(Game("copy", "Copy", "", stored), game)
 
-    table = deal_seed(game, "example")
-    for rules in (stored, game.rules):
-        copy = deal_seed(Game("copy", "Copy", "", rules), "example")
-        assert (copy.piles, legal_moves(copy)) == (table.piles, legal_moves(table))
-        assert copy.game.rules == game.rules
+
+@pytest.mark.parametrize("game", RULESETS[1].games.values(), ids=RULESETS[1].games)
+def test_the_flat_rules_say_all_of_the_first_nine_games(game):
+    assert_plays_like(Game("copy", "Copy", "", game.rules), game)
 
 
 def test_a_program_can_make_a_game_from_flat_rules():

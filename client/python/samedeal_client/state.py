@@ -78,7 +78,7 @@ class RaceState(ViewerState):
         seats = self.race.seats
         match message:
             case wire.Joined():
-                new = _new_seat(message, home=len(self._game.aces_home))
+                new = _new_seat(message, home=self._game.dealt_home)
                 self._change(seats=sorted([*seats, new], key=lambda each: each.seat))
             case wire.Left():
                 self._change(seats=[each for each in seats if each.seat != message.seat])

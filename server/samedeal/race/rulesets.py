@@ -67,13 +67,17 @@ class Ruleset:
         return (1, -seat.score, seat.scored_at)
 
 
+def _games(ids: str) -> dict[str, Game]:
+    return {game: GAMES[game] for game in ids.split()}
+
+
 _FIRST_GAMES = (
     "martha martha-classic stewart munger minerva athena klondike bakers-dozen beleaguered-castle"
 )
 
 _FIRST = Ruleset(
     version=1,
-    games={game: GAMES[game] for game in _FIRST_GAMES.split()},
+    games=_games(_FIRST_GAMES),
     points_for_home=10,
     points_for_turning=5,
     points_for_second_left=1,
@@ -83,10 +87,14 @@ _FIRST = Ruleset(
     credit_a_run_ms=0,
 )
 
-RULESETS = {
-    1: _FIRST,
-    2: replace(_FIRST, version=2, credit_a_wait_ms=300, credit_a_run_ms=10_000),
-}
+_SECOND = replace(_FIRST, version=2, credit_a_wait_ms=300, credit_a_run_ms=10_000)
+_THIRD = replace(
+    _SECOND,
+    version=3,
+    games={**_FIRST.games, **_games("double-minerva canfield klondike-3 freecell")},
+)
+
+RULESETS = {ruleset.version: ruleset for ruleset in (_FIRST, _SECOND, _THIRD)}
 
 
 def latest_ruleset() -> Ruleset:

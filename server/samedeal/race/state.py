@@ -34,10 +34,11 @@ class History(Struct, frozen=True):
 
 
 class UndoStack(Struct, frozen=True):
-    """The moves that may be undone, latest first, and whether each turned a card up."""
+    """The moves that may be undone, latest first, with what each did besides moving cards."""
 
     move: Move
-    turned_up: bool
+    turned_up: int
+    refilled: bool
     depth: int
     earlier: "UndoStack | None"
 

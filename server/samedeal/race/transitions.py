@@ -40,7 +40,7 @@ from samedeal.rules.dealing import deal, parse_deck
 from samedeal.rules.errors import NotationError, quoted
 from samedeal.rules.legality import resolve
 from samedeal.rules.moves import DRAW, parse_move, written_move
-from samedeal.rules.playing import apply, finish, revealed, reverse
+from samedeal.rules.playing import apply, finish, refills, revealed, reverse
 from samedeal.rules.table import Table
 
 
@@ -108,20 +108,21 @@ def _after_command(race: Race, event: SeatCommand) -> Race:
     return replace(race, seq=event.seq, at=event.at, seats=seats)
 
 
-def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, UndoStack | None, bool]:
-    """Also says whether a card was turned up."""
+def _next_table(race: Race, seat: Seat, event: SeatCommand) -> tuple[Table, UndoStack | None, int]:
+    """Also says how many cards were turned up."""
     table, stack = seat.table, seat.undo_stack
     if type(event) is Moved:
         move, undo = written_move(event.move), race.settings.undo
-        turned_up = bool(revealed(table, move))
+        turned_up = len(revealed(table, move))
         if undo == "off" or (undo == "safe" and (turned_up or move == DRAW)):
             return apply(table, move), None, turned_up
-        return apply(table, move), UndoStack(move, turned_up, seat.undoable + 1, stack), turned_up
+        stack = UndoStack(move, turned_up, refills(table, move), seat.undoable + 1, stack)
+        return apply(table, move), stack, turned_up
     if type(event) is Undone and stack:
-        return reverse(table, stack.move, stack.turned_up), stack.earlier, False
+        return reverse(table, stack.move, stack.turned_up, stack.refilled), stack.earlier, 0
     if type(event) is SentHome:
-        return finish(table), None, False
-    return table, None, False
+        return finish(table), None, 0
+    return table, None, 0
 
 
 def _after_other(race: Race, event: Event) -> Race:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import TypeAlias
 
-from samedeal.rules.cards import FACE_DOWN, KING, PACK, Card, card_text, parse_card, rank
+from samedeal.rules.cards import FACE_DOWN, KING, PACK, Card, card_text, parse_card, rank, suit
 from samedeal.rules.errors import NotationError
 from samedeal.rules.games import Game
 from samedeal.rules.piles import STOCK, Pile
@@ -49,16 +49,18 @@ def deck_text(deck: Deck) -> tuple[str, ...]:
 
 
 def deal(game: Game, deck: Deck) -> Table:
-    """Any Aces go home first. Then each spec's piles are dealt in order, row by row."""
+    """Any Aces or the base go home first. Then each spec's piles are dealt in order, row by row."""
     undealt = list(deck)
     dealt = {name: game.pile[name].empty_takes for name in game.aces_home}
-    for (ace,) in dealt.values():
-        undealt.remove(ace)
+    if game.has_base:
+        dealt[game.foundations[suit(deck[0])]] = deck[:1]
+    for (card,) in dealt.values():
+        undealt.remove(card)
     cards = iter(undealt)
     for spec in game.spec.piles:
         if spec.deal == "rest":
             dealt[STOCK] = bytes([card | FACE_DOWN for card in cards])[::-1]
-        elif spec.deal and spec.deal != "aces":
+        elif spec.deal and isinstance(spec.deal, tuple):
             dealt |= _deal_rows([pile for pile in game.pile.values() if pile.spec is spec], cards)
     return Table.of(game, dealt)
 

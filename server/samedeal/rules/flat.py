@@ -1,14 +1,18 @@
 """`Rules`, the flat form of a game's spec that programs know from `Game.rules` and `GET /games`.
 
-Nothing in Samedeal plays by it.
+Nothing in Samedeal plays by it. Older clients refuse a value that they do not know, so a rule that
+it has no word for gets the nearest one.
 """
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from samedeal.rules.piles import piles_of
 from samedeal.rules.specs import GameSpec, PileSpec
+
+_EmptyPile: TypeAlias = Literal["nothing", "king", "single_card"]
+_EMPTY_PILE: dict[str, _EmptyPile] = {"nothing": "nothing", "king": "king"}
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -21,7 +25,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     tableau: tuple[str, ...]
     builds: Literal["alternating", "any_suit"] = "alternating"
     runs_move: bool = True
-    empty_pile: Literal["nothing", "king", "single_card"]
+    empty_pile: _EmptyPile
     aces_home: bool = False
     kings_sink: bool = False
     reserve: str = ""
@@ -32,13 +36,13 @@ class Rules(Struct, frozen=True, kw_only=True):
 def rules_of(spec: GameSpec) -> Rules:
     tableau, foundation = spec.of("tableau"), spec.of("foundation")
     reserve, stock = spec.of("reserve"), spec.of("stock")
-    if tableau is None or foundation is None or tableau.empty_takes == "ace":
-        raise ValueError("A game needs foundations, and a tableau that is not started by Aces.")
+    if tableau is None or foundation is None or tableau.empty_takes in ("ace", "base"):
+        raise ValueError("A game needs foundations, and a tableau that does not start as they do.")
     return Rules(
         tableau=tuple(pile.faces for pile in piles_of(tableau)),
         builds="any_suit" if tableau.takes == "down_any_suit" else "alternating",
-        runs_move=tableau.gives == "run",
-        empty_pile=tableau.empty_takes,
+        runs_move=tableau.gives != "top",
+        empty_pile=_EMPTY_PILE.get(tableau.empty_takes, "single_card"),
         aces_home=foundation.deal == "aces",
         kings_sink=tableau.kings_sink,
         reserve="".join(reserve.deal) if reserve else "",

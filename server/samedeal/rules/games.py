@@ -17,7 +17,8 @@ class Game:
 
     `piles` names every pile in the order in which boards list them, and `pile[name]` describes one.
     `cards` is the size of the deck, and `aces_home` names the foundations that are dealt an Ace.
-    `stock_passes` is 0 without a stock, and None for any number.
+    `dealt_home` is how many cards start on the foundations. `stock_passes` is 0 without a stock,
+    and None for any number. `draws` is how many cards a draw turns.
     """
 
     id: str
@@ -33,6 +34,7 @@ class Game:
         self.piles = tuple(self.pile)
         self.tableau = self.names_of("tableau")
         self.foundations = self.names_of("foundation")
+        self.cells = self.names_of("cell")
         self.reserves = self.names_of("reserve")
         self.tableau_spec = self.pile[self.tableau[0]].spec
         self.foundation_spec = self.pile[self.foundations[0]].spec
@@ -41,9 +43,12 @@ class Game:
         ]
         self.has_stock = STOCK in self.pile
         self.stock_passes = self.pile[STOCK].spec.passes if self.has_stock else 0
+        self.draws = self.pile[STOCK].spec.draws if self.has_stock else 0
         self.packs = len(self.foundations) // len(SUITS)
         self.cards = self.packs * len(PACK)
         self.aces_home = tuple(name for name in self.piles if self.pile[name].spec.deal == "aces")
+        self.has_base = self.foundation_spec.deal == "base"
+        self.dealt_home = len(self.aces_home) + self.has_base
         self.dealt_face_down = sum(self.pile[name].faces.count("d") for name in self.tableau)
 
     def names_of(self, role: Role) -> tuple[str, ...]:
@@ -62,6 +67,7 @@ _STOCK = PileSpec(role="stock", deal="rest", gives="nothing")
 _WASTE = PileSpec(role="waste")
 _MARTHA = PileSpec(role="tableau", count=12, deal=("dudu",), takes="down_alternating", gives="run")
 _MUNGER = replace(_MARTHA, count=7, empty_takes="king")
+_KLONDIKE = replace(_MUNGER, deal=tuple("d" * depth + "u" for depth in range(7)))
 _OPEN = PileSpec(role="tableau", takes="down_any_suit")
 
 
@@ -126,7 +132,7 @@ GAMES = {
             "klondike",
             "Klondike",
             "The one that everybody knows, drawing one card at a time.",
-            replace(_MUNGER, deal=tuple("d" * depth + "u" for depth in range(7))),
+            _KLONDIKE,
             _FOUNDATIONS,
             _STOCK,
             _WASTE,
@@ -144,6 +150,60 @@ GAMES = {
             "Eight open piles, and no way back from the foundations. A game of pure planning.",
             replace(_OPEN, count=8, deal=("uuuuuu",), empty_takes="single_card"),
             replace(_ACES_HOME, gives="nothing"),
+        ),
+        _game(
+            "double-minerva",
+            "Double Minerva",
+            "Minerva with two packs: nine piles, an open reserve and eight foundations.",
+            replace(_MUNGER, count=9),
+            replace(_FOUNDATIONS, count=8),
+            PileSpec(role="reserve", deal=("u" * 13,)),
+            replace(_STOCK, passes=2),
+            _WASTE,
+        ),
+        _game(
+            "canfield",
+            "Canfield",
+            "Four piles and a reserve of thirteen. The first card says where foundations start.",
+            PileSpec(
+                role="tableau",
+                count=4,
+                deal=("u",),
+                takes="down_alternating",
+                empty_takes="any",
+                gives="top_or_all",
+                wraps=True,
+                refills=True,
+            ),
+            replace(_FOUNDATIONS, deal="base", empty_takes="base", gives="nothing", wraps=True),
+            PileSpec(role="reserve", deal=("d" * 12 + "u",)),
+            replace(_STOCK, draws=3),
+            _WASTE,
+        ),
+        _game(
+            "klondike-3",
+            "Klondike by threes",
+            "Klondike, drawing three cards at a time. Each one taken changes the next pass.",
+            _KLONDIKE,
+            _FOUNDATIONS,
+            replace(_STOCK, draws=3),
+            _WASTE,
+        ),
+        _game(
+            "freecell",
+            "FreeCell",
+            "Eight open piles and four cells. Nearly every deal can be won by thinking.",
+            PileSpec(
+                role="tableau",
+                count=8,
+                deal=("u" * 7,) * 4 + ("u" * 6,) * 4,
+                takes="down_alternating",
+                empty_takes="any",
+                gives="run",
+                needs_room=True,
+            ),
+            replace(_FOUNDATIONS, gives="nothing"),
+            PileSpec(role="cell", count=4, empty_takes="single_card"),
         ),
     )
 }

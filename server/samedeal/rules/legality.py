@@ -1,5 +1,7 @@
 """Which moves the rules allow, and why they forbid the others."""
 
+from collections.abc import Sequence
+
 from samedeal.rules.cards import (
     ACE,
     FACE_DOWN,
@@ -21,7 +23,11 @@ from samedeal.rules.table import Table
 def wanted(table: Table, pile: Pile) -> bytes:
     """The cards that a pile would take next."""
     cards = table.piles[pile.name]
-    return pile.takes[cards[-1]] if cards else pile.empty_takes
+    if cards:
+        return pile.takes[cards[-1]]
+    if pile.spec.empty_takes == "base":
+        return pile.empty_takes[table.base - 1 : table.base]
+    return pile.empty_takes
 
 
 def foundation_for(table: Table, card: Card) -> str | None:
@@ -41,16 +47,38 @@ def can_draw(table: Table) -> bool:
 
 
 def movable(table: Table, source: str) -> int:
-    """How many cards may be lifted together from a pile."""
+    """The most cards that may be lifted together from a pile."""
     cards, pile = table.piles[source], table.game.pile[source]
     gives = pile.spec.gives
     if not cards or gives == "nothing" or cards[-1] >= FACE_DOWN:
         return 0
     count = 1
-    if gives == "run":
+    if gives != "top":
         while count < len(cards) and cards[-count] in pile.takes[cards[-count - 1]]:
             count += 1
-    return count
+    return 1 if gives == "top_or_all" and count < len(cards) else count
+
+
+def liftable(table: Table, source: str) -> Sequence[int]:
+    """Each number of cards that may be lifted together from a pile, the fewest first."""
+    most = movable(table, source)
+    if most > 1 and table.game.pile[source].spec.gives == "top_or_all":
+        return (1, most)
+    return range(1, most + 1)
+
+
+def room(table: Table, target: Pile) -> int:
+    """The most cards that a pile takes in one move."""
+    game, spec = table.game, target.spec
+    if spec.gives in ("nothing", "top"):
+        return 1
+    if spec.empty_takes == "single_card" and not table.piles[target.name]:
+        return 1
+    if not spec.needs_room:
+        return game.cards
+    cells = sum(not table.piles[name] for name in game.cells)
+    spaces = sum(not table.piles[name] for name in game.tableau if name != target.name)
+    return (cells + 1) << spaces
 
 
 def legal_moves(table: Table) -> list[Move]:
@@ -62,9 +90,9 @@ def legal_moves(table: Table) -> list[Move]:
             targets.setdefault(card, []).append(target)
     moves = [DRAW] if can_draw(table) else []
     for source, cards in table.piles.items():
-        for count in range(1, movable(table, source) + 1):
+        for count in liftable(table, source):
             for target in targets.get(cards[-count], ()):
-                if _connects(piles[source], target) and _has_room(table, target, count):
+                if _connects(piles[source], target) and count <= room(table, target):
                     moves.append(Move(source, target.name, count))
     return moves
 
@@ -77,8 +105,8 @@ def resolve(table: Table, move: Move) -> Move:
         return DRAW
     piles = table.game.pile
     source = piles.get(move.source)
-    liftable = movable(table, move.source) if source else 0
-    if source is None or not liftable or move.count > liftable:
+    counts = liftable(table, move.source) if source else ()
+    if source is None or not counts or (move.count and move.count not in counts):
         raise IllegalMove(_why_not_lifted(table, move.source))
     cards, name = table.piles[move.source], move.target
     if name == ANY_FOUNDATION:
@@ -89,24 +117,19 @@ def resolve(table: Table, move: Move) -> Move:
         raise IllegalMove(f"{table.game.name} has no pile {name}.")
     if _connects(source, target):
         takes = wanted(table, target)
-        for count in (move.count,) if move.count else range(1, liftable + 1):
-            if cards[-count] in takes and (count == 1 or _has_room(table, target, count)):
+        for count in (move.count,) if move.count else counts:
+            if cards[-count] not in takes:
+                continue
+            if count == 1 or count <= room(table, target):
                 return Move(move.source, name, count)
+            if target.spec.needs_room:
+                raise IllegalMove(_why_too_long(count, room(table, target)))
     raise IllegalMove(_why_not_taken(table, source, target, move.count or 1))
 
 
 def _connects(source: Pile, target: Pile) -> bool:
     """Only in the tableau do cards move between piles of one role."""
     return source.role != target.role or (target.role == "tableau" and source is not target)
-
-
-def _has_room(table: Table, target: Pile, count: int) -> bool:
-    """A run goes only to a pile that runs can leave, and not into a space for a single card."""
-    spec = target.spec
-    return count == 1 or (
-        spec.gives == "run"
-        and (spec.empty_takes != "single_card" or bool(table.piles[target.name]))
-    )
 
 
 def _why_no_draw(table: Table) -> str:
@@ -117,6 +140,10 @@ def _why_no_draw(table: Table) -> str:
         return "The stock and the waste are both empty."
     allowed = "one pass" if game.stock_passes == 1 else f"{game.stock_passes} passes"
     return f"The stock is used up: {game.name} allows {allowed}."
+
+
+def _why_too_long(count: int, most: int) -> str:
+    return f"That run has {count} cards, and the empty cells and piles let only {most} move."
 
 
 def _why_not_lifted(table: Table, name: str) -> str:
@@ -135,6 +162,8 @@ def _why_not_lifted(table: Table, name: str) -> str:
         return f"Only the top card of {article} {source.role} plays."
     if source.spec.gives == "top":
         return f"In {game.name} cards move one at a time."
+    if source.spec.gives == "top_or_all":
+        return f"In {game.name} a pile's top card moves, or the whole pile."
     order = "any suit" if source.spec.takes == "down_any_suit" else "alternating colours"
     return f"Cards move together only as a face-up run, down in {order}."
 
@@ -143,6 +172,9 @@ def _why_not_taken(table: Table, source: Pile, target: Pile, count: int) -> str:
     card = table.piles[source.name][-count]
     if target.role == "foundation":
         return _why_not_home(table, source, target, count)
+    if target.role == "cell":
+        moves_on = source.role == "cell" and not table.piles[target.name]
+        return "No card goes from cell to cell." if moves_on else "A cell holds one card."
     if target.role != "tableau":
         return f"No card may be put on the {target.role}."
     if target is source:
@@ -157,7 +189,7 @@ def _why_not_taken(table: Table, source: Pile, target: Pile, count: int) -> str:
     top = table.piles[target.name][-1]
     if is_face_down(top):
         return "Nothing goes on a face-down card."
-    if rank(top) == ACE:
+    if rank(top) == ACE and not target.spec.wraps:
         return "Nothing goes on an Ace."
     colour = "" if target.spec.takes == "down_any_suit" else "black " if is_red(top) else "red "
     needed = colour + RANK_NAMES[rank(top) - 2]

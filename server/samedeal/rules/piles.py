@@ -11,18 +11,22 @@ from samedeal.rules.specs import Order, PileSpec, Role
 LETTERS: dict[Role, str] = {
     "tableau": "t",
     "foundation": "f",
+    "cell": "c",
     "reserve": "r",
     "stock": "s",
     "waste": "w",
 }
-STOCK, WASTE = LETTERS["stock"], LETTERS["waste"]
+RESERVE, STOCK, WASTE = LETTERS["reserve"], LETTERS["stock"], LETTERS["waste"]
+
+_STARTING_RANKS = {"nothing": (), "ace": (ACE,), "king": (KING,)}
 
 
 class Pile(Struct, frozen=True, kw_only=True):
     """`faces` spells the cards that are dealt to it one by one. Only a foundation has a `suit`.
 
     It takes the cards in `takes[top]`, or those in `empty_takes` while it has no top card. They
-    are worked out once, since every move asks several times.
+    are worked out once, since every move asks several times. A foundation that starts with the
+    base has its whole suit in `empty_takes`, and the deal picks one.
     """
 
     name: str
@@ -40,7 +44,7 @@ def piles_of(spec: PileSpec) -> list[Pile]:
 
 def _pile(spec: PileSpec, index: int) -> Pile:
     own_suit = index % len(SUITS) if spec.role == "foundation" else None
-    ranks = {"nothing": (), "ace": (ACE,), "king": (KING,), "single_card": range(ACE, KING + 1)}
+    ranks = _STARTING_RANKS.get(spec.empty_takes, range(ACE, KING + 1))
     spellings = spec.deal if isinstance(spec.deal, tuple) else ()
     return Pile(
         name=LETTERS[spec.role] + (str(index + 1) if spec.count > 1 else ""),
@@ -48,26 +52,26 @@ def _pile(spec: PileSpec, index: int) -> Pile:
         spec=spec,
         faces=spellings[index % len(spellings)] if spellings else "",
         suit=own_suit,
-        takes=followers(spec.takes),
+        takes=followers(spec.takes, spec.wraps),
         empty_takes=bytes(
-            card
-            for card in PACK
-            if rank(card) in ranks[spec.empty_takes] and own_suit in (None, suit(card))
+            card for card in PACK if rank(card) in ranks and own_suit in (None, suit(card))
         ),
     )
 
 
 @cache
-def followers(order: Order) -> tuple[bytes, ...]:
+def followers(order: Order, wraps: bool = False) -> tuple[bytes, ...]:
     """For each card, those that may go on it. None may go on a card that is face down."""
     return tuple(
-        bytes(card for card in PACK if below in PACK and _follows(order, card, below))
+        bytes(card for card in PACK if below in PACK and _follows(order, wraps, card, below))
         for below in range(UNKNOWN + 1)
     )
 
 
-def _follows(order: Order, card: Card, below: Card) -> bool:
+def _follows(order: Order, wraps: bool, card: Card, below: Card) -> bool:
     step = rank(card) - rank(below)
+    if wraps and abs(step) == KING - ACE:
+        step = -1 if step > 0 else 1
     match order:
         case "up_in_suit":
             return step == 1 and suit(card) == suit(below)

@@ -7,11 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from samedeal.rules.cards import (
+    ACE,
     HIDDEN_TEXT,
     UNKNOWN,
     card_text,
     is_face_down,
     parse_card,
+    rank,
     turn_up,
 )
 from samedeal.rules.games import Game
@@ -60,9 +62,16 @@ class Table(Struct, frozen=True):
         return self.home == self.game.cards
 
     @property
+    def base(self) -> int:
+        """The rank that starts a foundation."""
+        if not self.game.has_base:
+            return ACE
+        return next(rank(self.piles[name][0]) for name in self.game.foundations if self.piles[name])
+
+    @property
     def earned_home(self) -> int:
         """How many cards are home that were not dealt there."""
-        earned = self.home
+        earned = self.home - self.game.has_base
         for name in self.game.aces_home:
             if self.piles[name]:
                 earned -= 1
