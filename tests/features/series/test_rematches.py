@@ -163,7 +163,7 @@ async def test_a_host_who_hangs_up_half_way_leaves_one_lobby(redis, monkeypatch)
             settings=Settings("munger", 1, countdown_s=0, deal="any"), deal="x", creator="a"
         )
         first = await hub.create(plan, [("a", Join()), ("a", Ready()), ("a", Stop(1))])
-        rematches = Rematches(hub, Dealer(None, None, None))
+        rematches = Rematches(hub, Dealer(None, None, None, None))
         ask = partial(rematches.find_or_create, first, "a", address="", charge=id)
         old, create = await ask(NextRace()), hub.create
 
