@@ -17,7 +17,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
-    async with chromium() as launched:
+    async with chromium(thrifty=True) as launched:
         yield launched
 
 

@@ -29,6 +29,13 @@ _UNWANTED_FEATURES = """
     MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
     ThirdPartyStoragePartitioning Translate
 """
+# Fewer processes, and no optimising compiler for pages that live for seconds: a quarter less CPU.
+_THRIFTY = (
+    "--enable-features=NetworkServiceInProcess2",
+    "--in-process-gpu",
+    "--disable-gpu",
+    "--js-flags=--single-threaded-gc --max-opt=1",
+)
 _REPORT_CSP = """addEventListener("securitypolicyviolation", (event) =>
   console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
 _RUN_AXE = """async (only) => {
@@ -41,7 +48,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @asynccontextmanager
-async def chromium():
+async def chromium(thrifty=False):
     """The Chromium on PATH, or else the one that Playwright has installed."""
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
@@ -49,6 +56,7 @@ async def chromium():
             args=[
                 f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1",
                 "--no-proxy-server",
+                *(_THRIFTY if thrifty else ()),
                 f"--disable-features={','.join(_UNWANTED_FEATURES.split())}",
             ],
         )

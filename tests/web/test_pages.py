@@ -14,7 +14,7 @@ from samedeal.protocol.api import Listing
 from samedeal.rules.dealing import deck_text, shuffle
 from samedeal.rules.games import GAMES
 from samedeal.web.app import load_templates
-from samedeal.web.assets import STATIC, imports_of
+from samedeal.web.assets import STATIC, asset_url, imports_of
 from samedeal.web.rendering import templates
 from samedeal.web.wording import ago, name_text, ordinal, race_time
 from tests.support.deals import winnable
@@ -33,17 +33,24 @@ async def test_martha_and_munger_come_first_and_every_game_has_rules(api):
         assert meta(await api.http.get(f"/rules/{game}"), "title").endswith(GAMES[game].name)
 
 
-async def test_a_script_comes_without_its_jsdoc_on_the_same_lines_and_can_be_revalidated(api):
+async def test_a_script_comes_without_its_jsdoc_on_the_same_lines(api):
     source = (STATIC / "net/session.js").read_text(encoding="utf-8")
-    served = await api.http.get("/static/net/session.js")
+    served = await api.http.get(asset_url("net/session.js"))
     assert "@param" in source
     assert "@param" not in served.text
     start = "export class Session {"
     assert served.text.splitlines().index(start) == source.splitlines().index(start)
     assert served.headers["Content-Type"] == "text/javascript; charset=utf-8"
-    assert served.headers["Cache-Control"] == "no-cache"
-    again = await api.http.get(served.url, headers={"If-None-Match": served.headers["ETag"]})
-    assert again.status_code == 304
+
+
+async def test_a_browser_keeps_a_script_only_under_the_version_that_it_has(api):
+    url = asset_url("pages/home.js")
+    own, other = await api.http.get(url), await api.http.get("/static/v/0/pages/home.js")
+
+    assert url in (await api.http.get("/")).text
+    assert own.headers["Cache-Control"] == "max-age=31536000, immutable"
+    assert (other.text, other.headers["Cache-Control"]) == (own.text, "no-store")
+    assert (await api.http.get(asset_url("pages/none.js"))).status_code == 404
 
 
 async def test_the_home_page_lists_only_listed_races(api):

@@ -11,12 +11,13 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from samedeal.protocol.errors import Refusal
 from samedeal.web import probes, sockets
 from samedeal.web.answers import refusal_answer, status_of
-from samedeal.web.assets import STATIC, ClientFiles
+from samedeal.web.assets import STATIC, serve_asset
 from samedeal.web.extensions import Extensions, NavigationLink, StartButton
 from samedeal.web.feature import Feature
 from samedeal.web.headers import AddHeaders
@@ -37,7 +38,8 @@ def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
             *sockets.socket_routes(each for feature in features for each in feature.sockets),
             *api_routes(each for feature in features for each in feature.endpoints),
             *probes.routes,
-            Mount("/static", ClientFiles(directory=STATIC), name="static"),
+            Route("/static/v/{version}/{path:path}", serve_asset),
+            Mount("/static", StaticFiles(directory=STATIC), name="static"),
             *(Route(page.path, page.serve) for feature in features for page in feature.pages),
             # Browsers ask for this when an answer is not a page.
             Route("/favicon.ico", lambda _: RedirectResponse("/static/icons/icon-192.png")),

@@ -25,7 +25,6 @@ class AddHeaders:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                # Scripts are checked on each use, so that an upgrade never mixes old and new ones.
                 headers.setdefault("Cache-Control", "no-cache" if "etag" in headers else "no-store")
                 for name, value in _ALWAYS.items():
                     headers.setdefault(name, value)

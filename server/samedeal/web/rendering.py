@@ -13,7 +13,7 @@ from samedeal.protocol import limits
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES
 from samedeal.web import wording
-from samedeal.web.assets import imports_of
+from samedeal.web.assets import asset_url, imports_of
 from samedeal.web.identity import visitor
 from samedeal.web.origins import public_origin
 from samedeal.web.queries import MOST_ROWS
@@ -36,6 +36,7 @@ templates = Environment(
 )
 templates.globals |= {
     "games": GAMES,
+    "asset_url": asset_url,
     "imports_of": imports_of,
     "limits": limits,
     "most_rows": MOST_ROWS,
