@@ -92,7 +92,8 @@ class Bench:
 
     async def play(self, races):
         """Every race is brought to its last command, so that its end can be timed."""
-        first, *runs = await in_turns(self.nearly_play, races)
+        # A socket carries only the latest races, so one of those ends first.
+        *runs, first = await in_turns(self.nearly_play, races)
         await self.settle()
         async with self.measuring("its first race ends"):
             await self.node.hub.command(*first)
