@@ -10,7 +10,7 @@ from samedeal.rules.cards import FACE_DOWN, KING, Card
 from samedeal.rules.games import Game
 from samedeal.solver.lookups import SINGLE, building, is_safe, ready_cards
 from samedeal.solver.memo import Memo
-from samedeal.solver.state import IN_HOME, IN_RESERVE, IN_TALON, State, step
+from samedeal.solver.state import IN_CELL, IN_HOME, IN_RESERVE, IN_TALON, State, showing, step
 from samedeal.solver.targets import SPACE, Targets
 
 _SEPARATOR = b"\xff"
@@ -26,11 +26,15 @@ class Branching:
         self._tableau = tableau = game.tableau_spec
         self._deck_size = game.cards
         self._passes = passes
-        self._kind, self._wants, _ = building(tableau.takes)
+        self._cells = len(game.cells)
+        # Where a draw turns several cards, to take one changes which of the others will show.
+        self._draws = max(game.draws, 1)
+        self._talon_is_open = passes is None and self._draws == 1
+        self._kind, self._wants, _ = building(tableau.takes, tableau.wraps)
         # Where a run can always move from one red seven to the other, it does not matter which
         # of them it lies on, until that seven can go home.
-        self._parents_alike = tableau.gives == "run" and tableau.empty_takes != "single_card"
-        self._targets = Targets(game, passes is None, self._parents_alike)
+        self._parents_alike = tableau.gives == "run" and tableau.empty_takes in ("king", "nothing")
+        self._targets = Targets(game, self._talon_is_open, self._parents_alike)
         self._ready = Memo(ready_cards)
         self._safe = Memo(self._safe_cards)
         self._runs = Memo(self._runs_from)
@@ -40,12 +44,16 @@ class Branching:
         """Equal for states that are equally good, apart from the draws that they have spent."""
         columns = state.columns
         parts = sorted(map(self._bases.__getitem__, columns) if self._parents_alike else columns)
-        parts += state.home, state.talon, SINGLE[len(state.reserve)]
+        parts += state.home, state.cells, state.talon, SINGLE[len(state.reserve)]
+        if self._draws > 1:
+            parts += SINGLE[self._offset(state)], SINGLE[state.redeals if self._passes else 0]
         return _SEPARATOR.join(parts)
 
     def draws_spent(self, state: State) -> int:
         """Of two states with one key, the one that has spent fewer can draw to be the other."""
-        return 0 if self._passes is None else state.redeals * self._deck_size + state.drawn
+        if self._passes is None:
+            return state.drawn if self._offset(state) else 0
+        return state.redeals * self._deck_size + state.drawn
 
     def after_safe_moves(self, state: State) -> State:
         """The state once every card that the tableau can spare has gone home."""
@@ -56,17 +64,9 @@ class Branching:
                     state = step(state, state.columns.index(column), column[-1:], IN_HOME)
                     break
             else:
-                reserve, talon, drawn = state.reserve, state.talon, state.drawn
-                if not (reserve or talon):
+                if not safe or (outside := self._safe_card_outside(state, safe)) is None:
                     return state
-                at_hand = talon if self._passes is None else talon[drawn - 1 : drawn]
-                if reserve and reserve[-1] in safe:
-                    state = step(state, IN_RESERVE, reserve[-1:], IN_HOME)
-                elif not safe.isdisjoint(at_hand):
-                    card = min(safe.intersection(at_hand))
-                    state = step(state, IN_TALON, SINGLE[card], IN_HOME)
-                else:
-                    return state
+                state = step(state, outside[0], SINGLE[outside[1]], IN_HOME)
 
     def successors(self, state: State) -> tuple[list[State], Iterator[State] | None]:
         """The next states from one with no safe move: directly, and by fetching cards first.
@@ -87,8 +87,12 @@ class Branching:
         for source, card in self._cards_outside(state, safe):
             if card in ready:
                 direct.append(step(state, source, SINGLE[card], IN_HOME))
-            if card not in safe and (source == IN_RESERVE or self._passes is not None):
+            if card not in safe and not (source <= IN_TALON and self._talon_is_open):
                 runs.append((source, SINGLE[card], b""))
+        if len(state.cells) < self._cells:
+            for source, column in enumerate(state.columns):
+                if column:
+                    direct.append(step(state, source, column[-1:], IN_CELL))
         moved, without_parent = self._put_down(state, runs)
         fetching = self._after_fetching(state, without_parent) if without_parent else None
         return direct + moved, fetching
@@ -104,7 +108,9 @@ class Branching:
             if kind in parents or SPACE in parents:
                 leaves_a_space = source >= 0 and cards == columns[source]
                 for target in targets.columns_for(parents, cards):
-                    if columns[target] or not leaves_a_space:
+                    if leaves_a_space and not columns[target]:
+                        continue
+                    if len(cards) == 1 or targets.has_room(state, len(cards), target):
                         moved.append(_move(state, run, target))
             if kind in stored and not (self._parents_alike and kind in parents):
                 without_parent.append(run)
@@ -116,28 +122,55 @@ class Branching:
                 yield _move(prepared, run, target)
 
     def _cards_outside(self, state: State, safe: frozenset[Card]) -> list[tuple[int, Card]]:
-        """The reserve's top card, and the talon's as far as the first that goes home safely."""
-        cards = [(IN_RESERVE, state.reserve[-1])] if state.reserve else []
-        talon, top = state.talon, max(state.drawn - 1, 0)
-        has_another_pass = self._passes is None or state.redeals + 1 < self._passes
-        for card in talon[top:] + talon[:top] if has_another_pass else talon[top:]:
-            cards.append((IN_TALON, card))
-            if card in safe:
+        """Those that can be played from the cells, the reserve and the talon, with their places."""
+        cards = [(IN_CELL, card) for card in state.cells]
+        if state.reserve:
+            cards.append((IN_RESERVE, state.reserve[-1]))
+        talon = state.talon
+        if not talon:
+            return cards
+        indexes = showing(state.drawn, len(talon), self._draws)
+        if self._passes is None or state.redeals + 1 < self._passes:
+            indexes += showing(0, len(talon), self._draws)
+        for index in dict.fromkeys(indexes):
+            cards.append((IN_TALON - index, talon[index]))
+            if self._draws == 1 and talon[index] in safe:
                 break
         return cards
+
+    def _safe_card_outside(self, state: State, safe: frozenset[Card]) -> tuple[int, Card] | None:
+        for card in state.cells:
+            if card in safe:
+                return IN_CELL, card
+        if state.reserve and state.reserve[-1] in safe:
+            return IN_RESERVE, state.reserve[-1]
+        talon, top = state.talon, state.drawn - 1
+        if self._talon_is_open and not safe.isdisjoint(talon):
+            card = min(safe.intersection(talon))
+            return IN_TALON - talon.index(card), card
+        if self._draws == 1 and top >= 0 and talon[top] in safe:
+            return IN_TALON - top, talon[top]
+        return None
+
+    def _offset(self, state: State) -> int:
+        """By how many cards the draws left in this pass are out of step with those of the next."""
+        return state.drawn % self._draws if state.drawn < len(state.talon) else 0
 
     def _wants_space(self, state: State) -> bool:
         """One space at a time is enough for Kings, unless several may be fetched for one move."""
         if self._tableau.empty_takes == "king":
-            return b"" not in state.columns or self._passes is None or KING in state.home
-        return self._tableau.empty_takes == "single_card"
+            return b"" not in state.columns or self._talon_is_open or KING in state.home
+        return self._tableau.empty_takes != "nothing"
 
     def _safe_cards(self, home: bytes) -> frozenset[Card]:
-        order = self._tableau.takes
-        return frozenset(card for card in self._ready[home] if is_safe(order, home, card))
+        order, wraps = self._tableau.takes, self._tableau.wraps
+        return frozenset(card for card in self._ready[home] if is_safe(order, home, card, wraps))
 
     def _runs_from(self, column: bytes) -> list[tuple[bytes, bytes]]:
         length = self._run_length(column)
+        if self._tableau.gives == "top_or_all" and length:
+            whole = [(column, b"")] if length == len(column) > 1 else []
+            return [*whole, (column[-1:], b"")]
         runs = [(column[-length:], b"")] if length else []
         for count in range(1, length):
             freed = SINGLE[column[-count - 1]] if self._parents_alike else b""
@@ -151,7 +184,7 @@ class Branching:
     def _run_length(self, column: bytes) -> int:
         if not column or column[-1] >= FACE_DOWN:
             return 0
-        length, longest = 1, len(column) if self._tableau.gives == "run" else 1
+        length, longest = 1, 1 if self._tableau.gives == "top" else len(column)
         while length < longest and self._kind[column[-length]] == self._wants[column[-length - 1]]:
             length += 1
         return length

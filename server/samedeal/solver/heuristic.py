@@ -23,7 +23,8 @@ class Weights(Struct, frozen=True, kw_only=True):
     out_of_order: float = 0  # a card that does not build on the one below it
     buries_lower: float = 0  # such a card, above any lower one
     buries_own_suit: float = 0  # any card above a lower one of its suit
-    reserve: float = 0  # each card there
+    cell: float = 0  # each card there
+    reserve: float = 0
     talon: float = 0
     draw: float = 0  # made so far, where passes are limited
     lagging_home: float = 0  # the square of the cards that a foundation lacks
@@ -35,7 +36,7 @@ class Heuristic:
     def __init__(self, game: Game, weights: Weights, noise: Callable[[], float] = float) -> None:
         self._weights = weights
         self._noise = noise
-        self._kind, self._wants, _ = building(game.tableau_spec.takes)
+        self._kind, self._wants, _ = building(game.tableau_spec.takes, game.tableau_spec.wraps)
         self._columns = Memo(self._column_cost)
         self._homes = Memo(self._home_cost)
 
@@ -44,6 +45,7 @@ class Heuristic:
         return (
             sum(map(self._columns.__getitem__, state.columns))
             + self._homes[state.home]
+            + weights.cell * len(state.cells)
             + weights.reserve * len(state.reserve)
             + weights.talon * talon
             + weights.draw * (state.drawn + state.redeals * talon)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from samedeal.rules.cards import KING, PACK, SUITS, Card, is_red, rank, suit, turn_up
+from samedeal.rules.cards import FACE_DOWN, KING, PACK, SUITS, Card, rank, suit, turn_up
 from samedeal.rules.piles import followers
 from samedeal.rules.specs import Order
 
@@ -32,11 +32,21 @@ class Building(NamedTuple):
 
 
 @cache
-def building(order: Order) -> Building:
+def counted_from(base: int) -> bytes:
+    """A table for `bytes.translate` that shifts every rank, so that the base becomes the Ace."""
+    shifted = bytearray(_BYTES)
+    for card in PACK:
+        shifted[card] = KING * SUIT[card] + (RANK[card] - base) % KING
+        shifted[card | FACE_DOWN] = shifted[card] | FACE_DOWN
+    return bytes(shifted)
+
+
+@cache
+def building(order: Order, wraps: bool = False) -> Building:
     """Cards that can follow the same card are of one kind, which is named by the first of them."""
     kind, wants, parents = [-1] * 256, [-2] * 256, [0] * 256
     for below in PACK:
-        cards = followers(order)[below]
+        cards = followers(order, wraps)[below]
         for card in cards:
             kind[card] = wants[below] = cards[0]
             parents[card] |= 1 << below
@@ -58,14 +68,30 @@ def cards_at_home(home: bytes) -> list[Card]:
     return [card for card in PACK if RANK[card] <= highest[SUIT[card]]]
 
 
-def is_safe(order: Order, home: bytes, card: Card) -> bool:
-    """Whether the tableau can spare a card: whatever might lie on it could go home instead."""
-    return RANK[card] <= _highest_safe_ranks(order, home)[is_red(card)]
+def is_safe(order: Order, home: bytes, card: Card, wraps: bool = False) -> bool:
+    """Whether the tableau can spare a card: whatever might lie on it could go home instead.
+
+    Ranks count from the base. Where the tableau `wraps`, a base card may be needed for the last
+    rank to lie on, so nothing is safe until all of them are home.
+    """
+    if wraps and 0 in home:
+        return False
+    return RANK[card] <= _highest_safe_ranks(order, home)[SUIT[card]]
 
 
 @lru_cache(maxsize=1024)
-def _highest_safe_ranks(order: Order, home: bytes) -> tuple[int, int]:
-    """For a black card and for a red one."""
-    black, red = min(home[0::4] + home[3::4]), min(home[1::4] + home[2::4])
+def _highest_safe_ranks(order: Order, home: bytes) -> tuple[int, ...]:
+    """For each suit. Its lower foundation counts, so that a card never shuts out its twin."""
+    clubs, diamonds, hearts, spades = (
+        min(home[index :: len(SUITS)]) for index in range(len(SUITS))
+    )
+    black, red = min(clubs, spades), min(diamonds, hearts)
     own_colour_lead = 3 if order == "down_alternating" else 2
-    return min(red + 2, black + own_colour_lead), min(black + 2, red + own_colour_lead)
+    for_black = min(red + 2, black + own_colour_lead)
+    for_red = min(black + 2, red + own_colour_lead)
+    return (
+        min(for_black, clubs + 1),
+        min(for_red, diamonds + 1),
+        min(for_red, hearts + 1),
+        min(for_black, spades + 1),
+    )

@@ -27,6 +27,7 @@ _WEIGHTS = Weights(
     out_of_order=1,
     buries_lower=1,
     buries_own_suit=2,
+    cell=3,
     reserve=4,
     talon=2,
     draw=1,

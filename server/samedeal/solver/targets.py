@@ -26,9 +26,10 @@ class Targets:
     def __init__(self, game: Game, talon_is_open: bool, parents_alike: bool) -> None:
         self._tableau = game.tableau_spec
         self._takes_back = game.foundation_spec.gives != "nothing"
+        self._cells = len(game.cells)
         self._talon_is_open = talon_is_open
         self._parents_alike = parents_alike
-        self._kind, self._wants, _ = building(self._tableau.takes)
+        self._kind, self._wants, _ = building(self._tableau.takes, self._tableau.wraps)
         self._at_home = Memo(self._worth_taking_back)
 
     def open_parents(self, state: State) -> Parents:
@@ -54,11 +55,16 @@ class Targets:
         targets = parents.get(self._kind[cards[0]], [])
         if self._parents_alike:
             targets = targets[:1]
-        if SPACE in parents:
-            kings_only = self._tableau.empty_takes == "king"
-            if RANK[cards[0]] == KING if kings_only else len(cards) == 1:
-                return [*targets, parents[SPACE][0]]
+        if SPACE in parents and self._may_start_a_column(cards):
+            return [*targets, parents[SPACE][0]]
         return targets
+
+    def has_room(self, state: State, count: int, target: int) -> bool:
+        """Whether the empty cells and columns let so many cards move together."""
+        if not self._tableau.needs_room:
+            return True
+        spaces = state.columns.count(b"") - (not state.columns[target])
+        return count <= (self._cells - len(state.cells) + 1) << spaces
 
     def fetch_parent(self, state: State, card: Card) -> Iterator[_Fetched]:
         """Each way to bring out a parent of the card, and the column where it is."""
@@ -66,16 +72,21 @@ class Targets:
             in_talon = self._talon_is_open and parent in state.talon
             yield from self._fetch(state, parent, IN_TALON if in_talon else IN_HOME)
 
+    def _may_start_a_column(self, cards: bytes) -> bool:
+        if self._tableau.empty_takes == "king":
+            return RANK[cards[0]] == KING
+        return len(cards) == 1 or self._tableau.empty_takes == "any"
+
     def _fetch(self, state: State, card: Card, source: int) -> Iterator[_Fetched]:
         """Any cards that lie on it at home come out first."""
         buried = source == IN_HOME and RANK[card] not in state.home[SUIT[card] :: len(SUITS)]
         for start, _ in self._fetch(state, card + 1, IN_HOME) if buried else [(state, 0)]:
             targets = self.columns_for(self.open_parents(start), SINGLE[card])
             for target in targets:
-                yield step(start, source, SINGLE[card], target), target
+                yield _bring(start, source, card, target), target
             if not (targets and self._parents_alike):
                 for prepared, target in self.fetch_parent(start, card):
-                    yield step(prepared, source, SINGLE[card], target), target
+                    yield _bring(prepared, source, card, target), target
 
     def _worth_taking_back(self, home: bytes) -> Parents:
         parents: Parents = {}
@@ -83,3 +94,8 @@ class Targets:
             if not is_safe(self._tableau.takes, home, card):
                 parents.setdefault(self._wants[card], []).append(card)
         return parents
+
+
+def _bring(state: State, source: int, card: Card, target: int) -> State:
+    place = IN_TALON - state.talon.index(card) if source == IN_TALON else source
+    return step(state, place, SINGLE[card], target)
