@@ -3,13 +3,15 @@
 import { playerId, request } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { remember, remembered } from "../lib/storage.js";
+import { noteGame } from "./last-game.js";
 
 /** @import { Race } from "../net/messages.js" */
 
 const KEY = "last-seat";
 
 /** @param {Race} race */
-export function noteSeat({ id, ends_at, start_by, settings }) {
+export function noteSeat({ id, game, ends_at, start_by, settings }) {
+  noteGame(game);
   remember(KEY, { id, overBy: ends_at ?? start_by + settings.time_limit_s * 1000 });
 }
 

@@ -22,7 +22,7 @@ async function chooseNextGame(id) {
 
   const base = rematch?.status === "waiting" ? rematch : race;
   const before = choicesOf(base);
-  const fields = raceFields(before, pageData().games);
+  const fields = raceFields(before, pageData().menu);
   const form = {
     title: "Next game",
     action: finished ? "Go to the lobby" : "Change the race",

@@ -1,12 +1,14 @@
 /** The fields for a race's settings, which the forms for a custom race and a next game arrange. */
 
 import { openDialog } from "../lib/dialog.js";
-import { button, el } from "../lib/dom.js";
+import { button, el, find } from "../lib/dom.js";
 import { onSubmit } from "../lib/feedback.js";
 import { duration } from "../lib/format.js";
+import { gameSelect } from "./game-field.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Settings } from "../net/messages.js" */
+/** @import { GameSelect, MenuEntry } from "./game-field.js" */
 
 /** @typedef {Settings & {first_to: number | null}} Choices */
 
@@ -28,8 +30,8 @@ const ABOUT_DEALS =
   "Careful play wins easy, fair and hard deals alike, and a hard one punishes slips. " +
   "A plain shuffle often cannot be won.";
 
-/** @param {Choices} shown @param {Record<string, string>} games Their names, by id. */
-export function raceFields(shown, games) {
+/** @param {Choices} shown @param {MenuEntry[]} menu */
+export function raceFields(shown, menu) {
   /** @param {string} label @param {keyof Choices} name @param {Record<string, string>} options */
   function choice(label, name, options) {
     const option = (/** @type {string[]} */ [value, text]) =>
@@ -43,6 +45,10 @@ export function raceFields(shown, games) {
     return field(label, el("input", input));
   }
   const { time_limit_s: limit } = shown;
+  // A program may have chosen a limit that the list lacks.
+  const time = choice("Time limit", "time_limit_s", { [limit]: duration(limit), ...TIME_LIMITS });
+  const games = gameSelect(menu, shown.game);
+  followUsualLimit(games, find("select", time));
   const watch = WATCH.map(([value, label, note]) =>
     check(
       { type: "radio", name: "watch", value, checked: value === shown.watch },
@@ -50,21 +56,14 @@ export function raceFields(shown, games) {
     ),
   );
   return {
-    game: choice("Game", "game", games),
+    games,
+    game: field("Game", games.select),
     field: el(
       "div.fields",
       number("Racers", "seats", 1, 64),
       number("First to N wins", "first_to", 1, 50, "No limit"),
     ),
-    deal: [
-      el(
-        "div.fields",
-        // A program may have chosen a limit that the list lacks.
-        choice("Time limit", "time_limit_s", { [limit]: duration(limit), ...TIME_LIMITS }),
-        choice("Deal", "deal", DEALS),
-      ),
-      el("p.muted.small", ABOUT_DEALS),
-    ],
+    deal: [el("div.fields", time, choice("Deal", "deal", DEALS)), el("p.muted.small", ABOUT_DEALS)],
     audience: [
       el("fieldset.field.options", el("legend", "Spectators see"), watch),
       check({ name: "listed", checked: shown.listed }, "List it on the home page"),
@@ -78,6 +77,16 @@ export function raceFields(shown, games) {
       ),
     ],
   };
+}
+
+/** A longer game gets more time, unless the limit was changed. @param {GameSelect} games @param {HTMLSelectElement} limit */
+function followUsualLimit({ select, chosen }, limit) {
+  let usual = chosen().time_limit_s;
+  select.addEventListener("input", () => {
+    const unchanged = Number(limit.value) === usual;
+    usual = chosen().time_limit_s;
+    if (unchanged) limit.value = `${usual}`;
+  });
 }
 
 /** @param {string} label @param {Child[]} content */

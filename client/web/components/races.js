@@ -7,7 +7,7 @@ import { requestDeal } from "./deal-wait.js";
 /** @import { Race, Settings } from "../net/messages.js" */
 /** @import { Choices } from "./race-form.js" */
 
-/** @typedef {Partial<Choices> & {game: string, seed?: string}} NewRace */
+/** @typedef {Partial<Choices> & {game: string, seed?: string, number?: number}} NewRace */
 
 /** With this at the end of its address, a race's page presses Ready for its seated player. */
 export const READY_AT_ONCE = "#ready";

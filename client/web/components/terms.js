@@ -7,11 +7,16 @@ import { duration } from "../lib/format.js";
 const DEALS = { fair: "Fair deal", easy: "Easy deal", hard: "Hard deal", any: "Plain shuffle" };
 const UNDO = { off: "No undo", safe: "Safe undo", free: "Free undo" };
 
-/** @param {{settings: Omit<Race["settings"], "seats">, known_deal: boolean, rated: boolean}} race */
-export function termsOf({ settings, known_deal, rated }) {
+/**
+ * @param {{settings: Omit<Race["settings"], "seats">, known_deal: boolean, rated: boolean,
+ *   number: number | null, reveal?: Race["reveal"]}} race
+ */
+export function termsOf({ settings, known_deal, rated, number, reveal }) {
+  const numbered = reveal?.number ?? number;
+  const known = numbered ? `Known deal #${numbered}` : "Known deal";
   return [
     ...(rated ? ["Rated"] : []),
-    known_deal ? "Known deal" : DEALS[settings.deal],
+    known_deal ? known : DEALS[settings.deal],
     duration(settings.time_limit_s),
     UNDO[settings.undo],
     ...(settings.listed ? ["Public"] : []),

@@ -49,7 +49,7 @@
  *   winner: string | null,
  * }} Series
  *
- * @typedef {{seed: string | null, salt: string, deck: Card[]}} Reveal
+ * @typedef {{seed: string | null, salt: string, deck: Card[], number: number | null}} Reveal
  *
  * @typedef {{
  *   id: string, url: string, game: string,
@@ -58,7 +58,7 @@
  *   rated: boolean, interrupted: boolean, commitment: string, created_at: number,
  *   start_by: number, starts_at: number | null, ends_at: number | null,
  *   embargo_until: number | null, seats: Seat[], standings: Standing[] | null,
- *   reveal: Reveal | null, watching: number, tally: Record<string, number>,
+ *   number: number | null, reveal: Reveal | null, watching: number, tally: Record<string, number>,
  *   rematch: string | null, source: {race: string, seat: number | null} | null,
  *   final_tally: Record<string, number> | null, cancelled_by: number | null, outage_ms: number,
  *   host: Host | null, lobby: Lobby, series: Series, cancelled_by_host: boolean,

@@ -8,7 +8,7 @@
  *
  * @typedef {{
  *   round: number, status: "planned" | "running" | "ended", final: boolean,
- *   settings: RoundSettings, known_deal: boolean, seed: string | null,
+ *   settings: RoundSettings, known_deal: boolean, seed: string | null, number: number | null,
  * }} Round
  *
  * @typedef {{

@@ -111,9 +111,9 @@ async function describeRecord(verdict, record, signal) {
 
 /** The facts that affect what a result is worth. @param {Game} game @param {RaceRecord} record */
 function factsOf(game, { events }) {
-  const [{ at, known_deal }, { opening }] = events;
+  const [{ at, known_deal }, { opening, number }] = events;
   return [
-    game.name,
+    number ? `${game.name} #${number}` : game.name,
     new Date(at).toLocaleDateString("en", { dateStyle: "long" }),
     known_deal && (opening.length ? "from a chosen position" : "on a deal known beforehand"),
     events.some(({ type }) => type === "hinted") && "with a hint",

@@ -19,6 +19,8 @@ from samedeal.hosting.node import listen, run_node
 from samedeal.hosting.supervisor import supervise
 from samedeal.infra.redis import health
 from samedeal.live.store import open_store
+from samedeal.rules.errors import quoted
+from samedeal.rules.games import GAMES
 from samedeal.web.config import Config
 
 _DEFAULTS = Config(redis_url="")
@@ -42,6 +44,9 @@ def serve(
         bool, _flag("no-rate-limits", "Lift the limits on speed, for load tests.")
     ] = False,
     no_chat: Annotated[bool, _flag("no-chat", "Turn chat off in every race.")] = False,
+    games: Annotated[
+        str | None, _flag("games", "The games to offer, as in martha,freecell.", show_default="all")
+    ] = None,
     trusted_proxies: Annotated[
         str, _flag("trusted-proxies", "Addresses or networks whose X-Forwarded-* headers count.")
     ] = _DEFAULTS.trusted_proxies,
@@ -67,6 +72,7 @@ def serve(
 ) -> None:
     """Run the server. Without --redis-url it starts and stops a private Redis."""
     public_url, trusted_proxies = _checked_origin(public_url), _checked_proxies(trusted_proxies)
+    offered = _DEFAULTS.games if games is None else checked_games(games)
     # Stop a private Redis on SIGTERM, also before the server has set its own handler.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_port(host, port) as listener, redis_at(data_dir, redis_url, share=False) as url:
@@ -75,6 +81,7 @@ def serve(
             redis_replicas=redis_replicas,
             rate_limits=not no_rate_limits,
             chat=not no_chat,
+            games=offered,
             trusted_proxies=trusted_proxies,
             public_url=public_url,
             lobby_timeout_s=lobby_timeout,
@@ -129,6 +136,29 @@ def _network_address() -> str | None:
         probe.connect(("192.0.2.1", 9))
         return str(probe.getsockname()[0])
     return None
+
+
+def checked_games(text: str) -> tuple[str, ...]:
+    """Ids or names, in any case and with anything between them: `Martha; klondike_3 FreeCell`."""
+    spellings = {_words(each): game.id for game in GAMES.values() for each in (game.id, game.name)}
+    chosen = []
+    for part in re.split(r"[,;:|/+\n]", text):
+        words = _words(part)
+        while words:
+            # The longest first, so that "martha classic" is not read as Martha.
+            starts = (words[:length] for length in range(len(words), 0, -1))
+            if not (start := next(filter(spellings.__contains__, starts), None)):
+                known = ", ".join(GAMES)
+                fail(f"--games: There is no game {quoted(' '.join(words))}. Choose from {known}.")
+            chosen.append(spellings[start])
+            words = words[len(start) :]
+    if not chosen:
+        fail(f"--games needs at least one game. Choose from {', '.join(GAMES)}.")
+    return tuple(chosen)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", text.lower())))
 
 
 def _checked_origin(url: str | None) -> str | None:

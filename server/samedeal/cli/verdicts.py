@@ -58,6 +58,7 @@ def race_title(race_id: str, race: Race) -> str:
     """It names whatever makes a score worth less than it seems."""
     remarks = {
         "rated": race.rated,
+        f"deal #{race.dealt.number}": race.dealt.number,
         "on a known deal": race.created.known_deal,
         f"from move {len(race.dealt.opening)}": race.dealt.opening,
         "with free undo": race.settings.undo == "free",

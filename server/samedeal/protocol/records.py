@@ -69,7 +69,7 @@ class TournamentFault(Fault, frozen=True):
 class TournamentFacts(Struct, frozen=True, kw_only=True):
     """`commitment` is the hex SHA-256 of the lot. The tournament showed it from its creation on.
 
-    `races` counts those that were checked, and `known_deals` lists the rounds with a named seed.
+    `races` counts those that were checked, and `known_deals` lists the rounds with a named deal.
     """
 
     id: str

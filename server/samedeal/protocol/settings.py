@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from samedeal.protocol.limits import SEED_CHARACTERS
+from samedeal.rules.games import Game
 
 Grade: TypeAlias = Literal["fair", "easy", "hard", "any"]
 Undo: TypeAlias = Literal["off", "safe", "free"]
@@ -16,13 +17,19 @@ Countdown: TypeAlias = Annotated[int, Meta(ge=0, le=60)]
 AfterWin: TypeAlias = Annotated[int, Meta(ge=0, le=3600)]
 FirstTo: TypeAlias = Annotated[int, Meta(ge=1, le=50)]
 
+_SECONDS_A_PACK = 600
+
+
+def usual_time_limit_s(game: Game) -> int:
+    return _SECONDS_A_PACK * game.packs
+
 
 class Settings(Struct, frozen=True):
-    """A race's settings, with every default filled in. A given seed or deck shows as deal `any`."""
+    """A race's settings, with every default filled in. A deal that was given shows as `any`."""
 
     game: str
     seats: Seats = 2
-    time_limit_s: TimeLimit = 600
+    time_limit_s: TimeLimit = _SECONDS_A_PACK
     countdown_s: Countdown = 3
     after_win_s: AfterWin = 60
     undo: Undo = "safe"
@@ -32,14 +39,17 @@ class Settings(Struct, frozen=True):
 
 
 class NewRace(Settings, frozen=True, forbid_unknown_fields=True):
-    """The settings of a race to create. A `seed` or a `deck` takes the place of `deal`.
+    """The settings of a race to create. A `seed`, a `deck` or a `number` takes the place of `deal`.
 
+    `number` is that of a FreeCell deal. The time limit is 600 s for each pack, unless it is given.
     `first_to` wins end its series. With `host_starts`, only the host starts early or chooses bots.
     """
 
+    time_limit_s: TimeLimit | UnsetType = UNSET  # type: ignore[assignment]
     deal: Grade | UnsetType = UNSET  # type: ignore[assignment]
     seed: Annotated[str, Meta(max_length=SEED_CHARACTERS)] | None = None
     deck: list[str] | None = None
+    number: int | None = None
     first_to: FirstTo | None = None
     host_starts: bool = False
 

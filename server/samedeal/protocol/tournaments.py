@@ -26,7 +26,7 @@ RoundNumber: TypeAlias = Annotated[int, Meta(ge=1, le=ROUNDS + 1)]
 
 
 class RoundSettings(Struct, frozen=True):
-    """A race's settings without its seats. A given seed shows as deal `any`."""
+    """A race's settings without its seats. A deal that was given shows as `any`."""
 
     game: str
     time_limit_s: TimeLimit = 600
@@ -39,10 +39,15 @@ class RoundSettings(Struct, frozen=True):
 
 
 class NewRound(RoundSettings, frozen=True, forbid_unknown_fields=True):
-    """Without a `deal` or a `seed`, it gets the grade that best tells who is better at its game."""
+    """Without a `deal`, a `seed` or a `number`, it gets the grade that best tells who is better.
 
+    The time limit is 600 s for each pack, unless it is given.
+    """
+
+    time_limit_s: TimeLimit | UnsetType = UNSET  # type: ignore[assignment]
     deal: Grade | UnsetType = UNSET  # type: ignore[assignment]
     seed: Annotated[str, Meta(max_length=SEED_CHARACTERS)] | None = None
+    number: int | None = None
 
 
 class NewTournament(Struct, frozen=True, forbid_unknown_fields=True):
@@ -81,7 +86,7 @@ class Entered(Struct):
 
 
 class RoundView(Struct, kw_only=True):
-    """`seed` is null but for the organiser's own requests, until the tournament is over."""
+    """Until the tournament is over, only the organiser's own requests get `seed` and `number`."""
 
     round: int
     status: Literal["planned", "running", "ended"]
@@ -89,6 +94,7 @@ class RoundView(Struct, kw_only=True):
     settings: RoundSettings
     known_deal: bool
     seed: str | None
+    number: int | None = None
 
 
 class TournamentRace(Struct, kw_only=True):

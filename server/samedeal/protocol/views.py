@@ -64,11 +64,12 @@ class Standing(Struct):
 
 
 class Reveal(Struct):
-    """What the commitment was made from. `seed` is null for a given deck."""
+    """What the commitment was made from. `seed` is null for a given deck or `number`."""
 
     seed: str | None
     salt: str
     deck: tuple[str, ...]
+    number: int | None = None
 
 
 class Source(Struct, frozen=True):
@@ -153,7 +154,8 @@ class RaceView(Struct, kw_only=True):
     `cancelled_by` is the seat that cancelled the race by leaving. A cancelled race has a `rematch`
     if its host chose other settings. `outage_ms` is how long an `interrupted` race was without its
     server, and 0 if its log does not say. Only a race with open seats has a `host`, and only an
-    older server leaves out `lobby` and `series`.
+    older server leaves out `lobby` and `series`. `number` is a numbered deal's, and only its
+    creator is told it. The others find it in `reveal`.
     """
 
     id: str
@@ -188,3 +190,4 @@ class RaceView(Struct, kw_only=True):
     series: SeriesView | None = None
     cancelled_by_host: bool = False
     tournament: TournamentLink | None = None
+    number: int | None = None

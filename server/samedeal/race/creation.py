@@ -1,6 +1,7 @@
 """The first two events of a race."""
 
 from hashlib import sha256
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -10,17 +11,22 @@ from samedeal.protocol.views import Source
 from samedeal.race.events import FORMAT_VERSION, Assignment, Created, Dealt, Series, Terms
 from samedeal.race.policies import FRIENDLY, kind_of
 from samedeal.race.rulesets import latest_ruleset
-from samedeal.rules.dealing import Deck, deck_text, shuffle
+from samedeal.rules.dealing import Deck, deck_text, parse_deck, shuffle
+from samedeal.rules.games import Game
+from samedeal.rules.numbered import numbered_deck
+
+# A seed, a deal's number, or the deck itself.
+Deal: TypeAlias = str | int | Deck
 
 
 class Plan(Struct, frozen=True, kw_only=True):
-    """A race to create. `deal` is a seed, or the deck itself.
+    """A race to create.
 
     `lobby_ms` is how long it may wait to be started; without it, the server's setting holds.
     """
 
     settings: Settings
-    deal: str | Deck
+    deal: Deal
     policy: Policy = FRIENDLY
     creator: str | None = None
     known_deal: bool = False
@@ -34,6 +40,19 @@ class Plan(Struct, frozen=True, kw_only=True):
     assignment: Assignment | None = None
 
 
+def deck_of(game: Game, deal: Deal) -> Deck:
+    if isinstance(deal, str):
+        return shuffle(deal, game.packs)
+    return numbered_deck(game, deal) if isinstance(deal, int) else deal
+
+
+def deal_of(game: Game, dealt: Dealt) -> Deal:
+    """A race's deal as it was given, so that another race can have it."""
+    if dealt.number is not None:
+        return dealt.number
+    return parse_deck(dealt.deck, game.packs) if dealt.seed is None else dealt.seed
+
+
 def commit_to(salt: str, game: str, deck: tuple[str, ...]) -> str:
     return sha256(f"{salt}:{game}:{' '.join(deck)}".encode()).hexdigest()
 
@@ -42,7 +61,8 @@ def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, 
     ruleset = latest_ruleset()
     game = ruleset.games[plan.settings.game]
     seed = plan.deal if isinstance(plan.deal, str) else None
-    deck = deck_text(shuffle(plan.deal, game.packs) if isinstance(plan.deal, str) else plan.deal)
+    number = plan.deal if isinstance(plan.deal, int) else None
+    deck = deck_text(deck_of(game, plan.deal))
     start_by = now + (plan.lobby_ms or lobby_ms)
     created = Created(
         seq=1,
@@ -67,4 +87,4 @@ def open_race(plan: Plan, salt: str, now: int, lobby_ms: int) -> tuple[Created, 
         terms=plan.terms,
         assignment=plan.assignment,
     )
-    return created, Dealt(2, now, seed, salt, deck, plan.opening)
+    return created, Dealt(2, now, seed, salt, deck, plan.opening, number)

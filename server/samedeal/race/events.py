@@ -96,12 +96,16 @@ class Created(_Event, frozen=True):
 
 
 class Dealt(_Event, frozen=True):
-    """Always second. In practice from a position, the `opening` moves lead to that position."""
+    """Always second. The deck is the `seed`'s, the `number`'s, or without either was given.
+
+    In practice from a position, the `opening` moves lead to that position.
+    """
 
     seed: str | None
     salt: str
     deck: tuple[str, ...]
     opening: tuple[str, ...]
+    number: int | None = None
 
 
 class Joined(_Event, frozen=True):

@@ -18,6 +18,11 @@ def may_see(race: Race, viewer: str | None, number: int | None, now: int) -> boo
     return (race.status == "finished" or race.settings.watch == "live") and not embargoed(race, now)
 
 
+def chose_deal(race: Race, viewer: str | None) -> bool:
+    """Anybody else could look up a deal's solution by its number, so they wait for the reveal."""
+    return viewer is not None and viewer == race.created.creator
+
+
 def embargoed(race: Race, now: int) -> bool:
     """Whether others may still play this deal. The last run to start gets its full time limit."""
     if (until := race.created.embargo_until) is None:

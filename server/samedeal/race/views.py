@@ -18,7 +18,7 @@ from samedeal.protocol.views import (
     Standing,
     TournamentLink,
 )
-from samedeal.race.secrecy import embargoed, may_see
+from samedeal.race.secrecy import chose_deal, embargoed, may_see
 from samedeal.race.series import next_tally, series_id, series_winner
 from samedeal.race.standings import places
 from samedeal.race.state import Race
@@ -82,6 +82,7 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         series=_series_view(race, context.race_id),
         tournament=_tournament_link(race),
         cancelled_by_host=bool(cancelled and cancelled.by),
+        number=race.dealt.number if chose_deal(race, viewer) else None,
     )
 
 
@@ -115,7 +116,7 @@ def named_standings(race: Race, names: Mapping[str, str]) -> list[Standing]:
 def reveal(race: Race, now: int) -> Reveal | None:
     if race.status != "finished" or embargoed(race, now):
         return None
-    return Reveal(race.dealt.seed, race.dealt.salt, race.dealt.deck)
+    return Reveal(race.dealt.seed, race.dealt.salt, race.dealt.deck, race.dealt.number)
 
 
 def _tournament_link(race: Race) -> TournamentLink | None:

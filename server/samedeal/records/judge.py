@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.policy import Policy
 from samedeal.race import events
-from samedeal.race.creation import commit_to
+from samedeal.race.creation import commit_to, deal_of, deck_of
 from samedeal.race.decisions import decide, due
 from samedeal.race.events import Created, Dealt, Event
 from samedeal.race.lobby_transitions import first_host
@@ -19,10 +19,11 @@ from samedeal.race.state import Race
 from samedeal.race.transitions import begin, evolve
 from samedeal.records.causes import cause_of
 from samedeal.records.faults import Faults, Impossible, out_of_order
-from samedeal.rules.dealing import deck_text, parse_deck, shuffle
+from samedeal.rules.dealing import deck_text
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
 
 _NO_NAMES: Mapping[str, str] = {}
+_WHOSE_DECK = {str: "the seed's", int: "the number's", bytes: "written as the product writes cards"}
 
 
 def judge(log: Iterable[Event], names: Mapping[str, str] = _NO_NAMES) -> Race:
@@ -109,13 +110,14 @@ def _check_deal(created: Created, dealt: Dealt) -> Race:
         raise out_of_order(dealt, 2, created.at)
     try:
         race = begin(created, dealt)
-        packs = race.opening.game.packs
-        deck = parse_deck(dealt.deck, packs) if dealt.seed is None else shuffle(dealt.seed, packs)
+        deal = deal_of(race.opening.game, dealt)
+        deck = deck_of(race.opening.game, deal)
     except (NotationError, IllegalMove) as error:
         raise Impossible("wrong_deal", f"The deal is impossible. {error}", 2) from None
+    if dealt.seed is not None and dealt.number is not None:
+        raise Impossible("wrong_deal", "A deal has a seed or a number, not both.", 2)
     if deck_text(deck) != dealt.deck:
-        how = "written as the product writes cards" if dealt.seed is None else "the seed's"
-        raise Impossible("wrong_deal", f"The deck is not {how}.", 2)
+        raise Impossible("wrong_deal", f"The deck is not {_WHOSE_DECK[type(deal)]}.", 2)
     if commit_to(dealt.salt, created.game, dealt.deck) != created.commitment:
         raise Impossible("wrong_deal", "The salt, game and deck do not match the commitment.", 2)
     if (dealt.seed is None or dealt.opening) and not created.known_deal:

@@ -6,12 +6,11 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import COMMANDS_A_SEAT
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Source
-from samedeal.race.creation import Plan
+from samedeal.race.creation import Plan, deal_of
 from samedeal.race.events import Moved, Undone
 from samedeal.race.policies import PRACTICE
 from samedeal.race.state import Race, Seat
 from samedeal.records.positions import commands_of, rewind
-from samedeal.rules.dealing import parse_deck
 
 # Practice made from practice adds to the opening, which every reader of the log plays again.
 LONGEST_OPENING = COMMANDS_A_SEAT
@@ -40,10 +39,9 @@ def plan_practice(race: Race, source: Source, move: int | None, player: str) -> 
         undo="free",
         deal="any",
     )
-    dealt, packs = race.dealt, race.opening.game.packs
     return Plan(
         settings=settings,
-        deal=parse_deck(dealt.deck, packs) if dealt.seed is None else dealt.seed,
+        deal=deal_of(race.opening.game, race.dealt),
         policy=PRACTICE,
         creator=player,
         known_deal=True,

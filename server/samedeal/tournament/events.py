@@ -22,9 +22,18 @@ class _Event(Struct, frozen=True, gc=False, tag=str.lower, omit_defaults=True):
     at: int
 
 
-class RoundPlan(Struct, frozen=True):
+class RoundPlan(Struct, frozen=True, omit_defaults=True):
     settings: RoundSettings
     seed: str | None
+    number: int | None = None
+
+    @property
+    def named_deal(self) -> str | int | None:
+        return self.seed if self.number is None else self.number
+
+    @property
+    def known_deal(self) -> bool:
+        return self.named_deal is not None
 
 
 class Rules(Struct, frozen=True, kw_only=True):

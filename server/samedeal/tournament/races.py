@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Ready
 from samedeal.race.commands import Command, Join
-from samedeal.race.creation import Plan
+from samedeal.race.creation import Deal, Plan
 from samedeal.race.events import Assignment, Stopped
 from samedeal.race.policies import TOURNAMENT
 from samedeal.race.state import Race
@@ -14,15 +14,15 @@ from samedeal.tournament.state import Group, Round, Tournament
 
 
 def plan_race(
-    tournament_id: str, state: Tournament, played: Round, group: Group, number: int, seed: str
+    tournament_id: str, state: Tournament, played: Round, group: Group, number: int, deal: Deal
 ) -> Plan:
     """A match needs both its players. A heat is raced by whoever comes."""
     fewest = 2 if state.knockout else 1
     return Plan(
         settings=Settings(seats=len(group.players), **asdict(played.plan.settings)),
-        deal=seed,
+        deal=deal,
         policy=TOURNAMENT,
-        known_deal=played.plan.seed is not None,
+        known_deal=played.plan.known_deal,
         lobby_ms=state.rules.ready_s * 1000,
         assignment=Assignment(tournament_id, played.number, number, group.players, fewest),
     )

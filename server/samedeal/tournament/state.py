@@ -137,9 +137,9 @@ class Tournament(Struct, frozen=True):
             return self.plans[number]
         if self.knockout:
             return self.rules.rounds[(number - 1) % len(self.rules.rounds)]
-        # A final is on the last round's terms, but a seed that was named is known by then.
+        # A final is on the last round's terms, but a deal that was named is known by then.
         last = self.plans[len(self.plans)]
-        return last if last.seed is None else RoundPlan(replace(last.settings, deal="fair"), None)
+        return RoundPlan(replace(last.settings, deal="fair"), None) if last.known_deal else last
 
     def lot_of(self, player: str) -> str:
         """The lower goes first."""

@@ -74,8 +74,9 @@ def round_views(state: Tournament, with_seeds: bool) -> list[RoundView]:
                 status="planned" if not played else "ended" if played.ended else "running",
                 final=state.is_final(number),
                 settings=plan.settings,
-                known_deal=plan.seed is not None,
+                known_deal=plan.known_deal,
                 seed=plan.seed if with_seeds else None,
+                number=plan.number if with_seeds else None,
             )
         )
     return views

@@ -2,12 +2,15 @@
 
 from msgspec import Struct
 
+from samedeal.rules.games import GAMES
+
 
 class Config(Struct, frozen=True, kw_only=True):
     redis_url: str
     redis_replicas: int = 0
     rate_limits: bool = True
     chat: bool = True
+    games: tuple[str, ...] = tuple(GAMES)
     trusted_proxies: str = ""
     public_url: str | None = None
     lobby_timeout_s: int = 3600

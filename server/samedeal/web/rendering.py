@@ -15,8 +15,10 @@ from samedeal.rules.games import GAMES
 from samedeal.web import wording
 from samedeal.web.assets import asset_url, imports_of
 from samedeal.web.identity import visitor
+from samedeal.web.offer import Offer
 from samedeal.web.origins import public_origin
 from samedeal.web.queries import MOST_ROWS
+from samedeal.web.services import services_of
 
 _HEADINGS = {
     401: "This server does not know you",
@@ -59,10 +61,11 @@ def compile_templates() -> None:
 
 
 async def render(request: Request, template: str, context: Mapping[str, object]) -> Markup:
-    """Besides `context` and the globals, a template has `me`, `origin` and `path`."""
+    """Besides `context` and the globals, a template has `me`, `offer`, `origin` and `path`."""
     me, origin = await visitor(request), public_origin(request)
+    offer, path = services_of(request)[Offer], request.scope["path"]
     page = templates.get_template(template)
-    return Markup(page.render(context, me=me, origin=origin, path=request.scope["path"]))
+    return Markup(page.render(context, me=me, offer=offer, origin=origin, path=path))
 
 
 async def error_page(

@@ -6,7 +6,7 @@ import { raceBot, visit } from "../../components/races.js";
 import { ApiError, ensurePlayer, request, requestAsPlayer } from "../../lib/api.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el, fill, setText } from "../../lib/dom.js";
-import { actionButton } from "../../lib/feedback.js";
+import { actionButton, toast } from "../../lib/feedback.js";
 import { clock, timeLeft } from "../../lib/format.js";
 import { every } from "../../lib/lifetime.js";
 
@@ -18,6 +18,7 @@ import { every } from "../../lib/lifetime.js";
 const OFFER_BOT_AFTER_MS = 8000;
 const RETRY_MS = 2000;
 const POLL_EVERY_MS = 3000;
+const MOST_OTHER_GAMES = 3;
 
 const SEARCHING = ["Finding an opponent", "The nearest in rating comes first."];
 const DEALING = ["Finding a deal", "An opponent is here. The server is looking for a good deal."];
@@ -31,7 +32,8 @@ const HELD = [
 export async function quickMatch(gameId, remark = "") {
   /** @type {[{games: Game[]}, unknown]} */
   const [{ games }] = await Promise.all([request("GET", "/games"), ensurePlayer()]);
-  const game = games.find(({ id }) => id === gameId) ?? games[0];
+  const game = games.find(({ id }) => id === gameId);
+  if (!game) return toast("This site does not offer that game any more.");
   const waiting = new AbortController();
   // While this is in the future, the player is sitting out a leaver's wait.
   let since = performance.now();
@@ -72,7 +74,7 @@ export async function quickMatch(gameId, remark = "") {
 
   async function offerBot() {
     dialog.close();
-    chooseBot("Race a bot, unrated", (level) => raceBot(game.id, level));
+    chooseBot("Race a bot, unrated", (level) => raceBot(gameId, level));
   }
 
   /** @param {string} other */
@@ -81,7 +83,7 @@ export async function quickMatch(gameId, remark = "") {
   function show() {
     const waited = performance.now() - since;
     const held = waited < 0;
-    const dealing = !held && queue?.dealing.includes(game.id);
+    const dealing = !held && queue?.dealing.includes(gameId);
     const [title, detail] = held ? HELD : dealing ? DEALING : SEARCHING;
     setText(heading, title);
     setText(status, trouble || (held || dealing ? detail : `${detail} ${remark}`.trim()));
@@ -144,23 +146,32 @@ async function waitForMatch(game, signal, report) {
 }
 
 /**
- * Offers the player's unfinished match, or else another game at which somebody is waiting.
+ * Offers the player's unfinished match, or else the other games at which most people are waiting.
  * @param {HTMLElement} box @param {Game} game @param {Game[]} games
  * @param {(game: string) => Promise<unknown>} switchTo
  */
 function otherMatches(box, game, games, switchTo) {
   let shown = "";
   return (/** @type {QueueState | null} */ state) => {
-    const other = games.find(({ id }) => id !== game.id && state?.waiting[id]);
-    const found = state?.race ?? other?.id ?? "";
+    const count = (/** @type {Game} */ { id }) => state?.waiting[id] ?? 0;
+    const others = games
+      .filter((other) => other !== game && count(other))
+      .sort((a, b) => count(b) - count(a))
+      .slice(0, MOST_OTHER_GAMES);
+    const labels = others.map((other) => {
+      const who = count(other) === 1 ? "a player" : `one of ${count(other)} players`;
+      return `Meet ${who} waiting at ${other.name}`;
+    });
+    const found = state?.race ?? labels.join();
     if (found === shown) return;
     shown = found;
     if (state?.race) {
       const back = el("a", { href: `/r/${state.race}` }, "Go to your match");
       fill(box, el("p.notice", "One match at a time. ", back));
     } else {
-      const label = `Meet a player waiting at ${other?.name}`;
-      fill(box, other && actionButton(label, () => switchTo(other.id), "primary"));
+      const meet = (/** @type {Game} */ { id }, /** @type {number} */ place) =>
+        actionButton(labels[place], () => switchTo(id), place ? "" : "primary");
+      fill(box, others.map(meet));
     }
   };
 }

@@ -1,18 +1,25 @@
 /** The form for a race with settings of one's own. */
 
+import { givenDeal } from "../../components/given-deal.js";
+import { numberField } from "../../components/number-field.js";
 import { check, field, openRaceForm, raceFields } from "../../components/race-form.js";
 import { createRace, startRace, visit } from "../../components/races.js";
-import { seedField } from "../../components/seed-field.js";
-import { el, find, pageData } from "../../lib/dom.js";
+import { el, pageData } from "../../lib/dom.js";
+
+/** @import { MenuEntry } from "../../components/game-field.js" */
+/** @import { Choices } from "../../components/race-form.js" */
 
 const ABOUT_SEEDS =
   "The same text always deals the same cards, as a plain shuffle. " +
   "Racers are told that the deal is a known one.";
 
-/** @param {string} game @param {{listed?: boolean}} [preset] */
-export function openCustomRace(game, { listed = false } = {}) {
-  const { games, defaults, seed_characters } = pageData("custom-race-data");
-  const fields = raceFields({ ...defaults, first_to: null, game, listed }, games);
+/** @param {string} game @param {{listed?: boolean, numbered?: boolean}} [preset] */
+export function openCustomRace(game, { listed = false, numbered = false } = {}) {
+  /** @type {{menu: MenuEntry[], defaults: Choices, seed_characters: number}} */
+  const { menu, defaults, seed_characters } = pageData("custom-race-data");
+  const { time_limit_s } = menu.find(({ id }) => id === game) ?? defaults;
+  const fields = raceFields({ ...defaults, time_limit_s, first_to: null, game, listed }, menu);
+  const number = numberField(fields.games);
   const seed = el("input", {
     name: "seed",
     maxlength: seed_characters,
@@ -25,16 +32,14 @@ export function openCustomRace(game, { listed = false } = {}) {
     {
       title: "Custom race",
       action: "Create race",
-      main: [fields.game, fields.field, hostOnly, fields.deal, fields.audience],
+      main: [fields.game, number.element, fields.field, hostOnly, fields.deal, fields.audience],
       more: [fields.details, field("Seed", seed, el("small", ABOUT_SEEDS))],
     },
     async (chosen, entered) => {
-      const settings = { ...chosen, seed: readSeed() || undefined };
+      const settings = { ...chosen, ...readGiven() };
       await (entered.has("host_only") ? visit(await createRace(settings)) : startRace(settings));
     },
   );
-  const readSeed = seedField(seed);
-  form.addEventListener("input", () => {
-    find("[name=deal]", form).toggleAttribute("disabled", readSeed() !== "");
-  });
+  const readGiven = givenDeal(form, seed, number, fields.games.select);
+  if (numbered) number.input.focus();
 }

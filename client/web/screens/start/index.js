@@ -12,5 +12,6 @@ handleActions({
   practice: ({ game }) => startPractice(game),
   bot: ({ game }) => chooseBot("Race a bot", (level) => raceBot(game, level)),
   custom: ({ game }) => openCustomRace(game),
+  numbered: ({ game }) => openCustomRace(game, { numbered: true }),
   listed: ({ game }) => openCustomRace(game, { listed: true }),
 });

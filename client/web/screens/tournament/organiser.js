@@ -91,6 +91,7 @@ export function organiserActions(current, signal) {
         ...settings,
         deal: known_deal ? undefined : settings.deal,
         seed: old?.seed,
+        number: old?.number,
       });
       const [title, action] = old
         ? [`Change ${roundName(t, old.round)}`, "Save"]
@@ -144,7 +145,7 @@ export function organiserActions(current, signal) {
 function aboutVoiding(t) {
   const replay = t.starts_at ? "after the break" : "when you start it";
   const deal = t.rounds[t.round - 1]?.known_deal
-    ? "It keeps its seed, unless you change that."
+    ? "It keeps its deal, unless you change that."
     : "It gets new deals.";
   return `The results of ${roundName(t, t.round)} are struck out, and any race still running is called off. It is played again ${replay}. ${deal}`;
 }

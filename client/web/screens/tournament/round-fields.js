@@ -1,13 +1,14 @@
 /** The fields of one round: its game, and its settings. */
 
+import { givenDeal } from "../../components/given-deal.js";
+import { numberField } from "../../components/number-field.js";
 import { field, raceFields } from "../../components/race-form.js";
-import { seedField } from "../../components/seed-field.js";
 import { el, find, pageData } from "../../lib/dom.js";
 
 /** @import { Choices } from "../../components/race-form.js" */
 /** @import { RoundSettings } from "../../net/tournament-view.js" */
 
-/** @typedef {Omit<RoundSettings, "deal"> & {deal?: string, seed?: string | null}} NewRound */
+/** @typedef {Omit<RoundSettings, "deal"> & {deal?: string, seed?: string | null, number?: number | null}} NewRound */
 
 const ABOUT_SEEDS =
   "The same text always deals the same cards, as a plain shuffle. " +
@@ -17,8 +18,9 @@ let made = 0;
 
 /** @param {NewRound} shown */
 export function roundFields(shown) {
-  const { games, seed_characters } = pageData();
-  const fields = raceFields(/** @type {Choices} */ (shown), games);
+  const { menu, seed_characters } = pageData();
+  const fields = raceFields(/** @type {Choices} */ (shown), menu);
+  const number = numberField(fields.games, shown.number);
   const seed = el("input", {
     value: shown.seed,
     maxlength: seed_characters,
@@ -32,18 +34,16 @@ export function roundFields(shown) {
     fields.deal,
     watch,
     fields.details,
+    number.element,
     field("Seed", seed, el("small", ABOUT_SEEDS)),
   );
-  const readSeed = seedField(seed);
+  const readGiven = givenDeal(settings, seed, number, fields.games.select);
   /** @param {string} name @returns {HTMLSelectElement} */
   const input = (name) => find(`[name=${name}]`, settings);
 
   const deal = input("deal");
   deal.prepend(el("option", { value: "" }, "Best for the game"));
   deal.value = shown.deal ?? "";
-  const offerDeal = () => deal.toggleAttribute("disabled", readSeed() !== "");
-  settings.addEventListener("input", offerDeal);
-  offerDeal();
   // Radio buttons of one name are one group, and a form has many rounds.
   made += 1;
   for (const radio of watch.querySelectorAll("input")) radio.name += made;
@@ -53,14 +53,14 @@ export function roundFields(shown) {
     settings,
     read: () =>
       /** @type {NewRound} */ ({
-        game: /** @type {HTMLSelectElement} */ (find("select", fields.game)).value,
+        game: fields.games.chosen().id,
         time_limit_s: Number(input("time_limit_s").value),
         countdown_s: Number(input("countdown_s").value),
         after_win_s: Number(input("after_win_s").value),
         undo: input("undo").value,
         watch: find(":checked", watch).getAttribute("value"),
         listed: shown.listed,
-        ...(readSeed() ? { seed: readSeed() } : { deal: deal.value || undefined }),
+        ...(readGiven() ?? { deal: deal.value || undefined }),
       }),
   };
 }

@@ -34,7 +34,7 @@ export function roundList(shown) {
 
   function addAnother() {
     const like = rounds[rounds.length - 1].read();
-    find("select", add({ ...like, seed: null })).focus();
+    find("select", add({ ...like, seed: null, number: null })).focus();
   }
 
   /** @param {HTMLElement} item */

@@ -6,12 +6,17 @@ from datetime import date, timedelta
 from samedeal.features.daily.wire import Streak
 from samedeal.infra.clock import DAY_MS
 from samedeal.protocol.errors import Refusal
+from samedeal.protocol.settings import Settings, usual_time_limit_s
 from samedeal.race.rulesets import latest_ruleset
+from samedeal.rules.games import GAMES
 
 _FIRST = date(1970, 1, 1)
 
-# A run's embargo is worked out from its own settings, so all runs of a day must have the same.
-DAILY_COUNTDOWN_S, DAILY_TIME_LIMIT_S = 3, 600
+
+def daily_settings(game: str) -> Settings:
+    """A run's embargo is worked out from its settings, so all runs of a deal must have the same."""
+    limit = usual_time_limit_s(GAMES[game])
+    return Settings(game, 1, limit, countdown_s=3, undo="safe", watch="sealed")
 
 
 def day_at(ms: int) -> int:
@@ -22,9 +27,10 @@ def end_of(day: int) -> int:
     return (day + 1) * DAY_MS
 
 
-def embargo_end(day: int) -> int:
+def embargo_end(day: int, game: str) -> int:
     """The time at which a run that began at the day's last moment must have ended."""
-    seconds = DAILY_COUNTDOWN_S + DAILY_TIME_LIMIT_S
+    settings = daily_settings(game)
+    seconds = settings.countdown_s + settings.time_limit_s
     return end_of(day) + seconds * 1000 + latest_ruleset().credit_a_run_ms
 
 

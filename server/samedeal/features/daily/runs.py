@@ -4,8 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from samedeal.features.daily.days import (
-    DAILY_COUNTDOWN_S,
-    DAILY_TIME_LIMIT_S,
+    daily_settings,
     date_of,
     day_at,
     embargo_end,
@@ -25,7 +24,6 @@ from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.settings import Settings
 from samedeal.race.commands import Join
 from samedeal.race.creation import Plan
 from samedeal.race.policies import DAILY
@@ -74,9 +72,7 @@ class DailyDeals:
         if race_id is None or race:
             race_id = await self._storage.offer_run(day, game, player.id, new_id(), race_id)
         plan = Plan(
-            settings=Settings(
-                game, 1, DAILY_TIME_LIMIT_S, DAILY_COUNTDOWN_S, undo="safe", watch="sealed"
-            ),
+            settings=daily_settings(game),
             deal=seed,
             policy=DAILY,
             embargo_until=end_of(day),
@@ -89,7 +85,7 @@ class DailyDeals:
         under_way = await self._under_way(day, game, viewer) if viewer else None
         rows = await self._leaderboards.top(board, most, also=viewer)
         [size] = await self._derived.read(("ZCARD", board))
-        revealed = self._hub.store.clock.now() >= embargo_end(day)
+        revealed = self._hub.store.clock.now() >= embargo_end(day, game)
         runs = [_daily_run(row, revealed or row.run.player == viewer) for row in rows]
         yours = next((run for run in runs if run.id == viewer), None)
         days = await days_played(self._derived, viewer) if viewer else []

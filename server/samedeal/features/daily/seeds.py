@@ -15,7 +15,7 @@ from samedeal.infra.clock import Clock
 from samedeal.infra.semaphores import Semaphores
 from samedeal.players import grading
 from samedeal.protocol.errors import Refusal
-from samedeal.rules.games import GAMES
+from samedeal.web.offer import Offer
 
 AHEAD_MS = 60 * 60 * 1000
 
@@ -27,12 +27,13 @@ class DailySeeds:
     """A seed is first reserved, and becomes the day's own when a player asks for it."""
 
     def __init__(
-        self, storage: DailyStorage, dealer: Dealer, stocker: Stocker, clock: Clock
+        self, storage: DailyStorage, dealer: Dealer, stocker: Stocker, clock: Clock, offer: Offer
     ) -> None:
         self._storage = storage
         self._dealer = dealer
         self._stocker = stocker
         self._clock = clock
+        self._offer = offer
         self._finding = Semaphores(1)
 
     async def seed(self, day: int, game: str) -> str:
@@ -49,7 +50,7 @@ class DailySeeds:
         today = day_at(now)
         is_time = self._stocker.searches_ahead and now >= end_of(today) - AHEAD_MS
         if is_time and await self._storage.was_played(today):
-            for game in GAMES:
+            for game in self._offer.games:
                 # It has a lease of its own, so that no player waits for a search in idle time.
                 lease = self._storage.search_lease(today + 1, f"{game}:ahead")
                 find = partial(self._stocker.seed_for_later, Kind(game, "fair"))

@@ -44,6 +44,7 @@ class Stocker:
         self._demand = demand
         self._workers = workers
         self._fixed_size = config.deal_pool
+        self._offered = config.games
         self._wakers = [asyncio.Event() for _ in range(PROCESSES)]
         self._searching = Counter[Kind]()
         self._turns = count()
@@ -92,6 +93,7 @@ class Stocker:
     async def _next_kind(self) -> Kind | None:
         """Deals for a class in pairs come first. Then kinds take turns, so none blocks another."""
         sizes = stock_sizes(await self._demand.peaks(), self._fixed_size)
+        sizes = {kind: size for kind, size in sizes.items() if kind.game in self._offered}
         counts = await asyncio.gather(*(self._seeds.count(*kind) for kind in sizes))
         held = {kind: n + self._searching[kind] for kind, n in zip(sizes, counts, strict=True)}
         short = [kind for kind in sizes if held[kind] < sizes[kind]]

@@ -9,11 +9,10 @@ from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.views import Source
-from samedeal.race.creation import Plan
+from samedeal.race.creation import Plan, deal_of
 from samedeal.race.policies import GHOST, is_practice
 from samedeal.race.state import Race
 from samedeal.records.fast_forward import was_hurried
-from samedeal.rules.dealing import parse_deck
 
 _SOURCES = "sd:{ghosts}:sources"
 _COUNTDOWN_S = 3
@@ -53,11 +52,11 @@ async def ghost_view(hub: Hub, run: RecordedRun) -> Ghost:
 
 def plan_ghost_race(run: RecordedRun) -> Plan:
     """A race for one player, with the run's deal and settings."""
-    dealt, packs = run.race.dealt, run.race.opening.game.packs
+    dealt = run.race.dealt
     alone = {"seats": 1, "countdown_s": _COUNTDOWN_S, "listed": False, "deal": "any"}
     return Plan(
         settings=replace(run.race.settings, **alone),
-        deal=parse_deck(dealt.deck, packs) if dealt.seed is None else dealt.seed,
+        deal=deal_of(run.race.opening.game, dealt),
         policy=GHOST,
         known_deal=True,
         opening=dealt.opening,

@@ -29,6 +29,7 @@ from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Join
 from samedeal.rules.games import GAMES
 from samedeal.web.feature import Feature
+from samedeal.web.offer import Offer
 from samedeal.web.queries import MOST_ROWS, Rows
 from samedeal.web.routing import Context
 from samedeal.web.throttle import Limit
@@ -62,9 +63,10 @@ async def show_ghost(hub: Hub, ghost_id: str) -> Ghost:
 
 
 @feature.post("/ghosts/{ghost_id}/races", status=201, limit=Limit.RACES)
-async def race_ghost(hub: Hub, ghost_id: str, player: Player) -> RaceView:
+async def race_ghost(hub: Hub, offer: Offer, ghost_id: str, player: Player) -> RaceView:
     """An unrated race of one on the ghost's deal, with the caller seated."""
     plan = plan_ghost_race(await find_ghost(hub, ghost_id))
+    offer.require(plan.settings.game)
     race_id = await hub.create(plan, [(player.id, Join(player.bot))])
     return await hub.view(race_id, player.id)
 

@@ -1,7 +1,7 @@
 """Quick matches: a request waits in the queue until it has an opponent, or its time is up."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from math import ceil
 from time import monotonic
@@ -22,7 +22,7 @@ from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.players.grading import most_telling
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.settings import Settings
+from samedeal.protocol.settings import Settings, usual_time_limit_s
 from samedeal.protocol.to_server import Leave
 from samedeal.race.commands import Join
 from samedeal.race.creation import Plan
@@ -96,9 +96,9 @@ class Matchmaker:
                 if refusal.code != "race_started":
                     raise
 
-    async def state(self, player: str | None) -> QueueState:
-        counts = await self._queue.waiting(*GAMES, besides=player or "")
-        waiting = {game: counts[game] for game in GAMES}
+    async def state(self, player: str | None, games: Collection[str] = GAMES) -> QueueState:
+        counts = await self._queue.waiting(*games, besides=player or "")
+        waiting = {game: counts[game] for game in games}
         if not player:
             return QueueState(waiting, None)
         match = await self._queue.match_of(player)
@@ -147,7 +147,12 @@ class Matchmaker:
             return None
         plan = Plan(
             settings=Settings(
-                match.game, watch="sealed", undo="safe", listed=True, deal=most_telling(match.game)
+                match.game,
+                time_limit_s=usual_time_limit_s(GAMES[match.game]),
+                watch="sealed",
+                undo="safe",
+                listed=True,
+                deal=most_telling(match.game),
             ),
             deal=match.seed,
             policy=MATCH,

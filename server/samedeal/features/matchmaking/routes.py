@@ -11,7 +11,9 @@ from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.web.extensions import StartButton
 from samedeal.web.feature import Feature
-from samedeal.web.queries import GameChoice, game_id
+from samedeal.web.offer import Offer
+from samedeal.web.queries import GameChoice
+from samedeal.web.routing import Context
 from samedeal.web.slow_answers import hang_up
 from samedeal.web.throttle import Limit, Throttle
 
@@ -25,13 +27,18 @@ feature = Feature(
 
 @feature.post("/queue")
 async def join_queue(
-    matchmaker: Matchmaker, throttle: Throttle, request: Request, player: Player, body: GameChoice
+    matchmaker: Matchmaker,
+    offer: Offer,
+    throttle: Throttle,
+    request: Request,
+    player: Player,
+    body: GameChoice,
 ) -> Pairing | None:
     """Wait up to 25 s for a rated opponent. After a 204, asking again keeps the place.
 
     A player who keeps leaving matches gets a 429 with the reason `left_matches`.
     """
-    game = game_id(body.game)
+    game = offer.require(body.game).id
     if player.bot:
         raise Refusal.of("bot_in_queue")
     hung_up = asyncio.create_task(hang_up(request))
@@ -51,6 +58,12 @@ async def leave_queue(matchmaker: Matchmaker, player: Player) -> None:
 
 
 @feature.get("/queue")
-async def show_queue(matchmaker: Matchmaker, viewer: str | None) -> QueueState:
+async def show_queue(matchmaker: Matchmaker, offer: Offer, viewer: str | None) -> QueueState:
     """Who is waiting, by number, and the caller's own match."""
-    return await matchmaker.state(viewer)
+    return await matchmaker.state(viewer, offer.games)
+
+
+@feature.section("after-featured", "waiting.html")
+async def waiting_section(queue: Queue, offer: Offer, viewer: str | None) -> Context:
+    counts = await queue.waiting(*offer.games, besides=viewer or "")
+    return {"waiting": counts.most_common()}

@@ -8,10 +8,9 @@ from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_server import Ready
 from samedeal.race.commands import Evict, Join
-from samedeal.race.creation import Plan
+from samedeal.race.creation import Plan, deal_of
 from samedeal.race.policies import is_practice
 from samedeal.race.state import Race
-from samedeal.rules.dealing import parse_deck
 
 # Each restart of one and the same race looks at the earlier ones, so their number is bounded.
 _REMEMBERED_RESTARTS = 20
@@ -42,7 +41,7 @@ def _plan(race: Race, player: str) -> Plan:
     dealt = race.dealt
     return Plan(
         settings=replace(race.settings, countdown_s=0),
-        deal=parse_deck(dealt.deck, race.opening.game.packs) if dealt.seed is None else dealt.seed,
+        deal=deal_of(race.opening.game, dealt),
         policy=race.policy,
         creator=player,
         known_deal=True,

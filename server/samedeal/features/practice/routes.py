@@ -14,15 +14,19 @@ from samedeal.race.commands import Join
 from samedeal.race.policies import is_practice
 from samedeal.records.practice import plan_playing_on, plan_practice, was_cut_off
 from samedeal.web.feature import Feature
+from samedeal.web.offer import Offer
 from samedeal.web.throttle import Limit
 
 feature = Feature(__package__)
 
 
 @feature.post("/races/{race_id}/practice", status=201, limit=Limit.RACES)
-async def create_practice(hub: Hub, race_id: str, player: Player, body: NewPractice) -> RaceView:
+async def create_practice(
+    hub: Hub, offer: Offer, race_id: str, player: Player, body: NewPractice
+) -> RaceView:
     """An unrated solo race on a finished race's deal. The caller is seated, and yet to be ready."""
     race = (await hub.revealed(race_id)).race
+    offer.require(race.created.game)
     seat = min(race.seats) if body.seat is None and body.move is not None else body.seat
     plan = plan_practice(race, Source(race_id, seat), body.move, player.id)
     practice = await hub.create(plan, [(player.id, Join(player.bot))])
@@ -30,9 +34,10 @@ async def create_practice(hub: Hub, race_id: str, player: Player, body: NewPract
 
 
 @feature.post("/races/{race_id}/play-on", limit=Limit.RACES)
-async def play_on(hub: Hub, race_id: str, player: Player) -> RaceView:
+async def play_on(hub: Hub, offer: Offer, race_id: str, player: Player) -> RaceView:
     """Practice from where the caller was cut off, already started. Asking again gives the same."""
     race = (await hub.revealed(race_id)).race
+    offer.require(race.created.game)
     plan = plan_playing_on(race_id, race, player.id)
     practice = _playing_on_id(race_id, player.id)
     await hub.create(plan, [(player.id, Join(player.bot)), (player.id, Ready())], practice)
@@ -40,8 +45,9 @@ async def play_on(hub: Hub, race_id: str, player: Player) -> RaceView:
 
 
 @feature.post("/races/{race_id}/restart", limit=Limit.RACES)
-async def restart_practice(hub: Hub, race_id: str, player: Player) -> RaceView:
+async def restart_practice(hub: Hub, offer: Offer, race_id: str, player: Player) -> RaceView:
     """End the caller's solo practice, and start it again as a known deal, with no countdown."""
+    offer.require((await hub.race(race_id)).created.game)
     return await hub.view(await restart(hub, race_id, player), player.id)
 
 

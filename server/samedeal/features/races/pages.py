@@ -3,6 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from samedeal.features.games.catalogue import featured, groups, menu
 from samedeal.features.games.rulebook import rules_of_play
 from samedeal.features.games.views import game_view
 from samedeal.features.races.listing import ListingCache
@@ -15,30 +16,32 @@ from samedeal.protocol.views import RaceView
 from samedeal.rules.games import GAMES
 from samedeal.web.feature import Feature
 from samedeal.web.identity import id_of, visitor
+from samedeal.web.offer import Offer
 from samedeal.web.qr import qr_image
 from samedeal.web.rendering import error_page
 from samedeal.web.routing import Context, sections
 from samedeal.web.throttle import Spend
 
-_FEATURED = 2
 _MISSING = "Check that the link is whole. A race that never starts is removed after a while."
 
 feature = Feature(__package__)
 
 
 @feature.page("/", "home.html")
-async def home(listing: ListingCache, request: Request) -> Context:
-    games = list(GAMES.values())
+async def home(
+    listing: ListingCache, offer: Offer, request: Request, viewer: str | None
+) -> Context:
     return {
-        "featured": games[:_FEATURED],
-        "relatives": games[_FEATURED:],
+        "featured": featured(offer),
+        "groups": groups(offer),
         "listing": await listing.read(),
+        "after_featured": await sections(request, "after-featured", viewer),
         "sections": await sections(request, "home", None),
     }
 
 
 @feature.page("/r/{race_id}", "race.html")
-async def race_page(hub: Hub, request: Request, race_id: str) -> Context | Response:
+async def race_page(hub: Hub, offer: Offer, request: Request, race_id: str) -> Context | Response:
     viewer = await visitor(request)
     try:
         # A page shows only what anybody may see. Cards come by the socket.
@@ -62,6 +65,7 @@ async def race_page(hub: Hub, request: Request, race_id: str) -> Context | Respo
             "race": race.id,
             "game": game_view(game),
             "games": {each.id: each.name for each in GAMES.values()},
+            "menu": menu(offer),
             "rules": [(rule.title, rule.text) for rule in rules_of_play(game)],
             "name": viewer.name if viewer else made_up_name(),
             "name_characters": NAME_CHARACTERS,

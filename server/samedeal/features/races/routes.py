@@ -12,6 +12,7 @@ from samedeal.protocol.to_server import Leave
 from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Join
 from samedeal.web.feature import Feature
+from samedeal.web.offer import Offer
 from samedeal.web.throttle import Limit
 
 feature = Feature(
@@ -30,10 +31,11 @@ async def list_races(listing: ListingCache) -> Listing:
 
 @feature.post("/races", status=201, limit=Limit.RACES, slow=True)
 async def create_race(
-    hub: Hub, dealer: Dealer, address: str, player: Player, body: NewRace
+    hub: Hub, dealer: Dealer, offer: Offer, address: str, player: Player, body: NewRace
 ) -> RaceView:
     """Create a race. Creating takes no seat."""
-    race_id = await creation.create_race(hub, dealer, player.id, body, address)
+    game = offer.require(body.game)
+    race_id = await creation.create_race(hub, dealer, player.id, game, body, address)
     return await hub.view(race_id, player.id)
 
 

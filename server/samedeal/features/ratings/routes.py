@@ -25,6 +25,7 @@ from samedeal.web.answers import download
 from samedeal.web.extensions import NavigationLink
 from samedeal.web.feature import Feature
 from samedeal.web.namesakes import namesakes
+from samedeal.web.offer import Offer
 from samedeal.web.queries import Rows, game_id
 from samedeal.web.routing import Context
 
@@ -87,13 +88,15 @@ async def show_ratings(results: CountedResults, hub: Hub, race_id: str) -> Ratin
 
 
 class _PageQuery(Struct):
-    game: str = next(iter(GAMES))
+    game: str | None = None
     top: Rows = 25
 
 
 @feature.page("/leaderboards", "leaderboards.html")
-async def leaderboards_page(boards: Leaderboards, viewer: str | None, query: _PageQuery) -> Context:
-    game = game_id(query.game)
+async def leaderboards_page(
+    boards: Leaderboards, offer: Offer, viewer: str | None, query: _PageQuery
+) -> Context:
+    game = game_id(query.game or offer.first.id)
     ratings = list(map(rated_player, await boards.top(by_rating(game), query.top, also=viewer)))
     fastest = list(map(fastest_win, await boards.top(by_time(game), query.top, also=viewer)))
     return {

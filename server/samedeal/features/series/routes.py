@@ -12,6 +12,7 @@ from samedeal.protocol.series import SeriesReport
 from samedeal.protocol.settings import NextRace
 from samedeal.protocol.views import RaceView
 from samedeal.web.feature import Feature
+from samedeal.web.offer import Offer
 from samedeal.web.queries import game_id
 from samedeal.web.throttle import Limit, Spend
 
@@ -22,6 +23,7 @@ feature = Feature(__package__, indexes=[link_replacement])
 async def create_rematch(
     hub: Hub,
     rematches: Rematches,
+    offer: Offer,
     address: str,
     spend: Spend,
     race_id: str,
@@ -31,6 +33,7 @@ async def create_rematch(
     """The next race, the same for all who ask. It takes no seat. The host may give settings."""
 
     def charge(draft: Draft) -> None:
+        offer.require(draft.settings.game)
         spend(Limit.RACES)
         spend(Limit.BOTS, sum(bool(seat.level) for seat in draft.seated))
 

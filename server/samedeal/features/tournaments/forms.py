@@ -7,9 +7,11 @@ from samedeal.players.grading import most_telling
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import TOURNAMENT_NAME_CHARACTERS
 from samedeal.protocol.names import has_controls, is_invisible
+from samedeal.protocol.settings import usual_time_limit_s
 from samedeal.protocol.tournaments import NewRound, NewTournament, RoundSettings
 from samedeal.tournament.events import RoundPlan, Rules
-from samedeal.web.queries import game_id
+from samedeal.web.given_deals import given_deal
+from samedeal.web.offer import Offer
 
 READY_S = 60
 
@@ -17,7 +19,7 @@ READY_S = 60
 _EARLIEST_MS, _LATEST_MS = -60_000, 366 * DAY_MS
 
 
-def checked_rules(wanted: NewTournament, now: int, lobby_timeout_s: int) -> Rules:
+def checked_rules(wanted: NewTournament, offer: Offer, now: int, lobby_timeout_s: int) -> Rules:
     if wanted.format == "knockout" and wanted.final is not None:
         raise Refusal.of("final_in_knockout")
     if wanted.format == "points" and wanted.best_of != 1:
@@ -27,7 +29,7 @@ def checked_rules(wanted: NewTournament, now: int, lobby_timeout_s: int) -> Rule
     return Rules(
         name=_checked_name(wanted.name),
         format=wanted.format,
-        rounds=tuple(map(checked_plan, wanted.rounds)),
+        rounds=tuple(checked_plan(each, offer) for each in wanted.rounds),
         final=wanted.final,
         best_of=wanted.best_of,
         starts_at=wanted.starts_at,
@@ -37,14 +39,14 @@ def checked_rules(wanted: NewTournament, now: int, lobby_timeout_s: int) -> Rule
     )
 
 
-def checked_plan(wanted: NewRound) -> RoundPlan:
-    game = game_id(wanted.game)
-    if wanted.seed is not None and wanted.deal not in (UNSET, "any"):
-        raise Refusal.of("deal_given_twice")
-    grade = most_telling(game) if wanted.deal is UNSET else wanted.deal
+def checked_plan(wanted: NewRound, offer: Offer) -> RoundPlan:
+    game = offer.require(wanted.game)
+    given = given_deal(game, wanted)
+    grade = most_telling(game.id) if wanted.deal is UNSET else wanted.deal
     chosen = {name: getattr(wanted, name) for name in RoundSettings.__struct_fields__}
-    chosen["game"], chosen["deal"] = game, grade if wanted.seed is None else "any"
-    return RoundPlan(RoundSettings(**chosen), wanted.seed)
+    chosen["game"], chosen["deal"] = game.id, grade if given is None else "any"
+    chosen["time_limit_s"] = wanted.time_limit_s or usual_time_limit_s(game)
+    return RoundPlan(RoundSettings(**chosen), wanted.seed, wanted.number)
 
 
 def _checked_name(text: str) -> str:

@@ -79,7 +79,7 @@ class TournamentGuard:
         self._sealed = bool(running and running.plan.settings.watch == "sealed")
         self._one_deal = bool(
             running
-            and running.plan.seed is not None
+            and running.plan.known_deal
             and (len(running.groups) > 1 or state.rules.best_of > 1)
         )
         self._groups = running.groups if running else ()

@@ -87,7 +87,7 @@ def brief_of(tournament_id: str, state: Tournament) -> Brief:
         next_round_at=state.next_round_at,
         paused=state.paused and not state.over,
         at=state.at,
-        known_deal=any(each.plan.seed is not None for each in state.rounds),
+        known_deal=any(each.plan.known_deal for each in state.rounds),
         podium={
             each.player: each.place
             for each in state.standings

@@ -5,12 +5,14 @@ from msgspec.structs import asdict, replace
 from starlette.requests import Request
 from starlette.responses import Response
 
+from samedeal.features.games.catalogue import menu
 from samedeal.features.games.views import game_view
 from samedeal.features.tournaments.forms import READY_S
 from samedeal.features.tournaments.tournaments import Tournaments
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import NAME_CHARACTERS, ROUNDS, SEED_CHARACTERS
 from samedeal.protocol.names import made_up_name
+from samedeal.protocol.settings import usual_time_limit_s
 from samedeal.protocol.tournaments import NewRound, NewTournament, TournamentView
 from samedeal.rules.games import GAMES
 from samedeal.tournament.events import RoundPlan
@@ -18,14 +20,13 @@ from samedeal.tournament.state import Tournament
 from samedeal.tournament.views import tournament_url
 from samedeal.web.feature import Feature
 from samedeal.web.identity import visitor
+from samedeal.web.offer import Offer
 from samedeal.web.qr import qr_image
 from samedeal.web.rendering import error_page
 from samedeal.web.routing import Context
 from samedeal.web.throttle import Spend
 
 _MISSING = "Check that the link is whole, or ask the organiser to send it again."
-_ROUND = NewRound(next(iter(GAMES)))
-_BLANK = NewTournament("", "points", [_ROUND] * 3, ready_s=READY_S)
 # What `screens/tournament/round-fields.js` builds a round's fields from.
 _ROUND_FORM = {
     "games": {game.id: game.name for game in GAMES.values()},
@@ -41,18 +42,23 @@ class _FormOptions(Struct):
 
 
 @feature.page("/t/new", "tournament-new.html")
-async def new_tournament(tournaments: Tournaments, query: _FormOptions) -> Context:
-    shown = _again(await tournaments.state(query.source)) if query.source else _BLANK
-    return {"page_data": {**_ROUND_FORM, "shown": shown}}
+async def new_tournament(tournaments: Tournaments, offer: Offer, query: _FormOptions) -> Context:
+    shown = _again(await tournaments.state(query.source)) if query.source else _blank(offer)
+    return {"page_data": {**_ROUND_FORM, "menu": menu(offer), "shown": shown}}
 
 
 @feature.page("/t/{tournament_id}", "tournament.html")
 async def tournament_page(
-    tournaments: Tournaments, request: Request, tournament_id: str
+    tournaments: Tournaments, offer: Offer, request: Request, tournament_id: str
 ) -> Context | Response:
     viewer = await visitor(request)
     name = viewer.name if viewer else made_up_name()
-    page_data = {**_ROUND_FORM, "name": name, "name_characters": NAME_CHARACTERS}
+    page_data = {
+        **_ROUND_FORM,
+        "menu": menu(offer),
+        "name": name,
+        "name_characters": NAME_CHARACTERS,
+    }
     return await _page(tournaments, request, tournament_id, page_data)
 
 
@@ -92,6 +98,11 @@ def _game_names(view: TournamentView) -> list[str]:
     return list(dict.fromkeys(GAMES[each.settings.game].name for each in view.rounds))
 
 
+def _blank(offer: Offer) -> NewTournament:
+    first = NewRound(offer.first.id, usual_time_limit_s(offer.first))
+    return NewTournament("", "points", [first] * 3, ready_s=READY_S)
+
+
 def _again(state: Tournament) -> NewTournament:
     """With the rounds as they were last planned. Anybody may ask, so it has no seeds."""
     rounds = [_unseeded(state.plan_for(number + 1)) for number in range(max(state.plans))]
@@ -99,5 +110,5 @@ def _again(state: Tournament) -> NewTournament:
 
 
 def _unseeded(plan: RoundPlan) -> NewRound:
-    deal = plan.settings.deal if plan.seed is None else UNSET
+    deal = UNSET if plan.known_deal else plan.settings.deal
     return replace(NewRound(**asdict(plan.settings)), deal=deal)

@@ -54,18 +54,18 @@ class TournamentRaces:
     async def open(self, tournament_id: str, state: Tournament, group: Group) -> None:
         """Make sure that a group's latest race exists and is noted, and so is its end.
 
-        It waits out an outage with the seed in hand, since each new try would use one up.
+        It waits out an outage with the deal in hand, since each new try would use one up.
         """
         keys, number = RaceKeys(race_id_for(state, group)), group.fixtures[-1].number
-        running, seed = state.rounds[-1], None
+        running, deal = state.rounds[-1], None
         while True:
             with suppress(Unavailable):
                 last = await self._store.logs.last_event(keys)
                 if isinstance(last, events.Finished | events.Cancelled):
                     return await self._report(keys, await self._hub.race(keys.id))
                 if last is None:
-                    seed = await self._seed(tournament_id, running) if seed is None else seed
-                    plan = plan_race(tournament_id, state, running, group, number, seed)
+                    deal = await self._deal(tournament_id, running) if deal is None else deal
+                    plan = plan_race(tournament_id, state, running, group, number, deal)
                     await self._hub.create(plan, seating(state, group), keys.id)
                 return await self._announce(tournament_id, group, keys.id)
             await asyncio.sleep(_RETRY_S)
@@ -81,8 +81,8 @@ class TournamentRaces:
             await handle(keys, await self._hub.race(keys.id))
         await self._store.database.call("ZREM", keys.shared(REPORTS), item)
 
-    async def _seed(self, tournament_id: str, running: Round) -> str:
-        settings, named = running.plan.settings, running.plan.seed
+    async def _deal(self, tournament_id: str, running: Round) -> str | int:
+        settings, named = running.plan.settings, running.plan.named_deal
         if named is not None:
             return named
         return await self._dealer.reserved_seed(settings.game, settings.deal, tournament_id)

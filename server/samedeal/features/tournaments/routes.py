@@ -35,6 +35,7 @@ from samedeal.tournament.decisions import require_organiser
 from samedeal.tournament.state import Tournament
 from samedeal.web.config import Config
 from samedeal.web.feature import Feature
+from samedeal.web.offer import Offer
 from samedeal.web.services import Services
 from samedeal.web.sockets import SocketRoute
 from samedeal.web.throttle import Limit, Spend
@@ -66,10 +67,15 @@ feature = Feature(
 
 @feature.post("/tournaments", status=201, limit=Limit.TOURNAMENTS)
 async def create_tournament(
-    tournaments: Tournaments, hub: Hub, config: Config, player: Player, body: NewTournament
+    tournaments: Tournaments,
+    hub: Hub,
+    config: Config,
+    offer: Offer,
+    player: Player,
+    body: NewTournament,
 ) -> TournamentView:
     """Create a tournament. Its organiser is not entered by that."""
-    rules = checked_rules(body, hub.store.clock.now(), config.lobby_timeout_s)
+    rules = checked_rules(body, offer, hub.store.clock.now(), config.lobby_timeout_s)
     return await tournaments.view(await tournaments.create(player.id, rules), player.id)
 
 
@@ -113,10 +119,15 @@ async def start_round(
 
 @feature.route("PUT", "/tournaments/{tournament_id}/rounds/{number}")
 async def plan_round(
-    tournaments: Tournaments, tournament_id: str, number: str, player: Player, body: NewRound
+    tournaments: Tournaments,
+    offer: Offer,
+    tournament_id: str,
+    number: str,
+    player: Player,
+    body: NewRound,
 ) -> TournamentView:
     """The organiser changes a round that has not begun, or adds one after the last."""
-    command = commands.PlanRound(_round_number(number), checked_plan(body))
+    command = commands.PlanRound(_round_number(number), checked_plan(body, offer))
     await tournaments.command(tournament_id, player.id, command)
     return await tournaments.view(tournament_id, player.id)
 

@@ -41,7 +41,7 @@ def played(race: Race, log: Sequence[Event]) -> Played:
     created = race.created
     plan = Plan(
         settings=created.settings,
-        deal=race.dealt.seed or "",
+        deal=race.dealt.number or race.dealt.seed or "",
         policy=race.policy,
         creator=created.creator,
         known_deal=created.known_deal,
@@ -88,10 +88,9 @@ def check_race(
         raise fault("missing_race", "The race is missing.")
     if isinstance(race, Fault):
         raise fault(race.code, race.message, race.seq)
-    named = running.plan.seed
-    seed = race.plan.deal if named is None else named
-    assert isinstance(seed, str)
-    plan = plan_race(tournament_id, state, running, group, ended.number, seed)
+    named = running.plan.named_deal
+    deal = race.plan.deal if named is None else named
+    plan = plan_race(tournament_id, state, running, group, ended.number, deal)
     if race.plan != plan:
         raise fault("wrong_race", _wrong_plan(race.plan, plan, faults))
     joins = {each for each in seating(state, group) if isinstance(each[1], Join)}
