@@ -41,7 +41,7 @@ def call_each(function, cases, **modules):
 def position(game_id, redeals=0, **piles):
     """`position("munger", t1="## 9D", w="KH")`. A foundation may be given as its height."""
     board = {
-        name: [rank + "CDHS"[int(name[1]) - 1] for rank in "A23456789TJQK"[:cards]]
+        name: [rank + "CDHS"[(int(name[1]) - 1) % 4] for rank in "A23456789TJQK"[:cards]]
         if isinstance(cards, int)
         else cards.split()
         for name, cards in piles.items()

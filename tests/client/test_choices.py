@@ -40,7 +40,7 @@ def test_autoplay_leaves_a_card_that_may_still_be_needed_or_that_was_brought_bac
     assert chosen(
         "autoplay.safeMove",
         (position("munger", t1="5H", f1=3, f2=2, f3=4, f4=3), []),
-        (position("munger", t1="5H", f1=3, f2=2, f3=4, f4=3), ["5H"]),
+        (position("munger", t1="5H", f1=3, f2=2, f3=4, f4=3), [{"pile": "t1", "index": 0}]),
         (position("munger", t1="5H", f1=2, f2=4, f3=4, f4=4), []),
         (position("munger", t1="5H", f1=3, f2=1, f3=4, f4=3), []),
         (position("bakers-dozen", t1="5H", f1=3, f2=2, f3=4, f4=3), []),

@@ -1,8 +1,9 @@
 /** Piles and moves in words, for those who listen to the board. */
 
-import { cardName, HIDDEN, suitName } from "../rules/cards.js";
-import { isFoundation, pileOf, STOCK } from "../rules/piles.js";
-import { isFanned } from "./render/arrangement.js";
+import { cardName, HIDDEN, RANK_NAMES, SUITS, suitName } from "../rules/cards.js";
+import { isFoundation, packs, pileOf, STOCK } from "../rules/piles.js";
+import { baseRank } from "../rules/table.js";
+import { cardsShowing } from "./render/arrangement.js";
 
 /** @import { Card } from "../rules/cards.js" */
 /** @import { Move } from "../rules/moves.js" */
@@ -13,16 +14,21 @@ import { isFanned } from "./render/arrangement.js";
 export function pileName(game, pile) {
   const { role, index, suit } = pileOf(game, pile);
   if (role === "tableau") return `pile ${index + 1}`;
-  return suit ? `${suitName(suit)} ${role}` : role;
+  if (role === "cell") return `cell ${index + 1}`;
+  if (!suit) return role;
+  return `${index < SUITS.length ? "" : "second "}${suitName(suit)} ${role}`;
 }
 
 /** A pile from the top down, since the top card matters most.
- * @param {Game} game @param {string} pile @param {Card[]} cards */
-export function describePile(game, pile, cards) {
-  const name = pileName(game, pile);
+ * @param {Game} game @param {string} pile @param {Board} board */
+export function describePile(game, pile, board) {
+  const [name, cards] = [pileName(game, pile), board[pile]];
+  if (!cards.length && pileOf(game, pile).empty_takes === "base") {
+    return `${name}: empty, starts with the ${RANK_NAMES[baseRank({ game, piles: board }) - 1]}`;
+  }
   if (!cards.length) return `${name}: empty`;
   if (pile === STOCK) return `${name}: ${cards.length} ${cards.length === 1 ? "card" : "cards"}`;
-  const readable = isFanned(game, pile) ? cards : cards.slice(-1);
+  const readable = cards.slice(-cardsShowing(game, pile));
   const groups =
     [...readable]
       .reverse()
@@ -36,8 +42,8 @@ export function describePile(game, pile, cards) {
 
 /** @param {Game} game @param {Board} board */
 export const describeBoard = (game, board) =>
-  Object.entries(board)
-    .map(([pile, cards]) => describePile(game, pile, cards))
+  Object.keys(board)
+    .map((pile) => describePile(game, pile, board))
     .join(". ");
 
 /** The cards that a move takes. @param {Board} board @param {{source: string, count: number}} move */
@@ -50,7 +56,9 @@ export function describeRun(board, { source, count }) {
 /** @param {Table} table The table before the move. @param {Move} move */
 export function describeMove({ game, piles: board }, move) {
   if (move.source === STOCK) return board[STOCK].length ? "" : "The waste is turned over.";
-  const run = describeRun(board, move);
+  // The pile says which twin it is.
+  const from = packs(game) > 1 ? ` from ${pileName(game, move.source)}` : "";
+  const run = describeRun(board, move) + from;
   if (isFoundation(game, move.target)) return `${run} home.`;
   const below = board[move.target].at(-1);
   return `${run} to ${below ? `${cardName(below)}, ` : "empty "}${pileName(game, move.target)}.`;

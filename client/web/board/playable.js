@@ -44,7 +44,7 @@ export function createPlayableBoard(box, player, { deal, signal }) {
       const opening = deal ? "deal" : "none";
       renderer.show(table.piles, before ? (isWon(table) ? "win" : "move") : opening);
       for (const pile of names)
-        piles[pile].setAttribute("aria-label", describePile(table.game, pile, table.piles[pile]));
+        piles[pile].setAttribute("aria-label", describePile(table.game, pile, table.piles));
       piles[STOCK]?.classList.toggle("drawable", canDraw(table));
       element.classList.toggle("won", isWon(table));
       renderer.highlight("hinted", []);

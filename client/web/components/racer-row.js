@@ -4,8 +4,9 @@ import { el, fill, setText } from "../lib/dom.js";
 import { raceTime } from "../lib/format.js";
 import { colourOf, nameElement, nameText } from "../lib/names.js";
 import { deckSize } from "../rules/piles.js";
+import { fullScore } from "../rules/table.js";
 import { progressBar, setProgress } from "./progress-bar.js";
-import { ending, finishLine, gotHome, progress, readiness } from "./racers.js";
+import { ending, gotHome, progress, readiness } from "./racers.js";
 import { showSignal, signalBars } from "./signal.js";
 
 /** @import { Named } from "../lib/names.js" */
@@ -20,7 +21,7 @@ import { showSignal, signalBars } from "./signal.js";
 
 /** @param {Game} game @param {RowOptions} options */
 export function createRacerRow(game, { onPick, withPack }) {
-  const line = finishLine(game);
+  const line = fullScore(game);
   const place = el("span.place");
   const who = el("span.racer-row-who.bold");
   const figure = el("strong");

@@ -1,11 +1,8 @@
 /** Racers as the standings and the boards show them. Pure. */
 
 import { raceTime } from "../lib/format.js";
-import { wonTable } from "../rules/playing.js";
-import { score } from "../rules/table.js";
 
 /** @import { Seat } from "../net/messages.js" */
-/** @import { Game } from "../rules/piles.js" */
 /** @import { Board } from "../rules/table.js" */
 
 /**
@@ -19,9 +16,6 @@ import { score } from "../rules/table.js";
 
 /** Best first, by the server's places. @template {{place: number, seat: number}} Entry @param {Entry[]} racers */
 export const byPlace = (racers) => [...racers].sort((a, b) => a.place - b.place || a.seat - b.seat);
-
-/** The score of a won table, before the time bonus. @param {Game} game */
-export const finishLine = (game) => score(wonTable(game));
 
 /** How near a racer is to winning, from 0 to 1. @param {RunState} racer @param {number} line */
 export const progress = ({ status, score }, line) => (status === "won" ? 1 : score / line);

@@ -158,7 +158,7 @@ export class Prediction {
         return { ...earlier, score: earlier.score - UNDO_COST, undoable: position.undoable - 1 };
       }
       case "finish":
-        return { ...position, ...at(wonTable(table.game, table.redeals)), ended: true };
+        return { ...position, ...at(wonTable(table)), ended: true };
       case "stop":
         return { ...position, ended: true };
     }

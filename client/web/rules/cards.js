@@ -14,6 +14,10 @@ const SUIT_NAMES = ["clubs", "diamonds", "hearts", "spades"];
 /** 1 for an Ace, up to 13 for a King. @param {Card} card */
 export const rank = (card) => RANKS.indexOf(card[0]) + 1;
 
+/** The rank so many steps higher, round the corner from King to Ace.
+ * @param {number} from @param {number} steps */
+export const rankAfter = (from, steps) => ((from - 1 + steps + KING) % KING) + 1;
+
 /** @param {string} suit Its letter. */
 export const suitName = (suit) => SUIT_NAMES[SUITS.indexOf(suit)];
 

@@ -2,7 +2,7 @@
 
 import { HIDDEN, KING, rank } from "./cards.js";
 import { namesOf, pileOf, pilesOf, STOCK, WASTE } from "./piles.js";
-import { apply, reveals } from "./playing.js";
+import { apply, turnedUp } from "./playing.js";
 import { tableOf } from "./table.js";
 
 /** @import { Card } from "./cards.js" */
@@ -16,7 +16,7 @@ import { tableOf } from "./table.js";
  * @typedef {{table: Table, dealt: Board}} Known
  */
 
-/** Any Aces go home first. Then the piles of each role are dealt in order, row by row.
+/** Any Aces or the base go home first. Then the piles of each role are dealt in order, row by row.
  * @param {Game} game @param {Card[]} deck @returns {Known} */
 export function deal(game, deck) {
   const undealt = [...deck];
@@ -24,6 +24,7 @@ export function deal(game, deck) {
   const dealt = Object.fromEntries(namesOf(game).map((name) => [name, []]));
   for (const { name, deal, suit } of pilesOf(game)) {
     if (deal === "aces") dealt[name] = undealt.splice(undealt.indexOf(`A${suit}`), 1);
+    if (deal === "base" && suit === deck[0][1]) dealt[name] = undealt.splice(0, 1);
   }
   for (const { role } of game.spec.piles) {
     const piles = pilesOf(game, role);
@@ -47,16 +48,14 @@ export function deal(game, deck) {
 
 /** @param {Known} known @param {Move} move A legal one. @returns {Known} */
 export function play({ table, dealt }, move) {
-  const { source, count } = move;
-  const height = table.piles[source].length;
-  if (source === STOCK && !height) {
+  if (move.source === STOCK && !table.piles[STOCK].length) {
     return {
       table: apply(table, move),
       dealt: { ...dealt, [STOCK]: [...table.piles[WASTE]].reverse() },
     };
   }
-  const uncovered = dealt[source][height - 1 - (source === STOCK ? 0 : count)];
-  return { table: apply(table, move, reveals(table, move) ? [uncovered] : []), dealt };
+  const revealed = turnedUp(table, move).map(({ pile, index }) => dealt[pile][index]);
+  return { table: apply(table, move, revealed), dealt };
 }
 
 /** The board with its face-down cards named too. @param {Known} known */

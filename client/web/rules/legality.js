@@ -1,40 +1,45 @@
 /** Which moves the rules allow. A test holds this to the server's answers in every game. */
 
-import { ACE, HIDDEN, isRed, KING, rank } from "./cards.js";
+import { ACE, HIDDEN, isRed, KING, rank, rankAfter } from "./cards.js";
 import { DRAW } from "./moves.js";
 import { hasPile, pileOf, pilesOf, STOCK, WASTE } from "./piles.js";
+import { baseRank } from "./table.js";
 
 /** @import { Card } from "./cards.js" */
 /** @import { Move } from "./moves.js" */
-/** @import { Pile } from "./piles.js" */
+/** @import { Pile, Role } from "./piles.js" */
 /** @import { Table } from "./table.js" */
 
-/** Whether a pile takes a face-up card when `top` is its top card, or when it has none.
- * @param {Pile} pile @param {Card} card @param {Card | undefined} top */
-export function takes(pile, card, top) {
-  if (top === HIDDEN || (pile.suit && pile.suit !== card[1])) return false;
-  if (!top) return starts(pile, card);
-  switch (pile.takes) {
-    case "nothing":
-      return false;
-    case "up_in_suit":
-      return card[1] === top[1] && rank(card) === rank(top) + 1;
-    case "down_alternating":
-      return isRed(card) !== isRed(top) && rank(card) === rank(top) - 1;
-    case "down_any_suit":
-      return rank(card) === rank(top) - 1;
-  }
+const STARTING_RANKS = { ace: ACE, king: KING };
+
+/** Whether a face-up card may lie on another in this pile.
+ * @param {Pile} pile @param {Card} card @param {Card} below */
+export function follows({ takes, wraps }, card, below) {
+  if (below === HIDDEN || takes === "nothing") return false;
+  const step = takes === "up_in_suit" ? 1 : -1;
+  if (rank(card) !== (wraps ? rankAfter(rank(below), step) : rank(below) + step)) return false;
+  if (takes === "up_in_suit") return card[1] === below[1];
+  return takes === "down_any_suit" || isRed(card) !== isRed(below);
 }
 
-/** @param {Pile} pile @param {Card} card */
-const starts = ({ empty_takes }, card) =>
-  empty_takes === "single_card" ||
-  (empty_takes === "king" && rank(card) === KING) ||
-  (empty_takes === "ace" && rank(card) === ACE);
+/** Whether a face-up card may go on a pile that is empty.
+ * @param {Table} table @param {Pile} pile @param {Card} card */
+export function starts(table, { empty_takes, suit }, card) {
+  if (empty_takes === "nothing" || (suit && suit !== card[1])) return false;
+  if (empty_takes === "single_card" || empty_takes === "any") return true;
+  return rank(card) === (empty_takes === "base" ? baseRank(table) : STARTING_RANKS[empty_takes]);
+}
+
+/** Whether a face-up card may go on a pile as it stands.
+ * @param {Table} table @param {Pile} pile @param {Card} card */
+export function takes(table, pile, card) {
+  const top = table.piles[pile.name].at(-1);
+  return top ? follows(pile, card, top) : starts(table, pile, card);
+}
 
 /** The first foundation that takes the card. @param {Table} table @param {Card} card */
-export const foundationFor = ({ game, piles }, card) =>
-  pilesOf(game, "foundation").find((pile) => takes(pile, card, piles[pile.name].at(-1)))?.name;
+export const foundationFor = (table, card) =>
+  pilesOf(table.game, "foundation").find((pile) => takes(table, pile, card))?.name;
 
 /** @param {Table} table */
 export function canDraw({ game, piles, redeals }) {
@@ -44,48 +49,53 @@ export function canDraw({ game, piles, redeals }) {
   return piles[STOCK].length > 0 || (piles[WASTE].length > 0 && passLeft);
 }
 
-/** How many cards may be lifted together from a pile. @param {Table} table @param {string} source */
-export function movable({ game, piles }, source) {
+/** Each number of cards that may be lifted together from a pile, the most first.
+ * @param {Table} table @param {string} source @returns {number[]} */
+export function liftable({ game, piles }, source) {
   const [pile, cards] = [pileOf(game, source), piles[source]];
   const top = cards.length - 1;
-  if (top < 0 || cards[top] === HIDDEN || pile.gives === "nothing") return 0;
-  let count = 1;
-  if (pile.gives === "run") {
-    while (count <= top && takes(pile, cards[top - count + 1], cards[top - count])) count += 1;
+  if (top < 0 || cards[top] === HIDDEN || pile.gives === "nothing") return [];
+  const counts = [1];
+  if (pile.gives === "top") return counts;
+  for (let head = top; head > 0 && follows(pile, cards[head], cards[head - 1]); head -= 1) {
+    if (pile.gives === "run" || head === 1) counts.unshift(cards.length - head + 1);
   }
-  return count;
+  return counts;
+}
+
+/** @param {Table} table @param {string} source @param {number} count */
+export const canLift = (table, source, count) => liftable(table, source).includes(count);
+
+/** The most cards that a pile takes in one move. @param {Table} table @param {Pile} target */
+export function room({ game, piles }, target) {
+  if (target.gives === "nothing" || target.gives === "top") return 1;
+  if (target.empty_takes === "single_card" && !piles[target.name].length) return 1;
+  if (!target.needs_room) return Infinity;
+  /** @param {Role} role */
+  const empty = (role) =>
+    pilesOf(game, role).filter((pile) => pile !== target && !piles[pile.name].length).length;
+  return (empty("cell") + 1) * 2 ** empty("tableau");
 }
 
 /** Every legal move of a pile's top `count` cards.
  * @param {Table} table @param {string} source @param {number} count @returns {Move[]} */
 export function movesOf(table, source, count) {
-  if (count < 1 || count > movable(table, source)) return [];
-  const { game, piles } = table;
-  const from = pileOf(game, source);
-  const card = piles[source][piles[source].length - count];
-  return pilesOf(game)
-    .filter((to) => {
-      const top = piles[to.name].at(-1);
-      return takes(to, card, top) && connects(from, to) && (count === 1 || takesRun(to, top));
-    })
+  if (!canLift(table, source, count)) return [];
+  const from = pileOf(table.game, source);
+  const [card] = table.piles[source].slice(-count);
+  return pilesOf(table.game)
+    .filter((to) => connects(from, to) && takes(table, to, card) && count <= room(table, to))
     .map(({ name }) => ({ source, target: name, count }));
 }
 
 /** Only in the tableau do cards move between piles of one role. @param {Pile} from @param {Pile} to */
 const connects = (from, to) => from.role !== to.role || (to.role === "tableau" && from !== to);
 
-/** A run goes only to a pile that runs can leave, and not into a space for a single card.
- * @param {Pile} pile @param {Card | undefined} top */
-const takesRun = (pile, top) =>
-  pile.gives === "run" && (top !== undefined || pile.empty_takes !== "single_card");
-
 /** @param {Table} table @returns {Move[]} */
 export function legalMoves(table) {
   const moves = canDraw(table) ? [DRAW] : [];
   for (const source of Object.keys(table.piles)) {
-    for (let count = movable(table, source); count > 0; count -= 1) {
-      moves.push(...movesOf(table, source, count));
-    }
+    for (const count of liftable(table, source)) moves.push(...movesOf(table, source, count));
   }
   return moves;
 }

@@ -2,17 +2,21 @@
 
 import { RANKS, SUITS } from "./cards.js";
 
-/** @typedef {"tableau" | "foundation" | "reserve" | "stock" | "waste"} Role */
+/** @typedef {"tableau" | "foundation" | "cell" | "reserve" | "stock" | "waste"} Role */
 /**
  * @typedef {object} PileSpec Piles that play alike. docs/rules.md explains the fields.
  * @property {Role} role
  * @property {number} count
- * @property {string[] | "aces" | "rest"} deal
+ * @property {string[] | "aces" | "base" | "rest"} deal
  * @property {boolean} kings_sink
  * @property {"nothing" | "up_in_suit" | "down_alternating" | "down_any_suit"} takes
- * @property {"nothing" | "ace" | "king" | "single_card"} empty_takes
- * @property {"nothing" | "top" | "run"} gives
+ * @property {"nothing" | "ace" | "king" | "base" | "single_card" | "any"} empty_takes
+ * @property {"nothing" | "top" | "top_or_all" | "run"} gives
  * @property {number | null} passes
+ * @property {number} draws
+ * @property {boolean} wraps
+ * @property {boolean} refills
+ * @property {boolean} needs_room
  */
 /** @typedef {Partial<PileSpec> & {role: Role}} SentSpec It leaves out the defaults. */
 /** @typedef {{id: string, name: string, spec: {piles: SentSpec[]}}} Game */
@@ -31,11 +35,15 @@ const DEFAULTS = {
   empty_takes: "nothing",
   gives: "top",
   passes: null,
+  draws: 1,
+  wraps: false,
+  refills: false,
+  needs_room: false,
 };
 
 /** A pile's name is its role's letter, with a number where the role has several piles. */
-const LETTERS = { tableau: "t", foundation: "f", reserve: "r", stock: "s", waste: "w" };
-export const { stock: STOCK, waste: WASTE } = LETTERS;
+const LETTERS = { tableau: "t", foundation: "f", cell: "c", reserve: "r", stock: "s", waste: "w" };
+export const { reserve: RESERVE, stock: STOCK, waste: WASTE } = LETTERS;
 
 /** @type {WeakMap<Game, {all: Pile[], byName: Record<string, Pile>}>} */
 const cache = new WeakMap();
@@ -83,6 +91,15 @@ export const isFoundation = (game, name) => pileOf(game, name).role === "foundat
 
 /** @param {Game} game @param {Role} role */
 export const hasPile = (game, role) => game.spec.piles.some((spec) => spec.role === role);
+
+/** Whether the deal chooses the rank that starts a foundation. @param {Game} game */
+export const hasBase = (game) => game.spec.piles.some(({ deal }) => deal === "base");
+
+/** How many cards a draw turns, or 0 without a stock. @param {Game} game */
+export const drawSize = (game) => pileOf(game, STOCK)?.draws ?? 0;
+
+/** With more than one, a card's text does not say which card it is. @param {Game} game */
+export const packs = (game) => pilesOf(game, "foundation").length / SUITS.length;
 
 /** How many cards the game is played with. @param {Game} game */
 export const deckSize = (game) => RANKS.length * pilesOf(game, "foundation").length;

@@ -2,36 +2,53 @@
 
 import { HIDDEN, RANKS } from "./cards.js";
 import { foundationFor } from "./legality.js";
-import { isFoundation, pilesOf, STOCK, WASTE } from "./piles.js";
-import { isWon, tableOf } from "./table.js";
+import { drawSize, pileOf, pilesOf, RESERVE, STOCK, WASTE } from "./piles.js";
+import { baseRank, isWon, tableOf } from "./table.js";
 
 /** @import { Card } from "./cards.js" */
 /** @import { Move } from "./moves.js" */
-/** @import { Game } from "./piles.js" */
-/** @import { Table } from "./table.js" */
+/** @import { Place, Table } from "./table.js" */
 
 /**
  * The table after a legal move. A card that it turns up stays `##` unless `revealed` names it.
  * @param {Table} table @param {Move} move @param {Card[]} [revealed] @returns {Table}
  */
-export function apply(table, { source, target, count }, revealed = []) {
-  const { piles } = table;
-  if (source === STOCK) return draw(table, revealed[0] ?? HIDDEN);
-  const left = piles[source].slice(0, -count);
-  if (revealed.length) left[left.length - 1] = revealed[0];
-  const grown = [...piles[target], ...piles[source].slice(-count)];
-  return { ...table, piles: { ...piles, [source]: left, [target]: grown } };
+export function apply(table, move, revealed = []) {
+  const { source, target, count } = move;
+  if (source === STOCK) return draw(table, revealed);
+  const piles = { ...table.piles };
+  piles[target] = [...piles[target], ...piles[source].slice(-count)];
+  if (refills(table, move)) {
+    piles[source] = piles[RESERVE].slice(-1);
+    piles[RESERVE] = withTop(piles[RESERVE].slice(0, -1), revealed);
+  } else {
+    piles[source] = withTop(piles[source].slice(0, -count), revealed);
+  }
+  return { ...table, piles };
+}
+
+/** Where the cards lie that a legal move turns up, in the order in which it does.
+ * @param {Table} table @param {Move} move @returns {Place[]} */
+export function turnedUp(table, move) {
+  const { game, piles } = table;
+  if (move.source === STOCK) {
+    const stock = piles[STOCK].map((_, index) => ({ pile: STOCK, index }));
+    return stock.slice(-drawSize(game)).reverse();
+  }
+  const [pile, taken] = refills(table, move) ? [RESERVE, 1] : [move.source, move.count];
+  const index = piles[pile].length - taken - 1;
+  return piles[pile][index] === HIDDEN ? [{ pile, index }] : [];
 }
 
 /** Whether a legal move shows a hidden card. @param {Table} table @param {Move} move */
-export const reveals = ({ piles }, { source, count }) =>
-  piles[source].at(source === STOCK ? -1 : -count - 1) === HIDDEN;
+export const reveals = (table, move) => turnedUp(table, move).length > 0;
 
-/** The legal moves to a foundation. @param {Table} table @returns {Move[]} */
+/** The legal moves to a foundation, in the server's order: between twins it decides a finish.
+ * @param {Table} table @returns {Move[]} */
 export const homeMoves = (table) =>
-  Object.entries(table.piles).flatMap(([source, pile]) => {
-    const card = pile.at(-1) ?? HIDDEN;
-    if (card === HIDDEN || isFoundation(table.game, source)) return [];
+  pilesOf(table.game).flatMap(({ name: source, role }) => {
+    const card = table.piles[source].at(-1) ?? HIDDEN;
+    if (card === HIDDEN || role === "foundation") return [];
     const target = foundationFor(table, card);
     return target ? [{ source, target, count: 1 }] : [];
   });
@@ -44,20 +61,31 @@ export function canFinish(table) {
   return isWon(rest);
 }
 
-/** The table with every card home. @param {Game} game @param {number} [redeals] */
-export function wonTable(game, redeals) {
+/** The table with every card home. @param {Table} table */
+export function wonTable(table) {
+  const first = baseRank(table) - 1;
+  const ranks = [...RANKS.slice(first), ...RANKS.slice(0, first)];
   /** @param {string} suit */
-  const cardsOf = (suit) => (suit ? [...RANKS].map((rank) => rank + suit) : []);
-  const piles = pilesOf(game).map(({ name, suit }) => [name, cardsOf(suit)]);
-  return tableOf(game, Object.fromEntries(piles), redeals);
+  const cardsOf = (suit) => (suit ? ranks.map((rank) => rank + suit) : []);
+  const piles = pilesOf(table.game).map(({ name, suit }) => [name, cardsOf(suit)]);
+  return tableOf(table.game, Object.fromEntries(piles), table.redeals);
 }
 
-/** @param {Table} table @param {Card} card @returns {Table} */
-function draw(table, card) {
+/** Whether a legal move leaves a space that the reserve fills. @param {Table} table @param {Move} move */
+const refills = ({ game, piles }, { source, count }) =>
+  pileOf(game, source).refills && count === piles[source].length && piles[RESERVE].length > 0;
+
+/** @param {Card[]} cards @param {Card[]} revealed */
+const withTop = (cards, revealed) =>
+  revealed.length ? [...cards.slice(0, -1), ...revealed] : cards;
+
+/** @param {Table} table @param {Card[]} revealed @returns {Table} */
+function draw(table, revealed) {
   const { [STOCK]: stock, [WASTE]: waste } = table.piles;
   if (stock.length) {
-    const piles = { ...table.piles, [STOCK]: stock.slice(0, -1), [WASTE]: [...waste, card] };
-    return { ...table, piles };
+    const size = drawSize(table.game);
+    const grown = [...waste, ...(revealed.length ? revealed : stock.slice(-size))];
+    return { ...table, piles: { ...table.piles, [STOCK]: stock.slice(0, -size), [WASTE]: grown } };
   }
   const piles = { ...table.piles, [STOCK]: waste.map(() => HIDDEN), [WASTE]: [] };
   return { ...table, piles, redeals: table.redeals + 1 };

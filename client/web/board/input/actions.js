@@ -1,11 +1,11 @@
 /** What a player can do to the table, whether by finger, mouse or key. */
 
 import { cardName, HIDDEN } from "../../rules/cards.js";
-import { defaultMove } from "../../rules/default-moves.js";
-import { foundationFor, movable, movesOf } from "../../rules/legality.js";
+import { defaultMove, meantPile } from "../../rules/default-moves.js";
+import { canLift, movesOf } from "../../rules/legality.js";
 import { DRAW } from "../../rules/moves.js";
-import { isFoundation, namesOf, pilesOf, STOCK } from "../../rules/piles.js";
-import { whyNot, whyNotLifted } from "../../rules/refusals.js";
+import { namesOf, pileOf, pilesOf, STOCK } from "../../rules/piles.js";
+import { whyNot, whyNotLifted, whyTooLong } from "../../rules/refusals.js";
 import { shake } from "../render/animation.js";
 
 /** @import { Move } from "../../rules/moves.js" */
@@ -42,15 +42,28 @@ export class BoardActions {
     this.player.refuse(this.#whyNoMove(source, count));
   }
 
-  /** Put cards on a pile. Any foundation stands for the card's own.
-   * @param {string} source @param {number} count @param {string} pile */
+  /** Put cards on a pile. @param {string} source @param {number} count @param {string} pile */
   put(source, count, pile) {
-    const card = this.table.piles[source].at(-count) ?? HIDDEN;
-    const target = isFoundation(this.table.game, pile) ? this.#foundationOf(card) : undefined;
-    const move = { source, target: target ?? pile, count };
+    const { game, piles } = this.table;
+    const meant = pileOf(game, meantPile(game, pile, this.targets(source, count)));
+    // The foundation of the card's own suit gives the more useful refusal.
+    const suit = piles[source].at(-count)?.[1];
+    const own = meant.suit && [meant, ...pilesOf(game)].find((each) => each.suit === suit);
+    const move = { source, target: (own || meant).name, count };
     const reason = whyNot(this.table, move);
     if (reason) this.player.refuse(reason);
     else this.player.play(move);
+  }
+
+  /** A test of whether a pile's top `count` cards are still those that they are now.
+   * @param {string} pile @param {number} count */
+  watch(pile, count) {
+    const before = this.table.piles[pile];
+    return () => {
+      const now = this.table.piles[pile];
+      // The height tells a card from a twin that lay under it.
+      return now.length === before.length && now.at(-count) === before.at(-count);
+    };
   }
 
   /** The piles that take these cards. @param {string} source @param {number} count */
@@ -66,20 +79,21 @@ export class BoardActions {
     renderer.highlight(look, [...tops, ...cards]);
   }
 
-  /** One that takes the card, or else one of its suit. @param {string} card */
-  #foundationOf(card) {
-    const ofItsSuit = pilesOf(this.table.game).find(({ suit }) => suit === card[1]);
-    return foundationFor(this.table, card) ?? ofItsSuit?.name;
-  }
-
   /** @param {string} source @param {number} count */
   #whyNoMove(source, count) {
     const { table } = this;
     const pile = table.piles[source];
     if (source === STOCK) return whyNot(table, DRAW) ?? "";
     if (pile.at(-count) === HIDDEN) return "That card turns up when it is uncovered.";
-    if (count > movable(table, source)) return whyNotLifted(table, source);
-    const empty = namesOf(table.game, "tableau").find((name) => !table.piles[name].length);
+    if (!canLift(table, source, count)) return whyNotLifted(table, source);
+    const tableau = namesOf(table.game, "tableau");
+    // An empty pile has the least room, so the others are asked first.
+    const tooLong = [...tableau]
+      .sort((a, b) => table.piles[b].length - table.piles[a].length)
+      .map((target) => whyTooLong(table, { source, target, count }))
+      .find(Boolean);
+    if (tooLong) return tooLong;
+    const empty = tableau.find((name) => !table.piles[name].length);
     const rule = empty ? ` ${whyNot(table, { source, target: empty, count })}` : "";
     const head = cardName(pile[pile.length - count]);
     return `There is no place for the ${count > 1 ? "run from the " : ""}${head}.${rule}`;

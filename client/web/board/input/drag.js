@@ -1,6 +1,7 @@
 /** Cards that follow a pointer, from where they were gripped, until they are dropped. */
 
-import { movable } from "../../rules/legality.js";
+import { meantPile } from "../../rules/default-moves.js";
+import { canLift } from "../../rules/legality.js";
 import { namesOf } from "../../rules/piles.js";
 import { dropTarget } from "./hit-testing.js";
 
@@ -11,7 +12,7 @@ export class Drag {
   #actions;
   #source;
   #count;
-  #head;
+  #inPlace;
   #elements;
   /** @type {string | undefined} */
   #over;
@@ -21,35 +22,29 @@ export class Drag {
     this.#actions = actions;
     this.#source = source;
     this.#count = count;
-    this.#head = actions.table.piles[source].at(-count);
+    this.#inPlace = actions.watch(source, count);
     this.#elements = actions.renderer.top(source, count);
   }
 
   /** Autoplay, a refusal or another tab may take the cards from under the pointer. */
   get holds() {
-    const { table } = this.#actions;
-    const inPlace = table.piles[this.#source].at(-this.#count) === this.#head;
-    return inPlace && this.#count <= movable(table, this.#source);
+    return this.#inPlace() && canLift(this.#actions.table, this.#source, this.#count);
   }
 
   /** @param {Point} by */
   moveBy(by) {
-    const { renderer } = this.#actions;
+    const { renderer, table } = this.#actions;
     const { layout } = renderer;
     const from = layout?.piles[this.#source].cards.at(-this.#count);
     if (!this.holds || !layout || !from) return this.cancel();
     renderer.carry(this.#elements, by);
     const targets = this.#actions.targets(this.#source, this.#count);
-    const foundations = namesOf(this.#actions.table.game, "foundation");
-    const home = targets.find((target) => foundations.includes(target));
+    /** @param {string} name */
+    const meant = (name) => meantPile(table.game, name, targets);
+    const legal = namesOf(table.game).filter((name) => targets.includes(meant(name)));
     const at = { x: from.x + by.x, y: from.y + by.y };
-    const pile = dropTarget(
-      layout,
-      at,
-      this.#source,
-      home ? [...targets, ...foundations] : targets,
-    );
-    this.#over = pile && home && foundations.includes(pile) ? home : pile;
+    const pile = dropTarget(layout, at, this.#source, legal);
+    this.#over = pile && meant(pile);
     this.#actions.light("target", targets);
     this.#actions.light(
       "aimed",

@@ -2,8 +2,9 @@
 
 import { preferences } from "../../lib/preferences.js";
 import { defaultMoveOfPile } from "../../rules/default-moves.js";
-import { movable } from "../../rules/legality.js";
-import { isFoundation, isTableau, namesOf, STOCK } from "../../rules/piles.js";
+import { liftable } from "../../rules/legality.js";
+import { isTableau, namesOf, STOCK } from "../../rules/piles.js";
+import { whyTooLong } from "../../rules/refusals.js";
 import { describeRun, pileName } from "../descriptions.js";
 import { keyOf, pileKeys } from "./keys.js";
 
@@ -63,7 +64,7 @@ export class Keyboard {
   #choose({ pile, count }, pickUp) {
     const { table } = this.#actions;
     if (this.#held) this.#put(this.#held, pile);
-    else if (pickUp && movable(table, pile)) this.#hold({ pile, count });
+    else if (pickUp && liftable(table, pile).length) this.#hold({ pile, count });
     else this.#actions.tap(pile, count || (defaultMoveOfPile(table, pile)?.count ?? 1));
   }
 
@@ -73,13 +74,13 @@ export class Keyboard {
     this.#hold(null);
     if (target === pile) return;
     if (target === STOCK) return this.#actions.tap(STOCK, 1);
+    const { table } = this.#actions;
     const counts = this.#counts(held);
     const fitting = counts.find((count) => this.#actions.targets(pile, count).includes(target));
-    this.#actions.put(
-      pile,
-      fitting ?? (isFoundation(this.#actions.table.game, target) ? held.count || 1 : counts[0]),
-      target,
-    );
+    // A run that would fit but for its length gives the most useful refusal.
+    const tooLong = counts.find((count) => whyTooLong(table, { source: pile, target, count }));
+    const otherwise = isTableau(table.game, target) ? counts[0] : held.count || 1;
+    this.#actions.put(pile, fitting ?? tooLong ?? otherwise, target);
   }
 
   /** @param {Choice | null} held */
@@ -108,8 +109,9 @@ export class Keyboard {
       renderer.piles[order[(order.indexOf(pile) + step + order.length) % order.length]].focus();
       return;
     }
-    if (this.#held || !isTableau(table.game, pile) || !movable(table, pile)) return;
-    this.#cursor.count = Math.max(1, Math.min(count + step, movable(table, pile)));
+    const counts = liftable(table, pile).reverse();
+    if (this.#held || !isTableau(table.game, pile) || !counts.length) return;
+    this.#cursor.count = counts[Math.max(0, counts.indexOf(count) + step)] ?? count;
     this.#show();
     player.announce(describeRun(table.piles, { source: pile, count: this.#cursor.count }));
   }
@@ -126,8 +128,7 @@ export class Keyboard {
 
   /** The lengths of run that a choice may stand for, longest first. @param {Choice} choice */
   #counts({ pile, count }) {
-    const most = movable(this.#actions.table, pile);
-    return count ? [count] : Array.from({ length: most }, (_, index) => most - index);
+    return count ? [count] : liftable(this.#actions.table, pile);
   }
 
   /** @param {Choice} choice */

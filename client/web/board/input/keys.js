@@ -7,8 +7,8 @@ import { pilesOf } from "../../rules/piles.js";
 /** The digits, and then the letters beneath them. A game that needs the letters has no waste. */
 const TABLEAU_KEYS = "1234567890QWE";
 
-/** @type {Partial<Record<Role, string>>} The keys of each role's piles, in order. */
-const KEYS = { tableau: TABLEAU_KEYS, reserve: "R", stock: "D", waste: "W" };
+/** @type {Partial<Record<Role, string>>} The keys of each role's piles, in order. A game with cells has no waste or reserve. */
+const KEYS = { tableau: TABLEAU_KEYS, cell: "QWER", reserve: "R", stock: "D", waste: "W" };
 
 /** @param {Game} game @returns {Record<string, string>} From pile to key. */
 export const pileKeys = (game) =>

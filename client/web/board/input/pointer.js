@@ -1,8 +1,8 @@
 /** Tells taps from drags. Each finger is tracked separately, so two thumbs can play. */
 
 import { defaultMove, defaultMoveOfPile } from "../../rules/default-moves.js";
-import { movable } from "../../rules/legality.js";
-import { STOCK } from "../../rules/piles.js";
+import { canLift } from "../../rules/legality.js";
+import { pileOf, STOCK } from "../../rules/piles.js";
 import { isFanned } from "../render/arrangement.js";
 import { Drag } from "./drag.js";
 import { cardsAt } from "./hit-testing.js";
@@ -14,7 +14,7 @@ import { cardsAt } from "./hit-testing.js";
  * @typedef {object} Press
  * @property {string} pile
  * @property {number} count
- * @property {string | undefined} card
+ * @property {() => boolean} stillThere
  * @property {Point} from
  * @property {number} at
  * @property {number} travel The furthest that the pointer has been.
@@ -45,9 +45,9 @@ export function listenToPointers(actions, signal) {
     const hit = event.button === 0 && clickIsOurs && aim(actions, event);
     if (!hit) return;
     if (hit.pile === STOCK) return actions.tap(STOCK, 1);
-    const card = actions.table.piles[hit.pile].at(-hit.count);
+    const stillThere = actions.watch(hit.pile, hit.count);
     const from = { x: event.clientX, y: event.clientY };
-    presses.set(event.pointerId, { ...hit, card, from, at: event.timeStamp, travel: 0 });
+    presses.set(event.pointerId, { ...hit, stillThere, from, at: event.timeStamp, travel: 0 });
     if (event.isTrusted) board.setPointerCapture(event.pointerId);
   }
 
@@ -58,9 +58,13 @@ export function listenToPointers(actions, signal) {
     const by = { x: event.clientX - press.from.x, y: event.clientY - press.from.y };
     press.travel = Math.max(press.travel, Math.hypot(by.x, by.y));
     const free = ![...presses.values()].some(({ drag }) => drag);
-    if (free && press.travel > LIFT_AFTER_PX && stillThere(press)) {
-      const liftable = press.count > 0 && press.count <= movable(actions.table, press.pile);
-      if (liftable) press.drag = new Drag(actions, press.pile, press.count);
+    if (
+      free &&
+      press.travel > LIFT_AFTER_PX &&
+      press.stillThere() &&
+      canLift(actions.table, press.pile, press.count)
+    ) {
+      press.drag = new Drag(actions, press.pile, press.count);
     }
     press.drag?.moveBy(by);
   }
@@ -76,8 +80,8 @@ export function listenToPointers(actions, signal) {
     const tapped = travel <= TAP_TRAVEL_PX || (hurried && drag?.goesNowhere);
     if (drag && !tapped) return drag.drop();
     // A drag on cards that cannot be lifted counts as a tap, which says why.
-    const immovable = !drag && press.count > movable(actions.table, press.pile);
-    if ((tapped || immovable) && stillThere(press)) tap(press, event.timeStamp);
+    const immovable = !drag && press.count > 0 && !canLift(actions.table, press.pile, press.count);
+    if ((tapped || immovable) && press.stillThere()) tap(press, event.timeStamp);
     drag?.cancel();
   }
 
@@ -87,7 +91,7 @@ export function listenToPointers(actions, signal) {
     const soon = press.at - played.at < DOUBLE_CLICK.ms;
     if (soon && Math.hypot(from.x - played.x, from.y - played.y) < DOUBLE_CLICK.px) return;
     actions.tap(press.pile, press.count);
-    if (!stillThere(press)) played = { ...from, at };
+    if (!press.stillThere()) played = { ...from, at };
   }
 
   /** @param {PointerEvent} event */
@@ -104,9 +108,6 @@ export function listenToPointers(actions, signal) {
     const fromTop = actions.renderer.top(pile, Infinity).reverse().indexOf(target) + 1;
     actions.tap(pile, fromTop || (defaultMoveOfPile(actions.table, pile)?.count ?? 1));
   }
-
-  /** @param {Press} press */
-  const stillThere = ({ pile, count, card }) => actions.table.piles[pile].at(-count) === card;
 
   board.addEventListener("pointerdown", down, { signal });
   board.addEventListener("pointermove", move, { signal });
@@ -130,6 +131,10 @@ function aim({ renderer: { layout, element }, table }, { clientX, clientY, point
   const hit = near(0);
   if (!hit) return null;
   if (!isFanned(table.game, hit.pile)) return { ...hit, count: Math.min(hit.count, 1) };
+  // Where part of a run cannot move, a covered card stands for its whole pile.
+  if (hit.count > 1 && pileOf(table.game, hit.pile).gives === "top_or_all") {
+    return { ...hit, count: table.piles[hit.pile].length };
+  }
   const tries = pointerType === "touch" ? [hit, near(REACH_PX / 2), near(-REACH_PX / 2)] : [];
   return tries.find((t) => t?.pile === hit.pile && defaultMove(table, t.pile, t.count)) ?? hit;
 }

@@ -57,6 +57,13 @@ export function signElement(sign) {
   );
 }
 
+/** The card that an empty pile waits for, as its rank above its suit. @param {Card} card */
+export const wantedElement = ([rankSign, suitSign]) =>
+  canvas([
+    path("rank", place(RANK_PATHS[rankSign], { x: rankSign === "T" ? 31 : 35, y: 23, scale: 1.7 })),
+    path("pip", place(SUIT_PATHS[suitSign], { x: 50, y: 99, scale: 2 })),
+  ]);
+
 /** @param {Card} card */
 function faceOf(card) {
   const face = faces.get(card) ?? drawFace(card);

@@ -2,7 +2,15 @@
 
 import { HIDDEN } from "../../rules/cards.js";
 import { namesOf, pileOf } from "../../rules/piles.js";
-import { arrange, CARD_HEIGHT, ROW_GAP, TIGHT, widestCard } from "./arrangement.js";
+import {
+  ACROSS,
+  arrange,
+  CARD_HEIGHT,
+  cardsShowing,
+  ROW_GAP,
+  TIGHT,
+  widestCard,
+} from "./arrangement.js";
 
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Game } from "../../rules/piles.js" */
@@ -16,8 +24,6 @@ import { arrange, CARD_HEIGHT, ROW_GAP, TIGHT, widestCard } from "./arrangement.
 
 /** How far the next card lies below a face-up card and a face-down one, in card widths. */
 const ROOMY = { up: 0.39, down: 0.17 };
-/** The same for a fan across, which must show the width of a rank and a suit. */
-const ACROSS = { up: 0.72, down: 0.17 };
 /** Small cards spread further where there is room, to give a finger something to hit. */
 const FINGER = { pixels: 24, most: 0.5 };
 const MARGIN = 0.1;
@@ -73,9 +79,14 @@ export function layOut(game, board, box, leftHanded = false) {
   });
   for (const [name, place] of Object.entries(places)) {
     const column = leftHanded ? mirrored(game, arrangement, name) : place.column;
-    const dealt = [...pileOf(game, name).faces].map((face) => (face === "d" ? HIDDEN : face));
-    const reach = place.fan === "across" && !leftHanded ? depth(dealt.slice(0, -1), ACROSS) : 0;
-    put(name, xOf(column) - reach, place.y, spread(board[name], place));
+    const reach = leftHanded ? 0 : (place.reach ?? 0);
+    const below = box.height / unit - place.y - 2 * MARGIN;
+    put(
+      name,
+      xOf(column) - reach,
+      place.y,
+      spread(board[name], cardsShowing(game, name), place, below),
+    );
   }
   return { card, piles };
 }
@@ -94,12 +105,16 @@ function mirrored(game, { columns, places }, name) {
   return columns - 1 - places[opposite].column;
 }
 
-/** @type {(pile: Card[], place: Place) => Point[]} */
-const spread = (pile, { fan }) =>
-  pile.map((_, index) => ({
-    x: fan === "across" ? depth(pile.slice(0, index), ACROSS) : 0,
-    y: fan === "down" ? depth(pile.slice(0, index), ROOMY) : 0,
-  }));
+/** The top cards in a fan, with the rest squared up under its first.
+ * @param {Card[]} pile @param {number} showing @param {Place} place @param {number} room @returns {Point[]} */
+function spread(pile, showing, { fan }, room) {
+  const fanned = pile.slice(-showing);
+  const offsets =
+    fan === "down"
+      ? fanDown(fanned, room, ROOMY)
+      : fanned.map((_, index) => ({ x: depth(fanned.slice(0, index), ACROSS), y: 0 }));
+  return [...pile.slice(fanned.length).map(() => offsets[0]), ...offsets];
+}
 
 /** Divide a column between its piles. @param {number} room @param {Card[][]} stack @param {number} rows */
 function share(room, [upper, lower], rows) {

@@ -2,10 +2,11 @@
 
 import { el } from "../../lib/dom.js";
 import { preferences } from "../../lib/preferences.js";
-import { HIDDEN, rank } from "../../rules/cards.js";
+import { HIDDEN, RANKS } from "../../rules/cards.js";
 import { namesOf, pileOf, pilesOf, STOCK } from "../../rules/piles.js";
+import { baseRank } from "../../rules/table.js";
 import { celebrate, flip, fly, land, stillToGo } from "./animation.js";
-import { blankCard, paintCard, signElement } from "./cards.js";
+import { blankCard, paintCard, signElement, wantedElement } from "./cards.js";
 import { DragLayer } from "./drag-layer.js";
 import { layOut } from "./layout.js";
 import { match, spotsOf } from "./sprites.js";
@@ -55,6 +56,7 @@ export class Renderer {
   show(board, motion, faces = board) {
     if (!this.#box.width) this.#resize();
     this.#shown = { board, faces };
+    this.#showBase(board);
     this.#draw(motion);
   }
 
@@ -87,6 +89,17 @@ export class Renderer {
     this.#resizes.disconnect();
     this.#stopListening();
     this.element.remove();
+  }
+
+  /** Where the deal chooses the first rank, the empty foundations show it. @param {Board} board */
+  #showBase(board) {
+    const base = RANKS[baseRank({ game: this.#game, piles: board }) - 1];
+    for (const { name, suit, empty_takes } of pilesOf(this.#game, "foundation")) {
+      const slot = /** @type {HTMLElement} */ (this.piles[name].firstChild);
+      if (empty_takes !== "base" || slot.dataset.wants === base + suit) continue;
+      slot.dataset.wants = base + suit;
+      slot.replaceChildren(wantedElement(base + suit));
+    }
   }
 
   #resize() {
@@ -181,7 +194,7 @@ function lay(element, { at, index }, pile) {
 /** @param {Sprite} was @param {Spot} spot @param {Point} seenOff How far from its old place the card was. @param {Motion} motion */
 function animate(was, spot, seenOff, motion) {
   const above = was.pile !== spot.pile;
-  const delay = motion === "win" ? (rank(spot.card) - 1) * WIN_STEP_MS : 0;
+  const delay = motion === "win" ? spot.index * WIN_STEP_MS : 0;
   if (was.card === HIDDEN && spot.card !== HIDDEN) flip(was.element);
   if (above || was.at.x !== spot.at.x || was.at.y !== spot.at.y) {
     fly(was.element, minus(plus(was.at, seenOff), spot.at), { delay, above });

@@ -3,12 +3,12 @@
 import { onAbort } from "../../lib/lifetime.js";
 import { preferences } from "../../lib/preferences.js";
 import { remember, remembered } from "../../lib/storage.js";
-import { broughtBack, safeMove } from "../../rules/safe-moves.js";
-import { cardsAtHome } from "../../rules/table.js";
+import { safeMove } from "../../rules/safe-moves.js";
+import { broughtBack } from "../../rules/tracking.js";
 
 /** @import { Change } from "../../net/session.js" */
-/** @import { Card } from "../../rules/cards.js" */
 /** @import { Move } from "../../rules/moves.js" */
+/** @import { Sighting } from "../../rules/tracking.js" */
 /** @import { Play } from "./index.js" */
 
 const PAUSE_MS = 110;
@@ -20,7 +20,7 @@ export class Autoplay {
   #last;
   /** Autoplay runs only after a move made here: not after an undo, a reload or another tab's move. */
   #following;
-  /** @type {Card[]} Brought back from a foundation, by hand or by undo. */
+  /** @type {Sighting[]} Brought back from a foundation, by hand or by undo. */
   #kept;
   #timer = 0;
 
@@ -30,8 +30,11 @@ export class Autoplay {
     this.#playMove = playMove;
     this.#last = session.position;
     this.#following = session.seat.moves === 0;
-    const { race, cards } = remembered(KEPT, { race: "", cards: /** @type {Card[]} */ ([]) });
-    this.#kept = race === session.race.id ? cards : [];
+    const { race, kept = [] } = remembered(KEPT, {
+      race: "",
+      kept: /** @type {Sighting[]} */ ([]),
+    });
+    this.#kept = race === session.race.id ? kept : [];
     onAbort(signal, () => clearTimeout(this.#timer));
   }
 
@@ -46,10 +49,9 @@ export class Autoplay {
     const undone = change?.type === "predicted" && change.command.type === "undo";
     if (undone || change?.type === "rolled_back") this.#following = false;
     const { position, race } = this.#session;
-    const home = cardsAtHome(position.table);
-    const back = broughtBack(this.#last.table, position.table);
-    const kept = [...this.#kept, ...back].filter((card) => !home.includes(card));
-    if (kept.join() !== this.#kept.join()) remember(KEPT, { race: race.id, cards: kept });
+    const kept = broughtBack(this.#kept, this.#last.table, position.table);
+    const changed = JSON.stringify(kept) !== JSON.stringify(this.#kept);
+    if (changed) remember(KEPT, { race: race.id, kept });
     this.#kept = kept;
     this.#last = position;
     if (this.#next()) this.#timer ||= setTimeout(() => this.#step(), PAUSE_MS);

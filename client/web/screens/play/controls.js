@@ -106,7 +106,7 @@ export function createControls({ session, notify, announce, refuse, signal }, { 
       finishButton.hidden = !finishable;
       undoButton.setAttribute("aria-disabled", String(!allows(position, { type: "undo" })));
       setText(stopHere, `Stop with ${position.score} points`);
-      checkStuck(position.table);
+      checkStuck(position.table, session.seat);
     },
   };
 }

@@ -2,14 +2,14 @@
 
 import { Lead } from "../../components/lead.js";
 import { progressBar, setProgress } from "../../components/progress-bar.js";
-import { byPlace, finishLine, progress } from "../../components/racers.js";
+import { byPlace, progress } from "../../components/racers.js";
 import { showSignal, signalBars } from "../../components/signal.js";
 import { raceType } from "../../features/registry.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { ordinal, raceTime } from "../../lib/format.js";
 import { colourOf, nameElement, nameText } from "../../lib/names.js";
 import { sound } from "../../lib/sound.js";
-import { cardsHome } from "../../rules/table.js";
+import { cardsHome, fullScore } from "../../rules/table.js";
 
 /** @import { Rival } from "../../components/hooks.js" */
 /** @import { Named } from "../../lib/names.js" */
@@ -21,7 +21,7 @@ const LEAD_HOLDS_MS = 1200;
 /** @param {Play} play */
 export function createRivals(play) {
   const { session } = play;
-  const line = finishLine(session.game);
+  const line = fullScore(session.game);
   const withRivals = raceType(session.race).rivals?.(session, play.signal);
   const rows = Array.from({ length: ROWS }, createRow);
   const element = el("ul.play-rivals", { "aria-label": "The race" });

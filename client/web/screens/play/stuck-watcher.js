@@ -1,10 +1,11 @@
 /** Checks after each move whether the racer is stuck, in slices that do not delay a frame. */
 
 import { onAbort } from "../../lib/lifetime.js";
-import { HIDDEN } from "../../rules/cards.js";
-import { WASTE } from "../../rules/piles.js";
+import { STOCK } from "../../rules/piles.js";
 import { proveStuck } from "../../rules/stuck.js";
+import { recallStock } from "../../rules/tracking.js";
 
+/** @import { Seat } from "../../net/messages.js" */
 /** @import { Card } from "../../rules/cards.js" */
 /** @import { Table } from "../../rules/table.js" */
 
@@ -13,11 +14,10 @@ const SLICE_MS = 4;
 
 /**
  * @param {(stuck: boolean) => void} report @param {AbortSignal} signal
- * @returns {(table: Table) => void} Call it with each position.
+ * @returns {(table: Table, seat: Seat) => void} Call it with each position, and the confirmed seat.
  */
 export function watchForStuck(report, signal) {
-  /** @type {Set<Card>} */
-  const drawn = new Set();
+  const stockOf = rememberStock();
   let checked = "";
   let timer = 0;
   onAbort(signal, () => clearTimeout(timer));
@@ -31,14 +31,29 @@ export function watchForStuck(report, signal) {
     else timer = setTimeout(slice, 0, search);
   }
 
-  return (table) => {
-    const position = JSON.stringify([table.piles, table.redeals]);
+  return (table, seat) => {
+    const stock = stockOf(table, seat);
+    const position = JSON.stringify([table.piles, table.redeals, stock]);
     if (position === checked) return;
     checked = position;
-    for (const card of table.piles[WASTE] ?? []) drawn.add(card);
-    drawn.delete(HIDDEN);
     clearTimeout(timer);
     report(false);
-    timer = setTimeout(slice, START_AFTER_MS, proveStuck(table, drawn));
+    timer = setTimeout(slice, START_AFTER_MS, proveStuck(table, stock));
+  };
+}
+
+/** Names the stock's cards that this page saw go into it. It forgets them if it misses a move. */
+function rememberStock() {
+  /** @type {Seat | null} */
+  let last = null;
+  /** @type {Card[]} */
+  let stock = [];
+  /** @param {Table} table @param {Seat} seat */
+  return ({ piles, redeals }, seat) => {
+    if (!piles[STOCK] || !seat.board) return [];
+    const before = last && [0, 1].includes(seat.moves - last.moves) ? last.board : null;
+    stock = before ? recallStock(stock, before, seat.board) : seat.board[STOCK];
+    last = seat;
+    return redeals === seat.redeals && piles[STOCK].length === stock.length ? stock : piles[STOCK];
   };
 }

@@ -145,7 +145,7 @@ function framesOf(start, commands, bonus) {
       after = undoStack.pop() ?? before;
       undos += 1;
     } else if (type === "sent_home") {
-      after = { dealt, table: wonTable(before.table.game, before.table.redeals) };
+      after = { dealt, table: wonTable(before.table) };
     }
     const points = score(after.table) - UNDO_COST * undos;
     const total = points + (isWon(after.table) ? bonus(at) : 0);
