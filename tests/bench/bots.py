@@ -10,7 +10,8 @@ from statistics import median
 from time import process_time
 
 from samedeal.features.bots.levels import LEVELS
-from samedeal.features.bots.planning import as_known, plan
+from samedeal.features.bots.planning import plan
+from samedeal.players.stock import as_known
 from samedeal.protocol.settings import Settings
 from samedeal.rules import can_finish, play
 from tests.bench.dealing import deals_of

@@ -1,24 +1,26 @@
 """A careful player that has no part in grading, and so can judge the grades.
 
 It shares only the rules with the panel. It runs a beam search over the legal moves, aims at the
-cards that the foundations want next, and thinks again at each new card. It does not peek.
+cards that the foundations want next, and thinks again at each new card. It does not peek, and
+recalls nothing of the stock.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import nlargest
 from math import inf
 from operator import itemgetter
 
 from samedeal.rules import legal_moves
-from samedeal.rules.cards import UNKNOWN, is_red, rank, suit
+from samedeal.rules.cards import KING, PACK, SUITS, UNKNOWN, is_red, rank, suit
 from samedeal.rules.legality import can_draw, foundation_for, movable
 from samedeal.rules.moves import DRAW, Move
-from samedeal.rules.playing import apply
+from samedeal.rules.playing import apply, refills
 
 # The beam's width and depth: for an ordinary move, and then while it finds no new card.
 GLANCE, STUDY, LAST_LOOK = (4, 6), (16, 30), (12, 8)
 CHANCE = 0.2
-EMPTY_PILE = {"nothing": -1, "king": 2, "single_card": 1}
+EMPTY_PILE = {"nothing": -1, "king": 2, "single_card": 1, "any": 3}
+FULL_CELL = -2
 
 
 class Judge:
@@ -28,9 +30,10 @@ class Judge:
         self._idle_draws = 0
         self._visited = set()
 
-    def choose(self, visible):
+    def choose(self, table):
+        visible = table.visible()
         self._visited.add(position_of(visible))
-        may_draw = can_draw(visible) and self._idle_draws <= talon_size(visible)
+        may_draw = can_draw(visible) and self._idle_draws <= draws_to_see_all(visible)
         self._line = self._line or spare_card(visible) or self._best_line(visible, may_draw)
         if self._line:
             self._idle_draws = 0
@@ -63,7 +66,7 @@ class Judge:
                     seen.add(position)
                     value = worth(table) + CHANCE * self._rng.random()
                     to_play = line if has_new_card else [*line, move]
-                    is_new = has_new_card or brings_a_new_card(table, move)
+                    is_new = has_new_card or brings_a_new_card(before, move, table)
                     reached.append((value, table, to_play, is_new))
                     if value > best[is_new][0]:
                         best[is_new] = value, to_play
@@ -90,15 +93,23 @@ def useful_moves(table):
 
 
 def position_of(table):
-    return tuple(sorted(table.piles.values()))
+    in_cells = frozenset([table.piles[name] for name in table.game.cells])
+    return in_cells, *sorted(table.piles.values())
 
 
 def talon_size(table):
     return len(table.piles.get("s", b"")) + len(table.piles.get("w", b""))
 
 
-def brings_a_new_card(table, last_move):
-    return last_move.source[0] in "rw" or table.piles[last_move.source].endswith(bytes([UNKNOWN]))
+def draws_to_see_all(table):
+    """By threes, the rest of this pass and all of the next may show different cards."""
+    draws = table.game.draws
+    return talon_size(table) if draws == 1 else 2 * (talon_size(table) // draws + 1)
+
+
+def brings_a_new_card(before, move, after):
+    turns_one = after.piles[move.source].endswith(bytes([UNKNOWN]))
+    return turns_one or move.source[0] in "rw" or refills(before, move)
 
 
 def spare_card(table):
@@ -111,10 +122,9 @@ def spare_card(table):
 
 def is_spare(table, name):
     """The textbook rule: a top card is not needed once all that could lie on it are home."""
-    card, home = table.piles[name][-1], heights(table)
+    card, home = from_the_ace(table.base)[table.piles[name][-1]], heights(table)
     if table.game.tableau_spec.takes == "down_alternating":
-        clubs, diamonds, hearts, spades = home
-        home = (clubs, spades) if is_red(card) else (diamonds, hearts)
+        home = home[0::4] + home[3::4] if is_red(card) else home[1::4] + home[2::4]
     return rank(card) <= max(2, min(home) + 1)
 
 
@@ -122,24 +132,33 @@ def heights(table):
     return tuple([len(table.piles[name]) for name in table.game.foundations])
 
 
+@cache
+def from_the_ace(base):
+    """Renames the cards of each suit, so that the base is the Ace."""
+    renamed = [KING * suit(card) + (rank(card) - base) % KING for card in PACK]
+    return bytes([*renamed, *range(len(PACK), 256)])
+
+
 def worth(table):
-    game, piles, home = table.game, table.piles, heights(table)
-    total = sum(home) + sum([pile_worth(game, piles[name], home) for name in game.tableau])
+    game, piles, home, base = table.game, table.piles, heights(table), table.base
+    total = sum(home) + sum([pile_worth(game, piles[name], home, base) for name in game.tableau])
+    total += FULL_CELL * sum([len(piles[name]) for name in game.cells])
     return total - 10 * sum([len(piles[name]) for name in game.reserves]) - 4 * talon_size(table)
 
 
 @lru_cache(maxsize=65536)
-def pile_worth(game, pile, home):
+def pile_worth(game, pile, home, base):
     if not pile:
         return EMPTY_PILE[game.tableau_spec.empty_takes]
-    takes, runs_move = game.pile[game.tableau[0]].takes, game.tableau_spec.gives == "run"
+    pile = pile.translate(from_the_ace(base))
+    takes, runs_move = game.pile[game.tableau[0]].takes, game.tableau_spec.gives != "top"
     total = -8 * pile.count(UNKNOWN)
     for index, card in enumerate(pile):
         under = pile[:index]
         if card == UNKNOWN:
             total -= 3 + index
             continue
-        if rank(card) == home[suit(card)] + 1:
+        if rank(card) - 1 in home[suit(card) :: len(SUITS)]:
             total -= (len(pile) - 1 - index) / 3
         if any(each == UNKNOWN or rank(each) < rank(card) for each in under):
             is_built = under[-1] != UNKNOWN and card in takes[under[-1]]

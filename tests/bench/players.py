@@ -10,7 +10,8 @@ from random import Random
 from typing import get_args
 
 from samedeal.players.players import Skill, make_player, play_out
-from samedeal.rules import GAMES, deal, shuffle
+from samedeal.rules import GAMES
+from samedeal.rules.dealing import deal_seed
 from samedeal.solver.odds import wilson_interval
 from samedeal.solver.relaxation import proves_lost
 from samedeal.solver.state import state_of
@@ -35,7 +36,7 @@ class Timed:
 def measure(game, skill, deals):
     wins, longest, started = 0, 0, time.process_time()
     for number in range(deals):
-        table = deal(GAMES[game], shuffle(f"players-{number}"))
+        table = deal_seed(GAMES[game], f"players-{number}")
         if not proves_lost(table.game, state_of(table)):
             player = Timed(make_player(skill, Random(number)))
             wins += play_out(player, table)[0].won

@@ -1,19 +1,22 @@
 """A player that ranks the moves in front of it and looks no further.
 
-It is for games in which runs move and a space takes a King or nothing. Every move that it
+It is for games in which runs move and a space is no place to park a card. Every move that it
 considers is progress of a kind that it never takes back, so it cannot loop.
 """
 
 from collections.abc import Iterator
 from random import Random
 
+from msgspec.structs import replace
+
 from samedeal.players.stock import is_worth_drawing
 from samedeal.rules.cards import FACE_DOWN, KING
 from samedeal.rules.moves import DRAW, Move
 from samedeal.rules.piles import WASTE
+from samedeal.rules.playing import refills
 from samedeal.rules.specs import Role
 from samedeal.rules.table import Table
-from samedeal.solver.lookups import RANK, building, is_safe, ready_cards
+from samedeal.solver.lookups import RANK, building, counted_from, is_safe, ready_cards
 
 # What a move is worth. Chance adds up to `noise`, so moves of nearly equal worth change places.
 _TURNS_A_CARD = 60
@@ -38,20 +41,21 @@ class GreedyPlayer:
         self._draws_in_a_row = 0
 
     def choose(self, visible: Table) -> Move | None:
-        home = bytes([len(visible.piles[name]) for name in visible.game.foundations])
-        going_home = _moves_home(visible, home)
-        move = _safe_move(visible, home, going_home) or self._best_move(visible, home, going_home)
+        table = _with_aces_as_base(visible)
+        home = bytes([len(table.piles[name]) for name in table.game.foundations])
+        going_home = _moves_home(table, home)
+        move = _safe_move(table, home, going_home) or self._best_move(table, home, going_home)
         if move is not None:
             self._draws_in_a_row = 0
             return move
-        if not is_worth_drawing(visible, self._draws_in_a_row):
+        if not is_worth_drawing(table, self._draws_in_a_row):
             return None
         self._draws_in_a_row += 1
         return DRAW
 
     def _best_move(self, table: Table, home: bytes, going_home: list[Move]) -> Move | None:
         best, best_worth = None, -1.0
-        likes_spaces = table.game.tableau_spec.empty_takes == "king" or self._overlooks()
+        likes_spaces = table.game.tableau_spec.empty_takes != "nothing" or self._overlooks()
         for worth, move in _useful_moves(table, home, going_home, likes_spaces):
             noisy_worth = worth + self._noise * self._random()
             if self._overlooks():
@@ -66,6 +70,14 @@ class GreedyPlayer:
         return self._oversight > 0 and self._random() < self._oversight
 
 
+def _with_aces_as_base(table: Table) -> Table:
+    """The same moves are legal on it, and a card's rank says when it goes home."""
+    if not table.game.has_base:
+        return table
+    shift = counted_from(table.base)
+    return replace(table, piles={name: pile.translate(shift) for name, pile in table.piles.items()})
+
+
 def _moves_home(table: Table, home: bytes) -> list[Move]:
     ready, foundations = ready_cards(home), table.game.foundations
     return [
@@ -76,8 +88,9 @@ def _moves_home(table: Table, home: bytes) -> list[Move]:
 
 
 def _safe_move(table: Table, home: bytes, going_home: list[Move]) -> Move | None:
+    spec = table.game.tableau_spec
     for move in going_home:
-        if is_safe(table.game.tableau_spec.takes, home, table.piles[move.source][-1]):
+        if is_safe(spec.takes, home, table.piles[move.source][-1], spec.wraps):
             return move
     return None
 
@@ -85,32 +98,34 @@ def _safe_move(table: Table, home: bytes, going_home: list[Move]) -> Move | None
 def _useful_moves(
     table: Table, home: bytes, going_home: list[Move], likes_spaces: bool
 ) -> Iterator[tuple[int, Move]]:
-    game, piles = table.game, table.piles
+    game, piles, spec = table.game, table.piles, table.game.tableau_spec
     for move in going_home:
         pile, role = piles[move.source], game.pile[move.source].role
-        turns_a_card = len(pile) > 1 and pile[-2] >= FACE_DOWN
+        turns_a_card = pile[-2] >= FACE_DOWN if len(pile) > 1 else refills(table, move)
         yield _OUTSIDE.get(role) or (_UNCOVERS_A_CARD if turns_a_card else _GOES_HOME), move
 
-    kind, wants, _ = building(game.tableau_spec.takes)
+    kind, wants, _ = building(spec.takes, spec.wraps)
     parents: dict[int, list[str]] = {}
     space = None
     for name in game.tableau:
         if piles[name]:
             parents.setdefault(wants[piles[name][-1]], []).append(name)
-        elif game.tableau_spec.empty_takes == "king":
+        elif spec.empty_takes in ("king", "any"):
             space = space or name
     for source, count, worth in _worth_lifting(table, home, likes_spaces):
         card = piles[source][-count]
         for target in parents.get(kind[card], ()):
             yield worth, Move(source, target, count)
-        if space and RANK[card] == KING and worth != _MAKES_A_SPACE:
+        fills = RANK[card] == KING if spec.empty_takes == "king" else source == WASTE
+        if space and fills and worth != _MAKES_A_SPACE:
             yield worth, Move(source, space, count)
 
 
 def _worth_lifting(table: Table, home: bytes, likes_spaces: bool) -> Iterator[tuple[str, int, int]]:
     """Each pile and number of cards that it would be good to move onto another, and how good."""
     game, piles, ready = table.game, table.piles, ready_cards(home)
-    kind, wants, _ = building(game.tableau_spec.takes)
+    spec = game.tableau_spec
+    kind, wants, _ = building(spec.takes, spec.wraps)
     for name in game.tableau:
         column = piles[name]
         for count in range(1, len(column)):
@@ -118,7 +133,7 @@ def _worth_lifting(table: Table, home: bytes, likes_spaces: bool) -> Iterator[tu
             if kind[column[-count]] != wants[below]:
                 yield name, count, _TURNS_A_CARD if below >= FACE_DOWN else _UNCOVERS_A_CARD
                 break
-            if below in ready:
+            if below in ready and (count == 1 or spec.gives == "run"):
                 yield name, count, _FREES_A_CARD_FOR_HOME
         else:
             if column and likes_spaces:

@@ -14,8 +14,8 @@ from samedeal.players.stock import is_worth_drawing
 from samedeal.rules.cards import UNKNOWN
 from samedeal.rules.games import Game
 from samedeal.rules.moves import DRAW, Move
-from samedeal.rules.piles import WASTE
-from samedeal.rules.playing import apply
+from samedeal.rules.piles import RESERVE, STOCK, WASTE
+from samedeal.rules.playing import apply, revealed
 from samedeal.rules.table import Table
 from samedeal.solver.branching import Branching
 from samedeal.solver.heuristic import Heuristic, Weights
@@ -29,52 +29,59 @@ _ROUNDING = 1e-6
 class Style(Struct, frozen=True, kw_only=True):
     """It visits `effort` states for a plan, and up to `max_effort` before it gives up.
 
-    `noise` is the most by which chance raises the cost of a column.
+    `noise` is the most by which chance raises the cost of a column. One that `recalls` the stock
+    plans its draws too.
     """
 
     weights: Weights
     effort: int
     max_effort: int
     noise: float
+    recalls: bool = False
 
 
 class Planner:
     def __init__(self, game: Game, style: Style, rng: Random) -> None:
         self._style = style
-        # The stock's cards are hidden, so the search has only the waste.
-        self._branching = Branching(game, passes=1)
+        self._with_waste = Branching(game, passes=1)
+        self._with_stock = Branching(game, game.stock_passes) if style.recalls else None
         self._cost = Heuristic(game, style.weights, lambda: style.noise * rng.random()).cost
         self._plan: deque[Move] = deque()
         self._expected: Table | None = None
         self._draws_in_a_row = 0
 
     def choose(self, visible: Table) -> Move | None:
-        may_draw = is_worth_drawing(visible, self._draws_in_a_row)
-        if not self._plan or visible != self._expected:
-            self._plan = deque(self._make_plan(visible, may_draw))
+        if self._with_stock and UNKNOWN not in visible.piles[STOCK]:
+            # The search has every draw in it, so there is nothing to hope for from one.
+            table, branching, may_draw = visible, self._with_stock, False
+        else:
+            table, branching = visible.visible(), self._with_waste
+            may_draw = is_worth_drawing(table, self._draws_in_a_row)
+        if not self._plan or table != self._expected:
+            self._plan = deque(self._make_plan(table, branching, may_draw))
         if not self._plan:
             self._draws_in_a_row += 1
             return DRAW if may_draw else None
         move = self._plan.popleft()
-        self._expected = apply(visible, move)
+        self._expected = apply(table, move)
         self._draws_in_a_row = 0
         return move
 
-    def _make_plan(self, table: Table, may_draw: bool) -> list[Move]:
+    def _make_plan(self, table: Table, branching: Branching, may_draw: bool) -> list[Move]:
         start = state_of(table)
-        safe = self._branching.after_safe_moves(start)
+        safe = branching.after_safe_moves(start)
         if safe is not start:
             return moves_to(safe, table)
-        goal = self._best_state(start, may_draw)
+        goal = self._best_state(start, branching, may_draw)
         moves = moves_to(goal, table)
         if goal.won:
             return moves
         # Whatever neither turns a card nor plays from the waste can wait until after the draw.
         return _moves_to_new_card(table, moves) or ([] if may_draw else moves)
 
-    def _best_state(self, start: State, may_draw: bool) -> State:
+    def _best_state(self, start: State, branching: Branching, may_draw: bool) -> State:
         style = self._style
-        search = Search(start, self._branching, self._cost)
+        search = Search(start, branching, self._cost)
         best, best_cost = start, self._cost(start)
         last_resort, last_resort_cost = start, inf
 
@@ -102,14 +109,20 @@ def _moves_to_new_card(table: Table, moves: list[Move]) -> list[Move]:
     turning: list[set[int]] = []
     from_waste: list[set[int]] = []
     for index, move in enumerate(moves):
-        needed = {index}.union(
-            *(last_to_touch.get(pile, ()) for pile in (move.source, move.target))
-        )
-        last_to_touch[move.source] = last_to_touch[move.target] = needed
-        table = apply(table, move)
-        if table.piles[move.source].endswith(_TURNED_UP):
+        touched = _piles_touched(table, move)
+        needed = {index}.union(*(last_to_touch.get(pile, ()) for pile in touched))
+        last_to_touch |= dict.fromkeys(touched, needed)
+        if UNKNOWN in revealed(table, move):
             turning.append(needed)
         elif move.source == WASTE:
             from_waste.append(needed)
+        table = apply(table, move)
     fewest = min(turning or from_waste or [set()], key=len)
     return [moves[index] for index in sorted(fewest)]
+
+
+def _piles_touched(table: Table, move: Move) -> list[str]:
+    """What becomes of a pile that refills depends on the reserve, even on an empty one."""
+    empties = move.count == len(table.piles[move.source])
+    asks_reserve = empties and table.game.pile[move.source].spec.refills
+    return [move.source, move.target, *[RESERVE] * asks_reserve]

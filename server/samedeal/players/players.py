@@ -5,6 +5,7 @@ from typing import Protocol
 
 from samedeal.players.greedy import GreedyPlayer
 from samedeal.players.planner import Planner
+from samedeal.players.stock import as_handed
 from samedeal.players.styles import Skill, planning_style
 from samedeal.rules.games import Game
 from samedeal.rules.moves import Move
@@ -26,9 +27,9 @@ def make_player(skill: Skill, rng: Random) -> Player:
 
 
 def play_out(player: Player, table: Table) -> tuple[Table, list[Move]]:
-    """The last table and the moves that led there. The player is shown no face-down card."""
+    """The last table and the moves that led there. The player is handed no unseen card."""
     moves = []
-    while not table.won and (move := player.choose(table.visible())):
+    while not table.won and (move := player.choose(as_handed(table))):
         table = apply(table, move)
         moves.append(move)
     return table, moves

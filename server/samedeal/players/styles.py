@@ -28,6 +28,12 @@ _UNCOVERING = Weights(
 _SORTING = Weights(
     column=0.5, card=2, covers=1, out_of_order=0.5, buries_lower=6, buries_own_suit=0.7
 )
+# Where the reserve fills spaces, the game is nearly won once it has run out.
+_REFILLING = Weights(column=1, card=0.5, reserve=8, talon=2, lagging_home=0.02)
+# With cells, a card that lies in one is as much in the way as one that lies out of order.
+_PARKING = Weights(
+    column=2, card=1, covers=1, out_of_order=1, buries_lower=2, buries_own_suit=1, cell=3
+)
 # With nothing to turn and no spaces, a column that is emptied is one parent fewer.
 _UNBLOCKING = Weights(column=-2, card=1, covers=1, buries_own_suit=3)
 
@@ -39,14 +45,16 @@ def planning_style(game: Game, skill: Skill) -> Style | None:
     looks a few moves ahead.
     """
     weights = _planning_weights(game)
+    hides_cards = game.dealt_face_down or game.has_stock
     if skill == "strong":
         # With nothing left to learn, a quick plan gains nothing and may spoil the game.
-        effort, max_effort = (250, 5000) if game.dealt_face_down else (10_000, 10_000)
-        return Style(weights=weights, effort=effort, max_effort=max_effort, noise=0.01)
-    runs_move = game.tableau_spec.gives == "run"
-    if runs_move and game.tableau_spec.empty_takes != "single_card":
+        effort, max_effort = (250, 5000) if hides_cards else (10_000, 10_000)
+        strong = Style(weights=weights, effort=effort, max_effort=max_effort, noise=0.01)
+        return replace(strong, recalls=game.draws > 1)
+    runs_move = game.tableau_spec.gives != "top"
+    if runs_move and game.tableau_spec.empty_takes != "single_card" and not game.cells:
         return None
-    max_effort = 40 if runs_move else 120 if game.dealt_face_down else 1000
+    max_effort = (40 if runs_move else 120) if hides_cards else 1000
     plain = Style(weights=weights, effort=max_effort // 4, max_effort=max_effort, noise=2)
     if skill == "beginner":
         return replace(plain, effort=max_effort // 8, max_effort=max_effort // 2, noise=4)
@@ -56,6 +64,8 @@ def planning_style(game: Game, skill: Skill) -> Style | None:
 def random_style(game: Game, rng: Random) -> Style:
     """One of many reasonable styles, with its own values and its own distance to look ahead."""
     usual = asdict(_planning_weights(game))
+    if not game.cells:
+        del usual["cell"]
     weights = {name: weight * 2 ** rng.uniform(-1, 1) for name, weight in usual.items()}
     weights["column"] += rng.uniform(-2, 1)
     haste_for_home = rng.uniform(0, 2)
@@ -72,6 +82,10 @@ def random_style(game: Game, rng: Random) -> Style:
 
 
 def _planning_weights(game: Game) -> Weights:
+    if game.cells:
+        return _PARKING
+    if game.tableau_spec.refills:
+        return _REFILLING
     if game.tableau_spec.empty_takes == "single_card":
         return _SORTING
     return _UNCOVERING if game.dealt_face_down else _UNBLOCKING

@@ -4,7 +4,8 @@ import pytest
 
 from samedeal.features.bots.hints import advise, fingerprint
 from samedeal.features.bots.levels import LEVELS
-from samedeal.features.bots.planning import as_known, plan
+from samedeal.features.bots.planning import plan
+from samedeal.players.stock import as_known
 from samedeal.rules import GAMES, Table, deal, play, shuffle
 from samedeal.rules.cards import UNKNOWN
 from samedeal.rules.moves import DRAW

@@ -4,7 +4,8 @@ from hashlib import blake2b
 
 from msgspec import msgpack
 
-from samedeal.features.bots.planning import as_known, plan
+from samedeal.features.bots.planning import plan
+from samedeal.players.stock import as_known
 from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.hub import Hub

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from samedeal.features.bots.planning import as_known
+from samedeal.players.stock import as_known
 from samedeal.live.hub import Hub
 from samedeal.protocol.to_server import Finish, Numbered, Play, Stop
 from samedeal.race.state import Race

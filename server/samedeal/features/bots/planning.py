@@ -2,12 +2,10 @@
 
 from random import Random
 
-from msgspec.structs import replace
-
 from samedeal.players.players import Skill, make_player
+from samedeal.players.stock import as_handed
 from samedeal.rules.cards import UNKNOWN
 from samedeal.rules.moves import DRAW, Move
-from samedeal.rules.piles import STOCK
 from samedeal.rules.playing import apply, revealed
 from samedeal.rules.table import Table
 
@@ -18,7 +16,7 @@ def plan(skill: Skill, known: Table, seed: int) -> list[Move]:
     Each plan ends with progress that cannot be undone, so a series of plans never loops.
     """
     player, moves = make_player(skill, Random(seed)), []
-    while not known.won and (move := player.choose(known.visible())):
+    while not known.won and (move := player.choose(as_handed(known))):
         moves.append(move)
         if UNKNOWN in revealed(known, move):
             return moves
@@ -27,11 +25,3 @@ def plan(skill: Skill, known: Table, seed: int) -> list[Move]:
     while moves and moves[-1] == DRAW:
         moves.pop()
     return moves
-
-
-def as_known(table: Table) -> Table:
-    """The table as its racer knows it: the face-up cards, and after a redeal the stock too."""
-    visible = table.visible()
-    if not table.redeals:
-        return visible
-    return replace(visible, piles={**visible.piles, STOCK: table.piles[STOCK]})

@@ -6,21 +6,34 @@ since waiting is free.
 
 from samedeal.race.events import Moved
 from samedeal.race.state import Seat
-from samedeal.rules.moves import DRAW
+from samedeal.rules.games import Game
+from samedeal.rules.moves import DRAW, written_move
 
 TOKEN_MOVES, MOVES_OF_REAL_PLAY = 5, 15
 
 
 def different_moves(seat: Seat) -> int:
-    """Drawing counts for nothing, and moving a card to and fro counts only the first time."""
+    """Drawing counts for nothing, and moving a card to and fro counts only the first time.
+
+    Piles that could stand in for each other count as one.
+    """
     moves, history = set(), seat.history
     while history:
         if type(history.latest) is Moved:
-            moves.add(history.latest.move)
+            moves.add(written_move(history.latest.move))
         history = history.earlier
-    return len(moves - {str(DRAW)})
+    alike = _first_alike(seat.table.game)
+    return len({(alike[move.source], alike[move.target], move.count) for move in moves - {DRAW}})
 
 
 def effort(moves: int) -> float:
     """From 0 for a few token moves to 1 for real play. `moves` is from `different_moves`."""
     return min(max((moves - TOKEN_MOVES) / (MOVES_OF_REAL_PLAY - TOKEN_MOVES), 0), 1)
+
+
+def _first_alike(game: Game) -> dict[str, str]:
+    """For each pile, itself, or else the first of the cells or of its suit's foundations."""
+    first = {name: name for name in game.piles} | {cell: game.cells[0] for cell in game.cells}
+    for foundations in game.foundations_of_suit:
+        first |= {pile.name: foundations[0].name for pile in foundations}
+    return first
