@@ -88,9 +88,9 @@ def _moves_home(table: Table, home: bytes) -> list[Move]:
 
 
 def _safe_move(table: Table, home: bytes, going_home: list[Move]) -> Move | None:
-    spec = table.game.tableau_spec
+    """Where ranks wrap, a base card may very rarely be missed in the tableau. It goes anyway."""
     for move in going_home:
-        if is_safe(spec.takes, home, table.piles[move.source][-1], spec.wraps):
+        if is_safe(table.game.tableau_spec.takes, home, table.piles[move.source][-1]):
             return move
     return None
 
@@ -115,7 +115,9 @@ def _useful_moves(
     for source, count, worth in _worth_lifting(table, home, likes_spaces):
         card = piles[source][-count]
         for target in parents.get(kind[card], ()):
-            yield worth, Move(source, target, count)
+            # Where ranks wrap, a pile of 26 cards would fit on its own top.
+            if target != source:
+                yield worth, Move(source, target, count)
         fills = RANK[card] == KING if spec.empty_takes == "king" else source == WASTE
         if space and fills and worth != _MAKES_A_SPACE:
             yield worth, Move(source, space, count)

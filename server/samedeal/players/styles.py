@@ -29,13 +29,21 @@ _SORTING = Weights(
     column=0.5, card=2, covers=1, out_of_order=0.5, buries_lower=6, buries_own_suit=0.7
 )
 # Where the reserve fills spaces, the game is nearly won once it has run out.
-_REFILLING = Weights(column=1, card=0.5, reserve=8, talon=2, lagging_home=0.02)
-# With cells, a card that lies in one is as much in the way as one that lies out of order.
+_REFILLING = Weights(
+    column=0.7, card=0.5, covers=4, buries_own_suit=1, reserve=20, talon=1, lagging_home=0.03
+)
+# A short plan that leaves the cells and piles full is a dead end, so room matters most.
 _PARKING = Weights(
-    column=2, card=1, covers=1, out_of_order=1, buries_lower=2, buries_own_suit=1, cell=3
+    column=5, card=1.2, covers=1.1, out_of_order=0.5, buries_lower=1.7, buries_own_suit=0.6, cell=7
 )
 # With nothing to turn and no spaces, a column that is emptied is one parent fewer.
 _UNBLOCKING = Weights(column=-2, card=1, covers=1, buries_own_suit=3)
+
+# The weights that a random style draws, in order. Any change here changes which deals are fair.
+_VARIED = (
+    *("column", "card", "face_down", "face_down_squared", "covers", "out_of_order"),
+    *("buries_lower", "buries_own_suit", "reserve", "talon", "draw", "lagging_home"),
+)
 
 
 def planning_style(game: Game, skill: Skill) -> Style | None:
@@ -63,13 +71,12 @@ def planning_style(game: Game, skill: Skill) -> Style | None:
 
 def random_style(game: Game, rng: Random) -> Style:
     """One of many reasonable styles, with its own values and its own distance to look ahead."""
-    usual = asdict(_planning_weights(game))
-    if not game.cells:
-        del usual["cell"]
-    weights = {name: weight * 2 ** rng.uniform(-1, 1) for name, weight in usual.items()}
+    weights = asdict(_planning_weights(game))
+    for name in _VARIED:
+        weights[name] *= 2 ** rng.uniform(-1, 1)
     weights["column"] += rng.uniform(-2, 1)
     haste_for_home = rng.uniform(0, 2)
-    for place in ("card", "reserve", "talon"):
+    for place in ("card", "cell", "reserve", "talon"):
         weights[place] += haste_for_home
     weights["reserve"] += rng.uniform(0, 10)
     weights["talon"] += rng.uniform(2, 10)
