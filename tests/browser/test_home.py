@@ -102,3 +102,33 @@ async def test_a_listed_race_appears_without_a_reload(visit, api):
     race = await api.create(await api.player(), listed=True)
     await page.clock.fast_forward(10_000)
     await expect(page.locator(f"#listing a[href='{race['url']}']")).to_contain_text("0 of 2 seats")
+
+
+async def test_a_numbered_deal_is_dealt_and_its_game_is_remembered(visit, api):
+    page = await visit("/", **PHONE)
+    await page.evaluate("""localStorage.setItem("samedeal:last-game", '"spider"')""")
+    await page.reload()
+    await button(page, "Custom race: Martha").tap()
+    game, number = page.locator("[name=game]"), page.get_by_label("Deal number")
+    await expect(number).to_be_hidden()
+    await expect(page.get_by_text("Last played")).to_be_hidden()
+    await game.select_option("Double Minerva")
+    await expect(page.get_by_label("Time limit")).to_have_value("1200")
+    await game.select_option("FreeCell")
+    await number.fill("1.5")
+    await button(page, "Create race").tap()
+    await expect(number).to_be_focused()
+    await number.fill(" #11,982 ")
+    await button(page, "Create race").tap()
+    await expect(page.get_by_text("Known deal #11982 · 10 min")).to_be_visible()
+
+    await api.post(f"/races/{(await race_on(page, api))['id']}/cancel", await player_of(page))
+    await page.go_back()
+    await expect(button(page, "Practice again: FreeCell")).to_be_in_viewport()
+    await expect(page.get_by_role("link", name="Daily")).to_have_attribute(
+        "href", re.compile("game=freecell")
+    )
+
+
+async def player_of(page):
+    return {"token": (await page.context.cookies())[0]["value"]}

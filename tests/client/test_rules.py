@@ -16,7 +16,8 @@ from tests.support.conformance import conformance
 from tests.support.games import EVERY_GAME
 
 MODULES = {
-    name: f"rules/{name}.js" for name in ("dealing", "legality", "moves", "playing", "refusals", "table")
+    name: f"rules/{name}.js"
+    for name in ("dealing", "legality", "moves", "playing", "refusals", "table")
 }
 
 
@@ -98,7 +99,10 @@ def test_every_traced_game_is_dealt_and_played_alike():
           });
           return [start, legal, known.table.piles, table.isWon(known.table)];
         }""",
-        [(position(t["game"]), t["deck"].split(), [move for move, _ in t["steps"]]) for t in traces],
+        [
+            (position(t["game"]), t["deck"].split(), [move for move, _ in t["steps"]])
+            for t in traces
+        ],
         **MODULES,
     )
     assert {trace["game"] for trace in traces} == set(GAMES)

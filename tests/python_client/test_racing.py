@@ -6,8 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from samedeal.records.verifier import verify
-from samedeal.rules import can_finish
+from samedeal.rules import GAMES, can_finish
 from samedeal_client import Client, ClientError, IllegalMove, NotationError, Refused
+from tests.race.playing import NUMBERED, Driven
+from tests.records.frozen import frozen_win
 from tests.support.clients import eventually
 from tests.support.deals import winnable
 
@@ -204,3 +206,21 @@ async def test_a_refused_request_has_its_reason_and_values(server):
         "reason": "name_too_long",
         "values": {"limit": 32},
     }
+
+
+@pytest.mark.parametrize("game", ["double-minerva", "canfield", "klondike-3", "freecell"])
+async def test_the_table_follows_twins_refills_draws_of_three_and_cells(clients, game):
+    client, (deal, commands) = await clients.new(), frozen_win(game)
+    race = await client.create(game, **deal, seats=1, countdown_s=0, undo="free")
+    racer = await clients.enter(client.join(race.id))
+    await racer.ready()
+    await racer.started()
+    known = Driven(*deal.values(), game=game, undo="free").started("a", "b")
+
+    for command in commands:
+        assert await (getattr(racer, command)() if command in NUMBERED else racer.play(command))
+        assert racer.board == known.play("a", command).seat("a").table.board(), command
+
+    assert [(each.status, each.home) for each in await racer.finished()] == [
+        ("won", GAMES[game].cards)
+    ]

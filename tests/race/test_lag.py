@@ -71,7 +71,8 @@ def test_a_refused_command_neither_earns_nor_spends_a_credit():
 
 
 def test_ruleset_1_credits_nothing(monkeypatch):
-    monkeypatch.delitem(RULESETS, 2)
+    for later in [*RULESETS][1:]:
+        monkeypatch.delitem(RULESETS, later)
 
     assert Driven().started("a", "b").wait(500).do("a", "draw", 100).lag_ms == 0
 

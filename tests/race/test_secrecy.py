@@ -18,9 +18,10 @@ from samedeal.race.views import Context, race_view
 from samedeal.rules import GAMES, legal_moves, shuffle
 from samedeal.rules.cards import is_face_down
 from tests.race.playing import START, Driven
+from tests.records.frozen import frozen_win
 
 NAMES = {"a": "Ann", "b": "Bob", "c": "Cy", "host": "Hal"}
-HIDING_GAMES = [game.id for game in GAMES.values() if game.dealt_face_down]
+HIDING_GAMES = [game.id for game in GAMES.values() if game.dealt_face_down or game.has_stock]
 TERMS = {
     "live": {},
     "sealed": {"watch": "sealed"},
@@ -61,12 +62,23 @@ def before_the_reveal(messages):
     return hidden
 
 
+def face_up(table):
+    return {card for pile in table.piles.values() for card in pile if not is_face_down(card)}
+
+
+def rearranged(deck, seen):
+    """The last 30 cards of two packs are too deep to be drawn, so twins of seen cards move too."""
+    places = [place for place, card in enumerate(deck) if card not in seen or place >= 74]
+    moved = dict(zip(places, places[1:] + places[:1], strict=True))
+    return bytes(deck[moved.get(place, place)] for place in range(len(deck)))
+
+
 def play_at_random(race, player, rng, count):
     """Commands that the player could choose from what it sees. Returns the cards that it saw."""
     seen = set()
     for step in range(count + 1):
         table = race.seat(player).table
-        seen |= {card for pile in table.piles.values() for card in pile if not is_face_down(card)}
+        seen |= face_up(table)
         moves = legal_moves(table.visible()) + ["undo"] * bool(race.seat(player).undoable)
         if moves and step < count:
             race.wait(100).do(player, str(rng.choice(moves)), round_trip_ms=50)
@@ -115,11 +127,9 @@ async def test_rearranging_unseen_cards_changes_nothing_that_a_viewer_is_sent(
             race.play(player, "stop")
         return race.wait(600_000 if stage == "timed out" else 0), seen
 
-    deck = shuffle(str(seed))
+    deck = shuffle(str(seed), GAMES[game].packs)
     race, seen = run(deck)
-    unseen = [card for card in deck if card not in seen]
-    rotated = dict(zip(unseen, unseen[1:] + unseen[:1], strict=True))
-    twin, _ = run(bytes(rotated.get(card, card) for card in deck))
+    twin, _ = run(rearranged(deck, seen))
     sent, revealed = sent_to(viewer, race), terms != "embargoed" and race.race.over
 
     assert twin.race.dealt.deck != race.race.dealt.deck
@@ -143,3 +153,33 @@ def test_an_embargo_holds_until_the_last_possible_run_has_ended():
     with pytest.raises(Refusal, match="may still play"):
         require_revealed(race.race, lifts_at - 1)
     assert view(None, lifts_at).reveal.seed == "example"
+
+
+@pytest.mark.parametrize("game", ["canfield", "klondike-3", "double-minerva"])
+@pytest.mark.parametrize("viewer", ["a", "b", None])
+async def test_refills_draws_and_twins_tell_nothing_of_the_cards_below(game, viewer):
+    deal, commands = frozen_win(game)
+    rules = GAMES[game]
+
+    def run(deck):
+        """Until it has drawn and, where piles refill, has undone a refill."""
+        race = Driven(deck, game=game, undo="free").started("a", "b")
+        seen, drawn, refilled = face_up(race.race.opening), False, not rules.tableau_spec.refills
+        for command in commands:
+            last = race.seat("a").undo_stack
+            drawn |= command == "draw"
+            refilled |= command == "undo" and last.refilled
+            seen |= face_up(race.play("a", command).seat("a").table)
+            if drawn and refilled:
+                break
+        return race, seen
+
+    deck = shuffle(deal["seed"], rules.packs)
+    race, seen = run(deck)
+    twin, _ = run(rearranged(deck, seen))
+    sent = sent_to(viewer, race)
+    revealed = [len(message["revealed"]) for message in sent if message["type"] == "moved"]
+
+    assert twin.race.dealt.deck != race.race.dealt.deck
+    assert max(revealed, default=0) == (0 if viewer == "b" else rules.draws)
+    assert before_the_reveal(sent_to(viewer, twin)) == before_the_reveal(sent)

@@ -6,7 +6,7 @@ from samedeal.race.state import History, UndoStack
 
 history = stack = None
 for depth in range(600_000):
-    history, stack = History(None, history), UndoStack(None, False, depth, stack)
+    history, stack = History(None, history), UndoStack(None, False, False, depth, stack)
 del history, stack
 """
 

@@ -1,10 +1,6 @@
 """A released ruleset is frozen. `ruleset-N.zip` holds its records: never write it anew."""
 
-import json
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
-from zipfile import ZipFile
 
 import msgspec
 import pytest
@@ -15,6 +11,9 @@ from samedeal.protocol.to_server import Stop, Undo
 from samedeal.race.rulesets import RULESETS, Ruleset, latest_ruleset
 from samedeal.records.verifier import examine
 from samedeal.rules import GAMES, Game
+from samedeal.rules.moves import DRAW
+from tests.race.playing import Driven
+from tests.records.frozen import frozen_records, frozen_win, records_in
 from tests.records.logs import Log, eventful
 from tests.release.frozen import RELEASES
 
@@ -24,16 +23,6 @@ FIRST = RULESETS[1]
 class HighestScoreWins(Ruleset):
     def merit(self, seat):
         return (-seat.score,)
-
-
-@cache
-def records_in(path):
-    with ZipFile(path) as archive:
-        return [json.loads(archive.read(name)) for name in archive.namelist()]
-
-
-def frozen_records(version=1):
-    return records_in(Path(__file__).with_name(f"ruleset-{version}.zip"))
 
 
 def faults(records):
@@ -133,3 +122,35 @@ def test_a_record_cannot_bring_rules_of_its_own(change, fault):
     next(pile for pile in piles if pile["role"] == "stock").update(change)
 
     assert faults([record]) == {fault}
+
+
+@pytest.mark.parametrize(
+    ("game", "undone"),
+    [("canfield", {"refill", "short draw"}), ("klondike-3", {"short draw"})],
+)
+def test_the_records_of_the_third_ruleset_undo_its_new_kinds_of_move(game, undone):
+    deal, commands = frozen_win(game)
+    race, found = Driven(deal["seed"], game=game, undo="free").started("a", "b"), set()
+    for command in commands:
+        if command == "undo" and (last := race.seat("a").undo_stack):
+            short = last.move == DRAW and 0 < last.turned_up < 3
+            found |= {"refill"} if last.refilled else {"short draw"} if short else set()
+        race.play("a", command)
+
+    assert (found, commands[-1], race.seat("a").status) == (undone, "finish", "won")
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"number": 618}, "not the number's"),
+        ({"number": 0}, "numbered from 1"),
+        ({"seed": "example"}, "not both"),
+    ],
+)
+def test_a_records_number_must_be_that_of_its_deck(change, words):
+    record = Log(Settings("freecell"), 617, known_deal=True).unsigned()
+    record["events"][1] |= change
+    error = examine(record).verdict.error
+
+    assert (error.code, words in error.message) == ("wrong_deal", True)

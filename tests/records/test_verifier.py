@@ -139,7 +139,7 @@ def test_a_later_format_is_not_judged():
     ("kind", "change", "code", "words"),
     [
         ("created", {"rated": True, "known_deal": True}, "wrong_event", "never rated"),
-        ("created", {"game": "canfield"}, "wrong_event", "no game 'canfield'"),
+        ("created", {"game": "spider"}, "wrong_event", "no game 'spider'"),
         ("created", {"game": "martha"}, "wrong_event", "different games"),
         ("created", {"embargo_until": NOON + 1}, "wrong_event", "after its embargo"),
         ("created", {"at": 0}, "wrong_time", "runs back"),
@@ -282,7 +282,7 @@ def test_a_cancelled_race_makes_no_record():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_game_verifies_on_a_given_deck(game):
-    log = Log(Settings(game, seats=1), shuffle("example"), known_deal=True)
+    log = Log(Settings(game, seats=1), shuffle("example", GAMES[game].packs), known_deal=True)
     log.start("ann")
     log.play("ann", legal_moves(log.race.opening)[0], Stop)
     assert verify(log.export()).valid

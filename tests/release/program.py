@@ -5,7 +5,7 @@ import sys
 from contextlib import AsyncExitStack
 
 from samedeal.rules import can_finish
-from samedeal_client import Client, Refused
+from samedeal_client import Client, ClientError, Refused
 
 
 async def main(url, seed, *line):
@@ -15,6 +15,7 @@ async def main(url, seed, *line):
             for name in ("Ann", "Bob", "Cy", "Dee")
         ]
         await asyncio.gather(series(ann, bob, seed, line), match(cy, dee))
+        await unknown_game(cy)
         async with Client(url, token=ann.token) as again:
             assert (await again.player()).name == "Ann"
 
@@ -85,6 +86,16 @@ async def match(*clients):
     first, second = await asyncio.gather(*map(run, clients))
     assert first == second
     assert {each.name for each in first} == {"Cy", "Dee"}
+
+
+async def unknown_game(client):
+    race = await client.create("freecell", number=617)
+    try:
+        async with client.watch(race.id):
+            raise AssertionError("It follows a game that it does not know.")
+    except ClientError as error:
+        problem = str(error)
+    assert "does not know 'freecell'. Upgrade it." in problem, problem
 
 
 async def messages(watcher):

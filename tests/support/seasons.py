@@ -125,8 +125,8 @@ class Node:
 
 
 @asynccontextmanager
-async def open_node(url, deal_pool=0):
-    async with open_services(Config(redis_url=url, deal_pool=deal_pool)) as services:
+async def open_node(url, deal_pool=0, **config):
+    async with open_services(Config(redis_url=url, deal_pool=deal_pool, **config)) as services:
         yield Node(services)
 
 

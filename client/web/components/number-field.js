@@ -1,24 +1,11 @@
 /** A field for a deal's number. It shows only while the chosen game has numbered deals. */
 
+import { parseDealNumber } from "../lib/deal-numbers.js";
 import { el } from "../lib/dom.js";
 
 /** @import { GameSelect } from "./game-field.js" */
 
 const ABOUT = "Microsoft's deal of that number. Racers are told that the deal is a known one.";
-// Digits, alone or in threes. So "1.5" is refused, and not read as 15.
-const WRITTEN = /^(?:#|no\.?)?\s*(\d+|\d{1,3}(?:[,.'’\s]\d{3})+)$/i;
-
-/**
- * The number in "#617", "11,982" or " 617 ". Null for a blank, and NaN for anything else.
- * @param {string} text
- */
-export function parseDealNumber(text) {
-  const plain = text
-    .normalize("NFKC")
-    .replace(/\p{Cf}/gu, "")
-    .trim();
-  return plain ? Number(WRITTEN.exec(plain)?.[1].replace(/\D/g, "")) : null;
-}
 
 /** @param {GameSelect} game @param {number | null} [shown] */
 export function numberField(game, shown) {

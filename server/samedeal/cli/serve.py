@@ -141,19 +141,19 @@ def _network_address() -> str | None:
 def checked_games(text: str) -> tuple[str, ...]:
     """Ids or names, in any case and with anything between them: `Martha; klondike_3 FreeCell`."""
     spellings = {_words(each): game.id for game in GAMES.values() for each in (game.id, game.name)}
-    chosen = []
+    chosen, choices = [], f"Choose from {', '.join(GAMES)}."
     for part in re.split(r"[,;:|/+\n]", text):
         words = _words(part)
         while words:
             # The longest first, so that "martha classic" is not read as Martha.
             starts = (words[:length] for length in range(len(words), 0, -1))
             if not (start := next(filter(spellings.__contains__, starts), None)):
-                known = ", ".join(GAMES)
-                fail(f"--games: There is no game {quoted(' '.join(words))}. Choose from {known}.")
+                unknown = next(each for each in part.split() if words[0] in _words(each))
+                fail(f"--games: There is no game {quoted(unknown)}. {choices}")
             chosen.append(spellings[start])
             words = words[len(start) :]
     if not chosen:
-        fail(f"--games needs at least one game. Choose from {', '.join(GAMES)}.")
+        fail(f"--games needs at least one game. {choices}")
     return tuple(chosen)
 
 

@@ -147,3 +147,14 @@ async def test_a_player_does_not_wait_for_a_search_in_idle_time(stocked, monkeyp
     assert await dailies.seeds.seed(DAY + 1, "martha") == "first-martha"
     preparing.cancel()
     await asyncio.wait([preparing])
+
+
+async def test_only_the_games_on_offer_are_prepared(redis, stocked):
+    await stocked.services[DailyDeals].run("munger", ANN)
+    before = await seeds_left(stocked)
+
+    async with open_node(redis.url, deal_pool=None, games=("munger", "freecell")) as narrowed:
+        set_time(narrowed, end_of(DAY) - 1)
+        await narrowed.services[DailyDeals].seeds.prepare()
+
+    assert await seeds_left(stocked) == before - 2

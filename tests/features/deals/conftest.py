@@ -44,10 +44,10 @@ async def start_node(store):
     """Starts the dealing of one more node on the test's Redis."""
     tasks = []
 
-    def start(deal_pool=None, workers=None):
+    def start(deal_pool=None, workers=None, **config):
         workers, idle, seeds = workers or HeldWorkers(), HeldWorkers(), Seeds(store.database)
         demand, jobs = Demand(store.database, store.clock), JobQueue(workers)
-        stocker = Stocker(seeds, demand, idle, Config(redis_url="", deal_pool=deal_pool))
+        stocker = Stocker(seeds, demand, idle, Config(redis_url="", deal_pool=deal_pool, **config))
         reserves = Reserves(store.database, stocker, idle)
         tasks.extend(asyncio.create_task(each.run()) for each in (stocker, reserves))
         dealer = Dealer(seeds, jobs, stocker, reserves)

@@ -112,3 +112,10 @@ async def test_seeds_of_the_first_grading_are_deleted_undealt(redis, start_node,
 
     assert not redis.command("EXISTS", "sd:{seeds}:munger:fair")
     assert await node.dealer.seed(*MUNGER) == "new"
+
+
+async def test_a_game_that_is_not_offered_is_not_stocked(start_node, fill):
+    node = start_node(deal_pool=1, games=("munger",))
+    await node.demand.count(RARE)
+
+    assert {kind.game for kind in await fill(node)} == {"munger"}
