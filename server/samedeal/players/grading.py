@@ -54,6 +54,10 @@ def trials(game: Game, grade: Grade) -> list[Trial]:
         # Here every try is a search, and even a careful one often fails. So less is asked.
         planners = [at_least(5, 6, "varied"), at_least(1, 1, "strong")]
         return _trials_of_glancing_players(game, grade) + planners
+    if game.packs > 1:
+        # A try takes five times as long, and has twice the chances to go wrong. So fewer are made.
+        planners = [at_least(4, 4, "varied"), at_least(1, 1, "strong")]
+        return _trials_of_long_games(grade) + planners
     planners = [at_least(12, 12, "varied"), at_least(2, 2, "strong")]
     return _trials_of_ranking_players(game, grade) + planners
 
@@ -63,13 +67,21 @@ def _trials_of_ranking_players(game: Game, grade: Grade) -> list[Trial]:
     if grade == "fair":
         return fair
     if grade == "easy":
-        return [*fair, at_least(10, 12, "beginner")]
-    if game.stock_passes:
+        # Where a draw turns several cards, one oversight changes all the later ones.
+        return [*fair, at_least(8 if game.draws > 1 else 10, 12, "beginner")]
+    if game.stock_passes or game.draws > 1:
         return [*fair, at_most(4, 15, "beginner")]
     # An overlooked move is not gone for good here, so the beginner wins nearly every fair deal.
     if game.has_stock:
         return [at_least(2, 2, "plain"), at_most(4, 15, "beginner")]
     return [at_least(2, 2, "plain"), at_least(2, 2, "unordered"), at_most(6, 15, "beginner")]
+
+
+def _trials_of_long_games(grade: Grade) -> list[Trial]:
+    if grade == "hard":
+        return [at_least(2, 2, "plain"), at_most(3, 10, "beginner")]
+    fair = [at_least(3, 3, "plain"), at_least(2, 2, "unordered")]
+    return fair if grade == "fair" else [*fair, at_least(8, 10, "beginner")]
 
 
 def _trials_of_glancing_players(game: Game, grade: Grade) -> list[Trial]:

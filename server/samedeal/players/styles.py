@@ -58,7 +58,10 @@ def planning_style(game: Game, skill: Skill) -> Style | None:
         # With nothing left to learn, a quick plan gains nothing and may spoil the game.
         effort, max_effort = (250, 5000) if hides_cards else (10_000, 10_000)
         strong = Style(weights=weights, effort=effort, max_effort=max_effort, noise=0.01)
-        return replace(strong, recalls=game.draws > 1)
+        if game.draws <= 1:
+            return strong
+        # A card in the talon is no great burden to one who knows how to get at it.
+        return replace(strong, weights=replace(weights, talon=1.5, draw=0.05), recalls=True)
     runs_move = game.tableau_spec.gives != "top"
     if runs_move and game.tableau_spec.empty_takes != "single_card" and not game.cells:
         return None
