@@ -1,10 +1,13 @@
 """Small positions, and their verdicts from a search that knows nothing but the rules."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from samedeal.rules import Game, Table, legal_moves
 from samedeal.rules.cards import FACE_DOWN, KING
 from samedeal.rules.playing import apply
+from samedeal.rules.specs import GameSpec
 
 
 def can_be_won(table, limit):
@@ -32,35 +35,54 @@ def _key(table):
 
 def small_position(game, rng):
     """The game on a few columns, with uneven foundations and the other cards strewn about."""
-    rules = game.rules
-    width = rng.randint(2, 4) if rules.empty_pile == "single_card" else rng.randint(3, 5)
-    small = Game(game.id, game.name, "", replace(rules, tableau=("u",) * width))
-    lowest = rng.randint(4, 9)
-    heights = [rng.randint(lowest, min(KING, lowest + 5)) for _ in game.foundations]
-    piles = {
-        name: bytes(range(KING * suit, KING * suit + height))
-        for suit, (name, height) in enumerate(zip(game.foundations, heights, strict=True))
-    }
-    cards = [card for card in range(4 * KING) if card % KING >= heights[card // KING]]
+    roomy = game.tableau_spec.empty_takes in ("single_card", "any")
+    width = rng.randint(2, 4) if roomy else rng.randint(3, 5)
+    small = _narrowed(game, width)
+    base = rng.randrange(KING) if game.has_base else 0
+    piles, cards = {}, []
+    for name, height in zip(game.foundations, _heights(game, rng), strict=True):
+        suit = [KING * game.pile[name].suit + (base + rank) % KING for rank in range(KING)]
+        piles[name] = bytes(suit[:height])
+        cards += suit[height:]
     rng.shuffle(cards)
 
     def take(most):
         return [cards.pop() for _ in range(min(rng.randint(0, most), len(cards)))]
 
-    if rules.reserve:
-        piles["r"] = _lay(take(3), rng, 1 if "d" in rules.reserve else 0)
-    if small.has_stock:
-        piles["w"] = bytes(take(3))
-        piles["s"] = bytes(card | FACE_DOWN for card in take(3))
+    if reserve := game.spec.of("reserve"):
+        piles["r"] = _lay(take(3), rng, 1 if "d" in reserve.deal[0] else 0)
+    if game.has_stock:
+        piles["w"] = bytes(take(2 + game.draws))
+        piles["s"] = bytes(card | FACE_DOWN for card in take(3 * game.draws))
+    piles |= {name: bytes(take(1)) for name in small.cells}
     hiding = 0.3 if game.dealt_face_down else 0
     for name, column in zip(small.tableau, _scatter(small, cards, width, rng), strict=True):
         piles[name] = _lay(column, rng, hiding)
-    return Table.of(small, piles, redeals=rng.randrange(rules.stock_passes or 1))
+    if game.tableau_spec.refills and not all(piles[name] for name in small.tableau):
+        return small_position(game, rng)
+    return Table.of(small, piles, redeals=rng.randrange(game.stock_passes or 1))
+
+
+@cache
+def _narrowed(game, width):
+    changes = {"tableau": {"count": width, "deal": ("u",)}, "cell": {"count": 2}}
+    piles = tuple(replace(spec, **changes.get(spec.role, {})) for spec in game.spec.piles)
+    return Game(game.id, game.name, "", GameSpec(piles))
+
+
+def _heights(game, rng):
+    """Where piles wrap, half of the positions have a base card that is not yet home."""
+    lowest = rng.randint(4, 9) if game.packs == 1 else rng.randint(7, 10)
+    heights = [rng.randint(lowest, min(KING, lowest + 5)) for _ in game.foundations]
+    if game.tableau_spec.wraps and rng.random() < 0.5:
+        heights = [rng.randint(10, KING) for _ in heights]
+        heights[rng.randrange(len(heights))] = 0
+    return heights
 
 
 def _scatter(game, cards, width, rng):
     """Chance alone would give few runs, and Kings that lose at once where they cannot move."""
-    if game.rules.empty_pile == "nothing" or rng.random() < 0.5:
+    if game.tableau_spec.empty_takes == "nothing" or rng.random() < 0.5:
         cards.sort(key=lambda card: card % KING != KING - 1)
     columns = [[] for _ in range(width)]
     while cards:

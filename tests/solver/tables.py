@@ -2,12 +2,13 @@
 
 from itertools import count
 
-from samedeal.rules import GAMES, Table, deal, play, shuffle
+from samedeal.rules import GAMES, Table, play
 from samedeal.rules.cards import FACE_DOWN, KING, PACK, parse_card
+from samedeal.rules.dealing import deal_seed
 
 
 def dealt(game_id, seed):
-    return deal(GAMES[game_id], shuffle(seed))
+    return deal_seed(GAMES[game_id], seed)
 
 
 def endgame(game_id, **piles):

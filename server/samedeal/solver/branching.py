@@ -8,12 +8,10 @@ from typing import TypeAlias
 
 from samedeal.rules.cards import FACE_DOWN, KING, Card
 from samedeal.rules.games import Game
-from samedeal.solver.lookups import SINGLE, building, is_safe, ready_cards
+from samedeal.solver.lookups import SEPARATOR, SINGLE, building, is_safe, ready_cards
 from samedeal.solver.memo import Memo
 from samedeal.solver.state import IN_CELL, IN_HOME, IN_RESERVE, IN_TALON, State, showing, step
 from samedeal.solver.targets import SPACE, Targets
-
-_SEPARATOR = b"\xff"
 
 # A place, the cards to move from it, and the card below them if they move only to let it go home.
 _Run: TypeAlias = tuple[int, bytes, bytes]
@@ -47,7 +45,7 @@ class Branching:
         parts += state.home, state.cells, state.talon, SINGLE[len(state.reserve)]
         if self._draws > 1:
             parts += SINGLE[self._offset(state)], SINGLE[state.redeals if self._passes else 0]
-        return _SEPARATOR.join(parts)
+        return SEPARATOR.join(parts)
 
     def draws_spent(self, state: State) -> int:
         """Of two states with one key, the one that has spent fewer can draw to be the other."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from samedeal.rules.cards import FACE_DOWN, KING, SUITS, UNKNOWN
 from samedeal.rules.games import Game
-from samedeal.solver.lookups import FACE_UP, RANK, SUIT, building
+from samedeal.solver.lookups import FACE_UP, RANK, SEPARATOR, SUIT, building, ready_cards
 from samedeal.solver.memo import Memo
 from samedeal.solver.state import State
 
@@ -23,6 +23,8 @@ class Weights(Struct, frozen=True, kw_only=True):
     out_of_order: float = 0  # a card that does not build on the one below it
     buries_lower: float = 0  # such a card, above any lower one
     buries_own_suit: float = 0  # any card above a lower one of its suit
+    buries_low_rank: float = 0  # any card above a lower one, for each rank from that to the King
+    buries_ready: float = 0  # any card above one that could go home now
     cell: float = 0  # each card there
     reserve: float = 0
     talon: float = 0
@@ -39,10 +41,11 @@ class Heuristic:
         self._kind, self._wants, _ = building(game.tableau_spec.takes, game.tableau_spec.wraps)
         self._columns = Memo(self._column_cost)
         self._homes = Memo(self._home_cost)
+        self._ready = Memo(ready_cards)
 
     def cost(self, state: State) -> float:
         weights, talon = self._weights, len(state.talon)
-        return (
+        cost = (
             sum(map(self._columns.__getitem__, state.columns))
             + self._homes[state.home]
             + weights.cell * len(state.cells)
@@ -50,6 +53,17 @@ class Heuristic:
             + weights.talon * talon
             + weights.draw * (state.drawn + state.redeals * talon)
         )
+        if weights.buries_ready:
+            cost += weights.buries_ready * self._cards_above_ready(state)
+        return cost
+
+    def _cards_above_ready(self, state: State) -> int:
+        """It searches all the columns as one row, which is several times as quick."""
+        row, count = SEPARATOR.join(state.columns) + SEPARATOR, 0
+        for card in self._ready[state.home]:
+            if (index := row.find(card)) >= 0:
+                count += row.find(SEPARATOR, index) - index - 1
+        return count
 
     def _home_cost(self, home: bytes) -> float:
         return self._weights.lagging_home * sum((KING - height) ** 2 for height in home)
@@ -72,6 +86,7 @@ class Heuristic:
             face = FACE_UP[card]
             above_lower = RANK[face] > lowest
             cost += weights.covers * (above_lower or face_down > 0)
+            cost += weights.buries_low_rank * above_lower * (KING - lowest)
             if self._kind[face] != self._wants[below]:
                 cost += weights.out_of_order + weights.buries_lower * above_lower
             cost += weights.buries_own_suit * (RANK[face] > lowest_of_suit[SUIT[face]])

@@ -18,6 +18,8 @@ RANK = tuple(rank(card) if card in PACK else 99 for card in _BYTES)
 SUIT = tuple(suit(card) if card in PACK else 0 for card in _BYTES)
 FACE_UP = bytes(map(turn_up, _BYTES))
 SINGLE = tuple(bytes([card]) for card in _BYTES)
+# Between piles that are joined into one row. It is no card.
+SEPARATOR = b"\xff"
 
 
 class Building(NamedTuple):

@@ -1,13 +1,13 @@
-"""A quick proof that a state is lost, for games in which an emptied pile stays empty.
+"""Easier games, which allow every real move and more. What is lost in one is lost in earnest."""
 
-Pretend that no move ever blocks another: a card that has once been uncovered stays ready for any
-number of cards to lie on it. That only makes the game easier, so if some card still cannot get
-home, the real game is lost.
-"""
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from samedeal.rules.cards import FACE_DOWN, KING, PACK, SUITS
 from samedeal.rules.games import Game
-from samedeal.rules.specs import PileSpec
+from samedeal.rules.specs import GameSpec, PileSpec
+from samedeal.rules.table import Table
 from samedeal.solver.lookups import building
 from samedeal.solver.state import State
 
@@ -16,14 +16,35 @@ _ACES = sum(1 << KING * suit for suit in range(len(SUITS)))
 _EVERY_CARD = (1 << len(PACK)) - 1
 
 
+def drawing_singly(table: Table) -> Table | None:
+    """The table with draws of one card in place of several, where that is quicker to search.
+
+    It is not where piles wrap, since any card of the talon could then be fetched for any move.
+    """
+    game = table.game
+    if game.draws <= 1 or game.tableau_spec.wraps:
+        return None
+    return replace(table, game=_with_single_draws(game))
+
+
+@lru_cache(maxsize=16)
+def _with_single_draws(game: Game) -> Game:
+    piles = tuple(replace(spec, draws=1) for spec in game.spec.piles)
+    return Game(game.id, game.name, game.summary, GameSpec(piles))
+
+
 def applies(game: Game) -> bool:
-    """Every card must be in the tableau or at home, and have no twin."""
+    """`proves_lost` needs piles that stay empty, no cards outside the tableau, and no twins."""
     has_other_piles = len(game.piles) > len(game.tableau) + len(game.foundations)
     return game.tableau_spec.empty_takes == "nothing" and not has_other_piles and game.packs == 1
 
 
 def proves_lost(game: Game, state: State) -> bool:
-    """False does not mean that the state can be won. Every card must be known."""
+    """A quick proof. False does not mean that the state can be won. Every card must be known.
+
+    Pretend that no move ever blocks another: a card that has once been uncovered stays ready for
+    any number of cards to lie on it. If some card still cannot get home, the real game is lost.
+    """
     return applies(game) and _easier_game_is_lost(game.tableau_spec, state.columns, state.home)
 
 

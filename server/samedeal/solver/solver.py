@@ -11,27 +11,14 @@ from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
 from samedeal.solver import relaxation
 from samedeal.solver.branching import Branching
-from samedeal.solver.heuristic import Heuristic, Weights
+from samedeal.solver.ordering import cost_for
 from samedeal.solver.search import Search
 from samedeal.solver.state import moves_to, state_of
 
 Verdict: TypeAlias = Literal["winnable", "lost", "unknown"]
 
 MAX_STATES = 500_000
-
-_WEIGHTS = Weights(
-    column=1,
-    card=1,
-    face_down=1,
-    covers=1,
-    out_of_order=1,
-    buries_lower=1,
-    buries_own_suit=2,
-    cell=3,
-    reserve=4,
-    talon=2,
-    draw=1,
-)
+_MAX_EASIER_STATES = 5000
 
 
 class Solution(Struct, frozen=True):
@@ -48,8 +35,16 @@ def solve(table: Table, should_stop: Callable[[], bool], max_states: int = MAX_S
     """
     if any(UNKNOWN in pile for pile in table.piles.values()):
         raise ValueError("The solver must know every card.")
+    if easier := relaxation.drawing_singly(table):
+        limit = min(max_states, _MAX_EASIER_STATES)
+        if _search(easier, should_stop, limit).verdict == "lost":
+            return Solution("lost")
+    return _search(table, should_stop, max_states)
+
+
+def _search(table: Table, should_stop: Callable[[], bool], max_states: int) -> Solution:
     game = table.game
-    cost, is_lost = Heuristic(game, _WEIGHTS).cost, partial(relaxation.proves_lost, game)
+    cost, is_lost = cost_for(game), partial(relaxation.proves_lost, game)
     search = Search(state_of(table), Branching(game, game.stock_passes), cost, is_lost)
     for _, state in search.run(lambda: search.found > max_states or should_stop()):
         if state.won:
