@@ -1,6 +1,6 @@
 """The solver against two references, and its memory. The argument, if any, picks one of the three.
 
-`verdicts` needs SAMEDEAL_CONFORMANCE_DIR.
+`verdicts` needs SAMEDEAL_CONFORMANCE_DIR. `memory` may be followed by a game.
 """
 
 import resource
@@ -55,11 +55,11 @@ def exhaustive():
         print(f"{game.id:18}", dict(sorted(tally.items())), flush=True)
 
 
-def memory():
-    """The peak of this process, once a search has run into the limit in the widest game."""
+def memory(game="bakers-dozen"):
+    """The peak of this process, once a search has run into the limit."""
     for number in count():
         started = time.process_time()
-        if solve(dealt("bakers-dozen", f"memory-{number}"), never).verdict == "unknown":
+        if solve(dealt(game, f"memory-{number}"), never).verdict == "unknown":
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             mebibytes = peak / 2 ** (20 if sys.platform == "darwin" else 10)
             seconds = time.process_time() - started
@@ -69,5 +69,5 @@ def memory():
 
 if __name__ == "__main__":
     for part in (verdicts, exhaustive, memory):
-        if sys.argv[1:] in ([], [part.__name__]):
-            part()
+        if sys.argv[1:2] in ([], [part.__name__]):
+            part(*sys.argv[2:])

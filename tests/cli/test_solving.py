@@ -10,8 +10,16 @@ from tests.solver.tables import after, dealt, never
 from tests.support.deals import winnable
 
 
-def test_a_winning_line_passes_verify(run):
-    deal = "--game", "munger", "--seed", winnable("munger")[0]
+@pytest.mark.parametrize(
+    "deal",
+    [
+        ("--game", "canfield", "--seed", "1"),
+        ("--game", "freecell", "--number", 1),
+        ("--game", "double-minerva", "--deck", " ".join(deck_text(shuffle("1", packs=2)))),
+    ],
+    ids=["seed", "number", "deck"],
+)
+def test_a_winning_line_passes_verify(run, deal):
     status, out, _ = run("solve", *deal, "--timeout", 100, "--json")
     assert (status, list(json.loads(out))) == (0, ["verdict", "moves"])
     assert json.loads(out)["verdict"] == "winnable"
@@ -41,7 +49,15 @@ def test_lost_and_unknown_are_answers_too(run):
     ("arguments", "cause"),
     [
         ("solve --game spider --seed 1", "There is no game 'spider'"),
-        ("solve --game martha", "either --seed or --deck"),
+        ("solve --game martha", "one of --seed, --deck and --number"),
+        ("solve --game freecell --number 1 --seed 1", "one of --seed, --deck and --number"),
+        ("verify - --game freecell --number 1 --seed 1", "one of --seed, --deck and --number"),
+        ("solve --game martha --number 1", "Only FreeCell has numbered deals"),
+        ("verify - --game martha --number 1", "Only FreeCell has numbered deals"),
+        ("solve --game freecell --number 0", "from 1 to 2,147,483,647"),
+        ("verify - --game freecell --number 2147483648", "from 1 to 2,147,483,647"),
+        ("verify - --number 1", "go with --game"),
+        ("solve --game double-minerva --deck AS", "has 104 cards"),
         ("solve --game martha --deck AS", "this one has 1"),
         ("solve --game martha --seed 1 --timeout nan", "above 0 and at most 3600"),
         ("solve --game martha --seed 1 --timeout 0", "above 0 and at most 3600"),

@@ -1,13 +1,9 @@
 """Small positions, and their verdicts from a search that knows nothing but the rules."""
 
-from functools import cache
-
-from msgspec.structs import replace
-
-from samedeal.rules import Game, Table, legal_moves
+from samedeal.rules import Table, legal_moves
 from samedeal.rules.cards import FACE_DOWN, KING
 from samedeal.rules.playing import apply
-from samedeal.rules.specs import GameSpec
+from tests.solver.tables import narrowed, suit_from
 
 
 def can_be_won(table, limit):
@@ -36,12 +32,12 @@ def _key(table):
 def small_position(game, rng):
     """The game on a few columns, with uneven foundations and the other cards strewn about."""
     roomy = game.tableau_spec.empty_takes in ("single_card", "any")
-    width = rng.randint(2, 4) if roomy else rng.randint(3, 5)
-    small = _narrowed(game, width)
+    width = rng.randint(2, 4) if roomy or game.packs > 1 else rng.randint(3, 5)
+    small = narrowed(game, width)
     base = rng.randrange(KING) if game.has_base else 0
     piles, cards = {}, []
     for name, height in zip(game.foundations, _heights(game, rng), strict=True):
-        suit = [KING * game.pile[name].suit + (base + rank) % KING for rank in range(KING)]
+        suit = suit_from(game.pile[name].suit, base)
         piles[name] = bytes(suit[:height])
         cards += suit[height:]
     rng.shuffle(cards)
@@ -61,13 +57,6 @@ def small_position(game, rng):
     if game.tableau_spec.refills and not all(piles[name] for name in small.tableau):
         return small_position(game, rng)
     return Table.of(small, piles, redeals=rng.randrange(game.stock_passes or 1))
-
-
-@cache
-def _narrowed(game, width):
-    changes = {"tableau": {"count": width, "deal": ("u",)}, "cell": {"count": 2}}
-    piles = tuple(replace(spec, **changes.get(spec.role, {})) for spec in game.spec.piles)
-    return Game(game.id, game.name, "", GameSpec(piles))
 
 
 def _heights(game, rng):

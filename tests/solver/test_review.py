@@ -8,7 +8,7 @@ from samedeal.rules import GAMES, legal_moves, play
 from samedeal.solver import review as reviewing
 from samedeal.solver.review import Review, review
 from samedeal.solver.solver import Solution, solve
-from tests.solver.exhaustive import small_position
+from tests.solver.exhaustive import can_be_won, small_position
 from tests.solver.tables import after, dealt, never
 from tests.support.deals import winnable
 
@@ -54,6 +54,24 @@ def test_it_agrees_with_solving_every_table_of_runs_with_undos():
         assert after(tables[last], found.line).won
     for outcome in ("lost_from_deal", "thrown_away", "still_winnable", "rescued by an undo"):
         assert outcomes[outcome] > 0
+
+
+@pytest.mark.parametrize("game", ["double-minerva", "canfield", "klondike-3", "freecell"])
+def test_the_fatal_command_is_the_one_that_exhaustive_search_finds(game):
+    confirmed = 0
+    for number in range(500):
+        rng = Random(number)
+        tables = random_run(small_position(GAMES[game], rng), rng)
+        found = review(tables, never)
+        assert found.outcome != "unknown"
+        if found.outcome == "thrown_away":
+            assert after(tables[found.winnable_after], found.line).won
+            truth = can_be_won(tables[found.lost_after], limit=400)
+            assert not truth
+            confirmed += truth is False
+        if confirmed == 2:
+            break
+    assert confirmed == 2
 
 
 def test_the_fatal_draw_of_a_real_deal(idle_run):

@@ -11,14 +11,19 @@ from msgspec import json
 from samedeal.rules.dealing import deal, deal_seed, parse_deck
 from samedeal.rules.errors import NotationError
 from samedeal.rules.games import GAMES, Game, find_game
+from samedeal.rules.numbered import numbered_deck
 from samedeal.rules.table import Table
 
 NO, COULD_NOT_RUN = 1, 2
+ONE_DEAL = "Give one of --seed, --deck and --number."
 
 GameOption: TypeAlias = Annotated[str, typer.Option("--game", help=f"One of {', '.join(GAMES)}.")]
 SeedOption: TypeAlias = Annotated[str | None, typer.Option("--seed", help="The deal's seed.")]
 DeckOption: TypeAlias = Annotated[
     str | None, typer.Option("--deck", help="All the cards, in place of a seed.")
+]
+NumberOption: TypeAlias = Annotated[
+    int | None, typer.Option("--number", help="A FreeCell deal's number, in place of a seed.")
 ]
 JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 
@@ -65,15 +70,18 @@ def chosen_game(game_id: str) -> Game:
         fail(str(error))
 
 
-def chosen_deal(game: Game, seed: str | None, deck: str | None) -> Table:
+def chosen_deal(game: Game, seed: str | None, deck: str | None, number: int | None) -> Table:
     try:
-        if seed is not None and deck is None:
-            return deal_seed(game, seed)
-        if deck is not None and seed is None:
-            return deal(game, parse_deck(deck, game.packs))
+        match seed, deck, number:
+            case str(seed), None, None:
+                return deal_seed(game, seed)
+            case None, str(deck), None:
+                return deal(game, parse_deck(deck, game.packs))
+            case None, None, int(number):
+                return deal(game, numbered_deck(game, number))
     except NotationError as error:
         fail(str(error))
-    fail("Give either --seed or --deck.")
+    fail(ONE_DEAL)
 
 
 def _steers(character: str) -> bool:

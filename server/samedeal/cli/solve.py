@@ -11,6 +11,7 @@ from samedeal.cli.console import (
     DeckOption,
     GameOption,
     JsonOption,
+    NumberOption,
     SeedOption,
     chosen_deal,
     chosen_game,
@@ -26,11 +27,12 @@ def solve(
     game: GameOption,
     seed: SeedOption = None,
     deck: DeckOption = None,
+    number: NumberOption = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="When to give up.")] = 10,
     as_json: JsonOption = False,
 ) -> None:
     """Decide whether a deal can be won, knowing every card."""
-    table = chosen_deal(chosen_game(game), seed, deck)
+    table = chosen_deal(chosen_game(game), seed, deck, number)
     time_is_up = timer(checked_timeout(timeout), monotonic)
     solution = solver.solve(table, time_is_up)
     moves = [str(move) for move in solution.moves]

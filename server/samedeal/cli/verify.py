@@ -7,7 +7,15 @@ from typing import Annotated
 
 import typer
 
-from samedeal.cli.console import NO, DeckOption, JsonOption, SeedOption, output
+from samedeal.cli.console import (
+    NO,
+    ONE_DEAL,
+    DeckOption,
+    JsonOption,
+    NumberOption,
+    SeedOption,
+    output,
+)
 from samedeal.cli.files import (
     FileArgument,
     open_file,
@@ -23,9 +31,13 @@ from samedeal.records.move_text import moves_in
 from samedeal.records.reader import read_as, read_json, read_text
 from samedeal.records.tournaments.verifier import examine_tournament, is_tournament
 from samedeal.records.verifier import examine, is_move_list
+from samedeal.rules.dealing import deck_text
+from samedeal.rules.errors import NotationError
+from samedeal.rules.games import find_game
+from samedeal.rules.numbered import numbered_deck
 
 _JSON_START = re.compile(r"\s*[\[{]")
-_MOVE_WORD = re.compile(r"\b(draw|[tfrw][0-9]*-[tf][0-9]*)\b", re.I)
+_MOVE_WORD = re.compile(r"\b(draw|[tfcrw][0-9]*-[tfc][0-9]*)\b", re.I)
 
 
 def verify(
@@ -36,14 +48,19 @@ def verify(
     game: Annotated[str | None, typer.Option(help="Read FILE as moves in this game.")] = None,
     seed: SeedOption = None,
     deck: DeckOption = None,
+    number: NumberOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check a race's or a tournament's record, or score a list of moves. Needs no server."""
     verdict: Verdict | TournamentVerdict | MovesVerdict
     with refusals_reported(as_json):
         keys = [_public_key(each) for each in key or ()]
-        if game is None and (seed, deck) != (None, None):
+        if game is None and (seed, deck, number) != (None, None, None):
             raise Refusal.of("deal_without_game")
+        if game is not None and number is not None:
+            if (seed, deck) != (None, None):
+                raise Refusal.of("invalid_deal", problem=ONE_DEAL)
+            deck = _deck_of_number(game, number)
         with open_file(file) as (data, rest):
             if not is_tournament(data):
                 document = _document(data) if game is None else _move_list(data, game, seed, deck)
@@ -101,6 +118,13 @@ def _move_list(data: bytes, game: str, seed: str | None, deck: str | None) -> ob
             raise Refusal.of("game_with_record")
         moves = moves.get("moves")
     return {"game": game, "seed": seed, "deck": deck, "moves": moves}
+
+
+def _deck_of_number(game: str, number: int) -> str:
+    try:
+        return " ".join(deck_text(numbered_deck(find_game(game), number)))
+    except NotationError as error:
+        raise Refusal.of("invalid_deal", problem=str(error)) from None
 
 
 def _public_key(text: str) -> str:
