@@ -28,14 +28,14 @@ NEXT_RULESET = latest_ruleset().version + 1
 
 def upgrade(patch):
     """Make this process a newer release, with another ruleset and another game."""
-    game = Game("canfield", "Canfield", "", GAMES["munger"].spec)
+    game = Game("spider", "Spider", "", GAMES["munger"].spec)
     games = {**latest_ruleset().games, game.id: game}
     patch.setitem(RULESETS, NEXT_RULESET, replace(RULESETS[1], version=NEXT_RULESET, games=games))
     patch.setitem(GAMES, game.id, game)
 
 
-def canfield(*players, over=True):
-    log = Log(Settings("canfield", len(players), listed=True), policy=MATCH["policy"])
+def spider(*players, over=True):
+    log = Log(Settings("spider", len(players), listed=True), policy=MATCH["policy"])
     log.start(*players)
     log.wait(600_000 if over else 0)
     return log
@@ -74,7 +74,7 @@ async def test_each_kind_of_newer_log_is_named_and_kept(node):
     changes = {
         "format_version 9": (0, setting(1, lambda _: 9)),
         f"rules_version {NEXT_RULESET}": (0, setting(2, lambda _: NEXT_RULESET)),
-        "the game 'canfield'": (0, setting(3, lambda _: "canfield")),
+        "the game 'spider'": (0, setting(3, lambda _: "spider")),
         "a value in its log": (0, setting(4, lambda settings: settings | {"undo": "paid"})),
         "its policy": (0, setting(14, lambda policy: policy | {"seating": "invited"})),
         "event type 99": (-2, lambda _: [99, 0]),
@@ -102,7 +102,7 @@ async def test_each_kind_of_newer_log_is_named_and_kept(node):
 
 async def test_a_backup_with_a_newer_race_is_not_imported(store, redis, tmp_path, monkeypatch):
     upgrade(monkeypatch)
-    await put(store, canfield("ann", "bob"))
+    await put(store, spider("ann", "bob"))
     backup = tmp_path / "backup.samedeal"
     assert samedeal("export", backup, "--redis-url", redis.url).returncode == 0
     redis.command("FLUSHALL")
@@ -140,9 +140,9 @@ async def test_an_older_server_works_around_newer_races(node, redis, tmp_path, m
     store, (ann, bob) = node.store, await node.players("Ann Bob")
     with monkeypatch.context() as patch:
         upgrade(patch)
-        [counted] = await node.play(canfield(ann, bob))
-        waiting = [await put(store, canfield(ann, bob), neighbour(counted)) for _ in range(6)]
-        overdue = await put(store, canfield(ann, bob, over=False), neighbour(counted))
+        [counted] = await node.play(spider(ann, bob))
+        waiting = [await put(store, spider(ann, bob), neighbour(counted)) for _ in range(6)]
+        overdue = await put(store, spider(ann, bob, over=False), neighbour(counted))
     newer = [RaceKeys(each) for each in (counted, *waiting, overdue)]
     before = [await stored_for(store, keys) for keys in newer]
     log = Log(Settings("munger", listed=True))

@@ -26,7 +26,7 @@ async def days_page(node):
 @pytest.mark.parametrize(
     ("after_midnight_ms", "words", "linked"),
     [
-        (-1, "The replays open ten minutes after midnight UTC", False),
+        (-1, "The replays open 10 minutes after midnight UTC", False),
         (300_000, "The replays open in 6 minutes", False),
         (612_999, "The replays open in 1 minute,", False),
         (613_000, "Open a run below", True),

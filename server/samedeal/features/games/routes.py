@@ -21,6 +21,7 @@ feature = Feature(
     template_globals={
         "default_settings": Settings(game=""),
         "example_boards": {game.id: deal_seed(game, "example").board() for game in GAMES.values()},
+        "game_names": {game.id: game.name for game in GAMES.values()},
         "menu": menu,
         "sketches": {game.id: sketch_of(game) for game in GAMES.values()},
     },
