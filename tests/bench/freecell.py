@@ -20,7 +20,8 @@ from samedeal.solver.solver import solve
 from tests.solver.tables import after
 
 PROGRAM = "freecell-solver-range-parallel-solve"
-PRESETS = {"by default": [], "looking-glass": ["--load-config", "looking-glass"]}
+# Without a preset it searches depth first, and takes minutes over some deals.
+PRESET = "--load-config", "looking-glass"
 
 
 def ours(numbers, seconds):
@@ -36,10 +37,10 @@ def ours(numbers, seconds):
     return verdicts, spent
 
 
-def theirs(numbers, options):
+def theirs(numbers):
     """It has no time limit. Told to report every deal, it says more of those it does not win."""
     started = children_time()
-    command = [PROGRAM, str(numbers[0]), str(numbers[-1]), "1", *options]
+    command = [PROGRAM, str(numbers[0]), str(numbers[-1]), "1", *PRESET]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     verdicts = {}
     for word, verdict in ("Reached", "winnable"), ("Unsolved", "lost"), ("Intractable", "unknown"):
@@ -59,15 +60,10 @@ def main(first=1, last=1000, seconds=1):
     numbers = range(int(first), int(last) + 1)
     verdicts, spent = ours(numbers, float(seconds))
     print(f"Samedeal: {dict(Counter(verdicts.values()))} in {spent:.2f} CPU s")
-    for name, options in PRESETS.items():
-        known, their_time = theirs(numbers, options)
-        clashes = [
-            each for each in numbers if {verdicts[each], known[each]} == {"winnable", "lost"}
-        ]
-        print(
-            f"Freecell Solver, {name}: {dict(Counter(known.values()))} in {their_time:.2f} CPU s, "
-            f"{spent / their_time:.1f} times as fast; contradictions: {clashes}"
-        )
+    known, their_time = theirs(numbers)
+    print(f"Freecell Solver: {dict(Counter(known.values()))} in {their_time:.2f} CPU s")
+    clashes = [each for each in numbers if {verdicts[each], known[each]} == {"winnable", "lost"}]
+    print(f"It is {spent / their_time:.1f} times as fast. Contradictions: {clashes or 'none'}.")
 
 
 if __name__ == "__main__":

@@ -8,16 +8,8 @@ from tests.solver.tables import after, endgame, never
 
 LOOKS_SAFE = {
     "its twin needs the foundation": (
-        endgame(
-            "double-minerva",
-            width=2,
-            t1="QC QH KH",
-            t2="KC KD JD",
-            r="QC QD",
-            s="(KS) (JC)",
-            w="KC",
-        ),
-        "t2-f r-f r-f",
+        endgame("double-minerva", width=2, t1="QS KS QC", t2="KC KC JC QC"),
+        "t1-f",
     ),
     "a King needs the base card": (
         endgame(

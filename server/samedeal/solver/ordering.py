@@ -55,7 +55,8 @@ _OPEN_WITH_CELLS = _Ordering(
         cell=8.4,
         lagging_home=0.025,
     ),
-    same_layout=0.27,
+    same_layout=1.2,
+    same_home=3,
 )
 _OPEN_WITH_SPACES = _Ordering(
     Weights(column=2.3, card=3, buries_own_suit=1.2, buries_low_rank=0.11, buries_ready=1.2),
