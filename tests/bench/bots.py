@@ -12,11 +12,9 @@ from time import process_time
 from samedeal.features.bots.levels import LEVELS
 from samedeal.features.bots.planning import plan
 from samedeal.players.stock import as_known
-from samedeal.protocol.settings import Settings
+from samedeal.protocol.settings import usual_time_limit_s
 from samedeal.rules import can_finish, play
 from tests.bench.dealing import deals_of
-
-TIME_LIMIT_S = Settings("").time_limit_s
 
 
 def run(level, table, rng, thoughts):
@@ -31,7 +29,7 @@ def run(level, table, rng, thoughts):
         for step, move in enumerate(level.as_played(rng, table, moves)):
             pause = level.pause_s(rng, table.game, move, first=not clock, fresh=step == 0)
             clock += max(pause, thoughts[-1] * (step == 0))
-            if clock > TIME_LIMIT_S:
+            if clock > usual_time_limit_s(table.game):
                 return None
             if can_finish(table):
                 return clock

@@ -19,8 +19,8 @@ from samedeal.rules.playing import apply, refills
 # The beam's width and depth: for an ordinary move, and then while it finds no new card.
 GLANCE, STUDY, LAST_LOOK = (4, 6), (16, 30), (12, 8)
 CHANCE = 0.2
-EMPTY_PILE = {"nothing": -1, "king": 2, "single_card": 1, "any": 3}
-FULL_CELL = -2
+EMPTY_PILE = {"nothing": -1, "king": 2, "single_card": 1, "any": 4}
+FULL_CELL = -4
 
 
 class Judge:
