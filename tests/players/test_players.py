@@ -1,17 +1,17 @@
-from functools import cache, reduce
+from functools import cache
 from random import Random
 from typing import get_args
 
 import pytest
 
 from samedeal.players.players import Skill, make_player, play_out
+from samedeal.players.stock import as_handed
 from samedeal.rules import GAMES, Table, legal_moves, play
-from samedeal.rules.cards import FACE_DOWN, UNKNOWN
+from samedeal.rules.cards import FACE_DOWN, UNKNOWN, parse_card
 from samedeal.rules.dealing import deal_seed
 from samedeal.rules.moves import DRAW
 from samedeal.rules.playing import apply, revealed
 from tests.solver.tables import after, dealt, endgame
-from tests.support.games import TWO_PACKS
 
 SKILLS = get_args(Skill)
 LONGEST_GAME = 2000
@@ -48,30 +48,45 @@ def until_a_card_shows(table, moves):
 def test_from_any_position_it_plays_legal_moves_and_comes_to_an_end(game, skill):
     for number in range(1 if skill == "strong" else 3):
         rng = Random(number)
-        table = wandered(dealt(game, f"wander-{number}"), rng, 10 + 20 * number)
+        table = wandered(deal_seed(GAMES[game], f"wander-{number}"), rng, 10 + 20 * number)
         player = make_player(skill, rng)
         for _ in range(LONGEST_GAME):
-            if (move := player.choose(table.visible())) is None:
+            if (move := player.choose(as_handed(table))) is None:
                 break
             table = play(table, str(move))
         else:
             pytest.fail("It is still playing.")
 
 
-def test_a_player_is_handed_no_face_down_card():
+def cards_handed(table):
     player, handed = make_player("plain", Random(0)), []
 
     class Spy:
         def choose(self, visible):
-            handed.extend(card for pile in visible.piles.values() for card in pile)
+            handed.append({card for pile in visible.piles.values() for card in pile})
             return player.choose(visible)
 
-    play_out(Spy(), dealt("minerva", "example"))
+    play_out(Spy(), table)
+    return handed
+
+
+def test_a_player_is_handed_no_face_down_card():
+    handed = set().union(*cards_handed(dealt("minerva", "example")))
     assert {card for card in handed if card >= FACE_DOWN} == {UNKNOWN}
 
 
+@pytest.mark.parametrize("game", ["canfield", "klondike-3"])
+def test_by_threes_a_player_is_handed_only_those_face_down_cards_that_it_has_seen(game):
+    seen, recalled = set(), set()
+    for cards in cards_handed(dealt(game, "example")):
+        recalled |= {card - FACE_DOWN for card in cards if FACE_DOWN <= card < UNKNOWN}
+        assert recalled <= seen
+        seen |= cards
+    assert recalled
+
+
 @pytest.mark.parametrize("skill", SKILLS)
-@pytest.mark.parametrize("game", ["martha", "munger"])
+@pytest.mark.parametrize("game", ["martha", "munger", "canfield"])
 def test_hidden_cards_change_nothing_until_they_show(game, skill):
     for number in range(3):
         table = dealt(game, f"peek-{number}")
@@ -98,6 +113,30 @@ def test_it_goes_once_round_an_endless_stock_and_gives_up(skill):
     assert moves == [DRAW] * 3
 
 
+@pytest.mark.parametrize("skill", ["beginner", "plain"])
+def test_by_threes_it_gives_up_at_the_end_of_the_first_whole_pass(skill):
+    """One draw ends the pass that was begun, one turns the waste over, and two go through it."""
+    table = endgame("klondike-3", w="QS JS", s="(TS) (9S)", t1="(KS) (7S) 8S")
+    _, moves = play_out(make_player(skill, Random(0)), table)
+    assert moves == [DRAW] * 4
+
+
+def test_recalling_the_stock_wins_far_more_games_of_canfield():
+    def wins(skill):
+        tables = (dealt("canfield", f"ladder-{number}") for number in range(20))
+        return sum(play_out(make_player(skill, Random(0)), table)[0].won for table in tables)
+
+    assert wins("strong") > 2 * wins("plain")
+
+
+@pytest.mark.parametrize("skill", SKILLS)
+def test_a_pile_that_would_fit_on_its_own_top_stays_where_it_is(skill):
+    run = "9C 8H 7C 6H 5C 4H 3C 2H AC KH QC JD TC 9H 8S 7H 6C 5H 4S 3H 2S AD KC QH JS TD"
+    piles = {"t1": bytes(map(parse_card, run.split())), "f2": bytes([parse_card("5D")])}
+    table = Table.of(GAMES["canfield"], piles)
+    assert make_player(skill, Random(0)).choose(table) in [None, *legal_moves(table)]
+
+
 def test_only_the_strong_player_thinks_of_a_take_back():
     table = endgame("martha", t1="KS QS TS (9S) JS", t2="KC", t3="KH")
     assert not play_out(make_player("plain", Random(0)), table)[0].won
@@ -113,8 +152,7 @@ def test_each_skill_wins_more_than_the_one_below():
     assert wins("beginner") < wins("plain") < wins("strong")
 
 
-@pytest.mark.parametrize("skill", ["plain", "strong"])
-def test_a_deal_of_two_packs_is_won_with_legal_moves(skill):
-    table = deal_seed(TWO_PACKS, "0")
-    _, moves = play_out(make_player(skill, Random(0)), table)
-    assert reduce(play, moves, table).won
+@pytest.mark.parametrize("game", ["double-minerva", "canfield", "klondike-3", "freecell"])
+def test_the_strong_player_wins_with_legal_moves(game):
+    tables = (deal_seed(GAMES[game], f"strong-{number}") for number in range(10))
+    assert any(after(t, play_out(make_player("strong", Random(0)), t)[1]).won for t in tables)

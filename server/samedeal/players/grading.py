@@ -85,11 +85,12 @@ def _trials_of_long_games(grade: Grade) -> list[Trial]:
 
 
 def _trials_of_glancing_players(game: Game, grade: Grade) -> list[Trial]:
-    fair = [at_least(2, 2, "plain")]
+    # With cells a win comes quickly, so more can be asked.
+    fair = [at_least(4, 4, "plain") if game.cells else at_least(2, 2, "plain")]
     if grade == "fair":
         return fair
     if grade == "easy":
-        return [*fair, at_least(4, 5, "beginner")]
+        return [*fair, at_least(10, 12, "beginner") if game.cells else at_least(4, 5, "beginner")]
     if game.dealt_face_down:
         return [*fair, at_most(1, 5, "beginner")]
     # Nothing is hidden, so a lost try was short-sighted, and not unlucky.

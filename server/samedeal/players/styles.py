@@ -49,23 +49,16 @@ _VARIED = (
 def planning_style(game: Game, skill: Skill) -> Style | None:
     """None where a player of this skill does not plan, but ranks the moves in front of it.
 
-    Ranking seldom wins where cards move singly or a space takes any card: there even a beginner
+    Ranking seldom wins where cards move singly or can be parked: there even a beginner
     looks a few moves ahead.
     """
-    weights = _planning_weights(game)
-    hides_cards = game.dealt_face_down or game.has_stock
     if skill == "strong":
-        # With nothing left to learn, a quick plan gains nothing and may spoil the game.
-        effort, max_effort = (250, 5000) if hides_cards else (10_000, 10_000)
-        strong = Style(weights=weights, effort=effort, max_effort=max_effort, noise=0.01)
-        if game.draws <= 1:
-            return strong
-        # A card in the talon is no great burden to one who knows how to get at it.
-        return replace(strong, weights=replace(weights, talon=1.5, draw=0.05), recalls=True)
+        return _strong_style(game)
     runs_move = game.tableau_spec.gives != "top"
     if runs_move and game.tableau_spec.empty_takes != "single_card" and not game.cells:
         return None
-    max_effort = (40 if runs_move else 120) if hides_cards else 1000
+    max_effort = (40 if runs_move else 120) if _hides_cards(game) else 1000
+    weights = _planning_weights(game)
     plain = Style(weights=weights, effort=max_effort // 4, max_effort=max_effort, noise=2)
     if skill == "beginner":
         return replace(plain, effort=max_effort // 8, max_effort=max_effort // 2, noise=4)
@@ -89,6 +82,21 @@ def random_style(game: Game, rng: Random) -> Style:
         # A draw cannot be taken back, so it is careless to make one after a mere glance.
         effort, max_effort = rng.choice((15, 25) if game.has_stock else (2, 10, 25)), 200
     return Style(weights=Weights(**weights), effort=effort, max_effort=max_effort, noise=1)
+
+
+def _strong_style(game: Game) -> Style:
+    weights = _planning_weights(game)
+    # With nothing left to learn, a quick plan gains nothing and may spoil the game.
+    to_the_end = 50_000 if game.cells else 10_000
+    effort, max_effort = (250, 5000) if _hides_cards(game) else (to_the_end, to_the_end)
+    if recalls := game.draws > 1:
+        # A card in the talon is no great burden to one who knows how to get at it.
+        weights = replace(weights, talon=1.5, draw=0.05)
+    return Style(weights=weights, effort=effort, max_effort=max_effort, noise=0.01, recalls=recalls)
+
+
+def _hides_cards(game: Game) -> bool:
+    return game.dealt_face_down > 0 or game.has_stock
 
 
 def _planning_weights(game: Game) -> Weights:

@@ -1,3 +1,4 @@
+from functools import reduce
 from random import Random
 
 import pytest
@@ -6,13 +7,15 @@ from samedeal.features.bots.hints import advise, fingerprint
 from samedeal.features.bots.levels import LEVELS
 from samedeal.features.bots.planning import plan
 from samedeal.players.stock import as_known
-from samedeal.rules import GAMES, Table, deal, play, shuffle
+from samedeal.rules import GAMES, Table, deal, play
 from samedeal.rules.cards import UNKNOWN
+from samedeal.rules.dealing import deal_seed
 from samedeal.rules.moves import DRAW
+from samedeal.rules.numbered import numbered_deck
 
 
 def dealt(game, seed="example"):
-    return deal(GAMES[game], shuffle(seed))
+    return deal_seed(GAMES[game], seed)
 
 
 def unseen(table):
@@ -28,7 +31,7 @@ def test_a_racer_knows_the_stock_only_after_a_pass_through_it():
 
 
 @pytest.mark.parametrize("skill", ["beginner", "plain"])
-@pytest.mark.parametrize("game", ["martha", "munger", "minerva", "athena", "klondike"])
+@pytest.mark.parametrize("game", [game.id for game in GAMES.values() if game.has_stock] + ["martha"])
 def test_one_plan_after_another_comes_to_an_end(game, skill):
     for seed in range(5):
         table, plans = dealt(game, str(seed)), 0
@@ -37,10 +40,13 @@ def test_one_plan_after_another_comes_to_an_end(game, skill):
             for move in moves:
                 assert unseen(table) == before, "it planned past a card that it had not seen"
                 table = play(table, move)
-            assert plans < 60
+            assert plans < 60 * table.game.packs
 
 
-@pytest.mark.parametrize("game", ["martha", "klondike", "stewart", "beleaguered-castle"])
+@pytest.mark.parametrize(
+    "game",
+    ["martha", "klondike", "stewart", "beleaguered-castle", "canfield", "klondike-3", "freecell"],
+)
 def test_following_hints_never_returns_to_a_position(game):
     table, advice, visited = dealt(game), {}, set()
     while not table.won:
@@ -54,6 +60,14 @@ def test_following_hints_never_returns_to_a_position(game):
             break
         table = play(table, advice[here])
     assert len(visited) > 1
+
+
+@pytest.mark.parametrize("skill", ["beginner", "plain"])
+def test_plans_come_to_an_end_on_the_freecell_deal_that_cannot_be_won(skill):
+    table, plans = deal(GAMES["freecell"], numbered_deck(GAMES["freecell"], 11982)), 0
+    while moves := plan(skill, table, plans):
+        table, plans = reduce(play, moves, table), plans + 1
+        assert plans < 30
 
 
 def test_a_stock_with_nothing_to_play_is_not_gone_through_again():
