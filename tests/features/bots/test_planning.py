@@ -31,7 +31,9 @@ def test_a_racer_knows_the_stock_only_after_a_pass_through_it():
 
 
 @pytest.mark.parametrize("skill", ["beginner", "plain"])
-@pytest.mark.parametrize("game", [game.id for game in GAMES.values() if game.has_stock] + ["martha"])
+@pytest.mark.parametrize(
+    "game", [game.id for game in GAMES.values() if game.has_stock] + ["martha"]
+)
 def test_one_plan_after_another_comes_to_an_end(game, skill):
     for seed in range(5):
         table, plans = dealt(game, str(seed)), 0

@@ -5,10 +5,10 @@ from hashlib import blake2b
 from msgspec import msgpack
 
 from samedeal.features.bots.planning import plan
-from samedeal.players.stock import as_known
 from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.hub import Hub
+from samedeal.players.stock import as_known
 from samedeal.race.commands import Hint
 from samedeal.rules.playing import apply
 from samedeal.rules.table import Table

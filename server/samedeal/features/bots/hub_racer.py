@@ -2,8 +2,8 @@
 
 import asyncio
 
-from samedeal.players.stock import as_known
 from samedeal.live.hub import Hub
+from samedeal.players.stock import as_known
 from samedeal.protocol.to_server import Finish, Numbered, Play, Stop
 from samedeal.race.state import Race
 from samedeal.race.views import Context, race_view
