@@ -5,7 +5,6 @@ from typing import get_args
 import pytest
 
 from samedeal.players.players import Skill, make_player, play_out
-from samedeal.players.stock import as_handed
 from samedeal.rules import GAMES, Table, legal_moves, play
 from samedeal.rules.cards import FACE_DOWN, UNKNOWN, parse_card
 from samedeal.rules.dealing import deal_seed
@@ -51,7 +50,7 @@ def test_from_any_position_it_plays_legal_moves_and_comes_to_an_end(game, skill)
         table = wandered(deal_seed(GAMES[game], f"wander-{number}"), rng, 10 + 20 * number)
         player = make_player(skill, rng)
         for _ in range(LONGEST_GAME):
-            if (move := player.choose(as_handed(table))) is None:
+            if (move := player.choose(table.visible())) is None:
                 break
             table = play(table, str(move))
         else:

@@ -40,8 +40,8 @@ class GreedyPlayer:
         self._oversight = oversight
         self._draws_in_a_row = 0
 
-    def choose(self, visible: Table) -> Move | None:
-        table = _with_aces_as_base(visible)
+    def choose(self, known: Table) -> Move | None:
+        table = _with_aces_as_base(known)
         home = bytes([len(table.piles[name]) for name in table.game.foundations])
         going_home = _moves_home(table, home)
         move = _safe_move(table, home, going_home) or self._best_move(table, home, going_home)

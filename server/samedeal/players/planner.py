@@ -50,20 +50,21 @@ class Planner:
         self._expected: Table | None = None
         self._draws_in_a_row = 0
 
-    def choose(self, visible: Table) -> Move | None:
-        if self._with_stock and UNKNOWN not in visible.piles[STOCK]:
+    def choose(self, known: Table) -> Move | None:
+        if self._with_stock and UNKNOWN not in known.piles[STOCK]:
             # The search has every draw in it, so there is nothing to hope for from one.
-            table, branching, may_draw = visible, self._with_stock, False
+            table, branching, may_draw = known, self._with_stock, False
         else:
-            table, branching = visible.visible(), self._with_waste
+            table, branching = known.visible(), self._with_waste
             may_draw = is_worth_drawing(table, self._draws_in_a_row)
-        if not self._plan or table != self._expected:
-            self._plan = deque(self._make_plan(table, branching, may_draw))
+        # Only what shows is compared, so a plan holds even if the stock is not handed over again.
+        if not (self._plan and self._expected and self._expected.visible() == known.visible()):
+            self._plan, self._expected = deque(self._make_plan(table, branching, may_draw)), table
         if not self._plan:
             self._draws_in_a_row += 1
             return DRAW if may_draw else None
         move = self._plan.popleft()
-        self._expected = apply(table, move)
+        self._expected = apply(self._expected, move)
         self._draws_in_a_row = 0
         return move
 

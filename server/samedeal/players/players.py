@@ -18,7 +18,7 @@ _BEGINNERS_OVERSIGHT = 0.2
 
 
 class Player(Protocol):
-    def choose(self, visible: Table) -> Move | None:
+    def choose(self, known: Table) -> Move | None:
         """A legal move, or None to give up. One player plays one game, from any point in it."""
 
 
@@ -43,9 +43,9 @@ class _AnyGamePlayer:
         self._rng = rng
         self._player: Player | None = None
 
-    def choose(self, visible: Table) -> Move | None:
-        self._player = self._player or self._player_of(visible.game)
-        return self._player.choose(visible)
+    def choose(self, known: Table) -> Move | None:
+        self._player = self._player or self._player_of(known.game)
+        return self._player.choose(known)
 
     def _player_of(self, game: Game) -> Player:
         if style := planning_style(game, self._skill):
