@@ -83,9 +83,9 @@ async def test_a_list_of_moves_is_scored_once_its_deal_is_named(visit):
     page = await visit("/verify")
     text = "# my game\r\n" + "\r\n".join(f"{n}. {move.upper()}" for n, move in enumerate(moves, 1))
     await choose(page, "moves.txt", text.encode("utf-16"))
-    await expect(page.get_by_label("Seed or deck")).to_be_focused()
+    await expect(page.get_by_label("Seed, deck or number")).to_be_focused()
     await page.get_by_label("Game").select_option("munger")
-    await page.get_by_label("Seed or deck").fill(seed)
+    await page.get_by_label("Seed, deck or number").fill(seed)
     await page.keyboard.press("Enter")
     await says(page, "Legal, and it wins", "52 of 52 cards home, for 590 points")
 
@@ -107,7 +107,7 @@ async def test_a_spreadsheet_is_scored_on_a_seed_that_was_pasted_with_a_space(vi
     await choose(page, "moves.csv", f"Final;;\r\nN;Move;Note\r\n{rows}".encode("utf-8-sig"))
     await page.get_by_label("Game").select_option("munger")
     await expect(page.get_by_label("Keep the spaces")).to_be_hidden()
-    await page.get_by_label("Seed or deck").fill(f"{seed} ")
+    await page.get_by_label("Seed, deck or number").fill(f"{seed} ")
     await button(page, "Check the moves").click()
     await says(page, "Legal, and it wins")
 

@@ -41,6 +41,14 @@ def test_an_illegal_move_is_named_with_the_score_before_it(move):
     assert move in verdict.error.message
 
 
+def test_a_number_or_two_packs_stand_in_for_a_seed():
+    two_packs = " , ".join(deck_text(shuffle("example", 2))).replace("T", "10")
+
+    assert not score(["t1-f"], game="freecell", number=1).valid
+    assert score(["t6-c1", "t6-c2", "t6-f"], game="freecell", number=1).home == 1
+    assert score(["draw"], game="double-minerva", deck=two_packs).valid
+
+
 def test_nothing_is_played_after_a_win():
     seed, line = winnable("munger")
     verdict = score([*line, "f1-t1"], seed=seed)

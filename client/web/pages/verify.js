@@ -1,6 +1,7 @@
 /** The page that takes a record or a list of moves, and shows the server's verdict on it. */
 
 import { seedField } from "../components/seed-field.js";
+import { parseDealNumber } from "../lib/deal-numbers.js";
 import { ApiError, request } from "../lib/api.js";
 import { el, fill, find, pageData } from "../lib/dom.js";
 import { onAbort } from "../lib/lifetime.js";
@@ -148,16 +149,14 @@ chooser.addEventListener("change", () => {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const body = {
-    game: form.game.value,
-    [form.given.value]: readDeal(),
-    moves: form.moves.value,
-  };
-  check("Your list of moves", async (signal) =>
-    body.moves.trim()
-      ? movesVerdict(await request("POST", "/verify", { body, signal }), findGame(body.game))
-      : noVerdict("It holds no moves."),
-  );
+  const given = form.given.value;
+  const deal = given === "number" ? parseDealNumber(readDeal()) : readDeal();
+  const body = { game: form.game.value, [given]: deal, moves: form.moves.value };
+  check("Your list of moves", async (signal) => {
+    if (!body.moves.trim()) return noVerdict("It holds no moves.");
+    if (Number.isNaN(deal)) return noVerdict("A deal's number is a whole number, such as 617.");
+    return movesVerdict(await request("POST", "/verify", { body, signal }), findGame(body.game));
+  });
 });
 
 // The whole page takes a drop: one that missed the box would have the browser open the file.

@@ -95,12 +95,13 @@ class TournamentVerdict(Struct, frozen=True):
 
 
 class MoveList(Struct, frozen=True):
-    """Moves played on the deal of a `seed` or a `deck`. Either list may be given as one text."""
+    """Moves on the deal of a `seed`, a `deck` or a `number`. A list may be given as one text."""
 
     game: str
     moves: list[str] | str
     seed: str | None = None
     deck: Annotated[list[str], _DECK_LENGTH] | Annotated[str, _DECK_LENGTH] | None = None
+    number: int | None = None
 
 
 class MovesVerdict(Struct, frozen=True):

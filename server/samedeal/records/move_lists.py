@@ -9,6 +9,7 @@ from samedeal.rules.dealing import deal, deal_seed, parse_deck
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
 from samedeal.rules.games import find_game
 from samedeal.rules.moves import parse_move
+from samedeal.rules.numbered import numbered_deck
 from samedeal.rules.playing import play
 from samedeal.rules.table import Table
 
@@ -37,10 +38,13 @@ def score_moves(listed: MoveList) -> MovesVerdict:
 def _dealt(listed: MoveList) -> Table:
     try:
         game = find_game(listed.game)
-        if listed.seed is not None and listed.deck is None:
-            return deal_seed(game, listed.seed)
-        if listed.deck is not None and listed.seed is None:
-            return deal(game, parse_deck(listed.deck, game.packs))
+        match listed.seed, listed.deck, listed.number:
+            case str(seed), None, None:
+                return deal_seed(game, seed)
+            case None, str() | list() as deck, None:
+                return deal(game, parse_deck(deck, game.packs))
+            case None, None, int(number):
+                return deal(game, numbered_deck(game, number))
     except NotationError as error:
         raise Refusal.of("invalid_deal", problem=str(error)) from None
     raise Refusal.of("moves_without_deal")

@@ -15,10 +15,11 @@ class Offer:
 
     def require(self, text: str) -> Game:
         """The game that a request names for a new race."""
-        wanted, choices = text.strip().lower(), ", ".join(self.games)
+        wanted = text.strip().lower()
         if wanted in self.games:
             return self.games[wanted]
         if wanted in GAMES:
-            raise Refusal.of("game_not_offered", game=GAMES[wanted].name, offered=choices)
-        problem = f"There is no game {quoted(text)}. Choose from {choices}."
+            names = ", ".join(game.name for game in self.games.values())
+            raise Refusal.of("game_not_offered", game=GAMES[wanted].name, offered=names)
+        problem = f"There is no game {quoted(text)}. Choose from {', '.join(self.games)}."
         raise Refusal.of("invalid_field", field="game", problem=problem)

@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -10,7 +11,7 @@ from samedeal.rules import GAMES
 from samedeal.web.config import Config
 from samedeal.web.offer import Offer
 from tests.features.tournaments.support import ROUND, cup, refusal
-from tests.support.clients import Api
+from tests.support.clients import Api, bearer, eventually
 from tests.support.servers import Server
 
 NOT_OFFERED = (400, "game_not_offered")
@@ -96,7 +97,7 @@ async def test_a_game_that_is_no_longer_offered_starts_nothing_and_still_opens(
 
     assert [refusal(each) for each in refused] == [NOT_OFFERED] * len(refused)
     assert refused[0].json()["error"]["message"] == (
-        "This site does not offer Munger. Choose from canfield, freecell."
+        "This site does not offer Munger. It has Canfield, FreeCell."
     )
     assert unknown.json()["error"]["message"].endswith("Choose from canfield, freecell.")
     assert rematch.json()["game"] == "freecell"
@@ -105,3 +106,17 @@ async def test_a_game_that_is_no_longer_offered_starts_nothing_and_still_opens(
         assert set(re.findall(r'(?:game=|"/rules/)"?([\w-]+)', page)) == set(listed), path
     assert all("does not offer Munger" in page and "data-action" not in page for page in closed)
     assert statuses == {200}
+
+
+async def test_the_home_page_shows_where_others_wait(api):
+    waiter, button = await api.player(), 'data-action="match" data-game="canfield"'
+
+    async def shown(player=None):
+        return button in (await api.http.get("/", headers=bearer(player))).text
+
+    assert not await shown()
+    waiting = asyncio.create_task(api.post("/queue", waiter, json={"game": "canfield"}))
+    await eventually(shown)
+    assert not await shown(waiter)
+    await api.request("DELETE", "/queue", waiter)
+    await waiting
