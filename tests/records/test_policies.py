@@ -14,8 +14,8 @@ from samedeal.protocol.to_server import Ready, Stop
 from samedeal.race.commands import Hint, Join
 from samedeal.race.policies import DAILY, FRIENDLY, MATCH, POLICY_OF_KIND, kind_of
 from samedeal.records.verifier import examine
-from tests.records.logs import NOON, Log
 from tests.records.frozen import frozen_records
+from tests.records.logs import NOON, Log
 
 SOURCE = Path(samedeal.__file__).parent
 

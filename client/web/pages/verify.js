@@ -1,8 +1,8 @@
 /** The page that takes a record or a list of moves, and shows the server's verdict on it. */
 
 import { seedField } from "../components/seed-field.js";
-import { parseDealNumber } from "../lib/deal-numbers.js";
 import { ApiError, request } from "../lib/api.js";
+import { parseDealNumber } from "../lib/deal-numbers.js";
 import { el, fill, find, pageData } from "../lib/dom.js";
 import { onAbort } from "../lib/lifetime.js";
 import { Playback } from "../screens/replay/playback.js";

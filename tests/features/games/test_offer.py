@@ -50,7 +50,11 @@ def test_the_operators_list_is_read_however_it_is_written(text, games):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("martha spider munger", "no game 'spider'"), ("klondike-4", "'klondike-4'"), (" , ", "at least")],
+    [
+        ("martha spider munger", "no game 'spider'"),
+        ("klondike-4", "'klondike-4'"),
+        (" , ", "at least"),
+    ],
 )
 def test_a_list_that_cannot_be_read_says_why(capsys, text, words):
     with pytest.raises(typer.Exit):
