@@ -134,6 +134,23 @@ async def test_the_races_end_with_a_withdrawal_or_a_removal(clients):
         await ann.finished()
 
 
+async def test_the_organiser_moderates_the_chat(clients):
+    _, organiser, link = await create(clients)
+    chat = (await enter(clients, link, "Eve")).chat
+    line = await chat.say("Buy my cards")
+
+    await organiser.delete_line(line.id)
+    await until(lambda: not chat.lines)
+    await organiser.silence(line.player)
+    with pytest.raises(Refused) as refused:
+        await chat.say("Why?")
+    assert refused.value.reason == "chat_silenced"
+    await organiser.silence(line.player, silenced=False)
+    await chat.say("Sorry")
+    await organiser.set_chat(on=False)
+    await until(lambda: chat.rules.mode == "off")
+
+
 async def test_a_loop_that_is_left_early_closes_its_race(clients):
     _, organiser, link = await create(clients)
     await organiser.add_bots()

@@ -2,18 +2,14 @@
 
 from urllib.parse import quote
 
-from samedeal_client.http import Request
+from samedeal_client.moderator import Moderator
 
 
-class Host:
+class Host(Moderator):
     """The controls of one race. Each raises `Refused` unless the client's player is its host.
 
     A `player` is a player's id.
     """
-
-    def __init__(self, request: Request, path: str) -> None:
-        self._request = request
-        self._path = path
 
     async def remove(self, seat: int, player: str | None = None) -> None:
         """In a lobby, free a seat or open a reserved one. In a race, warn and end an idle run.
@@ -39,16 +35,3 @@ class Host:
 
     async def cancel(self) -> None:
         await self._request("POST", f"{self._path}/cancel")
-
-    async def delete_line(self, line: str) -> None:
-        """`line` is the `id` of a line of the chat."""
-        await self._request("DELETE", self._item("chat", line))
-
-    async def silence(self, player: str, silenced: bool = True) -> None:
-        await self._request("PUT" if silenced else "DELETE", self._item("silenced", player))
-
-    async def set_chat(self, on: bool) -> None:
-        await self._request("PATCH", f"{self._path}/chat", {"on": on})
-
-    def _item(self, collection: str, item: str) -> str:
-        return f"{self._path}/{collection}/{quote(item, safe='')}"

@@ -1,20 +1,14 @@
 """What the organiser of a tournament may do."""
 
-from urllib.parse import quote
-
 from samedeal.protocol.bots import LevelName
-from samedeal_client.http import Request
+from samedeal_client.moderator import Moderator
 
 
-class Organiser:
+class Organiser(Moderator):
     """The controls of one tournament. Each raises `Refused` unless the client's player made it.
 
     Rounds are numbered from 1, and a `player` is a player's id.
     """
-
-    def __init__(self, request: Request, path: str) -> None:
-        self._request = request
-        self._path = path
 
     async def start_round(self, number: int) -> None:
         """Returns once its races are open. Asking again changes nothing."""
@@ -39,7 +33,7 @@ class Organiser:
 
     async def remove(self, player: str) -> None:
         """For good, and also from the race that they are in."""
-        await self._request("DELETE", f"{self._path}/entrants/{quote(player, safe='')}")
+        await self._request("DELETE", self._item("entrants", player))
 
     async def end(self) -> None:
         """End it as it stands. A round that is running is void."""
