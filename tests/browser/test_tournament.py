@@ -49,11 +49,17 @@ async def test_the_form_keeps_what_was_typed_and_can_run_it_again_without_seeds(
     await assert_fits_width(page)
 
     await name.fill("<b>Cup</b>")
+    await page.get_by_label("Your name").fill("x" * 40)
+    await create.tap()
+    await expect(page.get_by_role("alert")).to_have_text("A name has at most 32 characters.")
+    await expect(page.get_by_label("Your name")).to_be_focused()
+    await page.get_by_label("Your name").fill("Olga")
     await create.tap()
     await expect(page).to_have_url(TOURNAMENT_URL)
     await expect(page.get_by_role("heading", level=1)).to_have_text("<b>Cup</b>")
     await expect(sentence(page)).to_contain_text("at 7:30 PM.")
     made = (await api.get(f"/tournaments/{page.url.rpartition('/')[2]}")).json()
+    assert made["organiser"]["name"] == "Olga"
     assert made["starts_at"] == int(start.timestamp()) * 1000
     assert [
         (r["settings"]["game"], r["settings"]["watch"], r["known_deal"]) for r in made["rounds"]
@@ -143,6 +149,27 @@ async def test_the_organiser_runs_it_and_a_dialog_and_the_focus_survive_updates(
     await expect(rows(page).get_by_text("bot", exact=True)).to_have_count(2)
 
 
+async def test_on_a_races_page_an_organiser_who_plays_is_told_to_start_and_can_come_back(
+    visit, api
+):
+    event = await cup(api, ["Ann"], rounds=[ROUND] * 2)
+    event.players.append(event.organiser)
+    await event.ask("POST", "/join")
+    [race] = open_races(await event.start(1))
+    await event.play(race)
+    await event.ask("POST", "/withdraw")
+    page = await visit(f"/r/{race['id']}", token=event.organiser["token"], **PHONE)
+    await button(page, "Come back").tap()
+    await expect(page.locator(".event-worth")).to_contain_text("Start round 2 when everybody")
+    await expect(button(page, "Come back")).to_be_hidden()
+
+    await page.context.clear_cookies()
+    await page.reload()
+    await expect(page.locator(".event-worth")).to_have_text(
+        "Waiting for the organiser to start round 2."
+    )
+
+
 async def test_a_bracket_of_five_on_a_phone_and_on_the_projector(visit, api):
     event = await cup(api, ["Ann", "Bob", "Cy", "Dee", "Eve"], format="knockout")
     phone = await visit(f"/t/{event.id}", **PHONE)
@@ -152,6 +179,7 @@ async def test_a_bracket_of_five_on_a_phone_and_on_the_projector(visit, api):
 
     [race] = open_races(await event.start(1))
     await expect(screen.locator(".racer-row")).to_have_count(2)
+    await expect(screen.get_by_text(re.compile(r"0 of 2 ready · \d:\d\d left"))).to_be_visible()
     await assert_accessible(screen, themes=["light"])
     await event.play(race)
     for page in (phone, screen):

@@ -5,10 +5,11 @@ import json
 import pytest
 from playwright.async_api import expect
 
+from samedeal.tournament.commands import Remove
 from tests.browser.contests import shows
 from tests.browser.support import PHONE, assert_accessible, assert_fits_width, button
 from tests.records.logs import KEY, eventful, stored
-from tests.records.tournaments.cups import points
+from tests.records.tournaments.cups import Cup, points
 from tests.support.deals import winnable
 
 DROP = """(texts) => {
@@ -142,3 +143,8 @@ async def test_a_tournament_shows_its_table_or_the_race_at_fault(visit):
     missing = record["races"].pop(1)["race"]
     await choose(page, "cup.json", json.dumps(record).encode())
     await says(page, "Not valid", f"Round 2, race {missing}")
+
+    cup = Cup(["ann", "bob", "cy"], rounds=2).play_round()
+    cup.do("boss", Remove("ann"))
+    await choose(page, "cup.json", cup.play_round().export())
+    await expect(page.locator("#outcome tbody tr").last).to_contain_text("Ann removed")

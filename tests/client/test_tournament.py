@@ -2,7 +2,16 @@
 
 from samedeal.features.tournaments.updates import streamed, update
 from samedeal.protocol.tournaments import TournamentSnapshot, You
-from samedeal.tournament.commands import End, Enter, NoteOpened, Pause, Remove, VoidRound, Withdraw
+from samedeal.tournament.commands import (
+    End,
+    Enter,
+    NoteOpened,
+    Pause,
+    Remove,
+    StartRound,
+    VoidRound,
+    Withdraw,
+)
 from samedeal.tournament.transitions import begin, evolve
 from samedeal.tournament.views import named, parts_of
 from tests.client.messages import plain
@@ -139,6 +148,36 @@ def test_every_viewer_is_told_what_happens_next():
             "You are not in the final. Racing now: the final.",
         ),
         (
+            Driven("abc", final=2).start().race(both),
+            "b",
+            f"As things stand, you are in the final. {waiting} the final.",
+        ),
+        (
+            Driven("abc", final=2).start().race(both),
+            "c",
+            f"Only the best 2 go on. As things stand, you are not among them. {waiting} the final.",
+        ),
+        (
+            after(Driven("abc", final=2).start().race(both), "a", Withdraw()),
+            "c",
+            f"As things stand, you are in the final. {waiting} the final.",
+        ),
+        (
+            Driven("abc", final=2).start().race({"a": 2, "b": 1, "c": 1}),
+            "c",
+            f"You are level at the cut for the final, so the lot decides. {waiting} the final.",
+        ),
+        (
+            Driven([f"p{number}" for number in range(70)], final=64).start().race({"p0": 1}),
+            "p9",
+            f"Only the best 64 go on. {waiting} the final.",
+        ),
+        (
+            after(Driven("a", starts_at=START), None, StartRound(1, {})),
+            "a",
+            "The tournament was cancelled, with too few entrants.",
+        ),
+        (
             opened(knockout()),
             "a",
             "You have a bye, and are through. Waiting for the semi-finals to end.",
@@ -156,3 +195,18 @@ def test_every_viewer_is_told_what_happens_next():
     ]
     said = call_each("next.nextStep", asked, next="components/tournament/next-step.js")
     assert said == [{"text": text, "at": None} for _, _, text in cases]
+
+
+def test_nobody_is_promised_a_round_that_may_not_come():
+    left_out = {"now": START, "seat": {"state": "left_out"}}
+    cases = [
+        (Driven("a", starts_at=START + 1), {"now": START}),
+        (Driven("ab", starts_at=START + 1), {"now": START}),
+        (opened(Driven("abc", rounds=2).start()), left_out),
+        (opened(Driven("abc", final=2).start()), left_out),
+    ]
+    asked = [(plain(parts(cup.state).view("a")), viewer) for cup, viewer in cases]
+    said = call_each("next.nextStep", asked, next="components/tournament/next-step.js")
+    alone, pair, before_round, before_final = (each["text"] for each in said)
+    assert alone == f"{pair} Without two entrants by then, the tournament ends."
+    assert before_round == f"{before_final} Stay for the next."

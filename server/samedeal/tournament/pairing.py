@@ -14,7 +14,7 @@ LARGEST_HEAT = 64
 
 
 def next_groups(tournament: Tournament, ratings: Mapping[str, int]) -> Groups:
-    """None if too few are left for a round. A bracket that has begun always goes on."""
+    """Empty if too few are left for a round. A bracket that has begun always goes on."""
     if tournament.knockout and tournament.rounds:
         return _next_matches(tournament)
     if len(tournament.active) < 2:

@@ -1,7 +1,15 @@
 /** What happens next in a tournament, for one viewer. Pure. */
 
 import { ordinal } from "../../lib/format.js";
-import { isOver, isRacing, openRaces, roundName, takesEntrants, when } from "./words.js";
+import {
+  hasRoundForAll,
+  isOver,
+  isRacing,
+  openRaces,
+  roundName,
+  takesEntrants,
+  when,
+} from "./words.js";
 
 /** @import { Entry, Tournament } from "../../net/tournament-view.js" */
 
@@ -35,7 +43,9 @@ export function progress(t, { organiser, now }) {
   if (t.paused) return `${lead}The tournament is paused before ${what}.`;
   if (t.next_round_at) {
     const verb = what.endsWith("finals") ? "start" : "starts";
-    return `${lead}${what[0].toUpperCase()}${what.slice(1)} ${verb} ${when(t.next_round_at, now)}.`;
+    const start = `${what[0].toUpperCase()}${what.slice(1)} ${verb} ${when(t.next_round_at, now)}.`;
+    const risk = lacksEntrants(t) ? " Without two entrants by then, the tournament ends." : "";
+    return `${lead}${start}${risk}`;
   }
   if (!organiser) return `${lead}Waiting for the organiser to start ${what}.`;
   if (lacksEntrants(t)) return `${lead}Share the link or add bots: a round needs two entrants.`;
@@ -79,7 +89,7 @@ function inRound(t, { race }, seat) {
       return say("Your run is over. Waiting for the others in your race.");
     case "left_out":
       return say(
-        `Your race is going on without you.${takesEntrants(t) ? " Stay for the next." : ""}`,
+        `Your race is going on without you.${hasRoundForAll(t) ? " Stay for the next." : ""}`,
       );
     default:
       return say("You have a race in this round.");
@@ -101,12 +111,13 @@ function ownPart(t, { standing }) {
   const raced = (rounds[t.round - 1] ?? null) !== null;
   if (knockout && t.round) return raced ? "You are through." : "You have a bye, and are through.";
   if (!t.round) return "You are in. Keep this page open.";
-  if (raced || !isRacing(t)) return aboutFinal(t);
+  if (!isRacing(t)) return aboutFinal(t) && chanceOfFinal(t, standing.place);
+  if (raced) return aboutFinal(t);
   const missed = t.races.some(
     (race) => race.round === t.round && race.status !== "void" && race.players.includes(player),
   );
   const why = missed ? "You missed this round" : "You came after this round began";
-  return `${why}${t.rounds[t.round]?.final === false ? ", and race in the next" : ""}.`;
+  return `${why}${hasRoundForAll(t) ? ", and race in the next" : ""}.`;
 }
 
 /** @param {Tournament} t */
@@ -119,10 +130,27 @@ function forStranger(t) {
 /** Null unless the next round is a final. @param {Tournament} t */
 const aboutFinal = (t) => (t.rounds[t.round]?.final ? `Only the best ${t.final} go on.` : null);
 
-/** @param {Tournament} tournament */
-function ending({ status, ended_early, you, rows }) {
-  if (status === "cancelled") return "The tournament was cancelled before a round was finished.";
-  const over = ended_early ? "The tournament ended early." : "The tournament is over.";
+/** Others may yet withdraw or come back. @param {Tournament} t @param {number} place The viewer's. */
+function chanceOfFinal(t, place) {
+  const seats = t.final ?? 0;
+  const rivals = t.standings.filter(({ status }) => status === "in");
+  if (rivals.filter((row) => row.place < place).length >= seats)
+    return `${aboutFinal(t)} As things stand, you are not among them.`;
+  // A socket carries only the first rows, and those beyond may be ahead or level.
+  if (t.rows > t.standings.length && t.standings.every((row) => row.place <= place))
+    return aboutFinal(t);
+  return rivals.filter((row) => row.place <= place).length > seats
+    ? "You are level at the cut for the final, so the lot decides."
+    : "As things stand, you are in the final.";
+}
+
+/** @param {Tournament} t */
+function ending(t) {
+  const { status, ended_early, you, rows } = t;
+  const why = t.starts_at && lacksEntrants(t) ? ", with too few entrants" : "";
+  if (status === "cancelled")
+    return `The tournament was cancelled${why || " before a round was finished"}.`;
+  const over = ended_early ? `The tournament ended early${why}.` : "The tournament is over.";
   if (you?.standing.status === "removed") return `${over} The organiser removed you from it.`;
   return you?.standing.place ? `${over} You came ${ordinal(you.standing.place)} of ${rows}.` : over;
 }

@@ -23,6 +23,9 @@ export function takesEntrants(t) {
   return !closed && !isOver(t);
 }
 
+/** Whether everybody races again after the latest round. @param {Tournament} t */
+export const hasRoundForAll = (t) => t.format === "points" && t.rounds[t.round]?.final === false;
+
 /** How many rounds a bracket has, also if it ended early. 0 until it is drawn. @param {Tournament} tournament */
 export function bracketDepth({ matches }) {
   const last = matches.at(-1);
@@ -54,6 +57,9 @@ export function formatOf({ format, best_of, final, rounds }) {
 
 /** "2½". @param {number} points */
 export const pointsText = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : `${points}`);
+
+/** "1 point", "2½ points". @param {number} points */
+export const inPoints = (points) => `${pointsText(points)} ${points === 1 ? "point" : "points"}`;
 
 /** A finalist's place in the final. @param {Row} row */
 export const finalPlace = ({ final_place }) => (final_place ? ordinal(final_place) : null);

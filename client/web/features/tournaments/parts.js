@@ -2,8 +2,11 @@
 
 import { fixtureOf, matchScore, stageOf } from "../../components/tournament/fixtures.js";
 import { namesIn } from "../../components/tournament/names.js";
+import { mayComeBack } from "../../components/tournament/next-step.js";
 import { countdownText } from "../../components/tournament/words.js";
+import { playerId, requestAsPlayer } from "../../lib/api.js";
 import { button, el, fill, find, setText } from "../../lib/dom.js";
+import { actionButton } from "../../lib/feedback.js";
 import { timeLeft } from "../../lib/format.js";
 import { every } from "../../lib/lifetime.js";
 import { redraw } from "../../lib/redraw.js";
@@ -85,11 +88,13 @@ export function wayBack(element, session, signal) {
   const seconds = el("span.number", { "aria-hidden": "true" });
   const stay = button("", () => back.focus(), "Stay here");
   const { race, seat } = session;
+  const join = () => requestAsPlayer("POST", `/tournaments/${race.tournament?.id}/join`);
+  const comeBack = actionButton("Come back", join);
   // Whoever was not ready has walked away, and needs to read what happened when they return.
   let returning = Boolean(find("#screen").dataset.after && seat?.ready);
   let leavesAt = Infinity;
-  stay.hidden = true;
-  fill(element, back, stay, next);
+  stay.hidden = comeBack.hidden = true;
+  fill(element, back, stay, comeBack, next);
 
   function stop() {
     returning = false;
@@ -106,6 +111,7 @@ export function wayBack(element, session, signal) {
     if (!seconds.isConnected) back.append(seconds);
     setText(seconds, `in ${left}`);
     seconds.hidden = stay.hidden = !counting;
+    comeBack.hidden = !mayComeBack(t);
     const [following] = fixtureOf(t, race.id)?.later ?? [];
     next.hidden = !following || following.id === t.you?.race;
     if (following) next.href = `/r/${following.id}`;
@@ -126,10 +132,10 @@ function tell(element, session, signal, words) {
   fill(element, text, timer);
   keepDrawn(session, signal, (t) => {
     const [race, now] = [session.race, session.now()];
-    const follows = whatFollows(t, now);
+    const follows = whatFollows(t, { now, organiser: t.organiser.player === playerId() });
     setText(text, `${words(t, race)} ${follows}`.trim());
     const at = follows && t.next_round_at;
-    setText(timer, at ? ` Starts in ${countdownText(at - now)}.` : "");
+    setText(timer, at ? ` That is in ${countdownText(at - now)}.` : "");
   });
 }
 

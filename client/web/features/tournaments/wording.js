@@ -2,10 +2,17 @@
 
 import { fixtureOf, matchScore } from "../../components/tournament/fixtures.js";
 import { namesIn } from "../../components/tournament/names.js";
-import { nextStep } from "../../components/tournament/next-step.js";
-import { isOver, pointsText, roundName } from "../../components/tournament/words.js";
+import { nextStep, progress } from "../../components/tournament/next-step.js";
+import {
+  hasRoundForAll,
+  inPoints,
+  isOver,
+  pointsText,
+  roundName,
+} from "../../components/tournament/words.js";
 import { ordinal } from "../../lib/format.js";
 
+/** @import { Viewer } from "../../components/tournament/next-step.js" */
 /** @import { Race } from "../../net/messages.js" */
 /** @import { Match, Tournament } from "../../net/tournament-view.js" */
 
@@ -21,7 +28,7 @@ const HOW_DECIDED = {
 const viewerOf = (t) => t.you?.standing.player;
 
 /** @param {Race} race */
-export const roundOf = ({ tournament }) => tournament?.round ?? 0;
+const roundOf = ({ tournament }) => tournament?.round ?? 0;
 
 /** Whether the viewer was drawn in this race, with or without a seat by now. @param {Tournament} t @param {Race} race */
 export const isDrawn = (t, race) =>
@@ -40,8 +47,7 @@ export function whyUnseated(t, race) {
   if (status === "removed") return "The organiser has removed you. You can still watch.";
   const cost = costOfMissing(t, race);
   if (status === "withdrawn") return `You have withdrawn, so you ${cost}.`;
-  const again = t.format === "points" && t.rounds[roundOf(race)]?.final === false;
-  return `You ${cost}.${again ? " Stay for the next." : ""}`;
+  return `You ${cost}.${hasRoundForAll(t) ? " Stay for the next." : ""}`;
 }
 
 /** For a race that has finished. @param {Tournament} t @param {Race} race */
@@ -75,8 +81,11 @@ export function causeOf(t, race) {
   return `${whoFailed(t, race, fixture.race.players)} ${verdictOn(t, fixture.match)}`.trim();
 }
 
-/** It is "" while the viewer has a race, since the call to that race says it. @param {Tournament} t @param {number} now */
-export const whatFollows = (t, now) => (t.you && !t.you.race ? nextStep(t, { now }).text : "");
+/** It is "" while the viewer has a race, since the call to that race says it. @param {Tournament} t @param {Viewer} viewer */
+export function whatFollows(t, viewer) {
+  if (!t.you) return progress(t, viewer);
+  return t.you.race ? "" : nextStep(t, viewer).text;
+}
 
 /** @param {Tournament} t @param {Race} race */
 function whyVoid(t, race) {
@@ -108,6 +117,3 @@ function verdictOn(t, { winner, decided_by }) {
   const who = winner === viewerOf(t) ? "You win" : `${namesIn(t).text(winner)} wins`;
   return `${who} the match${HOW_DECIDED[decided_by]}.`;
 }
-
-/** @param {number} points */
-const inPoints = (points) => `${pointsText(points)} ${points === 1 ? "point" : "points"}`;

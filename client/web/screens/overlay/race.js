@@ -65,7 +65,11 @@ export function mountRace(session, options, signal) {
       leading(racers, options.rows, ({ seat }) => seat === pinned),
       { all: racers },
     );
-    showClock(timing(race, session.now()));
+    const clock = timing(race, session.now());
+    // In a tournament, "Final" would be read as the name of the round.
+    showClock(
+      race.tournament && race.status === "finished" ? { ...clock, note: "Finished" } : clock,
+    );
     setText(find("#field"), verdict?.summary ?? title);
   };
 }

@@ -1,5 +1,6 @@
 /** The form for a new tournament. */
 
+import { nameField } from "../../components/name-field.js";
 import { check, field } from "../../components/race-form.js";
 import { ApiError, requestAsPlayer } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
@@ -54,6 +55,8 @@ export function tournamentForm(shown) {
     value: shown.final,
     placeholder: "No final",
   });
+  const organiser = nameField();
+  organiser.input.name = "organiser";
   const rounds = roundList(shown.rounds);
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ");
   /** The fields that go with a choice of format or start. */
@@ -75,14 +78,14 @@ export function tournamentForm(shown) {
       ),
     ),
     time: el(
-      "fieldset.cup-when.columns",
+      "fieldset.cup-pair.columns",
       field("Start", time, el("small", `In your time zone, ${zone}.`)),
       field("Break between rounds", lengths("break_s", BREAKS, shown.break_s)),
     ),
   };
   const form = el(
     "form.cup-form.panel.stack",
-    field("Name", name),
+    el("div.cup-pair.columns", field("Tournament's name", name), organiser.element),
     radios("Format", "format", FORMATS, shown.format),
     rounds.element,
     dependent.points,
@@ -117,7 +120,7 @@ export function tournamentForm(shown) {
   );
 
   onSubmit(form, async (chosen) => {
-    for (const input of [name, time]) unmark(input);
+    for (const input of [name, organiser.input, time]) unmark(input);
     const number = (/** @type {string} */ key) =>
       chosen.get(key) ? Number(chosen.get(key)) : undefined;
     const body = {
@@ -131,13 +134,17 @@ export function tournamentForm(shown) {
       ready_s: number("ready_s"),
       listed: chosen.has("listed"),
     };
+    // The server refuses both names for the same reasons.
+    let sentName = organiser.input;
     try {
+      await organiser.save();
+      sentName = name;
       location.assign((await requestAsPlayer("POST", "/tournaments", { body })).url);
       // The button stays busy, so that a second click makes no second tournament.
       await new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (error.reason.startsWith("name_")) mark(name, error.message);
+      if (error.reason.startsWith("name_")) mark(sentName, error.message);
       else if (error.reason === "start_out_of_range")
         mark(time, "Choose a time between now and a year from now.");
       else throw error;

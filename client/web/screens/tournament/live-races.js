@@ -6,15 +6,24 @@ import { timing } from "../../components/race-clock.js";
 import { byPlace } from "../../components/racers.js";
 import { openRaces } from "../../components/tournament/words.js";
 import { el, setText } from "../../lib/dom.js";
+import { timeLeft } from "../../lib/format.js";
 import { keyedList } from "../../lib/keyed-list.js";
 import { andMore } from "./parts.js";
 
 /** @import { Tournament, TournamentRace } from "../../net/tournament-view.js" */
+/** @import { Race } from "../../net/messages.js" */
 /** @import { Game } from "../../rules/piles.js" */
 /** @import { Names } from "../../components/tournament/names.js" */
 
 const MOST_RACERS = 7;
 const MOST_MATCHES = 3;
+
+/** @param {Race} race @param {number} now */
+function noteOn(race, now) {
+  const { time, note } = timing(race, now);
+  if (race.status === "waiting") return `${note} · ${timeLeft(race.start_by - now)} left`;
+  return race.status === "countdown" ? `Starts in ${time}` : note;
+}
 
 /** @param {Record<string, Game>} games */
 export function liveRaces(games) {
@@ -35,8 +44,7 @@ export function liveRaces(games) {
         const { race } = session;
         setText(heading, title);
         if (!race) return;
-        const clock = timing(race, session.now());
-        setText(note, race.status === "countdown" ? `Starts in ${clock.time}` : clock.note);
+        setText(note, noteOn(race, session.now()));
         const leaders = byPlace(race.seats).slice(0, MOST_RACERS);
         const named = leaders.map((seat) =>
           names.has(seat.player) ? { ...seat, name: names.numbered(seat.player) } : seat,

@@ -1,8 +1,9 @@
 /** The table: places, names, and the points of each round. */
 
 import { icon } from "../../components/icons.js";
-import { finalPlace, isOver, pointsText } from "../../components/tournament/words.js";
+import { finalPlace, inPoints, isOver, pointsText } from "../../components/tournament/words.js";
 import { el } from "../../lib/dom.js";
+import { plural } from "../../lib/format.js";
 import { command, unseen } from "./parts.js";
 
 /** @import { Row, Tournament } from "../../net/tournament-view.js" */
@@ -13,7 +14,7 @@ export const SCORING =
   "Ties go to more deals solved, then the higher total score.";
 
 /** Until a round has counted, everybody is level. @param {Tournament} tournament */
-export const hasResults = ({ standings }) =>
+const hasResults = ({ standings }) =>
   standings.some(({ rounds }) => rounds.some((points) => points !== null));
 
 /** The viewer's own row goes last if it is not among them. @param {Tournament} tournament */
@@ -36,7 +37,6 @@ export function table(t, rows, names, { removable = false } = {}) {
   /** @param {Row} row */
   function line(row) {
     const own = row.player === t.you?.standing.player;
-
     return el(
       "tr",
       { "data-own": own, "data-out": row.status !== "in" },
@@ -92,10 +92,9 @@ const roundPoints = ({ rounds }) => rounds.map((each) => (each === null ? "–" 
 /** What breaks a tie, and on a phone also the rounds. @param {Tournament} t @param {Row} row */
 function details(t, row) {
   if (t.format === "knockout") return [`Seed ${row.seed}`];
-
   const final = finalPlace(row) ? `, final ${finalPlace(row)}` : "";
   return [
-    el("span.cup-in-short", unseen("By round: "), `${roundPoints(row).join(", ")}${final} `),
+    el("span.cup-in-short", `By round: ${roundPoints(row).join(", ")}${final} `),
     `${row.solved} solved · score ${row.score.toLocaleString("en")}`,
   ];
 }
@@ -128,7 +127,8 @@ export function tableAsText(t, names, url) {
       finalPlace(row) && `${finalPlace(row)} in the final`,
       row.status !== "in" && row.status,
     ];
-    const figures = [ranked && pointsText(row.points), ...notes].filter(Boolean).join(", ");
+    const total = t.format === "knockout" ? plural(row.points, "win") : inPoints(row.points);
+    const figures = [ranked && total, ...notes].filter(Boolean).join(", ");
     return `${ranked ? `${row.place}. ` : ""}${names.text(row.player)}${figures && `: ${figures}`}`;
   });
   return [t.name, ...lines, url].join("\n");

@@ -26,13 +26,20 @@ export function tournamentResult(facts, rows, ours) {
   const points = facts.format === "knockout" ? "Wins" : "Points";
   // Entrants have no seats, so namesakes are told apart by their rows.
   const named = rows.map((row, seat) => ({ ...row, seat }));
+  /** A removal explains a place that the points do not. @param {(typeof named)[number]} row */
+  const entrant = (row) =>
+    el(
+      "span",
+      nameElement(row, named),
+      row.status === "removed" && [" ", el("span.badge", "removed")],
+    );
   return el(
     "div.stack.gap-2",
     el("h3", el("bdi", facts.name)),
     el("p.muted.small", summaryOf(facts, rows)),
     dataTable(
       ["Place", "Entrant", points, "Score"],
-      named.map((row) => [row.place, nameElement(row, named), row.points, row.score]),
+      named.map((row) => [row.place, entrant(row), row.points, row.score]),
     ),
     el("p", "The lot's commitment is ", el("code", facts.commitment)),
     ours && el("p", link),

@@ -41,18 +41,18 @@ class _FormOptions(Struct):
 
 
 @feature.page("/t/new", "tournament-new.html")
-async def new_tournament(tournaments: Tournaments, query: _FormOptions) -> Context:
+async def new_tournament(
+    tournaments: Tournaments, request: Request, query: _FormOptions
+) -> Context:
     shown = _again(await tournaments.state(query.source)) if query.source else _BLANK
-    return {"page_data": {**_ROUND_FORM, "shown": shown}}
+    return {"page_data": {**_ROUND_FORM, **await _name_field(request), "shown": shown}}
 
 
 @feature.page("/t/{tournament_id}", "tournament.html")
 async def tournament_page(
     tournaments: Tournaments, request: Request, tournament_id: str
 ) -> Context | Response:
-    viewer = await visitor(request)
-    name = viewer.name if viewer else made_up_name()
-    page_data = {**_ROUND_FORM, "name": name, "name_characters": NAME_CHARACTERS}
+    page_data = {**_ROUND_FORM, **await _name_field(request)}
     return await _page(tournaments, request, tournament_id, page_data)
 
 
@@ -86,6 +86,11 @@ async def _page(
         "played": _game_names(view),
         "page_data": {**page_data, "tournament": view.id},
     }
+
+
+async def _name_field(request: Request) -> Context:
+    viewer = await visitor(request)
+    return {"name": viewer.name if viewer else made_up_name(), "name_characters": NAME_CHARACTERS}
 
 
 def _game_names(view: TournamentView) -> list[str]:
