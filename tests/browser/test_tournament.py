@@ -1,5 +1,6 @@
 """A tournament's form, its page and its projector's view."""
 
+import asyncio
 import re
 from datetime import UTC, datetime, timedelta
 
@@ -84,6 +85,7 @@ async def test_a_stranger_joins_is_taken_to_the_race_once_and_ends_on_the_podium
     await button(page, "Join").tap()
     await expect(sentence(page)).to_contain_text("You are in.")
     await expect(rows(page)).to_have_text([re.compile("Ann #[12]$"), re.compile("Ann #[12]you")])
+    await expect(link(page, "Munger")).to_have_attribute("target", "_blank")
     await button(page, "Withdraw").dblclick(delay=100)
     await expect(sentence(page)).to_contain_text("You have withdrawn.")
     await button(page, "Come back").tap()
@@ -147,6 +149,38 @@ async def test_the_organiser_runs_it_and_a_dialog_and_the_focus_survive_updates(
     await page.get_by_label("How many").select_option("2")
     await page.get_by_role("button", name="Beginner").click()
     await expect(rows(page).get_by_text("bot", exact=True)).to_have_count(2)
+
+
+async def test_nobody_is_sent_to_another_page_while_the_server_is_out_of_reach(visit, api):
+    visit.allow("net::ERR_")
+    event = await cup(api, ["Ann", "Bob"], rounds=[ROUND] * 2)
+    page = await visit(token=event.players[0]["token"])
+    asked_from, sockets, reachable = [], [], asyncio.Event()
+    reachable.set()
+
+    async def connect(socket):
+        await reachable.wait()
+        socket.connect_to_server()
+        sockets.append(socket)
+
+    async def fail_at_the_end_of_the_notice(route):
+        asked_from.append(page.url)
+        await (route.abort() if len(asked_from) == 2 else route.continue_())
+
+    await page.route("**/api/v1/races/*", fail_at_the_end_of_the_notice, times=3)
+    await page.route_web_socket(re.compile(r"/tournaments/\w+/ws"), connect)
+    await page.goto(f"/t/{event.id}")
+    [race] = open_races(await event.start(1))
+    await expect(button(page, "Ready")).to_be_visible()
+    assert [url.endswith(event.id) for url in asked_from] == [True] * 3
+
+    await event.play(race)
+    await expect(button(page, "Stay here")).to_be_visible()
+    reachable.clear()
+    await sockets[-1].close()
+    await expect(button(page, "Stay here")).to_be_hidden()
+    reachable.set()
+    await expect(button(page, "Stay here")).to_be_visible()
 
 
 async def test_on_a_races_page_an_organiser_who_plays_is_told_to_start_and_can_come_back(

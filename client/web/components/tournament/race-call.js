@@ -1,10 +1,11 @@
 /** Takes an entrant to their race, once, with a sound and a short countdown. */
 
-import { playerId } from "../../lib/api.js";
+import { keepTrying, playerId } from "../../lib/api.js";
 import { sound } from "../../lib/sound.js";
 import { remember, remembered } from "../../lib/storage.js";
 import { isLastRace } from "../last-race.js";
 import { pollRace } from "../race-polling.js";
+import { loadRace } from "../races.js";
 
 /** @import { Race } from "../../net/messages.js" */
 /** @import { OwnSeat } from "./next-step.js" */
@@ -21,7 +22,7 @@ export class RaceCall {
   /** @type {string | null} */
   #race = null;
   #polling = new AbortController();
-  #timer = 0;
+  #leaving = new AbortController();
   #onChange;
   #noticeMs;
 
@@ -31,7 +32,7 @@ export class RaceCall {
     this.#onChange = onChange;
     // Back may bring this page out of the browser's cache, just as it was left.
     addEventListener("pageshow", ({ persisted }) => persisted && this.stay());
-    addEventListener("pagehide", () => clearTimeout(this.#timer));
+    addEventListener("pagehide", () => this.#leaving.abort());
   }
 
   /** Whether the race still needs the player. */
@@ -53,7 +54,7 @@ export class RaceCall {
   }
 
   #watch() {
-    clearTimeout(this.#timer);
+    this.#leaving.abort();
     this.leavesAt = null;
     this.#polling.abort();
     this.#polling = new AbortController();
@@ -77,11 +78,17 @@ export class RaceCall {
     remember(KEY, id, "sessionStorage");
     sound("warning");
     this.leavesAt = performance.now() + notice;
-    this.#timer = setTimeout(() => {
+    this.#leaving = new AbortController();
+    const { signal } = this.#leaving;
+    const leave = async () => {
+      // Leaving while the server is away would end on the browser's error page, for good.
+      await loadRace(id);
+      if (signal.aborted) return;
       // A tab in the background leaves the race to one that is there already.
       if (document.hidden && isLastRace(id)) this.stay();
       else location.assign(url);
-    }, notice);
+    };
+    setTimeout(keepTrying, notice, leave, signal);
   }
 }
 

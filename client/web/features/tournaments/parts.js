@@ -102,8 +102,10 @@ export function wayBack(element, session, signal) {
   for (const type of ["click", "keydown", "pagehide"]) addEventListener(type, stop, { signal });
 
   keepDrawn(session, signal, (t) => {
+    // Leaving while the server is away would end on the browser's error page, for good.
+    const connected = followed(session).connectionState === "open";
     // While a match goes on, the way leads to its next race.
-    const counting = returning && !t.you?.in_round;
+    const counting = returning && connected && !t.you?.in_round;
     leavesAt = counting ? Math.min(leavesAt, performance.now() + RETURN_AFTER_MS) : Infinity;
     const left = Math.ceil((leavesAt - performance.now()) / 1000);
     const label = `${isDrawn(t, race) || seat ? "Back to" : "See"} ${tableOf(t)}`;

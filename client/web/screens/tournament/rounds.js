@@ -43,7 +43,8 @@ export function rounds(t, names, organiser) {
         el(
           "h3",
           `${roundTitle(t, number)} · `,
-          el("a", { href: `/rules/${settings.game}` }, games[settings.game]),
+          // An entrant who left this page to read the rules would not be called to their race.
+          el("a", { href: `/rules/${settings.game}`, target: "_blank" }, games[settings.game]),
         ),
         status === "running" && el("span.badge.gold", "now"),
         changeable && command("plan", change, "quiet small", { "data-round": number }),
