@@ -133,6 +133,7 @@ async def test_a_knockout_of_five(visit, api, tmp_path):
             await get_ready(ann, stage)
             await asyncio.gather(others, draw_and_stop(ann))
             await expect(screen(ann)).to_contain_text("You win the match.")
+            await expect(button(ann, "New opponent")).to_have_count(0)
             await way_back(ann).tap()
         else:
             await others
@@ -150,6 +151,7 @@ async def test_whoever_walks_away_reads_why_they_forfeited(visit, api):
     await (await api.socket(race["id"], event.players[0])).send("ready")
     await expect(screen(ann)).to_contain_text(re.compile("not ready in time. .Cy. wins the match"))
     await ann.reload()
+    await expect(ann.get_by_role("heading", name="This race was not played")).to_be_visible()
     await expect(screen(ann)).to_contain_text("You came 2nd of 2.")
     await expect(way_back(ann)).to_have_attribute("href", f"/t/{event.id}")
     await assert_accessible(ann)

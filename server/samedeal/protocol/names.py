@@ -25,16 +25,22 @@ _ANIMALS = "Badger Crane Finch Fox Hare Heron Ibis Lark Lynx Marten Otter Owl Pu
 
 
 def checked_name(text: str) -> str:
-    """The name without white space at its ends. Raises `Refusal`."""
+    """A player's name, without white space at its ends. Raises `Refusal`."""
+    name = readable_name(text, NAME_CHARACTERS)
+    if _skeleton(name) == _skeleton(ERASED_NAME):
+        raise Refusal.of("name_reserved", name=ERASED_NAME)
+    return name
+
+
+def readable_name(text: str, limit: int) -> str:
+    """The same for any name, of up to `limit` characters."""
     name = text.strip()
-    if len(name) > NAME_CHARACTERS:
-        raise Refusal.of("name_too_long", limit=NAME_CHARACTERS)
+    if len(name) > limit:
+        raise Refusal.of("name_too_long", limit=limit)
     if has_controls(name):
         raise Refusal.of("name_has_controls")
     if is_invisible(name):
         raise Refusal.of("name_invisible")
-    if _skeleton(name) == _skeleton(ERASED_NAME):
-        raise Refusal.of("name_reserved", name=ERASED_NAME)
     return name
 
 

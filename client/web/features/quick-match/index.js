@@ -14,10 +14,10 @@ export const quickMatches = {
     new_opponent: { lobbyNote, playAgain: rematchButton, cancelled: afterCancelledMatch },
   },
   // A match's rematches are friendly races with the same settings, and get the button too.
-  nextRace({ game, policy, settings, seats }, you) {
+  nextRace({ game, policy, settings, seats, tournament }, you) {
     const asMatch =
       settings.seats === 2 && settings.watch === "sealed" && !seats.some((s) => s.bot);
-    const offered = you !== null && (policy.follows === "new_opponent" || asMatch);
+    const offered = you !== null && !tournament && (policy.follows === "new_opponent" || asMatch);
     return offered && actionButton("New opponent", () => quickMatch(game));
   },
 };

@@ -10,12 +10,21 @@ import { onAbort } from "../../lib/lifetime.js";
 
 /** @import { Race } from "../../net/messages.js" */
 
-export const mount = messageScreen("This race was cancelled", (session, signal) => {
+/** @type {ReturnType<typeof messageScreen>} */
+export function mount(root, session, signal) {
+  // Somebody who wins a tournament's match by forfeit should not read that it was cancelled.
+  const { tournament, starts_at } = session.race;
+  const heading = `This race was ${tournament && !starts_at ? "not played" : "cancelled"}`;
+  messageScreen(heading, explain)(root, session, signal);
+}
+
+/** @type {Parameters<typeof messageScreen>[1]} */
+function explain(session, signal) {
   const { race, you } = session;
   const reason = whyCancelled(race, you);
   const inSeries = race.series.previous && race.settings.seats > 1;
   return inSeries ? backToSeries(race, reason, signal) : raceType(race).cancelled(session, reason);
-});
+}
 
 /** @param {Race} race @param {number | null} you */
 function whyCancelled({ cancelled_by, cancelled_by_host, starts_at }, you) {

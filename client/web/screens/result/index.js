@@ -68,8 +68,10 @@ export function mount(root, session, signal) {
     // A screen reader reads the headline that takes the focus, and the detail that describes it.
     if (root.dataset.after) headline.focus({ preventScroll: true });
     // The replay is large, and the result should not wait for it.
-    const viewer = await import("../replay/index.js");
-    if (!signal.aborted) viewer.mount(replay, session, report, signal);
+    const viewer = await import("../replay/index.js").catch(() => null);
+    if (signal.aborted) return;
+    if (viewer) viewer.mount(replay, session, report, signal);
+    else fill(replay, el("p.muted", "The replay did not load. Reload the page to see it."));
   }
 
   return nextRace.update;

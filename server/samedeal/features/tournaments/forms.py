@@ -6,7 +6,7 @@ from samedeal.infra.clock import DAY_MS
 from samedeal.players.grading import most_telling
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import TOURNAMENT_NAME_CHARACTERS
-from samedeal.protocol.names import has_controls, is_invisible
+from samedeal.protocol.names import readable_name
 from samedeal.protocol.tournaments import NewRound, NewTournament, RoundSettings
 from samedeal.tournament.events import RoundPlan, Rules
 from samedeal.web.queries import game_id
@@ -25,7 +25,7 @@ def checked_rules(wanted: NewTournament, now: int, lobby_timeout_s: int) -> Rule
     if wanted.starts_at is not None and not _EARLIEST_MS <= wanted.starts_at - now <= _LATEST_MS:
         raise Refusal.of("start_out_of_range")
     return Rules(
-        name=_checked_name(wanted.name),
+        name=readable_name(wanted.name, TOURNAMENT_NAME_CHARACTERS),
         format=wanted.format,
         rounds=tuple(map(checked_plan, wanted.rounds)),
         final=wanted.final,
@@ -45,14 +45,3 @@ def checked_plan(wanted: NewRound) -> RoundPlan:
     chosen = {name: getattr(wanted, name) for name in RoundSettings.__struct_fields__}
     chosen["game"], chosen["deal"] = game, grade if wanted.seed is None else "any"
     return RoundPlan(RoundSettings(**chosen), wanted.seed)
-
-
-def _checked_name(text: str) -> str:
-    name = text.strip()
-    if len(name) > TOURNAMENT_NAME_CHARACTERS:
-        raise Refusal.of("name_too_long", limit=TOURNAMENT_NAME_CHARACTERS)
-    if has_controls(name):
-        raise Refusal.of("name_has_controls")
-    if is_invisible(name):
-        raise Refusal.of("name_invisible")
-    return name
