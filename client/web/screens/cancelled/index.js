@@ -15,7 +15,7 @@ export function mount(root, session, signal) {
   // Somebody who wins a tournament's match by forfeit should not read that it was cancelled.
   const { tournament, starts_at } = session.race;
   const heading = `This race was ${tournament && !starts_at ? "not played" : "cancelled"}`;
-  messageScreen(heading, explain)(root, session, signal);
+  return messageScreen(heading, explain)(root, session, signal);
 }
 
 /** @type {Parameters<typeof messageScreen>[1]} */
