@@ -6,7 +6,7 @@ from samedeal.infra.clock import DAY_MS
 from samedeal.players.grading import most_telling
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import TOURNAMENT_NAME_CHARACTERS
-from samedeal.protocol.names import has_controls, is_invisible
+from samedeal.protocol.names import readable_name
 from samedeal.protocol.settings import usual_time_limit_s
 from samedeal.protocol.tournaments import NewRound, NewTournament, RoundSettings
 from samedeal.tournament.events import RoundPlan, Rules
@@ -27,7 +27,7 @@ def checked_rules(wanted: NewTournament, offer: Offer, now: int, lobby_timeout_s
     if wanted.starts_at is not None and not _EARLIEST_MS <= wanted.starts_at - now <= _LATEST_MS:
         raise Refusal.of("start_out_of_range")
     return Rules(
-        name=_checked_name(wanted.name),
+        name=readable_name(wanted.name, TOURNAMENT_NAME_CHARACTERS),
         format=wanted.format,
         rounds=tuple(checked_plan(each, offer) for each in wanted.rounds),
         final=wanted.final,
@@ -47,14 +47,3 @@ def checked_plan(wanted: NewRound, offer: Offer) -> RoundPlan:
     chosen["game"], chosen["deal"] = game.id, grade if given is None else "any"
     chosen["time_limit_s"] = wanted.time_limit_s or usual_time_limit_s(game)
     return RoundPlan(RoundSettings(**chosen), wanted.seed, wanted.number)
-
-
-def _checked_name(text: str) -> str:
-    name = text.strip()
-    if len(name) > TOURNAMENT_NAME_CHARACTERS:
-        raise Refusal.of("name_too_long", limit=TOURNAMENT_NAME_CHARACTERS)
-    if has_controls(name):
-        raise Refusal.of("name_has_controls")
-    if is_invisible(name):
-        raise Refusal.of("name_invisible")
-    return name

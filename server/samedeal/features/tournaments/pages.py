@@ -42,23 +42,18 @@ class _FormOptions(Struct):
 
 
 @feature.page("/t/new", "tournament-new.html")
-async def new_tournament(tournaments: Tournaments, offer: Offer, query: _FormOptions) -> Context:
+async def new_tournament(
+    tournaments: Tournaments, offer: Offer, request: Request, query: _FormOptions
+) -> Context:
     shown = _again(await tournaments.state(query.source)) if query.source else _blank(offer)
-    return {"page_data": {**_ROUND_FORM, "menu": menu(offer), "shown": shown}}
+    return {"page_data": {**await _form_data(offer, request), "shown": shown}}
 
 
 @feature.page("/t/{tournament_id}", "tournament.html")
 async def tournament_page(
     tournaments: Tournaments, offer: Offer, request: Request, tournament_id: str
 ) -> Context | Response:
-    viewer = await visitor(request)
-    name = viewer.name if viewer else made_up_name()
-    page_data = {
-        **_ROUND_FORM,
-        "menu": menu(offer),
-        "name": name,
-        "name_characters": NAME_CHARACTERS,
-    }
+    page_data = await _form_data(offer, request)
     return await _page(tournaments, request, tournament_id, page_data)
 
 
@@ -92,6 +87,13 @@ async def _page(
         "played": _game_names(view),
         "page_data": {**page_data, "tournament": view.id},
     }
+
+
+async def _form_data(offer: Offer, request: Request) -> Context:
+    """What the fields for a round and for the visitor's name need."""
+    viewer = await visitor(request)
+    name = viewer.name if viewer else made_up_name()
+    return {**_ROUND_FORM, "menu": menu(offer), "name": name, "name_characters": NAME_CHARACTERS}
 
 
 def _game_names(view: TournamentView) -> list[str]:
