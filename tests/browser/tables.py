@@ -55,9 +55,10 @@ class Racer:
 
     def __init__(self, page, race_id=None, player=None, wire=None):
         self.page, self.race_id, self.player, self.wire = page, race_id, player, wire
+        self._devtools = None
 
     async def dealt(self):
-        await expect(self.page.locator(f"{MINE} [data-card]")).to_have_count(len(PACK))
+        await expect(self.page.locator(f"{MINE} [data-card]").nth(len(PACK) - 1)).to_be_attached()
         return self
 
     async def board(self):
@@ -106,6 +107,27 @@ class Racer:
         await self.page.mouse.down()
         await self.page.mouse.move(*end)
         return await self.page.mouse.up()
+
+    async def touch(self, *steps):
+        """Each step is a kind of touch event, and the fingers that it is about."""
+        self._devtools = self._devtools or await self.page.context.new_cdp_session(self.page)
+        for kind, *fingers in steps:
+            points = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(fingers)]
+            event = {"type": kind, "touchPoints": points}
+            await self._devtools.send("Input.dispatchTouchEvent", event)
+
+    async def swipe(self, text):
+        """Drag with a finger."""
+        move = parse_move(text)
+        places = [[move.source, move.count or 1], [move.target, 1]]
+        start, end = await self.page.evaluate(_STRIPS, places)
+        await self.touch(("touchStart", start), ("touchMove", end), ("touchEnd",))
+
+    async def show(self, snapshot, board):
+        """Put a board on the table, as if the server had sent it."""
+        snapshot["race"]["seats"][0]["board"] = board
+        self.wire.inject(snapshot)
+        await self.shows(board)
 
     async def type(self, text):
         move = parse_move(text)

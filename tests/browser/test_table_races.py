@@ -137,9 +137,7 @@ async def test_stopping_is_offered_only_where_no_take_back_or_part_of_a_run_help
         (False, {"t1": "## KD 9H 8S 7H", "t2": "## KH 8C", "f4": 7}),
         (True, {"t1": "## KD"}),
     ):
-        snapshot["race"]["seats"][0]["board"] = board = position("martha", **piles).board()
-        racer.wire.inject(snapshot)
-        await racer.shows(board)
+        await racer.show(snapshot, position("martha", **piles).board())
         await racer.page.clock.run_for(1000)
         await expect(racer.page.locator(".play-stuck")).to_be_visible(visible=stuck)
     await racer.button("Stop with 0 points").click()

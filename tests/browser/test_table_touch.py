@@ -17,18 +17,10 @@ async def munger(visit, api, **how):
     return await sit(visit, await api.running(["Ann"], deck=DECK), **how)
 
 
-async def touch(racer, *steps):
-    """Each step is a kind of touch event, and the fingers that it is about."""
-    devtools = await racer.page.context.new_cdp_session(racer.page)
-    for kind, *fingers in steps:
-        points = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(fingers)]
-        await devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-
 async def test_taps_count_though_they_slide_come_fast_or_overlap(visit, api):
     racer = await munger(visit, api, wire=Wire(), **PHONE)
     x, y = await racer.strip("t6")
-    await touch(racer, ("touchStart", (x, y)), ("touchMove", (x + 6, y)), ("touchEnd",))
+    await racer.touch(("touchStart", (x, y)), ("touchMove", (x + 6, y)), ("touchEnd",))
     await racer.shows(f4="AS")
 
     racer.wire.hold()
@@ -40,7 +32,7 @@ async def test_taps_count_though_they_slide_come_fast_or_overlap(visit, api):
     await racer.shows({"w": ["2D", "3D", "4D", "5D", "6D"]})
 
     left, right = await racer.strip("t2"), await racer.strip("t7")
-    await touch(racer, ("touchStart", left), ("touchStart", left, right), ("touchEnd",))
+    await racer.touch(("touchStart", left), ("touchStart", left, right), ("touchEnd",))
     await racer.shows(t4="8S", f4="2S")
     await racer.wire.has_sent(8, "move")
     assert sum(message["type"] == "move" for message in racer.wire.sent) == 8

@@ -44,8 +44,8 @@ def seen_by(race, player):
 class Solo:
     """Ann's race on the seed `example`, where t1-t3 and t2-t1 each turn up a card."""
 
-    def __init__(self, undo="free"):
-        self.log = Log(Settings("munger", seats=1, undo=undo))
+    def __init__(self, undo="free", game="munger", seed="example"):
+        self.log = Log(Settings(game, seats=1, undo=undo), seed)
         self.log.start("ann")
 
     def snapshot(self):

@@ -26,6 +26,19 @@ def test_a_tap_prefers_home_then_the_next_card_to_the_right_then_an_empty_pile()
     ) == ["t2-f3", "t2-t9", "t9-t1", "t2-t3", "", "w-t3"]
 
 
+def test_a_tap_takes_a_cell_last_unless_a_space_would_gain_nothing():
+    full = {f"t{number}": "KC" for number in range(3, 9)}
+    assert chosen(
+        "defaults.defaultMove",
+        (position("freecell", t1="KD 7H", t2="8S", **full), "t1", 1),
+        (position("freecell", t1="KD 7H", **full), "t1", 1),
+        (position("freecell", t1="KD 7H", t2="9S", c1="2C", **full), "t1", 1),
+        (position("freecell", t1="7H", **full), "t1", 1),
+        (position("freecell", t2="8S", c2="7H", **full), "c2", 1),
+        (position("freecell", t1="9S", t2="9C", c2="7H", **full), "c2", 1),
+    ) == ["t1-t2", "t1-t2", "t1-c2", "t1-c1", "c2-t2", ""]
+
+
 def test_a_piles_key_prefers_home_then_the_longest_run_that_gets_anywhere():
     piles = {"t1": "## 9H 8S 7H", "t2": "TS", "t3": "8C"}
     assert chosen(

@@ -1,7 +1,9 @@
 """A seat's position ahead of the server."""
 
+from samedeal.features.games.views import game_view
 from samedeal.protocol.to_server import Stop, Undo
-from tests.client.messages import GAME, Solo
+from samedeal.rules import GAMES
+from tests.client.messages import GAME, Solo, plain
 from tests.client.node import call_each
 
 RUN = """(game, undo, seat, steps) => {
@@ -19,11 +21,11 @@ RUN = """(game, undo, seat, steps) => {
 }"""
 
 
-def run(seat, *steps, undo="free"):
+def run(seat, *steps, undo="free", game=GAME):
     """What each step returned, and the position after it. A text is a command to play."""
     steps = [("add", step) if isinstance(step, str) else step for step in steps]
     modules = {"prediction": "net/prediction.js", "moves": "rules/moves.js"}
-    return call_each(RUN, [(GAME, undo, seat, steps)], **modules)[0]
+    return call_each(RUN, [(game, undo, seat, steps)], **modules)[0]
 
 
 def test_a_move_shows_at_once_and_its_card_turns_up_when_confirmed():
@@ -34,6 +36,17 @@ def test_a_move_shows_at_once_and_its_card_turns_up_when_confirmed():
     assert confirmed["board"]["t1"] == race.seat()["board"]["t1"]
     assert (confirmed["pending"], confirmed["board"]["w"]) == (["2 draw"], ["##"])
     assert confirmed["answer"]["commands"] == []
+
+
+def test_refills_and_draws_of_three_are_played_ahead_with_their_cards_unknown():
+    race, line = Solo(game="canfield", seed="96"), ["t4-f3", "draw", "t2-f1", "draw"]
+    start = race.seat()
+    confirmations = [("confirm", race.play(move), race.seat()) for move in line]
+    steps = run(start, *line, *confirmations, game=plain(game_view(GAMES["canfield"])))
+    ahead, first, last = (steps[index]["board"] for index in (3, 4, 7))
+    assert (ahead["t4"], ahead["t2"], ahead["w"]) == (start["board"]["r"][-1:], ["##"], ["##"] * 6)
+    assert first["t2"] == last["t2"] != ["##"]
+    assert (last, steps[3]["score"]) == (race.seat()["board"], race.seat()["score"])
 
 
 def test_what_the_server_would_refuse_is_not_played():

@@ -3,7 +3,7 @@
 import { el, fill, setText } from "../lib/dom.js";
 import { raceTime } from "../lib/format.js";
 import { colourOf, nameElement, nameText } from "../lib/names.js";
-import { deckSize } from "../rules/piles.js";
+import { deckSize, packs } from "../rules/piles.js";
 import { fullScore } from "../rules/table.js";
 import { progressBar, setProgress } from "./progress-bar.js";
 import { ending, gotHome, progress, readiness } from "./racers.js";
@@ -17,6 +17,7 @@ import { showSignal, signalBars } from "./signal.js";
  * @typedef {object} RowOptions
  * @property {(seat: number) => void} [onPick] It makes the row a button.
  * @property {boolean} [withPack] Whether to draw a card for each of the pack, lit once it is home.
+ *   With two packs each stands for two cards, so that the row keeps its size.
  */
 
 /** @param {Game} game @param {RowOptions} options */
@@ -29,7 +30,7 @@ export function createRacerRow(game, { onPick, withPack }) {
   const detail = el("span.racer-row-detail.muted");
   const bar = progressBar();
   const signal = signalBars();
-  const pack = Array.from({ length: withPack ? deckSize(game) : 0 }, () => el("i"));
+  const pack = Array.from({ length: withPack ? deckSize(game) / packs(game) : 0 }, () => el("i"));
   const parts = [
     [place, " ", who, " ", el("span.racer-row-figure", figure, unit), " ", detail],
     bar,
@@ -69,7 +70,8 @@ export function createRacerRow(game, { onPick, withPack }) {
       setText(unit, time ? "" : " points");
       setText(detail, time ? gotHome(racer) : state);
       setProgress(bar, progress(racer, line));
-      for (const [index, card] of pack.entries()) card.toggleAttribute("data-home", index < home);
+      const lit = Math.floor(home / packs(game));
+      for (const [index, card] of pack.entries()) card.toggleAttribute("data-home", index < lit);
     },
   };
 }

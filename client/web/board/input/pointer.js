@@ -44,7 +44,11 @@ export function listenToPointers(actions, signal) {
     clickIsOurs = event.width > 0 || navigator.userAgent.includes("Android");
     const hit = event.button === 0 && clickIsOurs && aim(actions, event);
     if (!hit) return;
-    if (hit.pile === STOCK) return actions.tap(STOCK, 1);
+    if (hit.pile === STOCK) {
+      // After a draw, a tap on the waste is for the new card, however soon it comes.
+      played.at = -Infinity;
+      return actions.tap(STOCK, 1);
+    }
     const stillThere = actions.watch(hit.pile, hit.count);
     const from = { x: event.clientX, y: event.clientY };
     presses.set(event.pointerId, { ...hit, stillThere, from, at: event.timeStamp, travel: 0 });
@@ -115,6 +119,8 @@ export function listenToPointers(actions, signal) {
   board.addEventListener("pointercancel", cancel, { signal });
   board.addEventListener("lostpointercapture", (e) => e.target === board && cancel(e), { signal });
   board.addEventListener("click", click, { signal });
+  // Else Chrome takes a quick drag for a fling, and the next tap on a button only stops that.
+  board.addEventListener("touchmove", (event) => event.preventDefault(), { signal, passive: false });
   board.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
 }
 

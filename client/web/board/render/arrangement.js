@@ -62,7 +62,7 @@ export function cardsShowing(game, name) {
  * @param {Game} game @param {number} rows @returns {Arrangement} */
 function above(game, rows) {
   const perRow = Math.ceil(pilesOf(game, "tableau").length / rows);
-  const cells = pilesOf(game, "cell").length;
+  const cells = hasPile(game, "cell") ? pilesOf(game, "cell").length + AISLE : 0;
   const reach = { waste: wasteReach(game), reserve: depthOf(reserveFaces(game), ACROSS) };
   const talon = hasPile(game, "stock") ? 2 + reach.waste : 0;
   const reserve = hasPile(game, "reserve") ? 1 + reach.reserve / (1 + LEAST_GAP) : 0;

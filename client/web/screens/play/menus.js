@@ -12,7 +12,7 @@ import { POINTS_FOR_HOME, POINTS_FOR_TURNING, UNDO_COST } from "../../rules/tabl
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Preference } from "../../lib/preferences.js" */
-/** @import { Game } from "../../rules/piles.js" */
+/** @import { Game, Role } from "../../rules/piles.js" */
 /** @import { Play } from "./index.js" */
 
 /** @type {[Preference, string][]} */
@@ -80,11 +80,14 @@ export function createMenus({ session, notify, signal }) {
 
 /** @param {Game} game */
 function helpText(game) {
-  const piles = namesOf(game, "tableau").map((name) => pileKeys(game)[name]);
+  /** @param {Role} role */
+  const keysOf = (role) => namesOf(game, role).map((name) => pileKeys(game)[name]);
+  const [piles, cells] = [keysOf("tableau"), keysOf("cell")];
   /** @type {[keys: string[], meaning: string, applies?: boolean][]} */
   const keys = [
     [piles, "Play from that pile"],
     [["D", "W"], "Draw; play from the waste", hasPile(game, "stock")],
+    [cells, "Play from that cell", cells.length > 0],
     [["R"], "Play from the reserve", hasPile(game, "reserve")],
     [
       ["Shift"],
@@ -106,7 +109,7 @@ function helpText(game) {
     el(
       "p",
       "Tap a card to play it: home if it can go there, or else to the next pile on the right " +
-        "that takes it. Drag it to choose for yourself.",
+        `that takes it${cells.length ? ", or else to a cell" : ""}. Drag it to choose for yourself.`,
     ),
     keyList(
       keys.flatMap(([names, meaning, applies = true]) => (applies ? [[names, meaning]] : [])),

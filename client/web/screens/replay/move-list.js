@@ -88,7 +88,7 @@ export function spoken(frames, n) {
   const { type, move, table } = frames[n];
   if (!move) return `${OTHER_COMMANDS[type]}.`;
   const described = describeMove(frames[n - 1].table, parseMove(move));
-  return described || `Draw the ${cardName(table.piles[WASTE].at(-1) ?? "")}.`;
+  return described || `Draw the ${drawn(frames, n).map(cardName).join(", the ")}.`;
 }
 
 /** @param {Frame[]} frames @param {number} n */
@@ -98,12 +98,16 @@ function written(frames, n) {
   const { source, target, count } = parseMove(move);
   const [card, below] = [table.piles[target].at(-count), table.piles[target].at(-count - 1)];
   if (!card) return ["Turn the waste over"];
-  if (source === STOCK) return ["Draw ", chip(card)];
+  if (source === STOCK) return ["Draw", ...drawn(frames, n).flatMap((each) => [" ", chip(each)])];
   if (isFoundation(table.game, target)) return [chip(card), " home"];
   const run = count > 1 ? ` +${count - 1}` : "";
   const onto = below ? chip(below) : pileName(table.game, target);
   return [chip(card), `${run} ${below ? "on" : "to"} `, onto];
 }
+
+/** @param {Frame[]} frames @param {number} n A draw. */
+const drawn = (frames, n) =>
+  frames[n].table.piles[WASTE].slice(frames[n - 1].table.piles[WASTE].length);
 
 /** @param {Card} card */
 const chip = (card) =>

@@ -6,7 +6,7 @@ import { byPlace } from "../../components/racers.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { nameElement } from "../../lib/names.js";
 import { openBoard } from "../../rules/dealing.js";
-import { dealtFaceDown } from "../../rules/piles.js";
+import { pilesOf } from "../../rules/piles.js";
 import { createChart } from "./chart.js";
 import { createControls, keyHelp, listenForKeys } from "./controls.js";
 import { createMoveList, spoken } from "./move-list.js";
@@ -48,7 +48,7 @@ export function createViewer(playback, { title = "Replay", tools = [], notice, a
     role: "switch",
     onchange: () => playback.set({ faceUp: faceUp.checked }),
   });
-  const hidesCards = dealtFaceDown(game) > 0;
+  const hidesCards = pilesOf(game).some(({ faces }) => faces.includes("d"));
   const whose = el("h3.replay-whose");
   const said = el("p.visually-hidden", { role: "status" });
   const element = el(
