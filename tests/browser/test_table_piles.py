@@ -54,7 +54,9 @@ async def test_a_double_click_plays_one_twin_and_keys_reach_the_second_foundatio
 
 
 async def test_one_pass_in_threes_shows_that_the_aces_never_come_up(visit, api):
-    tops = dict(zip(GAMES["klondike-3"].tableau, "2C 2D 2H 2S 5C 5D 5H".split(), strict=True))
+    tops = dict(
+        zip(GAMES["klondike-3"].tableau, ["2C", "2D", "2H", "2S", "5C", "5D", "5H"], strict=True)
+    )
     useless = [rank + suit for rank in "789TJQ" for suit in "CDHS"]
     deck = deck_with("klondike-3", s=" ".join([*useless[:22], "AC", "AS"]), **tops)
     race = await api.running(["Ann"], game="klondike-3", deck=deck)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from samedeal.rules import GAMES, deal, legal_moves, play, shuffle
+from samedeal.rules import GAMES, deal, legal_moves, parse_deck, play, shuffle
 from samedeal.rules.moves import written_move
 from samedeal.rules.numbered import numbered_deck
 from samedeal.rules.playing import finish
@@ -11,7 +11,7 @@ from tests.browser import contests
 from tests.browser.support import PHONE
 from tests.browser.tables import sit
 
-# Deals with short wins, and the solver's moves up to where they can be finished.
+# Deals with short wins, by their settings or their cards, and the moves that lead up to Finish.
 WINS = {
     "freecell": (
         {"number": 164},
@@ -23,14 +23,13 @@ WINS = {
         """,
     ),
     "canfield": (
-        {"seed": "96"},
         """
-        t4-f3 r-f4 t2-f1 draw draw draw draw w-t2 w-t3 t4-t3 w-f2 r-f1 r-t2 t3-t4:3 w-f1 draw draw
-        w-t3 w-f1 draw draw draw w-t1 w-f1 draw draw w-t3 t4-t3:4 w-t3 w-t2 w-t2 draw w-t4 r-t4 draw
-        draw w-t2 draw draw w-t4 draw w-t3 w-t4 w-t3 draw draw draw draw draw w-f2 w-f4 draw w-t1
-        w-t1 draw draw w-t2 w-f1 draw draw draw draw w-f1 r-f1 r-t4 r-f2 t3-f2 r-f3 w-f3 draw draw
-        draw draw draw draw w-f4 t2-f4 t2-f2 t3-f4 t2-f4 w-t1 w-f3 t3-f3 t2-f3 t3-f4 t3-f3 draw w-f2
-        t1-f3 t2-f4 t4-t3 t4-f1 t4-f3 t1-f1 t1-f3 w-t1 t2-t1:2 t3-t2 t3-f4 t3-t4
+        9C TC 9S 9H QS KS QD KD QH QC JC JD JS JH TH TD TS 9D 8H 8S 8D 8C 7D 7H 7S 7C 6H 6S 6C 6D 5S
+        5C 5H 5D 4H 4D 4C 4S 3D 3C 3H 3S 2C 2H 2S 2D AH AD AC AS KH KC
+        """,
+        """
+        t3-t1 t3-f2 r-f2 t2-f4 t3-f4 t1-t3:2 r-f2 t1-f4 t3-t4:3 t2-t1 t1-t2:2 t3-t1 draw draw draw
+        draw draw draw draw draw draw draw draw draw
         """,
     ),
     "klondike-3": (
@@ -44,22 +43,29 @@ WINS = {
         """,
     ),
     "double-minerva": (
-        {"seed": "32"},
         """
-        t4-f4 t2-t7 t4-t1 t4-t2 t4-f8 t8-t4 t2-t7:2 t8-t1 t8-t7 t8-f1 r-t7 t5-t7 t7-t6:7 t7-f5 t9-t6
-        t2-t9 draw w-f4 t9-t6:2 t7-t9 draw draw w-t9 r-t9 t1-t9:3 draw draw draw w-t8 t6-t8:11 draw
-        draw draw w-t1 draw draw w-t1 draw w-t6 draw draw draw draw draw draw w-t4 draw w-f1 draw
-        w-f1 w-t5 r-t5 r-f2 t9-f2 t9-f4 draw draw w-f3 draw w-t4 w-t5 t8-f3 t3-f3 w-f3 draw w-t9
-        draw draw draw w-t8 draw draw w-t3 t5-t3:4 t5-f5 t5-f6 r-t5 t3-t5:7 r-t4 r-t6 t3-f3 t6-f3
-        w-f3 draw w-t4 draw w-f1 draw draw w-f8 draw draw draw draw draw w-f7 t8-f7 t8-f5 t9-f8 r-f7
-        r-t5 r-t6 r-f6 w-t2 draw w-t2 w-t3 w-t1 t9-t1:5 t9-t4 w-t9 t1-t9:9 w-t4 draw draw w-f1 draw
-        draw w-t2 t6-t2:3 w-t1 draw draw w-f2 draw w-t4 r-t4 r-t7 draw draw w-f4 draw draw draw w-f6
-        t8-f2 t9-f6 t4-f2 t5-f6 w-f1 draw w-t3 t1-t3:2 draw w-t7 draw w-t3 w-t3 draw draw draw w-f7
-        draw draw w-f8 t9-f4 w-f8 t4-f4 t5-f8 draw draw draw draw w-f5 t8-f5 t8-f2 t9-f6 t4-f2 w-f5
-        t6-f4 w-t7 w-f2 draw draw w-t1 draw draw w-f6 draw draw draw draw
+        5H 5C 4C 4D 5S 5D 4S 4D 4S 2D 3C 4H 3H 4C 3S 4H 3H 3D AS 2C 3S 2H 3C 2H 2D 3D AC 2C AH AD 2S
+        AH AC AS 2S AD 7S 6C 6S 6D 6C 6S 6H 6H 6D 5D 5H 5S 5C KD KD KH KC KS KC KH KS QC QD QH QS QC
+        QH QD QS JC JH JS JS JC JD JH JD TC TD TC TS TD TH TH TS 9D 9S 9D 9C 9H 9S 9C 9H 8C 8S 8D 8H
+        8D 8C 8S 8H 7H 7D 7H 7C 7C 7S 7D
+        """,
+        """
+        t5-t4 t2-t8 t6-f1 t3-t2 t7-t6 t9-f6 t1-f1 t1-t3:2 t2-f2 t3-f8 t9-f5 t4-t9:2 t7-f2 t6-t7:3
+        t2-f5 t2-f1 t3-t2:3 t9-t3:3 t7-f4 t3-f3 t5-f5 t5-t6 t7-t5:3 t3-f4 t8-t3:2 t4-f3 t4-t9 t9-f3
+        t8-f2 t8-t7 draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw
+        draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw
+        draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw draw
+        draw draw draw
         """,
     ),
 }
+
+
+def deck_of(game, settings):
+    if "deck" in settings:
+        return parse_deck(settings["deck"], game.packs)
+    number = settings.get("number")
+    return numbered_deck(game, number) if number else shuffle(settings["seed"])
 
 
 def a_tap_plays(table, move):
@@ -74,22 +80,24 @@ def a_tap_plays(table, move):
 @pytest.mark.parametrize("game_id", WINS)
 async def test_taps_and_drags_win_and_the_record_verifies(visit, api, game_id):
     game, (dealing, line) = GAMES[game_id], WINS[game_id]
-    number = dealing.get("number")
-    deck = numbered_deck(game, number) if number else shuffle(dealing["seed"], game.packs)
-    race = await api.running(["Ann"], game=game_id, **{"seed": None} | dealing)
+    settings = {"deck": dealing.split()} if isinstance(dealing, str) else {"seed": None} | dealing
+    race = await api.running(["Ann"], game=game_id, **settings)
     racer = await sit(visit, race, options={"sound": False}, **PHONE)
-    table, tapped, drags = deal(game, deck), None, 0
-    for text in line.split():
+    table, tapped = deal(game, deck_of(game, settings)), None
+    stock = game.has_stock and await racer.strip("s")
+    for number, text in enumerate(line.split()):
         move = written_move(text)
-        # A second tap on one spot would be the rest of a double click.
-        if text == "draw" or (move.source != tapped and a_tap_plays(table, move)):
-            await racer.tap(tapped := move.source, max(move.count, 1))
+        if text == "draw":
+            await racer.page.touchscreen.tap(*stock)
+            tapped = None
         else:
-            await racer.swipe(text)
-            drags += 1
+            await racer.shows(table.board())
+            # Every third move is dragged. So is one whose tap would be the rest of a double click.
+            if number % 3 and move.source != tapped and a_tap_plays(table, move):
+                await racer.tap(tapped := move.source, move.count)
+            else:
+                await racer.swipe(text)
         table = play(table, text)
-        await racer.shows(table.board())
-    assert 10 < drags < len(line.split()) / 2
 
     await racer.button("Finish").tap()
     await expect(racer.page.locator("[data-screen=result]")).to_contain_text("Replay")

@@ -12,7 +12,9 @@ import { isWon } from "../../client/web/rules/table.js";
 export function winnable(table, stock, most) {
   const start = { table, dealt: { s: stock } };
   const fixed = (suit) =>
-    Math.min(...pilesOf(table.game).flatMap((p) => (p.suit === suit ? table.piles[p.name].length : [])));
+    Math.min(
+      ...pilesOf(table.game).flatMap((p) => (p.suit === suit ? table.piles[p.name].length : [])),
+    );
   const nodes = new Map([[keyOf(start), { known: start, parents: [] }]]);
   for (const node of nodes.values()) {
     if (nodes.size > most) return [];

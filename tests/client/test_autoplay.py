@@ -99,4 +99,6 @@ def test_a_card_that_was_brought_back_is_told_from_its_twin():
         return kept.map(({ pile }) => pile).join();
       });
     }"""
-    assert call_each(follow, [(list(pairwise(tables)),)], **MODULES) == [["t2", "t2,t3", "t3", "t2"]]
+    assert call_each(follow, [(list(pairwise(tables)),)], **MODULES) == [
+        ["t2", "t2,t3", "t3", "t2"]
+    ]

@@ -145,7 +145,8 @@ def test_a_finish_ends_on_the_servers_table_and_the_full_score():
     answers = call_each(
         """(before) => {
           const won = playing.wonTable(before);
-          return [playing.canFinish(before), won.piles, table.score(won), table.fullScore(won.game)];
+          const scores = [table.score(won), table.fullScore(won.game)];
+          return [playing.canFinish(before), won.piles, ...scores];
         }""",
         [(table,) for table in tables],
         **MODULES,

@@ -120,7 +120,10 @@ export function listenToPointers(actions, signal) {
   board.addEventListener("lostpointercapture", (e) => e.target === board && cancel(e), { signal });
   board.addEventListener("click", click, { signal });
   // Else Chrome takes a quick drag for a fling, and the next tap on a button only stops that.
-  board.addEventListener("touchmove", (event) => event.preventDefault(), { signal, passive: false });
+  board.addEventListener("touchmove", (event) => event.preventDefault(), {
+    signal,
+    passive: false,
+  });
   board.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
 }
 

@@ -18,7 +18,8 @@ export function announceChange({ session, notify, announce, refuse }, change) {
   }
   if (change.type === "moved" && change.seat === session.you) {
     const verb = change.move === "draw" ? "Drew" : "Turned up";
-    if (change.revealed.length) announce(`${verb} ${change.revealed.map(cardName).join(", then ")}.`);
+    if (change.revealed.length)
+      announce(`${verb} ${change.revealed.map(cardName).join(", then ")}.`);
   }
   if (change.type !== "seat_ended") return;
   const { seats } = session.race;

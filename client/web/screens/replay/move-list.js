@@ -85,7 +85,7 @@ export function createMoveList(playback) {
 
 /** A command in words. @param {Frame[]} frames @param {number} n */
 export function spoken(frames, n) {
-  const { type, move, table } = frames[n];
+  const { type, move } = frames[n];
   if (!move) return `${OTHER_COMMANDS[type]}.`;
   const described = describeMove(frames[n - 1].table, parseMove(move));
   return described || `Draw the ${drawn(frames, n).map(cardName).join(", the ")}.`;
