@@ -10,7 +10,8 @@ from samedeal.rules.cards import FACE_DOWN, KING, Card
 from samedeal.rules.games import Game
 from samedeal.solver.lookups import SEPARATOR, SINGLE, building, is_safe, ready_cards
 from samedeal.solver.memo import Memo
-from samedeal.solver.state import IN_CELL, IN_HOME, IN_RESERVE, IN_TALON, State, showing, step
+from samedeal.solver.state import IN_CELL, IN_HOME, IN_RESERVE, IN_TALON, State, step
+from samedeal.solver.talon import Talon
 from samedeal.solver.targets import SPACE, Targets
 
 # A place, the cards to move from it, and the card below them if they move only to let it go home.
@@ -22,17 +23,13 @@ class Branching:
 
     def __init__(self, game: Game, passes: int | None) -> None:
         self._tableau = tableau = game.tableau_spec
-        self._deck_size = game.cards
-        self._passes = passes
+        self._talon = Talon(game, passes)
         self._cells = len(game.cells)
-        # Where a draw turns several cards, to take one changes which of the others will show.
-        self._draws = max(game.draws, 1)
-        self._talon_is_open = passes is None and self._draws == 1
         self._kind, self._wants, _ = building(tableau.takes, tableau.wraps)
         # Where a run can always move from one red seven to the other, it does not matter which
         # of them it lies on, until that seven can go home.
         self._parents_alike = tableau.gives == "run" and tableau.empty_takes in ("king", "nothing")
-        self._targets = Targets(game, self._talon_is_open, self._parents_alike)
+        self._targets = Targets(game, self._talon.is_open, self._parents_alike)
         self._ready = Memo(ready_cards)
         self._safe = Memo(self._safe_cards)
         self._runs = Memo(self._runs_from)
@@ -42,16 +39,12 @@ class Branching:
         """Equal for states that are equally good, apart from the draws that they have spent."""
         columns = state.columns
         parts = sorted(map(self._bases.__getitem__, columns) if self._parents_alike else columns)
-        parts += state.home, state.cells, state.talon, SINGLE[len(state.reserve)]
-        if self._draws > 1:
-            parts += SINGLE[self._offset(state)], SINGLE[state.redeals if self._passes else 0]
+        parts += state.home, state.cells, SINGLE[len(state.reserve)], self._talon.key(state)
         return SEPARATOR.join(parts)
 
     def draws_spent(self, state: State) -> int:
         """Of two states with one key, the one that has spent fewer can draw to be the other."""
-        if self._passes is None:
-            return state.drawn if self._offset(state) else 0
-        return state.redeals * self._deck_size + state.drawn
+        return self._talon.draws_spent(state)
 
     def after_safe_moves(self, state: State) -> State:
         """The state once every card that the tableau can spare has gone home."""
@@ -85,7 +78,7 @@ class Branching:
         for source, card in self._cards_outside(state, safe):
             if card in ready:
                 direct.append(step(state, source, SINGLE[card], IN_HOME))
-            if card not in safe and not (source <= IN_TALON and self._talon_is_open):
+            if card not in safe and not (source <= IN_TALON and self._talon.is_open):
                 runs.append((source, SINGLE[card], b""))
         if len(state.cells) < self._cells:
             for source, column in enumerate(state.columns):
@@ -124,16 +117,8 @@ class Branching:
         cards = [(IN_CELL, card) for card in state.cells]
         if state.reserve:
             cards.append((IN_RESERVE, state.reserve[-1]))
-        talon = state.talon
-        if not talon:
-            return cards
-        indexes = showing(state.drawn, len(talon), self._draws)
-        if self._passes is None or state.redeals + 1 < self._passes:
-            indexes += showing(0, len(talon), self._draws)
-        for index in dict.fromkeys(indexes):
-            cards.append((IN_TALON - index, talon[index]))
-            if self._draws == 1 and talon[index] in safe:
-                break
+        if state.talon:
+            cards += self._talon.playable(state, safe)
         return cards
 
     def _safe_card_outside(self, state: State, safe: frozenset[Card]) -> tuple[int, Card] | None:
@@ -142,22 +127,12 @@ class Branching:
                 return IN_CELL, card
         if state.reserve and state.reserve[-1] in safe:
             return IN_RESERVE, state.reserve[-1]
-        talon, top = state.talon, state.drawn - 1
-        if self._talon_is_open and not safe.isdisjoint(talon):
-            card = min(safe.intersection(talon))
-            return IN_TALON - talon.index(card), card
-        if self._draws == 1 and top >= 0 and talon[top] in safe:
-            return IN_TALON - top, talon[top]
-        return None
-
-    def _offset(self, state: State) -> int:
-        """By how many cards the draws left in this pass are out of step with those of the next."""
-        return state.drawn % self._draws if state.drawn < len(state.talon) else 0
+        return self._talon.spare_card(state, safe) if state.talon else None
 
     def _wants_space(self, state: State) -> bool:
         """One space at a time is enough for Kings, unless several may be fetched for one move."""
         if self._tableau.empty_takes == "king":
-            return b"" not in state.columns or self._talon_is_open or KING in state.home
+            return b"" not in state.columns or self._talon.is_open or KING in state.home
         return self._tableau.empty_takes != "nothing"
 
     def _safe_cards(self, home: bytes) -> frozenset[Card]:
