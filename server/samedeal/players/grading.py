@@ -53,6 +53,8 @@ def trials(game: Game, grade: Grade) -> list[Trial]:
     if planning_style(game, "plain"):
         # Here every try is a search, and even a careful one often fails. So less is asked.
         planners = [at_least(5, 6, "varied"), at_least(1, 1, "strong")]
+        if game.cells:
+            return _trials_with_cells(grade) + planners
         return _trials_of_glancing_players(game, grade) + planners
     if game.packs > 1:
         # A try takes five times as long, and has twice the chances to go wrong. So fewer are made.
@@ -67,8 +69,8 @@ def _trials_of_ranking_players(game: Game, grade: Grade) -> list[Trial]:
     if grade == "fair":
         return fair
     if grade == "easy":
-        # Where a draw turns several cards, one oversight changes all the later ones.
-        return [*fair, at_least(8 if game.draws > 1 else 10, 12, "beginner")]
+        # In Canfield the beginner wins so seldom that asking more would take too long.
+        return [*fair, at_least(8 if game.tableau_spec.refills else 10, 12, "beginner")]
     if game.stock_passes or game.draws > 1:
         return [*fair, at_most(4, 15, "beginner")]
     # An overlooked move is not gone for good here, so the beginner wins nearly every fair deal.
@@ -84,13 +86,20 @@ def _trials_of_long_games(grade: Grade) -> list[Trial]:
     return fair if grade == "fair" else [*fair, at_least(8, 10, "beginner")]
 
 
+def _trials_with_cells(grade: Grade) -> list[Trial]:
+    """A win comes quickly here, so there is time for more tries."""
+    if grade == "hard":
+        return [at_least(1, 2, "plain"), at_most(2, 10, "beginner")]
+    fair = [at_least(4, 4, "plain")]
+    return fair if grade == "fair" else [*fair, at_least(10, 12, "beginner")]
+
+
 def _trials_of_glancing_players(game: Game, grade: Grade) -> list[Trial]:
-    # With cells a win comes quickly, so more can be asked.
-    fair = [at_least(4, 4, "plain") if game.cells else at_least(2, 2, "plain")]
+    fair = [at_least(2, 2, "plain")]
     if grade == "fair":
         return fair
     if grade == "easy":
-        return [*fair, at_least(10, 12, "beginner") if game.cells else at_least(4, 5, "beginner")]
+        return [*fair, at_least(4, 5, "beginner")]
     if game.dealt_face_down:
         return [*fair, at_most(1, 5, "beginner")]
     # Nothing is hidden, so a lost try was short-sighted, and not unlucky.
