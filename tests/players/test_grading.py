@@ -8,7 +8,6 @@ from samedeal.players.grading import Grade, find_seed, has_grade, winning_line
 from samedeal.players.panel import lines
 from samedeal.players.players import make_player, play_out
 from samedeal.rules import GAMES
-from samedeal.rules.dealing import deal_seed
 from tests.solver.tables import after, dealt, endgame
 
 GRADES = get_args(Grade)
@@ -22,7 +21,7 @@ def graded(game, grade):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_fair_deal_is_found_and_its_line_wins(game):
     seed = graded(game, "fair")
-    assert after(deal_seed(GAMES[game], seed), winning_line(game, seed)).won
+    assert after(dealt(game, seed), winning_line(game, seed)).won
 
 
 def test_a_table_that_needs_a_lucky_guess_has_no_grade():

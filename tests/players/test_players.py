@@ -7,7 +7,6 @@ import pytest
 from samedeal.players.players import Skill, make_player, play_out
 from samedeal.rules import GAMES, Table, legal_moves, play
 from samedeal.rules.cards import FACE_DOWN, UNKNOWN, parse_card
-from samedeal.rules.dealing import deal_seed
 from samedeal.rules.moves import DRAW
 from samedeal.rules.playing import apply, revealed
 from tests.solver.tables import after, dealt, endgame
@@ -47,7 +46,7 @@ def until_a_card_shows(table, moves):
 def test_from_any_position_it_plays_legal_moves_and_comes_to_an_end(game, skill):
     for number in range(1 if skill == "strong" else 3):
         rng = Random(number)
-        table = wandered(deal_seed(GAMES[game], f"wander-{number}"), rng, 10 + 20 * number)
+        table = wandered(dealt(game, f"wander-{number}"), rng, 10 + 20 * number)
         player = make_player(skill, rng)
         for _ in range(LONGEST_GAME):
             if (move := player.choose(table.visible())) is None:
@@ -153,5 +152,5 @@ def test_each_skill_wins_more_than_the_one_below():
 
 @pytest.mark.parametrize("game", ["double-minerva", "canfield", "klondike-3", "freecell"])
 def test_the_strong_player_wins_with_legal_moves(game):
-    tables = (deal_seed(GAMES[game], f"strong-{number}") for number in range(10))
+    tables = (dealt(game, f"strong-{number}") for number in range(10))
     assert any(after(t, play_out(make_player("strong", Random(0)), t)[1]).won for t in tables)

@@ -57,7 +57,7 @@ def trials(game: Game, grade: Grade) -> list[Trial]:
             return _trials_with_cells(grade) + planners
         return _trials_of_glancing_players(game, grade) + planners
     if game.packs > 1:
-        # A try takes five times as long, and has twice the chances to go wrong. So fewer are made.
+        # A try takes several times as long, so fewer are made.
         planners = [at_least(4, 4, "varied"), at_least(1, 1, "strong")]
         return _trials_of_long_games(grade) + planners
     planners = [at_least(12, 12, "varied"), at_least(2, 2, "strong")]
