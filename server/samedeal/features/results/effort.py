@@ -33,7 +33,6 @@ def effort(moves: int) -> float:
 
 def _first_alike(game: Game) -> dict[str, str]:
     """For each pile, itself, or else the first of the cells or of its suit's foundations."""
-    first = {name: name for name in game.piles} | dict.fromkeys(game.cells, game.cells[0])
-    for foundations in game.foundations_of_suit:
-        first |= {pile.name: foundations[0].name for pile in foundations}
-    return first
+    suits = ([pile.name for pile in piles] for piles in game.foundations_of_suit)
+    first = {name: group[0] for group in (game.cells, *suits) for name in group}
+    return {name: first.get(name, name) for name in game.piles}
