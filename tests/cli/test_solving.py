@@ -51,7 +51,7 @@ def test_lost_and_unknown_are_answers_too(run):
         ("solve --game spider --seed 1", "There is no game 'spider'"),
         ("solve --game martha", "one of --seed, --deck and --number"),
         ("solve --game freecell --number 1 --seed 1", "one of --seed, --deck and --number"),
-        ("verify - --game freecell --number 1 --seed 1", "one of --seed, --deck and --number"),
+        ("verify - --game freecell --number 1 --seed 1", "either a seed or a deck, or"),
         ("solve --game martha --number 1", "Only FreeCell has numbered deals"),
         ("verify - --game martha --number 1", "Only FreeCell has numbered deals"),
         ("solve --game freecell --number 0", "from 1 to 2,147,483,647"),
@@ -67,7 +67,7 @@ def test_lost_and_unknown_are_answers_too(run):
     ],
 )
 def test_bad_input_names_its_cause(run, arguments, cause):
-    status, out, err = run(*arguments.split())
+    status, out, err = run(*arguments.split(), stdin=b"t1-t2")
     assert (status, out, cause in err) == (2, "", True)
 
 

@@ -13,7 +13,6 @@ from samedeal.rules.playing import finish, revealed
 from tests.client.node import call_each, position
 from tests.client.walks import walk
 from tests.support.conformance import conformance
-from tests.support.games import EVERY_GAME
 
 MODULES = {
     name: f"rules/{name}.js"
@@ -26,7 +25,7 @@ def steps(game_id):
     return [step for seed in range(4) for step in walk(game_id, seed, 90)]
 
 
-@pytest.mark.parametrize("game_id", EVERY_GAME)
+@pytest.mark.parametrize("game_id", GAMES)
 def test_the_legal_moves_the_next_position_and_the_score_are_the_servers(game_id):
     played = steps(game_id)
     answers = call_each(
@@ -53,7 +52,7 @@ def test_the_legal_moves_the_next_position_and_the_score_are_the_servers(game_id
         ]
 
 
-@pytest.mark.parametrize("game_id", EVERY_GAME)
+@pytest.mark.parametrize("game_id", GAMES)
 def test_a_refusal_gives_the_servers_reason(game_id):
     rng = Random(game_id)
     tries = []

@@ -2,15 +2,14 @@
 
 from random import Random
 
-from samedeal.rules import legal_moves, play
+from samedeal.rules import GAMES, legal_moves, play
 from samedeal.rules.dealing import deal_seed
-from tests.support.games import EVERY_GAME
 
 
 def walk(game_id, seed, steps):
     """Each position of one game, with the move that was played from it."""
     rng = Random(f"{game_id}:{seed}")
-    table = deal_seed(EVERY_GAME[game_id], str(seed))
+    table = deal_seed(GAMES[game_id], str(seed))
     for _ in range(steps):
         moves = legal_moves(table)
         if not moves:

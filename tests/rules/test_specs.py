@@ -22,7 +22,8 @@ from samedeal.rules import (
 from samedeal.rules.dealing import deal_seed, deck_text
 from samedeal.rules.games import Rules
 from samedeal.rules.specs import GameSpec
-from tests.support.games import TWO_PACKS
+
+TWO_PACKS = GAMES["double-minerva"]
 
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
@@ -68,7 +69,8 @@ def test_a_program_can_make_a_game_from_flat_rules():
 
 
 def test_a_table_survives_the_trip_to_a_worker_process():
-    known, own = deal_seed(GAMES["munger"], "example"), deal_seed(TWO_PACKS, "example")
+    own_game = Game("own", "Own", "", TWO_PACKS.spec)
+    known, own = deal_seed(GAMES["munger"], "example"), deal_seed(own_game, "example")
     known_copy, own_copy = pickle.loads(pickle.dumps((known, own)))
 
     assert known_copy == known

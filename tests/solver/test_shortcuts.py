@@ -2,7 +2,11 @@
 
 import pytest
 
+from samedeal.rules import GAMES, Table
+from samedeal.rules.cards import RANKS
+from samedeal.solver.branching import Branching
 from samedeal.solver.solver import solve
+from samedeal.solver.state import state_of
 from tests.solver.exhaustive import can_be_won
 from tests.solver.tables import after, endgame, never
 
@@ -75,3 +79,13 @@ def test_a_card_that_only_looks_safe_stays(table, tempting):
 @pytest.mark.parametrize("table", LOOKS_NEEDLESS.values(), ids=LOOKS_NEEDLESS)
 def test_a_difference_that_only_looks_small_is_kept(table):
     assert after(table, solve(table, never).moves).won
+
+
+def test_a_column_that_fits_on_its_own_top_does_not_move_there():
+    game = GAMES["canfield"]
+    column = [rank + "CDSH"[n % 2 + n // 13 * 2] for n, rank in enumerate(RANKS[::-1] * 2)]
+    state = state_of(Table.from_board(game, {"t1": column, "f1": ["2S"], "r": ["5D"]}))
+
+    direct, _ = Branching(game, None).successors(state)
+    assert direct
+    assert (0, 0) not in {(each.path[1], each.path[3]) for each in direct}

@@ -5,12 +5,10 @@ from random import Random
 import pytest
 
 from samedeal.rules import GAMES, deal, parse_deck, play
-from samedeal.rules.dealing import deal_seed
 from samedeal.solver.solver import Solution, solve
 from tests.solver.exhaustive import can_be_won, small_position
 from tests.solver.tables import after, dealt, endgame, never, steps
 from tests.support.conformance import conformance
-from tests.support.games import TWO_PACKS
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -39,7 +37,7 @@ def test_a_whole_deal_is_won_by_its_line(game):
 
 
 def test_a_deal_of_two_packs_is_won_by_its_line():
-    table = deal_seed(TWO_PACKS, "0")
+    table = dealt("double-minerva", "1")
     assert reduce(play, solve(table, never).moves, table).won
 
 

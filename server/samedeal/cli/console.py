@@ -15,7 +15,6 @@ from samedeal.rules.numbered import numbered_deck
 from samedeal.rules.table import Table
 
 NO, COULD_NOT_RUN = 1, 2
-ONE_DEAL = "Give one of --seed, --deck and --number."
 
 GameOption: TypeAlias = Annotated[str, typer.Option("--game", help=f"One of {', '.join(GAMES)}.")]
 SeedOption: TypeAlias = Annotated[str | None, typer.Option("--seed", help="The deal's seed.")]
@@ -81,7 +80,7 @@ def chosen_deal(game: Game, seed: str | None, deck: str | None, number: int | No
                 return deal(game, numbered_deck(game, number))
     except NotationError as error:
         fail(str(error))
-    fail(ONE_DEAL)
+    fail("Give one of --seed, --deck and --number.")
 
 
 def _steers(character: str) -> bool:

@@ -9,7 +9,6 @@ import typer
 
 from samedeal.cli.console import (
     NO,
-    ONE_DEAL,
     DeckOption,
     JsonOption,
     NumberOption,
@@ -31,10 +30,6 @@ from samedeal.records.move_text import moves_in
 from samedeal.records.reader import read_as, read_json, read_text
 from samedeal.records.tournaments.verifier import examine_tournament, is_tournament
 from samedeal.records.verifier import examine, is_move_list
-from samedeal.rules.dealing import deck_text
-from samedeal.rules.errors import NotationError
-from samedeal.rules.games import find_game
-from samedeal.rules.numbered import numbered_deck
 
 _JSON_START = re.compile(r"\s*[\[{]")
 _MOVE_WORD = re.compile(r"\b(draw|[tfcrw][0-9]*-[tfc][0-9]*)\b", re.I)
@@ -57,13 +52,10 @@ def verify(
         keys = [_public_key(each) for each in key or ()]
         if game is None and (seed, deck, number) != (None, None, None):
             raise Refusal.of("deal_without_game")
-        if game is not None and number is not None:
-            if (seed, deck) != (None, None):
-                raise Refusal.of("invalid_deal", problem=ONE_DEAL)
-            deck = _deck_of_number(game, number)
+        given = {"game": game, "seed": seed, "deck": deck, "number": number}
         with open_file(file) as (data, rest):
             if not is_tournament(data):
-                document = _document(data) if game is None else _move_list(data, game, seed, deck)
+                document = _document(data) if game is None else {**given, "moves": _moves(data)}
                 verdict, report = _race_or_moves(file, document, keys)
             elif game is None:
                 verdict, report = _tournament(file, chain([data], rest), keys)
@@ -106,7 +98,7 @@ def _document(data: bytes) -> object:
         raise Refusal.of("moves_without_game", problem=refusal.message) from None
 
 
-def _move_list(data: bytes, game: str, seed: str | None, deck: str | None) -> object:
+def _moves(data: bytes) -> object:
     """The moves are text, a JSON list, or an object such as `solve --json` prints."""
     # A comment may be in any encoding. Anywhere else, a stray byte is reported as no move.
     text = read_text(data, errors="replace")
@@ -117,14 +109,7 @@ def _move_list(data: bytes, game: str, seed: str | None, deck: str | None) -> ob
         if "format" in moves:
             raise Refusal.of("game_with_record")
         moves = moves.get("moves")
-    return {"game": game, "seed": seed, "deck": deck, "moves": moves}
-
-
-def _deck_of_number(game: str, number: int) -> str:
-    try:
-        return " ".join(deck_text(numbered_deck(find_game(game), number)))
-    except NotationError as error:
-        raise Refusal.of("invalid_deal", problem=str(error)) from None
+    return moves
 
 
 def _public_key(text: str) -> str:

@@ -99,7 +99,8 @@ class Branching:
             if kind in parents or SPACE in parents:
                 leaves_a_space = source >= 0 and cards == columns[source]
                 for target in targets.columns_for(parents, cards):
-                    if leaves_a_space and not columns[target]:
+                    # Where ranks wrap, a column of 26 cards fits on its own top.
+                    if leaves_a_space and (target == source or not columns[target]):
                         continue
                     if len(cards) == 1 or targets.has_room(state, len(cards), target):
                         moved.append(_move(state, run, target))

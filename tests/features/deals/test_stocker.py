@@ -41,6 +41,12 @@ def test_a_stock_is_as_large_as_the_busiest_day_or_as_the_host_says(peak, fixed,
     assert Kind("stewart", "fair") not in wanted
 
 
+def test_a_class_finds_deals_of_the_first_two_games_on_offer():
+    wanted = stock_sizes({}, None, ("freecell", "canfield", "klondike"))
+
+    assert wanted == {Kind("klondike", "fair"): 40, Kind("canfield", "fair"): 40}
+
+
 def test_a_new_server_stocks_for_a_class_and_its_quick_matches():
     matches = {(game, "hard"): 20 for game in ("martha", "munger")}
 

@@ -7,9 +7,8 @@ from samedeal.rules.games import GAMES
 from samedeal.rules.legality import legal_moves
 from samedeal.rules.moves import Move
 from samedeal.rules.table import Table
-from tests.support.games import EVERY_GAME
 
-every_game = pytest.mark.parametrize("game", EVERY_GAME.values(), ids=EVERY_GAME)
+every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 
 @every_game

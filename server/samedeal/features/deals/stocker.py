@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from itertools import count
 from typing import NoReturn
@@ -13,26 +13,31 @@ from samedeal.features.deals.stock import Seeds
 from samedeal.infra.workers import PROCESSES, IdleWorkers
 from samedeal.players.grading import most_telling
 from samedeal.protocol.errors import Refusal
+from samedeal.rules.games import GAMES
 from samedeal.web.config import Config
 
 # A class of 40 may press one of the home page's buttons at once: to play alone, or for a match.
 _CLASS = 40
-_FIRST = (Kind("martha", "fair"), Kind("munger", "fair"))
-_FOR_A_CLASS = {
-    **{Kind(game, most_telling(game)): _CLASS // 2 for game, _ in _FIRST},
-    **dict.fromkeys(_FIRST, _CLASS),
-}
 MOST_STOCKED = 300
 _FEWEST = 4
 _RETRY_S = 2
 
 
-def stock_sizes(peaks: Mapping[Kind, int], fixed: int | None) -> dict[Kind, int]:
+def stock_sizes(
+    peaks: Mapping[Kind, int], fixed: int | None, offered: Collection[str] = GAMES
+) -> dict[Kind, int]:
     """How many seeds to keep of each kind in use, given the deals of its busiest day."""
-    fewest = dict.fromkeys(peaks, _FEWEST) | _FOR_A_CLASS
+    fewest = {kind: _FEWEST for kind in peaks if kind.game in offered} | _for_a_class(offered)
     if fixed is not None:
         return dict.fromkeys(fewest, fixed)
     return {kind: min(max(size, peaks.get(kind, 0)), MOST_STOCKED) for kind, size in fewest.items()}
+
+
+def _for_a_class(offered: Collection[str]) -> dict[Kind, int]:
+    """For the two games that the home page shows first."""
+    first = [game for game in GAMES if game in offered][:2]
+    matches = {Kind(game, most_telling(game)): _CLASS // 2 for game in first}
+    return matches | {Kind(game, "fair"): _CLASS for game in first}
 
 
 class Stocker:
@@ -45,6 +50,7 @@ class Stocker:
         self._workers = workers
         self._fixed_size = config.deal_pool
         self._offered = config.games
+        self._for_a_class = _for_a_class(config.games)
         self._wakers = [asyncio.Event() for _ in range(PROCESSES)]
         self._searching = Counter[Kind]()
         self._turns = count()
@@ -65,7 +71,7 @@ class Stocker:
 
     def kept_back(self, kind: Kind) -> int:
         """The seeds that no tournament may take: enough for a class in pairs."""
-        size = _FOR_A_CLASS.get(kind, 0)
+        size = self._for_a_class.get(kind, 0)
         return (size if self._fixed_size is None else min(size, self._fixed_size)) // 2
 
     def wake(self) -> None:
@@ -92,12 +98,12 @@ class Stocker:
 
     async def _next_kind(self) -> Kind | None:
         """Deals for a class in pairs come first. Then kinds take turns, so none blocks another."""
-        sizes = stock_sizes(await self._demand.peaks(), self._fixed_size)
-        sizes = {kind: size for kind, size in sizes.items() if kind.game in self._offered}
+        sizes = stock_sizes(await self._demand.peaks(), self._fixed_size, self._offered)
         counts = await asyncio.gather(*(self._seeds.count(*kind) for kind in sizes))
         held = {kind: n + self._searching[kind] for kind, n in zip(sizes, counts, strict=True)}
         short = [kind for kind in sizes if held[kind] < sizes[kind]]
-        if first := [kind for kind in short if kind in _FIRST and held[kind] < _CLASS / 2]:
+        for_pairs = (kind for kind in short if self._for_a_class.get(kind) == _CLASS)
+        if first := [kind for kind in for_pairs if held[kind] < _CLASS / 2]:
             return min(first, key=held.__getitem__)
         return short[next(self._turns) % len(short)] if short else None
 
