@@ -21,6 +21,7 @@ _NAMES = {
     Command.GET_CURRENT_URL: "GetCurrentURL",
     Command.SET_WINDOW_RECT: "SetWindowRect",
     Command.ADD_COOKIE: "AddCookie",
+    Command.GET_ALL_COOKIES: "GetCookies",
     Command.DELETE_ALL_COOKIES: "DeleteAllCookies",
     Command.W3C_EXECUTE_SCRIPT: "ExecuteScript",
     Command.W3C_ACTIONS: "PerformActions",
@@ -44,7 +45,7 @@ class Marionette:
         if error:
             # In the shape of a failed HTTP answer, from which Selenium raises its own exception.
             return {"status": 500, "value": json.dumps({"value": error})}
-        return result if result and "value" in result else {"value": result}
+        return result if isinstance(result, dict) and "value" in result else {"value": result}
 
     def close(self):
         self._incoming.close()

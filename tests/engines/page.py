@@ -41,6 +41,11 @@ class Page:
         await asyncio.to_thread(self.driver.get, url)
         await self.evaluate(_COLLECT_ERRORS)
 
+    async def player(self):
+        """The visitor, as the test's own clients take a player."""
+        cookies = await asyncio.to_thread(self.driver.get_cookies)
+        return {"token": next(each["value"] for each in cookies if each["httpOnly"])}
+
     async def assert_no_errors(self):
         """Nothing was thrown, or blocked by the CSP, since this page loaded."""
         assert not await self.evaluate("() => window.errors")

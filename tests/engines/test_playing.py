@@ -8,6 +8,9 @@ from tests.faults.processes import Node
 from tests.support.clients import Api
 from tests.support.deals import winnable
 
+# A drag is costly here, so the middle of a run is played as if on another device.
+DRAGS = 10
+
 PLAYED_ON = """() =>
   !document.querySelector(".move-list [aria-current]").textContent.includes("The start")"""
 
@@ -32,13 +35,19 @@ async def test_a_race_is_won_by_dragging_and_then_replayed(page, api):
     race_id, rival = await race_a_rival(page, api, seed)
     await rival.play([*moves[:5], "stop"])
     boards = [table.board()]
-    await page.shows(boards[0])
     while not can_finish(table):
-        move = moves[len(boards) - 1]
-        table = play(table, move)
+        table = play(table, moves[len(boards) - 1])
         boards.append(table.board())
-        await page.play(move)
-        await page.shows(boards[-1])
+    await page.shows(boards[0])
+    middle = range(DRAGS, len(boards) - 1 - DRAGS)
+    for number in range(middle.start):
+        await page.play(moves[number])
+        await page.shows(boards[number + 1])
+    await (await api.socket(race_id, await page.player())).play(moves[middle.start : middle.stop])
+    await page.shows(boards[middle.stop])
+    for number in range(middle.stop, len(boards) - 1):
+        await page.play(moves[number])
+        await page.shows(boards[number + 1])
     await page.click_button("Finish")
 
     await page.says("h1", "You won in")

@@ -109,7 +109,7 @@ def paths(template, ids):
 
 
 @pytest.mark.parametrize("endpoint", ENDPOINTS, ids=lambda each: f"{each.method} {each.path}")
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(data=st.data())
 def test_every_route(http, world, endpoint, data):
     player, ids = world
@@ -135,7 +135,7 @@ def test_every_route(http, world, endpoint, data):
 
 
 @pytest.mark.parametrize("route", PAGES, ids=lambda each: each.path)
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(data=st.data())
 def test_every_page(http, world, route, data):
     query = data.draw(

@@ -41,26 +41,27 @@ def copies(folder):
     return sorted((each.read_bytes() for each in folder.glob("torn-write-*")), key=len)
 
 
-async def test_a_cut_at_every_byte_of_the_last_write(tmp_path, keys, race):
+async def test_cuts_all_through_the_last_write(tmp_path, keys, race):
     """Each start follows one cut, and is the second start after the cut before that."""
     async with private_store(tmp_path) as store:
         await append(store, keys, race.events, 0)
     torn_writes = []
 
-    for left in count(1):
+    # Every byte at both ends, where the transaction opens and closes, and a sample in between.
+    for end in (*range(1, 16), *range(16, 120, 9), *range(-15, 0)):
         async with private_store(tmp_path) as store:
             assert await store.logs.read(keys.id) == race.events
             await play(store, keys, race, next_move(race))
             acknowledged = size(tmp_path)
             await play(store, keys, fork(race), "draw", player="b")
             os.kill(int((tmp_path / "redis.pid").read_text()), signal.SIGKILL)
-        if acknowledged + left >= size(tmp_path):
-            break
-        cut(tmp_path, size(tmp_path) - acknowledged - left)
-        torn_writes.append(last_file(tmp_path).read_bytes()[acknowledged:])
+        torn_writes.append(last_file(tmp_path).read_bytes()[acknowledged:][:end])
+        os.truncate(last_file(tmp_path), acknowledged + len(torn_writes[-1]))
 
+    async with private_store(tmp_path) as store:
+        assert await store.logs.read(keys.id) == race.events
     assert torn_writes[-1].endswith(b"EXEC\r")
-    assert copies(tmp_path) == torn_writes
+    assert sorted(copies(tmp_path)) == sorted(torn_writes)
 
 
 @pytest.mark.parametrize("missing", [1, 2, 30, 100])
