@@ -3,7 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-from samedeal.rules import deal, legal_moves, play, shuffle
+from samedeal.rules import legal_moves, play
+from samedeal.rules.dealing import deal_seed
 from tests.faults.tabs import Tab
 
 _MOST_IN_FLIGHT = 4
@@ -13,7 +14,7 @@ _RETRY_S = 0.1
 
 def plan(game, seed, random, length):
     """Legal moves and undos at random, and then stop."""
-    tables, commands = [deal(game, shuffle(seed))], []
+    tables, commands = [deal_seed(game, seed)], []
     while len(commands) < length:
         moves = legal_moves(tables[-1])
         if len(tables) > 1 and (not moves or random.random() < 0.1):
@@ -87,6 +88,8 @@ class Racer:
             self._learn(message.get("status", "racing"), message["n"])
         elif kind == "rejected":
             self._crowd.tally[message["code"]] += 1
+            if message["code"] == "illegal_move":
+                self._crowd.mishaps.append(f"race {self._race.id} refused a legal move: {message}")
             if message["code"] == "duplicate":
                 self._learn("racing", message["n"])
             else:

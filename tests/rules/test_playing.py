@@ -90,7 +90,7 @@ def test_finishing_needs_foundation_moves_alone_to_win():
 
 
 def walk(game, seed, steps):
-    position, rng = deal(game, shuffle(str(seed))), Random(seed)
+    position, rng = deal(game, shuffle(str(seed), game.packs)), Random(seed)
     for _ in range(steps):
         yield position
         if not (moves := legal_moves(position)):

@@ -14,6 +14,7 @@ from samedeal.rules import (
     Move,
     NotationError,
     Table,
+    deal,
     legal_moves,
     parse_deck,
     play,
@@ -84,6 +85,11 @@ def test_eight_foundations_are_played_with_two_packs():
     assert sum(map(len, deal_seed(TWO_PACKS, "example").piles.values())) == TWO_PACKS.cards == 104
     with pytest.raises(NotationError, match="AS more than 2 times, and 1 KH"):
         parse_deck(" ".join(deck).replace("KH", "AS", 1), packs=2)
+
+
+def test_a_game_of_two_packs_is_not_dealt_from_one():
+    with pytest.raises(NotationError, match="needs 104 cards, not 52: give packs=2"):
+        deal(TWO_PACKS, shuffle("example"))
 
 
 def test_a_card_may_go_to_either_foundation_of_its_suit_but_not_between_them():

@@ -50,6 +50,10 @@ def deck_text(deck: Deck) -> tuple[str, ...]:
 
 def deal(game: Game, deck: Deck) -> Table:
     """Any Aces or the base go home first. Then each spec's piles are dealt in order, row by row."""
+    if game.packs > 1 and len(deck) != game.cards:
+        raise NotationError(
+            f"{game.name} needs {game.cards} cards, not {len(deck)}: give packs={game.packs}."
+        )
     undealt = list(deck)
     dealt = {name: game.pile[name].empty_takes for name in game.aces_home}
     if game.has_base:
