@@ -102,7 +102,8 @@ def walk(game, seed, steps):
 @given(st.sampled_from(list(GAMES.values())), st.integers(0, 10**6))
 def test_cards_are_conserved_and_the_score_follows_from_the_position(game, seed):
     for position in walk(game, seed, 80):
-        assert sorted(turn_up(card) for pile in position.piles.values() for card in pile) == [*PACK]
+        cards = [turn_up(card) for pile in position.piles.values() for card in pile]
+        assert sorted(cards) == sorted([*PACK] * game.packs)
         assert position == Table.of(game, position.piles, position.redeals)
 
 
