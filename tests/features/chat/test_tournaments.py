@@ -38,6 +38,14 @@ async def matches(apis, settings):
     return here, replace(here, api=apis[1]), *pairs
 
 
+async def until_shown(socket, text):
+    """A void brings a new snapshot, and a line that is freed just before comes inside it."""
+    while True:
+        message = await socket.next()
+        if any(line.get("text") == text for line in (message, *message.get("chat", ()))):
+            return
+
+
 async def test_lobbies_hear_everybody_and_racers_only_their_rivals(apis):
     here, there, (first, (ann, bob)), (second, (cy, _)) = await matches(apis, SECRET)
     organiser, ann_there = await there.socket(here.organiser), await there.socket(ann)
@@ -80,8 +88,8 @@ async def test_one_deal_is_kept_from_those_yet_to_play_it_until_the_round_is_voi
     assert await readable(cy_in_lobby) == []
 
     await here.ask("POST", "/void", round=1)
-    await nobody.until("chat", text="7H")
-    await cy_in_lobby.until("chat", text="8H")
+    await until_shown(nobody, "7H")
+    await until_shown(cy_in_lobby, "8H")
 
 
 async def test_a_rematch_has_a_chat_of_its_own_and_lifts_no_guard(apis):
