@@ -38,16 +38,17 @@ async def test_a_race_is_won_by_dragging_and_then_replayed(page, api):
     while not can_finish(table):
         table = play(table, moves[len(boards) - 1])
         boards.append(table.board())
-    await page.shows(boards[0])
-    middle = range(DRAGS, len(boards) - 1 - DRAGS)
-    for number in range(middle.start):
-        await page.play(moves[number])
-        await page.shows(boards[number + 1])
-    await (await api.socket(race_id, await page.player())).play(moves[middle.start : middle.stop])
-    await page.shows(boards[middle.stop])
-    for number in range(middle.stop, len(boards) - 1):
-        await page.play(moves[number])
-        await page.shows(boards[number + 1])
+
+    async def drag_from(first):
+        await page.shows(boards[first])
+        for number in range(first, first + DRAGS):
+            await page.play(moves[number])
+            await page.shows(boards[number + 1])
+
+    await drag_from(0)
+    resume = len(boards) - 1 - DRAGS
+    await (await api.socket(race_id, await page.player())).play(moves[DRAGS:resume])
+    await drag_from(resume)
     await page.click_button("Finish")
 
     await page.says("h1", "You won in")

@@ -8,10 +8,9 @@ from typing import Annotated, NoReturn, TypeAlias
 import typer
 from msgspec import json
 
-from samedeal.rules.dealing import deal, deal_seed, parse_deck
 from samedeal.rules.errors import NotationError
 from samedeal.rules.games import GAMES, Game, find_game
-from samedeal.rules.numbered import numbered_deck
+from samedeal.rules.given import deal_given
 from samedeal.rules.table import Table
 
 NO, COULD_NOT_RUN = 1, 2
@@ -71,13 +70,8 @@ def chosen_game(game_id: str) -> Game:
 
 def chosen_deal(game: Game, seed: str | None, deck: str | None, number: int | None) -> Table:
     try:
-        match seed, deck, number:
-            case str(seed), None, None:
-                return deal_seed(game, seed)
-            case None, str(deck), None:
-                return deal(game, parse_deck(deck, game.packs))
-            case None, None, int(number):
-                return deal(game, numbered_deck(game, number))
+        if table := deal_given(game, seed, deck, number):
+            return table
     except NotationError as error:
         fail(str(error))
     fail("Give one of --seed, --deck and --number.")

@@ -5,11 +5,10 @@ from itertools import islice
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Fault, MoveList, MovesVerdict
 from samedeal.records.move_text import WrittenMove, moves_in
-from samedeal.rules.dealing import deal, deal_seed, parse_deck
 from samedeal.rules.errors import IllegalMove, NotationError, quoted
 from samedeal.rules.games import find_game
+from samedeal.rules.given import deal_given
 from samedeal.rules.moves import parse_move
-from samedeal.rules.numbered import numbered_deck
 from samedeal.rules.playing import play
 from samedeal.rules.table import Table
 
@@ -38,13 +37,8 @@ def score_moves(listed: MoveList) -> MovesVerdict:
 def _dealt(listed: MoveList) -> Table:
     try:
         game = find_game(listed.game)
-        match listed.seed, listed.deck, listed.number:
-            case str(seed), None, None:
-                return deal_seed(game, seed)
-            case None, str() | list() as deck, None:
-                return deal(game, parse_deck(deck, game.packs))
-            case None, None, int(number):
-                return deal(game, numbered_deck(game, number))
+        if table := deal_given(game, listed.seed, listed.deck, listed.number):
+            return table
     except NotationError as error:
         raise Refusal.of("invalid_deal", problem=str(error)) from None
     raise Refusal.of("moves_without_deal")
