@@ -26,12 +26,14 @@ have redis-server || have valkey-server || need redis-server redis
 if [ "$goal" = test ]; then
   have npm || need "nodejs npm" node
   have caddy || need caddy caddy
+  have nginx || [ -x /usr/sbin/nginx ] || need nginx nginx
   have git || need git git
   # With fonts for the names, in several scripts, that the browser tests lay out.
   browser="chromium-headless-shell fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji"
   have chromium-headless-shell || have chromium || have chromium-browser || have google-chrome ||
     [ -d "/Applications/Google Chrome.app" ] || need "$browser" google-chrome
   have firefox-esr || have firefox || [ -d /Applications/Firefox.app ] || need firefox-esr firefox
+  [ "$(uname)" = Linux ] || have garage || need garage garage
   # WebKitGTK runs only on Linux. On macOS its tests are skipped.
   if [ "$(uname)" = Linux ]; then
     have WebKitWebDriver || need webkit2gtk-driver ''
@@ -40,7 +42,7 @@ if [ "$goal" = test ]; then
 fi
 
 is_installed() { dpkg-query --show --showformat '${Status}' "$1" 2>/dev/null | grep -q ' installed$'; }
-brings_service() { { [ "$1" = redis-server ] || [ "$1" = caddy ]; } && ! is_installed "$1"; }
+brings_service() { { [ "$1" = redis-server ] || [ "$1" = caddy ] || [ "$1" = nginx ]; } && ! is_installed "$1"; }
 
 # Debian starts and enables a service when it installs one, and we need only the program.
 turn_off() {
@@ -115,7 +117,19 @@ install_javascript_packages() {
   fi
 }
 
-# The three steps run side by side, unless the packages need a program that is missing.
+# Garage is the tests' S3 server. Debian has no package of it, and conda-forge has.
+install_garage() {
+  if [ "$goal" != test ] || [ "$(uname)" != Linux ] || have garage || [ -x .tools/bin/garage ]; then
+    return 0
+  elif conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    echo "Installing Garage from conda-forge into .tools"
+    "$conda" create --quiet --yes --prefix "$PWD/.tools" --channel conda-forge garage >/dev/null
+  else
+    echo "The tests of an S3 archive will be skipped: they need garage, or micromamba to get it."
+  fi
+}
+
+# The steps run side by side, unless the packages need a program that is missing.
 case $debian in
   *python3* | *npm*)
     install_programs
@@ -127,6 +141,9 @@ install_python_packages &
 python_job=$!
 install_javascript_packages &
 javascript_job=$!
+install_garage &
+garage_job=$!
 install_programs
+wait $garage_job
 wait $python_job
 wait $javascript_job

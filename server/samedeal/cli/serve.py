@@ -8,20 +8,25 @@ import socket
 import sys
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from samedeal.cli.console import fail, say
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, redis_at
+from samedeal.cli.storage import ArchiveOption, DataDirOption, RedisUrlOption, archive_at, redis_at
 from samedeal.hosting.backup.restore import is_unfinished
 from samedeal.hosting.node import listen, run_node
 from samedeal.hosting.supervisor import supervise
 from samedeal.infra.redis import health
 from samedeal.live.store import open_store
+from samedeal.protocol.errors import Refusal
+from samedeal.protocol.limits import SITE_NAME_CHARACTERS
+from samedeal.protocol.names import readable_name
 from samedeal.rules.errors import quoted
 from samedeal.rules.games import GAMES
 from samedeal.web.config import Config
+from samedeal.web.cors import read_origins
 
 _DEFAULTS = Config(redis_url="")
 
@@ -39,6 +44,24 @@ def serve(
     redis_replicas: Annotated[
         int, _flag("redis-replicas", "Replicas that must have a move before it counts.", min=0)
     ] = _DEFAULTS.redis_replicas,
+    archive: ArchiveOption = None,
+    archive_after: Annotated[
+        int,
+        _flag("archive-after", "Seconds that a finished race stays in Redis.", min=0, max=10**10),
+    ] = _DEFAULTS.archive_after_s,
+    backup_dir: Annotated[
+        Path | None, _flag("backup-dir", "A folder in which to make a backup each day.")
+    ] = None,
+    backups_kept: Annotated[
+        int, _flag("backups-kept", "How many of the daily backups to keep.", min=1, max=10_000)
+    ] = _DEFAULTS.backups_kept,
+    site_name: Annotated[str, _flag("site-name", "The name on every page.")] = _DEFAULTS.site_name,
+    members_only: Annotated[
+        bool, _flag("members-only", "Let in only those who have an invitation.")
+    ] = False,
+    cors_origins: Annotated[
+        str, _flag("cors-origins", "Sites whose pages may read public data, or * for all.")
+    ] = "",
     workers: Annotated[int, _flag("workers", "Server processes.", min=1, max=256)] = 1,
     no_rate_limits: Annotated[
         bool, _flag("no-rate-limits", "Lift the limits on speed, for load tests.")
@@ -73,12 +96,21 @@ def serve(
     """Run the server. Without --redis-url it starts and stops a private Redis."""
     public_url, trusted_proxies = _checked_origin(public_url), _checked_proxies(trusted_proxies)
     offered = _DEFAULTS.games if games is None else checked_games(games)
+    archive, site_name = archive_at(data_dir, redis_url, archive), _checked_site_name(site_name)
+    readers = _checked_cors(cors_origins)
     # Stop a private Redis on SIGTERM, also before the server has set its own handler.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_port(host, port) as listener, redis_at(data_dir, redis_url, share=False) as url:
         config = Config(
             redis_url=url,
             redis_replicas=redis_replicas,
+            archive=archive,
+            archive_after_s=archive_after,
+            backup_dir=backup_dir and backup_dir.expanduser().absolute(),
+            backups_kept=backups_kept,
+            site_name=site_name,
+            members_only=members_only,
+            cors_origins=readers,
             rate_limits=not no_rate_limits,
             chat=not no_chat,
             games=offered,
@@ -165,6 +197,20 @@ def _checked_origin(url: str | None) -> str | None:
     if url and not re.fullmatch(r"https?://[\w.:\[\]-]+/?", url, re.ASCII):
         fail("--public-url is a scheme and a host with no path, as in https://cards.example.org.")
     return url.rstrip("/") if url else None
+
+
+def _checked_site_name(text: str) -> str:
+    try:
+        return readable_name(text, SITE_NAME_CHARACTERS)
+    except Refusal as refusal:
+        fail(f"--site-name: {refusal}")
+
+
+def _checked_cors(text: str) -> tuple[str, ...]:
+    try:
+        return read_origins(text)
+    except ValueError as error:
+        fail(f"--cors-origins: {error}")
 
 
 def _checked_proxies(proxies: str) -> str:

@@ -38,6 +38,14 @@ RedisUrlOption: TypeAlias = Annotated[
     str | None,
     typer.Option(envvar="SAMEDEAL_REDIS_URL", help="A Redis to use in place of a private one."),
 ]
+ArchiveOption: TypeAlias = Annotated[
+    str | None,
+    typer.Option(
+        envvar="SAMEDEAL_ARCHIVE",
+        help="The folder or s3:// address that holds old races.",
+        show_default="in the data folder; none with --redis-url",
+    ),
+]
 ReplicasOption: TypeAlias = Annotated[
     int | None,
     typer.Option(
@@ -52,6 +60,10 @@ ReplicasOption: TypeAlias = Annotated[
 
 def data_folder(data_dir: Path | None) -> Path:
     return (data_dir or user_data_path("samedeal")).expanduser()
+
+
+def archive_at(data_dir: Path | None, redis_url: str | None, archive: str | None) -> str | None:
+    return archive or (None if redis_url else str(data_folder(data_dir).absolute() / "archive"))
 
 
 @contextmanager

@@ -10,17 +10,19 @@ from samedeal.infra.redis.database import Database, Script
 from samedeal.infra.seats import request_seat_checks
 from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.names import ERASED_NAME, server_bot_name
+from samedeal.protocol.names import BANNED_NAME, ERASED_NAME, server_bot_name
 
 NAMES, BOTS, BANS, TOKENS = (
     f"sd:{{players}}:{name}" for name in ("names", "bots", "bans", "tokens")
 )
+MODERATORS, NAME_LOCKS = "sd:{players}:moderators", "sd:{players}:name-locks"
 _INSTALLATION = "sd:{players}:installation"
 
 LINK_LIFE_MS = 10 * 60 * 1000
 
 _ADD = Script(__package__, "add_player")
 _AUTHENTICATE = Script(__package__, "authenticate")
+_NAMES = Script(__package__, "names")
 _RENAME = Script(__package__, "rename")
 _ERASE = Script(__package__, "erase_player")
 _REDEEM = Script(__package__, "redeem_link")
@@ -70,7 +72,18 @@ class Players:
         return bytes(await self._database.call("GET", _INSTALLATION) or b"").decode()
 
     async def rename(self, player_id: str, name: str) -> None:
-        await self._database.run(_RENAME, (NAMES,), player_id, name)
+        """A player's own change. Raises `Refusal` while their name is locked."""
+        if not await self._database.run(_RENAME, (NAMES, NAME_LOCKS), player_id, name, 0):
+            raise Refusal.of("name_locked")
+
+    async def rename_and_lock(self, player_id: str, name: str) -> None:
+        await self._database.run(_RENAME, (NAMES, NAME_LOCKS), player_id, name, 1)
+
+    async def unlock_name(self, player_id: str) -> None:
+        await self._database.call("SREM", NAME_LOCKS, player_id)
+
+    async def is_moderator(self, player_id: str) -> bool:
+        return bool(await self._database.call("SISMEMBER", MODERATORS, player_id))
 
     async def set_banned(self, player_id: str, banned: bool) -> None:
         await self._database.call("SADD" if banned else "SREM", BANS, player_id)
@@ -79,8 +92,8 @@ class Players:
 
     async def erase(self, player_id: str) -> None:
         """Removes the name and tokens. Only the id remains, in the logs of the player's races."""
-        keys = (NAMES, BOTS, BANS, TOKENS, tokens_of(player_id), _link_of(player_id))
-        await self._database.run(_ERASE, keys, player_id)
+        keys = (NAMES, TOKENS, tokens_of(player_id), _link_of(player_id))
+        await self._database.run(_ERASE, (*keys, BOTS, BANS, MODERATORS, NAME_LOCKS), player_id)
         await self._remove_from_play(player_id)
 
     async def new_link(self, player_id: str) -> str:
@@ -122,7 +135,10 @@ class Players:
                 yield player_id.decode(), name.decode()
 
     async def names(self, player_ids: Collection[str]) -> dict[str, str]:
-        names = await self._database.call("HMGET", NAMES, *player_ids) if player_ids else []
+        """The names to show. A banned player's is not among them."""
+        if not player_ids:
+            return {}
+        names = await self._database.run(_NAMES, (NAMES, BANS), BANNED_NAME, *player_ids)
         return {
             player_id: name.decode() if name else server_bot_name(player_id) or ERASED_NAME
             for player_id, name in zip(player_ids, names, strict=True)

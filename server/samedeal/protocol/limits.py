@@ -1,6 +1,7 @@
 """The size of every input. `docs/limits.md` states them for users."""
 
 NAME_CHARACTERS = 32
+SITE_NAME_CHARACTERS = 60
 SEED_CHARACTERS = 1000
 CHAT_CHARACTERS = 300
 FRAME_BYTES = 4096

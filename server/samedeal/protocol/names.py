@@ -7,13 +7,13 @@ import unicodedata
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import NAME_CHARACTERS
 
-ERASED_NAME = "Former player"
+ERASED_NAME, BANNED_NAME = "Former player", "Banned player"
 
 # Direction overrides would reorder the text round a name. Other invisible characters are part of
 # real names and emoji, so they stay, and pages tell look-alikes apart.
 _OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _UNSEEN = {"Cf", "Zs", "Mn", "Me"}
-# Cyrillic and Greek letters, and others, that pass for those of `ERASED_NAME`.
+# Cyrillic and Greek letters, and others, that pass for those of the two names above.
 _LOOKALIKES = str.maketrans("аеморуαεμορυ01i", "aemopyaemopyoll")  # noqa: RUF001
 
 _SERVER_BOT_ID = re.compile("bot(?:-[a-z0-9]{1,12}){1,3}")
@@ -27,8 +27,9 @@ _ANIMALS = "Badger Crane Finch Fox Hare Heron Ibis Lark Lynx Marten Otter Owl Pu
 def checked_name(text: str) -> str:
     """A player's name, without white space at its ends. Raises `Refusal`."""
     name = readable_name(text, NAME_CHARACTERS)
-    if _skeleton(name) == _skeleton(ERASED_NAME):
-        raise Refusal.of("name_reserved", name=ERASED_NAME)
+    for reserved in (ERASED_NAME, BANNED_NAME):
+        if _skeleton(name) == _skeleton(reserved):
+            raise Refusal.of("name_reserved", name=reserved)
     return name
 
 

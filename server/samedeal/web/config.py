@@ -1,5 +1,7 @@
 """What the operator chooses. `samedeal serve --help` describes each setting."""
 
+from pathlib import Path
+
 from msgspec import Struct
 
 from samedeal.rules.games import GAMES
@@ -8,6 +10,13 @@ from samedeal.rules.games import GAMES
 class Config(Struct, frozen=True, kw_only=True):
     redis_url: str
     redis_replicas: int = 0
+    archive: str | None = None
+    archive_after_s: int = 7 * 24 * 60 * 60
+    backup_dir: Path | None = None
+    backups_kept: int = 14
+    site_name: str = "Samedeal"
+    members_only: bool = False
+    cors_origins: tuple[str, ...] = ()
     rate_limits: bool = True
     chat: bool = True
     games: tuple[str, ...] = tuple(GAMES)

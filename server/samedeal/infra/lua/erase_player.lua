@@ -1,5 +1,6 @@
 -- Forget a player's name and every way to be that player.
-local names, bots, bans, tokens, own_tokens, link = unpack(KEYS)
+-- The keys after these four are sets of players.
+local names, tokens, own_tokens, link = unpack(KEYS)
 local player = ARGV[1]
 
 for _, token_hash in ipairs(redis.call("SMEMBERS", own_tokens)) do
@@ -7,5 +8,6 @@ for _, token_hash in ipairs(redis.call("SMEMBERS", own_tokens)) do
 end
 redis.call("DEL", own_tokens, link)
 redis.call("HDEL", names, player)
-redis.call("SREM", bots, player)
-redis.call("SREM", bans, player)
+for at = 5, #KEYS do
+  redis.call("SREM", KEYS[at], player)
+end

@@ -1,0 +1,1 @@
+"""Moves old logs out of Redis."""

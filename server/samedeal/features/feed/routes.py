@@ -1,0 +1,3 @@
+from samedeal.web.feature import Feature
+
+feature = Feature(__package__)

@@ -1,0 +1,1 @@
+"""Invitations to a site that is for members only."""
