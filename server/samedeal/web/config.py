@@ -1,6 +1,7 @@
 """What the operator chooses. `samedeal serve --help` describes each setting."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -26,3 +27,8 @@ class Config(Struct, frozen=True, kw_only=True):
     deal_pool: int | None = None
     cookie_life_s: int | None = 400 * 24 * 60 * 60
     json_logs: bool = False
+
+    @property
+    def root(self) -> str:
+        """The path that the site is served under, as in `/cards`, or nothing."""
+        return urlsplit(self.public_url or "").path
