@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from samedeal.protocol.errors import Refusal
-from samedeal.web import probes, sockets
+from samedeal.web import manifest, probes, sockets
 from samedeal.web.answers import refusal_answer, status_of
 from samedeal.web.assets import STATIC, serve_asset
 from samedeal.web.extensions import Extensions, NavigationLink, StartButton
@@ -25,6 +25,7 @@ from samedeal.web.rendering import error_page, templates
 from samedeal.web.routing import api_routes
 from samedeal.web.services import Services, services_of
 from samedeal.web.shutdown import RefuseOnShutdown
+from samedeal.web.site_path import ServeUnderPath
 from samedeal.web.throttle import Limit
 
 _HTTP_ERRORS = {404: Refusal.of("no_such_address"), 405: Refusal.of("method_not_allowed")}
@@ -33,18 +34,21 @@ _UNCOUNTED = ("/static/", "/healthz", "/readyz")
 
 def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
     load_templates(features, services.extensions)
+    templates.globals |= {"root": services.config.root, "site_name": services.config.site_name}
     app = Starlette(
         routes=[
             *sockets.socket_routes(each for feature in features for each in feature.sockets),
             *api_routes(each for feature in features for each in feature.endpoints),
             *probes.routes,
             Route("/static/v/{version}/{path:path}", serve_asset),
+            manifest.route,
             Mount("/static", StaticFiles(directory=STATIC), name="static"),
             *(Route(page.path, page.serve) for feature in features for page in feature.pages),
             # Browsers ask for this when an answer is not a page.
             Route("/favicon.ico", lambda _: RedirectResponse("/static/icons/icon-192.png")),
         ],
         middleware=[
+            Middleware(ServeUnderPath, services.config.root),
             Middleware(AddHeaders),
             Middleware(RefuseOnShutdown, services.stopping),
             Middleware(GZipMiddleware, compresslevel=6),
