@@ -62,6 +62,7 @@ def evolve(counter, event):
 
 
 COUNTER = Aggregate(
+    kind="counter",
     codec=EventCodec((Opened, Added, Closed), check_first=lambda fields: None),
     fold=lambda events: reduce(evolve, events, Counter()),
     decide=decide,

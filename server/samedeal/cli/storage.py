@@ -17,6 +17,8 @@ from samedeal.cli.console import fail, say
 from samedeal.hosting import aof
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import FolderInUse, RedisProblem, private_redis, private_url
+from samedeal.infra.archive.places import place_at
+from samedeal.infra.archive.problems import ArchiveProblem, BadArchiveUrl
 from samedeal.infra.redis import health
 from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.redis.url import BadUrl, read_url
@@ -63,7 +65,14 @@ def data_folder(data_dir: Path | None) -> Path:
 
 
 def archive_at(data_dir: Path | None, redis_url: str | None, archive: str | None) -> str | None:
-    return archive or (None if redis_url else str(data_folder(data_dir).absolute() / "archive"))
+    """Ends the command if the archive's address cannot work."""
+    if not archive:
+        return None if redis_url else str(data_folder(data_dir).absolute() / "archive")
+    try:
+        place_at(archive).close()
+    except BadArchiveUrl as problem:
+        fail(str(problem))
+    return archive
 
 
 @contextmanager
@@ -93,6 +102,7 @@ def with_store(
     *,
     replicas: int | None,
     create: bool = False,
+    archive: str | None = None,
 ) -> Result:
     """Run a job on an installation, live or not. Only with `create` may its folder be new.
 
@@ -101,7 +111,7 @@ def with_store(
 
     async def run(url: str) -> Result:
         awaited = await _connected_replicas(url) if replicas is None else replicas
-        async with open_installation(url, awaited) as store:
+        async with open_installation(url, awaited, archive) as store:
             if awaited:
                 # So that a replica that is away stops the job before it has changed anything.
                 await health.check_writable(store.database)
@@ -109,32 +119,40 @@ def with_store(
 
     # By default, logs would go to standard output and spoil --json.
     structlog.configure(logger_factory=lambda *_: structlog.PrintLogger(sys.stderr))
-    folder = data_folder(data_dir)
+    folder, archive = data_folder(data_dir), archive_at(data_dir, redis_url, archive)
     if not (redis_url or create or (folder / aof.FOLDER_NAME).is_dir()):
         fail(f"There is no Samedeal data in {folder}. Give --data-dir or --redis-url.")
     try:
         with redis_at(folder, redis_url, share=True) as url:
             return asyncio.run(run(url))
+    except ArchiveProblem as problem:
+        fail(problem.cause)
     except Refusal as refusal:
         fail(refusal.message)
 
 
-def store_command(*, writes: bool) -> Callable[[Callable[..., Awaitable[None]]], _Command]:
+def store_command(
+    *, writes: bool, reads_logs: bool = False
+) -> Callable[[Callable[..., Awaitable[None]]], _Command]:
     """Makes a command of a job whose first parameter is the store, and adds the store's options."""
 
     def decorate(job: Callable[..., Awaitable[None]]) -> _Command:
         def command(
             data_dir: DataDirOption = None,
             redis_url: RedisUrlOption = None,
+            archive: ArchiveOption = None,
             replicas: ReplicasOption = None if writes else 0,
             **arguments: object,
         ) -> None:
-            with_store(data_dir, redis_url, partial(job, **arguments), replicas=replicas)
+            with_store(
+                data_dir, redis_url, partial(job, **arguments), replicas=replicas, archive=archive
+            )
 
         _store, *own = signature(job).parameters.values()
-        *added, replicas, _arguments = signature(command).parameters.values()
+        *added, archive, replicas, _arguments = signature(command).parameters.values()
+        added += [archive] * reads_logs + [replicas] * writes
         # Typer makes a command's options from its signature.
-        vars(command)["__signature__"] = Signature([*own, *added, *([replicas] if writes else [])])
+        vars(command)["__signature__"] = Signature([*own, *added])
         return wraps(job)(command)
 
     return decorate

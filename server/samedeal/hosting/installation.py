@@ -4,14 +4,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from samedeal.features.registry import FEATURES
+from samedeal.features.registry import EXTENSIONS, FEATURES
+from samedeal.live.effects import OnArchive
 from samedeal.live.store import Store, open_store
 
 
 @asynccontextmanager
-async def open_installation(url: str, replicas: int = 0) -> AsyncIterator[Store]:
-    """A store whose writes also update the features' keys. Raises `BadUrl` or `Unavailable`."""
-    async with open_store(url, replicas) as store:
+async def open_installation(
+    url: str, replicas: int = 0, archive: str | None = None
+) -> AsyncIterator[Store]:
+    """A store whose writes also update the features' keys. It raises as `open_store` does."""
+    async with open_store(url, replicas, archive) as store:
+        store.logs.effects.on_archive += EXTENSIONS.of(OnArchive)
         for feature in FEATURES:
             store.logs.effects.indexes += feature.indexes
             store.logs.effects.on_finish += feature.finish_effects

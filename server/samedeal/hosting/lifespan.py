@@ -23,7 +23,7 @@ log = structlog.get_logger()
 @asynccontextmanager
 async def open_services(config: Config) -> AsyncIterator[Services]:
     """No background work runs until `run_in_background`."""
-    async with open_installation(config.redis_url, config.redis_replicas) as store:
+    async with open_installation(config.redis_url, config.redis_replicas, config.archive) as store:
         store.database.on_error_reply = RedisErrors().note
         with closing(Workers()) as workers:
             services = Services(config, store, workers, EXTENSIONS)

@@ -1,4 +1,7 @@
-"""An aggregate's log: one Redis stream, appended to by compare-and-set and never trimmed."""
+"""An aggregate's log: one Redis stream, appended to by compare-and-set and never trimmed.
+
+A log that has ended may move to the archive, and is then read from there.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
@@ -11,9 +14,12 @@ import structlog
 from msgspec import Struct, msgpack
 from msgspec.structs import astuple
 
+from samedeal.infra.archive.archive import Archive
+from samedeal.infra.archive.copies import copy_name
+from samedeal.infra.archive.problems import BadCopy, NoArchive
 from samedeal.infra.clock import Clock
 from samedeal.infra.group_commit import GroupCommit
-from samedeal.infra.keys import LogKeys
+from samedeal.infra.keys import PARTITIONS, LogKeys, archived_key
 from samedeal.infra.redis.database import Argument, Database, Script
 from samedeal.protocol.errors import Refusal
 from samedeal.race.versions import NeedsNewerVersion, convert_known
@@ -33,6 +39,7 @@ LINGER_MS = 3000
 
 _PAGE = 250
 _APPEND, _READ = Script(__package__, "append"), Script(__package__, "read")
+_LOCATE = Script(__package__, "locate")
 _pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder().decode
 
 
@@ -87,6 +94,7 @@ class EventCodec(Generic[Event]):
 class Aggregate(Generic[State, Event]):
     """Whatever is kept as a log, as pure functions. `missing` refuses an id that has no log."""
 
+    kind: str
     codec: EventCodec[Event]
     fold: Callable[[Iterable[Event]], State]
     decide: Callable[[State, str | None, Any, int], Event | None]
@@ -109,6 +117,13 @@ class Head(Struct, frozen=True, gc=False):
         for entry_id, value in entries:
             length, checksum = length + 1, crc32(entry_id + value, checksum)
         return Head(length, checksum)
+
+
+class Location(Struct, frozen=True, gc=False):
+    """Where a log is, and its stored head, which is None if there is no such log."""
+
+    head: bytes | None
+    archived: bool
 
 
 class Tail(Struct):
@@ -139,7 +154,9 @@ class EventLog(Generic[State, Event]):
         clock: Clock,
         node: str,
         effects: Callable[[Any, State | None, State], Iterable[Effect]],
+        archive: Archive | None = None,
     ) -> None:
+        self.archive = archive
         self.aggregate = aggregate
         self.clock = clock
         self.group_commit = GroupCommit()
@@ -163,6 +180,8 @@ class EventLog(Generic[State, Event]):
         entries = list(map(self.aggregate.codec.encode, events))
         new_head = head.after(entries)
         touched = [keys.head, keys.log, keys.viewers, keys.reservation]
+        if not head.length:
+            touched.append(keys.archived)
         arguments: list[Argument] = [bytes(head), bytes(new_head), self._node, keys.channels]
         arguments += (keys.id, int(insist), len(entries))
         for entry in entries:
@@ -189,9 +208,15 @@ class EventLog(Generic[State, Event]):
             stored, page, tail.watching_elsewhere, others, successor = await self._read_page(
                 keys, tail.head.length + 1, presence, players
             )
-            if stored is None:
-                raise self.aggregate.missing()
             entries: list[Entry] = [(entry_id, fields[1]) for entry_id, fields in page]
+            if stored is None:
+                location = await self.locate(keys)
+                if location.head is None:
+                    raise self.aggregate.missing()
+                if not location.archived:
+                    continue
+                stored, entries = location.head, []
+                await self._catch_up_with_copy(keys, stored, tail)
             tail.head = tail.head.after(entries)
             tail.entries += entries
             if bytes(tail.head) == stored:
@@ -207,8 +232,44 @@ class EventLog(Generic[State, Event]):
 
     async def stored_head(self, keys: LogKeys) -> bytes | None:
         """It changes whenever the log does, so it tells whether a copy is current."""
-        head: bytes | None = await self._database.call("GET", keys.head)
-        return head
+        return (await self.locate(keys)).head
+
+    async def locate(self, keys: LogKeys) -> Location:
+        """It asks Redis alone."""
+        head, archived = await self._database.run(_LOCATE, (keys.head, keys.archived), keys.id)
+        return Location(head or archived, not head and bool(archived))
+
+    async def ids(self) -> AsyncIterator[str]:
+        """Every log, at least once, even if it moves to the archive meanwhile."""
+        async for log_id in self.ids_in_redis():
+            yield log_id
+        async for log_id, _head in self.archived_heads():
+            yield log_id
+
+    async def ids_in_redis(self) -> AsyncIterator[str]:
+        """Each at least once."""
+        async for key in self._database.scan(f"sd:{{*}}:{self.aggregate.kind}:*"):
+            yield key.rpartition(":")[2]
+
+    async def archived_heads(self) -> AsyncIterator[tuple[str, bytes]]:
+        """Each archived log's id and head, at least once. It asks Redis alone."""
+        for partition in PARTITIONS:
+            key, cursor = archived_key(partition, self.aggregate.kind), None
+            while cursor != b"0":
+                cursor, found = await self._database.call("HSCAN", key, cursor or 0, "COUNT", _PAGE)
+                for log_id, head in zip(found[::2], found[1::2], strict=True):
+                    yield log_id.decode(), head
+
+    async def read_copy(self, keys: LogKeys, head: bytes) -> list[Entry]:
+        """An archived log, checked against its head. Raises `ArchiveProblem`."""
+        if self.archive is None:
+            raise NoArchive
+        entries = await self.archive.read(keys, head)
+        if bytes(await _head_of(entries)) != head:
+            problem = BadCopy.damaged(keys.id, copy_name(keys, head))
+            self.archive.report_unread(problem)
+            raise problem
+        return entries
 
     async def last_event(self, keys: LogKeys) -> Event | None:
         """Not checked against the head, so only a hint of what a full read would find."""
@@ -216,17 +277,27 @@ class EventLog(Generic[State, Event]):
             "XREVRANGE", keys.log, "+", "-", "COUNT", 1
         ):
             return self.aggregate.codec.decode((entry_id, fields[1]))
+        if head := await self._database.call("HGET", keys.archived, keys.id):
+            return self.aggregate.codec.decode((await self.read_copy(keys, head))[-1])
         return None
 
     async def decoded_pages(self, entries: Sequence[Entry]) -> AsyncIterator[list[Event]]:
-        """Other tasks run between pages, so that a long log does not hold them up."""
-        for start in range(0, len(entries), _PAGE):
-            if start:
-                await asyncio.sleep(0)
-            yield list(map(self.aggregate.codec.decode, entries[start : start + _PAGE]))
+        async for page in _pages(entries):
+            yield list(map(self.aggregate.codec.decode, page))
 
     def _on_over(self, log_id: str, state: State) -> None:
         """Called when this node has appended a log's last event."""
+
+    async def _catch_up_with_copy(self, keys: LogKeys, head: bytes, tail: Tail) -> None:
+        """A reader that has the whole log already needs no archive."""
+        if bytes(tail.head) == head:
+            return
+        entries, seen = await self.read_copy(keys, head), tail.head
+        if not tail.from_start and await _head_of(entries[: seen.length]) == seen:
+            tail.entries += entries[seen.length :]
+        else:
+            tail.entries, tail.from_start = entries, True
+        tail.head = Head(*map(int, head.split(b":")))
 
     async def _read_page(
         self, keys: LogKeys, first: int, presence: Presence | None, players: Sequence[str]
@@ -240,6 +311,21 @@ class EventLog(Generic[State, Event]):
             *("" if presence is None else presence, self.clock.now(), PRESENCE_LEASE_MS),
             *(" ".join(players), LINGER_MS),
         )
+
+
+async def _pages(entries: Sequence[Entry]) -> AsyncIterator[Sequence[Entry]]:
+    """Other tasks run between pages, so that a long log does not hold them up."""
+    for start in range(0, len(entries), _PAGE):
+        if start:
+            await asyncio.sleep(0)
+        yield entries[start : start + _PAGE]
+
+
+async def _head_of(entries: Sequence[Entry]) -> Head:
+    head = Head()
+    async for page in _pages(entries):
+        head = head.after(page)
+    return head
 
 
 @lru_cache(maxsize=1024)

@@ -33,18 +33,27 @@ def partition_key(partition: int, name: str) -> str:
     return f"sd:{{{partition}}}:{name}"
 
 
+def archived_key(partition: int, kind: str) -> str:
+    return partition_key(partition, f"archived-{kind}s")
+
+
 def news_channel(partition: int, node: str) -> str:
     return partition_key(partition, f"news:{node}")
 
 
 class LogKeys:
-    """`reservation` names the node that may append next, and `successor` the log that follows."""
+    """`reservation` names the node that may append next, and `successor` the log that follows.
+
+    `archived` is a hash with the head of each log of this kind that has moved to the archive.
+    """
 
     def __init__(self, aggregate: str, log_id: str) -> None:
+        self.kind = aggregate
         self.id = log_id
         self.partition = crc32(log_id.encode()) % len(PARTITIONS)
         self.log = self.own(aggregate)
         self.head = self.own("head")
+        self.archived = archived_key(self.partition, aggregate)
         self.viewers = self.own("viewers")
         self.reservation = self.own("turn")
         self.successor = self.own("rematch")

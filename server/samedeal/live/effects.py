@@ -1,8 +1,10 @@
 """What an append changes besides the log. It all happens in the same atomic step."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import TypeAlias
 
+from samedeal.infra.archive.due import note_ended
 from samedeal.infra.event_log import Effect
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.seats import seat_entry
@@ -15,12 +17,21 @@ EffectSource: TypeAlias = Callable[[RaceKeys, Race], Iterable[Effect]]
 CANCELLED_KEPT_MS = 24 * 60 * 60 * 1000
 
 
+@dataclass(frozen=True)
+class OnArchive:
+    """A feature's extension: commands for the step in which a race's log leaves Redis."""
+
+    commands: Callable[[RaceKeys], Iterable[Effect]]
+
+
 class Effects:
     """Features add to `indexes`, which are safe to repeat, and to `on_finish`, which run once."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_archive: bool = False) -> None:
         self.indexes: list[EffectSource] = [_deadline, index_monitored]
         self.on_finish: list[EffectSource] = []
+        self.on_archive: list[OnArchive] = []
+        self._has_archive = has_archive
 
     def __call__(self, keys: RaceKeys, before: Race | None, race: Race) -> Iterable[Effect]:
         """None unless the seats, the status or a deadline changed, so a move costs nothing."""
@@ -45,6 +56,8 @@ class Effects:
         if race.status == "finished":
             for source in self.on_finish:
                 yield from source(keys, race)
+        if self._has_archive and race.over and (race.created.assignment or not race.cancelled):
+            yield from note_ended(keys, race.at)
         # A tournament's record needs the log of a forfeit, but not of a race that it called off.
         if race.cancelled and (race.cancelled.by or not race.created.assignment):
             yield "PEXPIRE", keys.log, CANCELLED_KEPT_MS

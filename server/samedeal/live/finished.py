@@ -9,7 +9,7 @@ from functools import partial
 from msgspec import Struct
 
 from samedeal.infra.cache import VersionedCache
-from samedeal.infra.event_log import Head, Tail
+from samedeal.infra.event_log import Head, Location, Tail
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.pacer import Pacer
 from samedeal.live.entries import decode
@@ -64,22 +64,28 @@ class FinishedRaceReader:
 
         The stored head is checked every time, because a failover can lose the end of a log.
         """
-        head = await self._logs.stored_head(keys)
-        if head is None:
+        location = await self._logs.locate(keys)
+        if location.head is None:
             return None
         try:
-            return await self._cache.get(keys.id, head, partial(self._load, keys, head))
+            return await self._cache.get(
+                keys.id, location.head, partial(self._load, keys, location)
+            )
         except (_NotFinished, ValueError, LookupError, TypeError):
             return None
 
-    async def _load(self, keys: RaceKeys, head: bytes) -> FinishedRace:
-        last = await self._logs.last_event(keys)
-        if not isinstance(last, Finished):
+    async def _load(self, keys: RaceKeys, location: Location) -> FinishedRace:
+        assert location.head
+        # An archived log has ended, and its last event costs as much to read as all of it.
+        if not (location.archived or isinstance(await self._logs.last_event(keys), Finished)):
             raise _NotFinished
-        async with self._long_log if last.seq > LONG_LOG_EVENTS else nullcontext():
+        is_long = int(location.head.partition(b":")[0]) > LONG_LOG_EVENTS
+        async with self._long_log if is_long else nullcontext():
             tail = await self._logs.catch_up(keys, Head())
             # The log may have changed between these reads, by an append or by a failover.
-            if bytes(tail.head) != head or decode(tail.entries[-1]) != last:
+            if bytes(tail.head) != location.head or not isinstance(
+                decode(tail.entries[-1]), Finished
+            ):
                 raise _NotFinished
             return await self._fold(keys.id, tail)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 
+from samedeal.infra.archive.archive import Archive
 from samedeal.infra.clock import Clock
 from samedeal.infra.event_log import Aggregate, Entry, EventLog, Head
 from samedeal.infra.keys import RaceKeys, is_id
@@ -22,7 +23,7 @@ class NoSuchRace(Refusal):
         super().__init__(*Refusal.of("no_such_race").args)
 
 
-RACE = Aggregate[Race, Event](CODEC, fold, decide_within_limits, due, evolve, NoSuchRace)
+RACE = Aggregate[Race, Event]("race", CODEC, fold, decide_within_limits, due, evolve, NoSuchRace)
 
 
 def race_keys(race_id: str) -> RaceKeys:
@@ -32,10 +33,12 @@ def race_keys(race_id: str) -> RaceKeys:
 
 
 class Logs(EventLog[Race, Event]):
-    def __init__(self, database: Database, clock: Clock, node: str) -> None:
-        self.effects = Effects()
+    def __init__(
+        self, database: Database, clock: Clock, node: str, archive: Archive | None = None
+    ) -> None:
+        self.effects = Effects(archive is not None)
         self.on_finished: Callable[[str, Race], object] = lambda race_id, race: None
-        super().__init__(RACE, database, clock, node, self.effects)
+        super().__init__(RACE, database, clock, node, self.effects, archive)
 
     async def read(self, race_id: str) -> list[Event]:
         """A whole log. Raises `NoSuchRace`."""
@@ -46,10 +49,8 @@ class Logs(EventLog[Race, Event]):
         """A whole log, not decoded, which is cheap to hand to another process."""
         return (await self.catch_up(race_keys(race_id), Head())).entries
 
-    async def race_ids(self) -> AsyncIterator[str]:
-        """Every stored race, at least once."""
-        async for key in self._database.scan("sd:{*}:race:*"):
-            yield key.rpartition(":")[2]
+    def race_ids(self) -> AsyncIterator[str]:
+        return self.ids()
 
     async def rematch_of(self, keys: RaceKeys) -> str | None:
         rematch: bytes | None = await self._database.call("GET", keys.successor)

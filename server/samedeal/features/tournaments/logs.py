@@ -1,9 +1,10 @@
 """The tournaments' logs."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, get_args
 
 from samedeal.features.tournaments.index import index
+from samedeal.infra.archive.due import note_ended
 from samedeal.infra.event_log import Aggregate, Effect, EventCodec, EventLog, Head
 from samedeal.infra.keys import LogKeys, derived_id, is_id
 from samedeal.infra.redis.database import Script
@@ -81,7 +82,9 @@ def _decide(state: Tournament, player: str | None, command: Any, now: int) -> Ev
 
 
 CODEC = EventCodec(TYPES, _require_known_format)
-TOURNAMENT = Aggregate[Tournament, Event](CODEC, fold, _decide, due, evolve, NoSuchTournament)
+TOURNAMENT = Aggregate[Tournament, Event](
+    "tournament", CODEC, fold, _decide, due, evolve, NoSuchTournament
+)
 
 
 def effects(keys: TournamentKeys, before: Tournament | None, state: Tournament) -> Iterator[Effect]:
@@ -96,22 +99,28 @@ def effects(keys: TournamentKeys, before: Tournament | None, state: Tournament) 
         yield "PEXPIRE", keys.head, CANCELLED_KEPT_MS
 
 
+def _effects_with_archive(
+    keys: TournamentKeys, before: Tournament | None, state: Tournament
+) -> Iterator[Effect]:
+    yield from effects(keys, before, state)
+    if state.status == "finished":
+        yield from note_ended(keys, state.at)
+
+
 class TournamentLogs(EventLog[Tournament, Event]):
     def __init__(self, store: Store) -> None:
-        super().__init__(TOURNAMENT, store.database, store.clock, store.node, effects)
+        each_append = _effects_with_archive if store.archive else effects
+        super().__init__(
+            TOURNAMENT, store.database, store.clock, store.node, each_append, store.archive
+        )
 
     async def read(self, tournament_id: str) -> list[Event]:
         """A whole log. Raises `NoSuchTournament`."""
         tail = await self.catch_up(TournamentKeys(tournament_id), Head())
         return [event async for page in self.decoded_pages(tail.entries) for event in page]
 
-    async def ids(self) -> AsyncIterator[str]:
-        """Every stored tournament, at least once."""
-        async for key in self._database.scan("sd:{*}:tournament:*"):
-            yield key.rpartition(":")[2]
-
     async def reschedule(self, keys: TournamentKeys, head: Head, at: int | None) -> bool:
         """False if the log is no longer at `head`."""
-        touched = (keys.head, keys.shared(SCHEDULE))
+        touched = (keys.head, keys.archived, keys.shared(SCHEDULE))
         when = "" if at is None else at
         return bool(await self._database.run(_RESCHEDULE, touched, bytes(head), keys.id, when))

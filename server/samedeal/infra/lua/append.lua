@@ -1,10 +1,15 @@
 -- Add events to a log, if the log is still as its writer last saw it.
--- KEYS: the head, the log, the viewers, the reservation, then any keys that the effects touch.
+-- KEYS: the head, the log, the viewers, the reservation, the archived heads if the log is new,
+-- then any keys that the effects touch.
 -- Returns 1, or 0 if the writer must catch up and decide again.
 local head, log, viewers, reservation = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 -- ARGV, after the seven below: each entry's id and value, then each effect as its length and words.
 local expected, new_head, node, channels, id = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
 local insists, first_effect = ARGV[6] == "1", 8 + 2 * ARGV[7]
+
+if expected == "0:0" and redis.call("HEXISTS", KEYS[5], id) == 1 then
+  return 0
+end
 
 local present = redis.call("HKEYS", viewers)
 local shared = #present > 1 or (present[1] ~= nil and present[1] ~= node)
