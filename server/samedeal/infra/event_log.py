@@ -39,7 +39,7 @@ LINGER_MS = 3000
 
 _PAGE = 250
 _APPEND, _READ = Script(__package__, "append"), Script(__package__, "read")
-_LOCATE = Script(__package__, "locate")
+_LOCATE, _ENDS = Script(__package__, "locate"), Script(__package__, "ends")
 _pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder().decode
 
 
@@ -273,13 +273,18 @@ class EventLog(Generic[State, Event]):
 
     async def last_event(self, keys: LogKeys) -> Event | None:
         """Not checked against the head, so only a hint of what a full read would find."""
-        for entry_id, fields in await self._database.call(
-            "XREVRANGE", keys.log, "+", "-", "COUNT", 1
-        ):
-            return self.aggregate.codec.decode((entry_id, fields[1]))
-        if head := await self._database.call("HGET", keys.archived, keys.id):
-            return self.aggregate.codec.decode((await self.read_copy(keys, head))[-1])
-        return None
+        entries = await self.both_ends(keys, first=0)
+        return self.aggregate.codec.decode(entries[-1]) if entries else None
+
+    async def both_ends(self, keys: LogKeys, first: int) -> list[Entry]:
+        """The `first` entries and the last one, unchecked. Empty if there is no such log."""
+        opening, last, archived = await self._database.run(
+            _ENDS, (keys.log, keys.archived), keys.id, first
+        )
+        if archived and not last:
+            entries = await self.read_copy(keys, archived)
+            return [*entries[:first], entries[-1]]
+        return [(entry_id, fields[1]) for entry_id, fields in (opening or []) + last]
 
     async def decoded_pages(self, entries: Sequence[Entry]) -> AsyncIterator[list[Event]]:
         async for page in _pages(entries):

@@ -22,7 +22,9 @@ from samedeal.race.transitions import fold
 _CACHE_BYTES = 8 * 1024 * 1024
 # Measured, and rounded up. The longest series of the fullest races must fit in the cache.
 _BYTES_A_RACE, _BYTES_A_PLAYER = 1200, 200
-_UNREADABLE = ("race_unreadable", "needs_newer_version")
+_UNREADABLE = (
+    "race_unreadable", "needs_newer_version", "archive_copy_missing", "archive_copy_damaged"
+)
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -52,15 +54,14 @@ class Summaries:
 
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._database = hub.store.database
+        self._logs = hub.store.logs
         self._ended = LRUCache[tuple[str, bytes], Summary](_CACHE_BYTES, _size_of)
 
     async def read(self, race_id: str) -> tuple[Summary | Unreadable | None, str | None]:
         """The race, unless it is gone, and the id of the race that it links to."""
         keys = race_keys(race_id)
-        head, link = await self._database.call("MGET", keys.head, keys.successor)
-        summary = await self._summary(keys, head) if head else None
-        return summary, link.decode() if link else None
+        head, link = await asyncio.gather(self._logs.stored_head(keys), self._logs.rematch_of(keys))
+        return await self._summary(keys, head) if head else None, link
 
     async def _summary(self, keys: RaceKeys, head: bytes) -> Summary | Unreadable | None:
         if summary := self._ended.get((keys.id, head)):
@@ -78,12 +79,9 @@ class Summaries:
 
     async def _from_both_ends(self, keys: RaceKeys, head: bytes) -> Race | None:
         """The race's opening with its outcome. None if it goes on, or if a room must judge it."""
-        opening, last = await asyncio.gather(
-            self._database.call("XRANGE", keys.log, "-", "+", "COUNT", 2),
-            self._database.call("XREVRANGE", keys.log, "+", "-", "COUNT", 1),
-        )
+        entries = await self._logs.both_ends(keys, first=2)
         with suppress(ValueError, LookupError, TypeError):
-            *events, end = (decode((entry_id, fields[1])) for entry_id, fields in opening + last)
+            *events, end = map(decode, entries)
             if not head.startswith(b"%d:" % end.seq):
                 return None
             if isinstance(end, Finished):

@@ -17,7 +17,7 @@ from samedeal.records.tournaments import record
 
 # A few milliseconds of work, which need not wait for a worker.
 _EVENTS_IN_PLACE = 200
-_HEADS_AT_ONCE = 100
+_CHECKED_AT_ONCE = 16
 
 
 class TournamentExporter:
@@ -53,11 +53,16 @@ class TournamentExporter:
 
     async def _require_races(self, race_ids: Sequence[str]) -> None:
         """Once the answer has begun, it can no longer say what is wrong."""
-        for first in range(0, len(race_ids), _HEADS_AT_ONCE):
-            batch = race_ids[first : first + _HEADS_AT_ONCE]
-            heads = await asyncio.gather(*map(self._store.logs.stored_head, map(RaceKeys, batch)))
-            if None in heads:
-                raise Refusal.of("tournament_race_lost", race=batch[heads.index(None)])
+        for first in range(0, len(race_ids), _CHECKED_AT_ONCE):
+            batch = race_ids[first : first + _CHECKED_AT_ONCE]
+            await asyncio.gather(*map(self._require_race, map(RaceKeys, batch)))
+
+    async def _require_race(self, keys: RaceKeys) -> None:
+        location = await self._store.logs.locate(keys)
+        if location.head is None:
+            raise Refusal.of("tournament_race_lost", race=keys.id)
+        if location.archived:
+            await self._store.logs.read_copy(keys, location.head)
 
     async def _run(
         self,
