@@ -23,8 +23,7 @@ class BackupStatus(Struct, frozen=True):
 
 async def backup_status(database: Database) -> BackupStatus:
     made_at, failed_at, cause = await database.call("HMGET", _KEY, "made_at", "failed_at", "cause")
-    still_failing = failed_at and int(failed_at) >= int(made_at or 0)
-    failure = Failure(int(failed_at), cause.decode()) if still_failing else None
+    failure = Failure(int(failed_at), cause.decode()) if failed_at else None
     return BackupStatus(int(made_at) if made_at else None, failure)
 
 
@@ -34,3 +33,7 @@ async def note_backup(database: Database, made_at: int) -> None:
 
 async def note_failure(database: Database, failure: Failure) -> None:
     await database.call("HSET", _KEY, "failed_at", failure.at, "cause", failure.cause)
+
+
+async def clear_failure(database: Database) -> None:
+    await database.call("HDEL", _KEY, "failed_at", "cause")

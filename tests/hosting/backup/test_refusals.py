@@ -13,7 +13,7 @@ from samedeal.cli.import_ import import_
 from samedeal.features.deals.stock import Seeds
 from samedeal.hosting.backup.export import write_backup
 from samedeal.hosting.backup.file import BackupProblem, read_parts
-from samedeal.hosting.backup.restore import claim_empty_redis
+from samedeal.hosting.backup.restore import claim_empty_redis, is_unfinished
 from samedeal.infra.keys import news_channel
 from samedeal.infra.redis.subscriber import Subscriber
 from samedeal.live.store import open_store
@@ -81,20 +81,29 @@ async def test_a_redis_with_data_is_left_alone(redis, store, key):
     assert redis.command("DBSIZE") == 2
 
 
-async def test_a_redis_that_a_server_listens_to_is_refused(store):
-    subscribed = asyncio.Event()
-    subscriber = Subscriber(
-        store.database.topology, {news_channel(0, store.node): print}, subscribed.set
-    )
-    listening = asyncio.create_task(subscriber.run())
-    await subscribed.wait()
+@pytest.mark.parametrize(("served", "other"), [(0, 1), (1, 0)])
+async def test_only_the_database_that_a_server_listens_to_is_refused(redis, served, other):
+    async def claim(number):
+        async with open_store(f"{redis.url}/{number}") as store, claim_empty_redis(store.database):
+            assert await is_unfinished(store.database)
 
-    with pytest.raises(BackupProblem, match="Stop it first"):
-        async with claim_empty_redis(store.database):
-            pass
+    async with open_store(f"{redis.url}/{served}") as server:
+        subscribed = asyncio.Event()
+        handlers = {news_channel(0, server.node): print}
+        listening = asyncio.create_task(
+            Subscriber(server.database.topology, handlers, subscribed.set).run()
+        )
+        await subscribed.wait()
 
-    listening.cancel()
-    await asyncio.wait([listening])
+        await claim(other)
+        with pytest.raises(BackupProblem, match=r"this Redis database\. Stop it first"):
+            await claim(served)
+        redis.command("ACL", "SETUSER", "default", "-client|list")
+        with pytest.raises(BackupProblem, match=r"Stop it first.*CLIENT LIST"):
+            await claim(other)
+
+        listening.cancel()
+        await asyncio.wait([listening])
 
 
 def test_an_import_that_failed_is_not_served_and_can_be_run_again_from_a_pipe(redis):

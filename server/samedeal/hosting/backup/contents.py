@@ -9,7 +9,7 @@ _LEFT_OUT = (
     r"\{\d+\}:(deadlines|rated|seated)",
     # These describe processes and waits that will be over by the time of an import.
     r"\{\d+\}:(uptime|outages|replicated|(viewers|turn):.*)",
-    r"\{(import|private)\}:.*",
+    r"\{(import|private|backups)\}:.*",
     r"\{players\}:link:.*",
     # Secret seeds are used after the backup and revealed, so they must never come back.
     r"\{seeds\}:.*",

@@ -11,11 +11,15 @@ from contextlib import closing
 from importlib.metadata import version
 from typing import IO
 
+from msgspec import Struct
+
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import FORMAT, BackupProblem, Header, Item, Part, write_parts
+from samedeal.hosting.backup.restore import is_unfinished
 from samedeal.hosting.batches import PAGE, in_batches, stream_pages
 from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind
 from samedeal.hosting.progress import with_progress
+from samedeal.hosting.repair import damaged_logs
 from samedeal.infra.keys import LogKeys
 from samedeal.live.store import Store
 
@@ -26,10 +30,24 @@ _is_copied_later = re.compile(
 ).match
 
 
-async def write_backup(store: Store, file: IO[bytes]) -> int:
-    """Returns the number of races. Raises `BackupProblem`, `Unavailable` or `OSError`."""
+class Exported(Struct):
+    """`warnings` has a sentence for each log that is damaged."""
+
+    races: int
+    warnings: list[str]
+
+
+async def write_backup(store: Store, file: IO[bytes]) -> Exported:
+    """Raises `BackupProblem`, `Unavailable` or `OSError`."""
+    if await is_unfinished(store.database):
+        raise BackupProblem("An import into this Redis has not finished, so it is not whole.")
     with write_parts(file, Header(FORMAT, store.clock.now(), version("samedeal"))) as add_part:
-        return await _Export(store, add_part).run()
+        races = await _Export(store, add_part).run()
+    warnings = [
+        f"the log of {kind.name} {log_id} is damaged. Run samedeal repair, and export again."
+        for log_id, kind in (await damaged_logs(store)).items()
+    ]
+    return Exported(races, warnings)
 
 
 class _Export:

@@ -3,11 +3,13 @@
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 
+from redis.exceptions import ResponseError
+
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import BackupProblem, Part
 from samedeal.hosting.batches import in_batches
 from samedeal.infra.keys import RaceKeys
-from samedeal.infra.redis.database import Argument, Database, Script
+from samedeal.infra.redis.database import Argument, Database, Script, Unavailable
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.events import Cancelled, Finished
@@ -34,8 +36,7 @@ async def is_unfinished(database: Database) -> bool:
 @asynccontextmanager
 async def claim_empty_redis(database: Database) -> AsyncIterator[None]:
     """Claims an empty Redis. An import that fails leaves it claimed, for the next one to clear."""
-    if any(await database.ask_all("PUBSUB", "SHARDCHANNELS", "sd:*")):
-        raise BackupProblem("A Samedeal server is using this Redis. Stop it first.")
+    await _refuse_if_served(database)
     started_before, remains = await is_unfinished(database), set()
     async for key in database.scan("*"):
         if not (is_left_out(key) or (started_before and key.startswith("sd:"))):
@@ -54,6 +55,25 @@ async def restore(store: Store, parts: Iterable[Part]) -> int:
     races = {race_id async for race_id in store.logs.race_ids()}
     await in_batches(_resume(store, RaceKeys(race_id)) for race_id in races)
     return len(races)
+
+
+async def _refuse_if_served(database: Database) -> None:
+    """A server listens on channels. All of a Redis's databases share those, so ask who listens."""
+    if not any(await database.ask_all("PUBSUB", "SHARDCHANNELS", "sd:*")):
+        return
+    try:
+        listeners = b"".join(await database.ask_all("CLIENT", "LIST", "TYPE", "pubsub"))
+    except Unavailable as trouble:
+        if not isinstance(trouble.error, ResponseError):
+            raise
+        raise BackupProblem(
+            "A Samedeal server is using this Redis. Stop it first. If it uses another database, "
+            "let this user run CLIENT LIST, which shows that: +client|list."
+        ) from None
+    # A server has only shard channels, which Redis 7.0.0 does not count in a field of their own.
+    server = {b"db=%d" % database.topology.url.options.get("db", 0), b"sub=0", b"psub=0"}
+    if any(server <= set(line.split()) for line in listeners.splitlines()):
+        raise BackupProblem("A Samedeal server is using this Redis database. Stop it first.")
 
 
 async def _write(database: Database, part: Part) -> None:
