@@ -52,6 +52,7 @@ class Watcher:
         if self.race.status == "cancelled":
             by = "its tournament" if self.race.tournament else "its host"
             how = f"by {by}" if self.race.cancelled_by_host else "before it started"
+            how = "by a moderator" if self.race.cancelled_by_moderator else how
             raise Refused("race_cancelled", f"This race was cancelled {how}.")
 
 

@@ -64,7 +64,7 @@ class RaceState(ViewerState):
                     self._change(series=replace(self.race.series, winner=message.series_winner))
             case wire.Cancelled():
                 by = {"cancelled_by": message.seat, "cancelled_by_host": message.by_host}
-                self._change(status="cancelled", **by)
+                self._change(status="cancelled", cancelled_by_moderator=message.by_moderator, **by)
             case wire.Chat() | wire.ChatDeleted() | wire.ChatRulesChanged():
                 self._chat_changed(message)
             case _:

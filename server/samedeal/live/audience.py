@@ -6,7 +6,6 @@ from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection, EncodedMessage, rejection
 from samedeal.live.spectators import SpectatorFanout
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.names import ERASED_NAME
 from samedeal.protocol.to_client import (
     Away,
     Rematch,
@@ -32,7 +31,7 @@ class RaceAudience:
         self.round_trips: dict[str, int] = {}
         self._now = now
         self._chats = chats
-        self._names: dict[str, str] = {}
+        self.names: dict[str, str] = {}
         self._stored_names: dict[str, str] = {}
         self._watching = 0
         self._rematch: str | None = None
@@ -54,7 +53,7 @@ class RaceAudience:
     def context(self) -> Context:
         return Context(
             self.race_id,
-            self._names,
+            self.names,
             self._now(),
             self._watching,
             self._rematch,
@@ -150,16 +149,19 @@ class RaceAudience:
         if self._spectators.offsets:
             self._spectators.send(message, but=self._connections_of(but))
 
-    def set_names(self, names: dict[str, str], race: Race) -> None:
-        """A new name could tell a card, so during a race only those still racing get theirs."""
-        known, self._stored_names = self._names, names
+    def set_names(self, names: dict[str, str], race: Race, imposed: Collection[str] = ()) -> None:
+        """A new name could tell a card, so during a race only those still racing get theirs.
+
+        So do those who had theirs `imposed`.
+        """
+        known, self._stored_names = self.names, names
         if race.status == "racing":
             racing = {seat.player for seat in race.seats.values() if seat.status == "racing"}
             names = {
-                player: name if player in racing or name == ERASED_NAME else known.get(player, name)
+                player: name if player in racing or player in imposed else known.get(player, name)
                 for player, name in names.items()
             }
-        self._names = names
+        self.names = names
         for player in race.named & known.keys():
             if known[player] != names[player]:
                 self._announce(Renamed(player, names[player]))

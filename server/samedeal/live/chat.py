@@ -54,5 +54,8 @@ class Chats:
         """Returns at once, and calls `answer` when the line has been stored or refused."""
         answer(Refusal.of("chat_off"))
 
+    def refresh_name(self, player: str) -> None:
+        """A moderator has changed how the player is shown."""
+
     def on_gap(self) -> None:
         """Messages on the channels may have been lost."""

@@ -12,13 +12,22 @@ from samedeal.race.state import Race
 
 async def check_seats(hub: Hub, keys: RaceKeys, race: Race) -> None:
     """Evict a race's barred players. If it raises `Refusal`, the seat check stays due."""
-    for player in await _barred(hub, race.seat_of):
+    for player in await _barred(hub, race.expected):
         race = await hub.command(keys.id, player, Evict())
     if race.status == "countdown":
         # Nobody can be evicted during a countdown, so check again at the start.
         await schedule_seat_check(hub.store.database, keys, race.starts_at)
     else:
         await hub.store.database.call("ZREM", keys.shared("deadlines"), keys.id + SEAT_CHECK)
+
+
+async def close_sockets(hub: Hub, players: Iterable[str]) -> None:
+    """Close this node's sockets of those of the players who are barred. Raises `Unavailable`."""
+    if barred := await _barred(hub, players):
+        for room in (*hub.rooms.values(), *hub.other_rooms.values()):
+            for viewer in room.audience:
+                if viewer.player in barred:
+                    viewer.link.close(Close.UNAUTHORIZED)
 
 
 async def check_rooms(hub: Hub, race_ids: Iterable[str]) -> None:

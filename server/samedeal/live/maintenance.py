@@ -12,8 +12,9 @@ from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.redis.subscriber import Subscriber
 from samedeal.infra.timers import wake_channel
 from samedeal.live.deadlines import deadline_sweeper
-from samedeal.live.eviction import check_rooms
+from samedeal.live.eviction import check_rooms, close_sockets
 from samedeal.live.hub import Hub
+from samedeal.live.names import NAME_NEWS
 
 # Nothing shows that a race's last message was lost, so each open race is read this often.
 _REREAD_EVERY_S = 10
@@ -28,12 +29,13 @@ class Maintenance:
         self._hub = hub
         self._store = hub.store
         self._idle_s: dict[str, int] = {}
+        self._maybe_barred: set[str] = set()
 
     async def run(self) -> None:
         store = self._store
         handlers = {news_channel(each, store.node): self._on_news for each in PARTITIONS}
         handlers |= {wake_channel(each): store.timers.on_wake_up for each in PARTITIONS}
-        handlers |= self._hub.chats.channels
+        handlers |= {NAME_NEWS: self._on_name_news, **self._hub.chats.channels}
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(Subscriber(store.database.topology, handlers, self._on_gap).run())
             tasks.create_task(deadline_sweeper(self._hub).run())
@@ -47,15 +49,26 @@ class Maintenance:
             if room := rooms.get(message):
                 room.refresh()
 
+    def _on_name_news(self, named_id: str) -> None:
+        self._maybe_barred.add(named_id)
+        self._hub.chats.refresh_name(named_id)
+        for room in self._hub.rooms.values():
+            if named_id in room.audience.names:
+                room.refresh_names()
+        for other in self._hub.other_rooms.values():
+            if other.connections:
+                other.refresh()
+
     def _on_gap(self) -> None:
         self._store.timers.wake_all()
         self._hub.chats.on_gap()
         for room in self._hub.rooms.values():
             if room.connections:
                 room.forget_presence()
-                room.refresh()
+                room.refresh_names()
         for other in self._hub.other_rooms.values():
             if other.connections:
+                self._maybe_barred.update(filter(None, (each.player for each in other.audience)))
                 other.refresh()
 
     async def _tick_forever(self) -> None:
@@ -65,9 +78,18 @@ class Maintenance:
             metrics.LOOP_LAG.observe(max(monotonic() - wake_at, 0))
             reread = await self.visit_rooms(second)
             with suppress(Unavailable):
+                await self._close_barred_sockets()
                 await check_rooms(self._hub, reread)
                 if self._store.clock.outdated:
                     await self._store.clock.synchronize()
+
+    async def _close_barred_sockets(self) -> None:
+        players, self._maybe_barred = self._maybe_barred, set()
+        try:
+            await close_sockets(self._hub, players)
+        except Unavailable:
+            self._maybe_barred |= players
+            raise
 
     async def visit_rooms(self, second: int) -> list[str]:
         """Drop idle rooms and refresh outdated ones. Returns those whose turn it was to be read."""

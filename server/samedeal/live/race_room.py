@@ -10,6 +10,7 @@ from samedeal.live.audience import RaceAudience
 from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection
 from samedeal.live.host_presence import HostPresence
+from samedeal.live.names import imposed_changes
 from samedeal.live.presence import Attendance, RacePresence
 from samedeal.live.room import PendingBatch, Room
 from samedeal.live.store import Store
@@ -31,6 +32,7 @@ class RaceRoom(Room[Race, Event]):
         self._store = store
         self._presence = RacePresence()
         self._host = HostPresence()
+        self._names_stale = False
 
     @property
     def presence_changed(self) -> bool:
@@ -48,6 +50,10 @@ class RaceRoom(Room[Race, Event]):
         """Act on where the host is. A failure needs no handling, as the next check tries again."""
         if self.connections and self.head.length and (command := self._for_host(self.state)):
             self.ask(None, command).add_done_callback(Future.exception)
+
+    def refresh_names(self) -> None:
+        self._names_stale = True
+        self.refresh()
 
     def close(self) -> None:
         super().close()
@@ -84,11 +90,21 @@ class RaceRoom(Room[Race, Event]):
         else:
             tail = await self._logs.catch_up(self.keys, self.head)
         await self._follow(tail)
+        if self._names_stale:
+            await self._read_names_again()
         presence.elsewhere = tail.players_elsewhere
         self.audience.set_watching(tail.watching_elsewhere)
         self.audience.set_rematch(tail.successor)
         self.audience.set_away(presence.away(self.state), self.state)
         self.audience.set_round_trips(presence.round_trips(self.state), self.state)
+
+    async def _read_names_again(self) -> None:
+        self._names_stale = False
+        try:
+            await self._prepare_to_show(self.state, ())
+        except Refusal:
+            self._names_stale = True
+            raise
 
     async def _prepare(self, batch: PendingBatch[Race, Event]) -> None:
         finishing = batch.events and batch.state.status == "finished"
@@ -103,4 +119,5 @@ class RaceRoom(Room[Race, Event]):
         """A name may change at any time, so names are read again before they are shown."""
         joining = (event.player for event in events if isinstance(event, Joined))
         names = await self._store.players.names({*state.named, *joining})
-        self.audience.set_names(names, state)
+        imposed = await imposed_changes(self._store.database, self.audience.names, names)
+        self.audience.set_names(names, state, imposed)

@@ -57,6 +57,8 @@ def is_invisible(text: str) -> bool:
 
 def plain_name(name: str) -> str:
     """What is left at a glance: no case, accents, spaces or invisible characters."""
+    if name.isascii():  # A search does this for every player.
+        return name.lower().replace(" ", "")
     letters = unicodedata.normalize("NFKD", name).casefold()
     return "".join(each for each in letters if unicodedata.category(each) not in _UNSEEN)
 

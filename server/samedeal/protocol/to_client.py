@@ -234,13 +234,14 @@ class Cancelled(_Message):
     """Nobody started the race in time, `seat` left one whose seats were given out, or `by_host`.
 
     The host's `reason` is `left`. If they chose other settings, a `rematch` has just named the race
-    that takes its place.
+    that takes its place. A cancellation `by_moderator` also has the `reason` `left`.
     """
 
     seq: int
     reason: Literal["expired", "left"]
     seat: int | None = None
     by_host: bool = False
+    by_moderator: bool = False
 
 
 class Watching(_Message):

@@ -191,3 +191,4 @@ class RaceView(Struct, kw_only=True):
     cancelled_by_host: bool = False
     tournament: TournamentLink | None = None
     number: int | None = None
+    cancelled_by_moderator: bool = False

@@ -82,9 +82,13 @@ class CallOff(Struct, frozen=True):
     """Cancel a tournament's race, because its round is void."""
 
 
+class Close(Struct, frozen=True):
+    """Cancel a race, because a moderator says so."""
+
+
 HostCommand: TypeAlias = Remove | Readmit | Lock | Resize | HandOn | Cancel
 # The server gives these itself, in no player's name.
-ServerCommand: TypeAlias = Interrupt | StandIn | Extend | CallOff
+ServerCommand: TypeAlias = Interrupt | StandIn | Extend | CallOff | Close
 Command: TypeAlias = (
     Join
     | Leave

@@ -6,6 +6,7 @@ from samedeal.protocol.to_server import Here, Leave, Numbered, Ready, Start
 from samedeal.race import host, lobby, play
 from samedeal.race.commands import (
     CallOff,
+    Close,
     Command,
     Evict,
     Extend,
@@ -17,6 +18,7 @@ from samedeal.race.commands import (
     StandIn,
 )
 from samedeal.race.events import (
+    MODERATOR,
     Cancelled,
     Dismissed,
     Event,
@@ -58,6 +60,8 @@ def decide(race: Race, player: str | None, command: Command, now: int) -> Event 
             return host.extend(race, now)
         case CallOff():
             return _call_off(race, now)
+        case Close():
+            return _close(race, now)
     if player is None:
         raise Refusal.of("not_seated")
     return _decide_for_player(race, player, command, now)
@@ -136,6 +140,21 @@ def _call_off(race: Race, now: int) -> Cancelled | None:
     if assignment is None or race.over:
         return None
     return Cancelled(race.seq + 1, now, None, by=assignment.tournament)
+
+
+def _close(race: Race, now: int) -> Cancelled | None:
+    if race.status == "cancelled":
+        return None
+    if race.over:
+        raise Refusal.of("race_over")
+    if race.created.assignment:
+        raise Refusal.of("race_of_tournament")
+    if any(seat.status == "won" for seat in race.seats.values()):
+        raise Refusal.of("race_has_winner")
+    # A cancelled run is replaced, which would be a second try at a deal that its player has seen.
+    if race.dealt_out and race.created.embargo_until:
+        raise Refusal.of("only_try_begun")
+    return Cancelled(race.seq + 1, now, None, by=MODERATOR)
 
 
 def _evict(race: Race, player: str, now: int) -> Event | None:

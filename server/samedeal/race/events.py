@@ -17,6 +17,9 @@ from samedeal.rules.specs import GameSpec
 FORMAT_VERSION = 2
 KNOWN_FORMATS = (1, 2)
 
+# As an event's `by`, any of the site's moderators. The record of their actions says which.
+MODERATOR = "moderator"
+
 # The first and the last moment of something.
 Span: TypeAlias = tuple[int, int]
 
@@ -200,7 +203,8 @@ class Finished(_Event, frozen=True):
 class Cancelled(_Event, frozen=True):
     """`seat` left a race whose seats were given out, or the host `by` cancelled it, or it expired.
 
-    `replaced_by` is the id of a rematch with other settings. `by` may also be a tournament's id.
+    `replaced_by` is the id of a rematch with other settings. `by` may also be a tournament's id,
+    or `MODERATOR`.
     """
 
     seat: int | None

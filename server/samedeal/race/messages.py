@@ -102,9 +102,8 @@ def _cancelled(before: Race, event: events.Cancelled, race: Race) -> EventMessag
     if event.replaced_by:
         messages.append(wire.Rematch(event.replaced_by))
     expired = event.seat is None and event.by is None
-    messages.append(
-        wire.Cancelled(event.seq, "expired" if expired else "left", event.seat, bool(event.by))
-    )
+    by = race.cancelled_by_host, race.cancelled_by_moderator
+    messages.append(wire.Cancelled(event.seq, "expired" if expired else "left", event.seat, *by))
     return EventMessages(messages)
 
 

@@ -8,6 +8,7 @@ from samedeal.protocol.policy import Policy
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import RaceStatus, ReservationStatus, SeatStatus
 from samedeal.race.events import (
+    MODERATOR,
     Cancelled,
     Created,
     Dealt,
@@ -162,6 +163,11 @@ class Race(Struct, frozen=True):
         return [seat.player for seat in seats if not seat.level]
 
     @property
+    def expected(self) -> set[str]:
+        """Those who have a seat, or for whom one is held."""
+        return {*self.seat_of, *self.lobby.held.values()}
+
+    @property
     def named(self) -> set[str]:
         """Every player whose name a view of it may show before anybody else has joined."""
         return {*self.participants, *self.lobby.reservations, *self.lobby.removed}
@@ -226,6 +232,15 @@ class Race(Struct, frozen=True):
     @property
     def over(self) -> bool:
         return self.status in ("finished", "cancelled")
+
+    @property
+    def cancelled_by_moderator(self) -> bool:
+        return self.cancelled is not None and self.cancelled.by == MODERATOR
+
+    @property
+    def cancelled_by_host(self) -> bool:
+        """Or by its tournament."""
+        return self.cancelled is not None and self.cancelled.by not in (None, MODERATOR)
 
     @property
     def deadline(self) -> int | None:

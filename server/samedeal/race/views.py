@@ -81,7 +81,8 @@ def race_view(race: Race, viewer: str | None, context: Context) -> RaceView:
         lobby=lobby_view(race, context.names),
         series=_series_view(race, context.race_id),
         tournament=_tournament_link(race),
-        cancelled_by_host=bool(cancelled and cancelled.by),
+        cancelled_by_host=race.cancelled_by_host,
+        cancelled_by_moderator=race.cancelled_by_moderator,
         number=race.dealt.number if chose_deal(race, viewer) else None,
     )
 

@@ -27,6 +27,8 @@ def cause_of(race: Race, event: Event) -> Cause | None:
     """None for the events that only the clock brings about. Raises `Refusal` for an empty seat."""
     if type(event) is events.Moved:  # Most events are moves, and `match` is slow.
         return _player(race, event.seat), _credited(Play(event.n, event.move), event.lag_ms)
+    if isinstance(event, events.Cancelled) and event.by == events.MODERATOR:
+        return None, commands.Close()
     if isinstance(event, events.Cancelled) and event.by and race.created.assignment:
         return None, commands.CallOff()
     return _by_a_racer(race, event) or _by_the_host(event) or _by_the_server(race, event)

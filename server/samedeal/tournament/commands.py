@@ -55,6 +55,10 @@ class Bar(Struct, frozen=True):
     player: str
 
 
+class Close(Struct, frozen=True):
+    """End it as it stands, because a moderator says so."""
+
+
 class NoteOpened(Struct, frozen=True):
     number: int
     race: str
@@ -69,5 +73,5 @@ class NoteEnded(Struct, frozen=True):
 
 OrganiserCommand: TypeAlias = AddBot | Remove | Pause | PlanRound | StartRound | VoidRound | End
 # The server gives these itself, in no player's name.
-ServerCommand: TypeAlias = Bar | NoteOpened | NoteEnded
+ServerCommand: TypeAlias = Bar | Close | NoteOpened | NoteEnded
 Command: TypeAlias = Enter | Withdraw | OrganiserCommand | ServerCommand

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import ENTRANTS, ROUNDS, TOURNAMENT_BOTS, TOURNAMENT_EVENTS
+from samedeal.race.events import MODERATOR
 from samedeal.tournament import commands, events
 from samedeal.tournament.commands import Command
 from samedeal.tournament.events import Event
@@ -96,6 +97,8 @@ def _due_in_round(state: Tournament, running: Round, now: int) -> Event | None:
 def _for_server(state: Tournament, command: commands.ServerCommand, now: int) -> Event | None:
     if isinstance(command, commands.Bar):
         return _remove(state, command.player, None, now)
+    if isinstance(command, commands.Close):
+        return _end(state, MODERATOR, now)
     running = state.running_round
     if running is None or command.number not in running.group_of:
         return None

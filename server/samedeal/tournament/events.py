@@ -169,7 +169,7 @@ class Placing(Struct, frozen=True):
 
 
 class Finished(_Event, frozen=True):
-    """`by` is the organiser who ended it early. A round that was running is then void."""
+    """`by` is the organiser, or `MODERATOR`, who ended it early. A running round is then void."""
 
     standings: tuple[Placing, ...]
     by: str | None

@@ -38,8 +38,10 @@ class ChatAudience:
         """Send each viewer what is new to them, and take back what has gone."""
         before, self._shown = self._shown, {line: guard.readers(line) for line in lines}
         gone, new = defaultdict(list), defaultdict[Readers, list[ServerMessage]](list)
+        # A line whose author was renamed is sent again, and so replaced.
+        kept = {line.id for line in self._shown}
         for line, readers in before.items():
-            if line not in self._shown:
+            if line.id not in kept:
                 gone[readers].append(line.id)
         for line, readers in self._shown.items():
             if readers != (earlier := before.get(line)):

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from samedeal.features.chat.races import RaceVenue
 from samedeal.features.chat.room import ChatRoom
 from samedeal.features.chat.rules import require_readable
-from samedeal.features.chat.storage import chat_channel
+from samedeal.features.chat.storage import REWRITTEN, chat_channel
 from samedeal.features.chat.venue import Venue
 from samedeal.infra.background_tasks import BackgroundTasks
 from samedeal.infra.keys import PARTITIONS
@@ -114,8 +114,14 @@ class OpenChats(Chats):
 
         self._start(write)
 
+    def refresh_name(self, player: str) -> None:
+        for room in self._rooms.values():
+            if room.has_silenced(player):
+                self._refresh(room)
+
     def on_gap(self) -> None:
         for room in self._rooms.values():
+            room.note_rewrite()
             self._refresh(room)
 
     async def show_change(self, chat_id: str) -> None:
@@ -148,6 +154,8 @@ class OpenChats(Chats):
     def _on_news(self, message: str) -> None:
         chat_id, _, node = message.partition(" ")
         if node != self._hub.store.node and (room := self._rooms.get(chat_id)):
+            if node == REWRITTEN:
+                room.note_rewrite()
             self._refresh(room)
 
     def _refresh(self, room: ChatRoom) -> None:

@@ -24,6 +24,7 @@ class ChatRoom:
         self._moderation = Moderation()
         self._reading = asyncio.Lock()
         self._changes, self._changes_read = 1, 0
+        self._rewritten_at = 0
         self._shown_until: float = float("inf")
 
     @property
@@ -32,6 +33,14 @@ class ChatRoom:
 
     def note_change(self) -> None:
         self._changes += 1
+
+    def note_rewrite(self) -> None:
+        """Lines that were read already may have changed."""
+        self.note_change()
+        self._rewritten_at = self._changes
+
+    def has_silenced(self, player: str) -> bool:
+        return player in self._moderation.silenced
 
     def expect(self, race_id: str | None, viewer: str | None) -> None:
         """A socket is about to get its first snapshot."""
@@ -77,7 +86,8 @@ class ChatRoom:
             self._show()
 
     async def _read(self) -> None:
-        lines, moderation = await self.stored.read(self._lines)
+        known = self._lines if self._rewritten_at <= self._changes_read else []
+        lines, moderation = await self.stored.read(known)
         # After the lines, so that none of them is held by anything later than the venue knows of.
         arriving, self._arriving = self._arriving, set()
         await self.venue.read(lines, arriving | self.audience.viewers)

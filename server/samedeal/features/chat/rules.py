@@ -9,7 +9,7 @@ from samedeal.features.chat.lines import Line
 from samedeal.protocol.chat import ChatRules
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import CHAT_CHARACTERS
-from samedeal.protocol.names import ERASED_NAME, has_controls, is_invisible
+from samedeal.protocol.names import BANNED_NAME, ERASED_NAME, has_controls, is_invisible
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.views import NamedPlayer
 from samedeal.race.secrecy import embargoed
@@ -61,7 +61,7 @@ def rules_of(terms: Terms, moderation: Moderation, public: Iterable[Line]) -> Ch
         # A name could tell a card, so only those that the racers have read are shown.
         known = {line.player: line.name for line in public}
         names = {
-            player: name if name == ERASED_NAME else known.get(player, _UNNAMED)
+            player: name if name in (BANNED_NAME, ERASED_NAME) else known.get(player, _UNNAMED)
             for player, name in names.items()
         }
     silenced = tuple(NamedPlayer(*each) for each in sorted(names.items()))

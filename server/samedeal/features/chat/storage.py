@@ -10,6 +10,7 @@ from samedeal.infra.clock import DAY_MS
 from samedeal.infra.keys import LogKeys, partition_key
 from samedeal.infra.players import BANS, NAMES
 from samedeal.infra.redis.database import Argument, Script
+from samedeal.live.names import imposed_changes
 from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import REMEMBERED_PLAYERS
@@ -18,6 +19,8 @@ KEYS = r"\{(\d+|players)\}:chat(-\w+)?:.*"
 
 LINES_AT_ONCE, SECONDS_A_LINE = 10, 2
 MODERATION_LIFE_MS = 30 * DAY_MS
+# In the news, in place of a writer's node: lines that were read already have changed.
+REWRITTEN = "rewritten"
 
 # Writers drop old lines as they go. This bound holds however many of them write at once.
 _MOST_LINES = 1000
@@ -26,8 +29,8 @@ _STORED_AT_MOST_MS = 2 * LINE_LIFE_MS
 _OFF = "off"
 _LINE_ID = re.compile("[0-9]{1,15}-[0-9]{1,9}")
 
-_ADMIT, _DELETE, _MODERATE, _READ, _WRITE = (
-    Script(__package__, name) for name in ("admit", "delete", "moderate", "read", "write")
+_ADMIT, _DELETE, _MODERATE, _READ, _RENAME, _WRITE = (
+    Script(__package__, name) for name in ("admit", "delete", "moderate", "read", "rename", "write")
 )
 
 
@@ -79,9 +82,21 @@ class StoredChat:
         line = (player, name, text, held_by)
         limits = (expired, LINE_LIFE_MS, _MOST_LINES)
         await self._change(_WRITE, *line, *limits, *dropped, node=self._store.node)
-        # A ban that came in between has not found this line.
-        if await self._store.players.barred([player]):
+        # A ban or a moderator's rename that came in between has not found this line.
+        names = await self._store.players.names([player])
+        if names[player] != name and await self._store.players.barred([player]):
             await self.delete_all_by(player)
+        elif await imposed_changes(self._store.database, {player: name}, names):
+            await self.rename(player, names[player])
+
+    async def find(self, line_id: str) -> Line | None:
+        if not _LINE_ID.fullmatch(line_id):
+            raise Refusal.of("chat_no_such_line")
+        entries = await self._store.database.call("XRANGE", self._keys[0], line_id, line_id)
+        return _line(entries[0]) if entries else None
+
+    async def rename(self, player: str, name: str) -> None:
+        await self._change(_RENAME, player, name, node=REWRITTEN)
 
     async def delete(self, line_id: str) -> None:
         if not _LINE_ID.fullmatch(line_id):

@@ -11,6 +11,7 @@ from samedeal.infra.event_log import ATTENDED_UNTIL, LISTED, Effect
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
 from samedeal.infra.redis.database import Database
 from samedeal.live.store import Store
+from samedeal.live.unlisted import unlisted_among
 from samedeal.protocol.api import ListedRace, ListedSeat, Listing
 from samedeal.race.state import Race
 from samedeal.race.views import race_url
@@ -93,7 +94,8 @@ async def _summaries(database: Database, partition: int, now: int) -> list[Liste
         for race_id, attended_until in zip(lobbies, times, strict=True):
             if attended_until and int(attended_until) < now:
                 del races[race_id]
-    return list(races.values())
+    unlisted = await unlisted_among(database, races)
+    return [race for race in races.values() if race.id not in unlisted]
 
 
 def _known_races(summaries: Iterable[bytes]) -> Iterator[ListedRace]:

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Callable, Collection, Iterator
 
+from msgspec.structs import replace
+
+from samedeal.features.tournaments.moderated import Overrides
 from samedeal.features.tournaments.updates import streamed, update
 from samedeal.live.chat import Chats
 from samedeal.live.connection import Connection, EncodedMessage, rejection
 from samedeal.live.spectators import SpectatorFanout
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.names import ERASED_NAME
 from samedeal.protocol.tournaments import TournamentSnapshot, You
 from samedeal.tournament.events import Event
 from samedeal.tournament.state import Tournament
@@ -23,6 +25,7 @@ class TournamentAudience:
     def __init__(self, tournament_id: str, now: Callable[[], int], chats: Chats) -> None:
         self.names: dict[str, str] = {}
         self._id = tournament_id
+        self._overrides = Overrides()
         self._now = now
         self._chats = chats
         self._viewers = SpectatorFanout()
@@ -41,15 +44,23 @@ class TournamentAudience:
 
     def parts(self, state: Tournament) -> Parts:
         if not (self._cached and self._cached[0] is state):
-            self._cached = state, parts_of(self._id, state, self.names)
+            parts, (name, unlisted) = parts_of(self._id, state, self.names), self._overrides
+            listed = state.rules.listed and not unlisted
+            summary = replace(parts.summary, name=name or state.rules.name, listed=listed)
+            self._cached = state, replace(parts, summary=summary)
         return self._cached[1]
 
-    def set_names(self, names: dict[str, str], state: Tournament) -> None:
-        """A new name could tell a card, so it waits for the end of the round."""
+    def set_names(self, names: dict[str, str], state: Tournament, imposed: Collection[str]) -> None:
+        """A new name could tell a card, so it waits for the end of the round, unless `imposed`."""
         if state.running_round:
-            names = {p: n for p, n in names.items() if n == ERASED_NAME or p not in self.names}
+            names = {p: n for p, n in names.items() if p in imposed or p not in self.names}
         if not names.items() <= self.names.items():
             self.names, self._cached = self.names | names, None
+            self._send_soon(state)
+
+    def set_overrides(self, overrides: Overrides, state: Tournament) -> None:
+        if overrides != self._overrides:
+            self._overrides, self._cached = overrides, None
             self._send_soon(state)
 
     def welcome(self, connection: Connection, state: Tournament) -> None:

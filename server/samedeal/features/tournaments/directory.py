@@ -11,6 +11,7 @@ from msgspec import ValidationError, msgpack
 from samedeal.features.tournaments import index
 from samedeal.features.tournaments.index import MOST_LISTED, Brief, Scope
 from samedeal.features.tournaments.logs import TournamentKeys
+from samedeal.features.tournaments.moderated import overrides_of
 from samedeal.infra.keys import PARTITIONS, partition_key
 from samedeal.live.store import Store
 from samedeal.protocol.listed_tournaments import ListedTournament, Podium, TournamentListing
@@ -56,15 +57,18 @@ class Directory:
         briefs = await self.briefs({each for page in pages for each in _nearest(page, now)})
         organisers = {each.organiser for each in briefs}
         barred = await self._store.players.barred(organisers) if briefs else set()
-        columns = _columns([each for each in briefs if each.organiser not in barred], now)
+        shown = [each for each in briefs if each.listed and each.organiser not in barred]
+        columns = _columns(shown, now)
         return TournamentListing(*await asyncio.gather(*map(self._named, columns)))
 
     async def own(self, player: str) -> list[ListedTournament]:
         """Those that the player organises or is entered in and that are not over, nearest first."""
-        bounds = (f"({player}:", f"({player};", "BYLEX", "LIMIT", 0, MOST_OWN)
-        entries = await self._ranges(index.MEMBERS, *bounds)
-        briefs, now = await self.briefs(map(_id_in, entries)), self._store.clock.now()
+        briefs, now = await self.briefs(await self.ids_with(player)), self._store.clock.now()
         return await self._named(sorted(briefs, key=lambda each: abs(each.time - now))[:MOST_OWN])
+
+    async def ids_with(self, player: str) -> list[str]:
+        bounds = (f"({player}:", f"({player};", "BYLEX", "LIMIT", 0, MOST_OWN)
+        return [*map(_id_in, await self._ranges(index.MEMBERS, *bounds))]
 
     async def podiums(self, player: str, viewer: str | None) -> list[Podium]:
         """The latest first. Only the player sees those of unlisted tournaments."""
@@ -72,7 +76,8 @@ class Directory:
         bounds = (f"({player}:{scope};", f"({player}:{scope}:", "BYLEX", "REV")
         entries = await self._ranges(index.PODIUMS, *bounds, "LIMIT", 0, MOST_PODIUMS)
         briefs = await self.briefs(map(_id_in, sorted(entries, reverse=True)[:MOST_PODIUMS]))
-        return [_podium(each, player) for each in briefs if player in each.podium]
+        shown = (each for each in briefs if each.listed or scope == "all")
+        return [_podium(each, player) for each in shown if player in each.podium]
 
     async def briefs(self, ids: Iterable[str]) -> list[Brief]:
         return await read_briefs(self._store, ids)
@@ -113,6 +118,9 @@ async def read_briefs(store: Store, ids: Iterable[str]) -> list[Brief]:
     for stored in filter(None, await asyncio.gather(*reads)):
         with suppress(ValidationError):
             briefs.append(_read_brief(stored))
+    overrides = await overrides_of(store.database, [each.id for each in briefs])
+    for brief, (name, unlisted) in zip(briefs, overrides, strict=True):
+        brief.name, brief.listed = name or brief.name, brief.listed and not unlisted
     return briefs
 
 

@@ -15,5 +15,5 @@ async def tournament_overlay(
     tournaments: Tournaments, request: Request, tournament_id: str
 ) -> Context:
     page_data = overlay_data(request) | {"tournament": tournament_id}
-    name = (await tournaments.state(tournament_id)).rules.name
+    name = (await tournaments.view(tournament_id, None)).name
     return {"heading": name, "entry": "tournament-overlay.js", "page_data": page_data}

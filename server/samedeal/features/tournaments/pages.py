@@ -45,7 +45,11 @@ class _FormOptions(Struct):
 async def new_tournament(
     tournaments: Tournaments, offer: Offer, request: Request, query: _FormOptions
 ) -> Context:
-    shown = _again(await tournaments.state(query.source)) if query.source else _blank(offer)
+    shown = _blank(offer)
+    if query.source:
+        view = await tournaments.view(query.source, None)
+        shown = _again(await tournaments.state(query.source))
+        shown = replace(shown, name=view.name, listed=view.listed)
     return {"page_data": {**await _form_data(offer, request), "shown": shown}}
 
 

@@ -1,15 +1,18 @@
 """A tournament's room, which also knows its entrants' names and its chat."""
 
+import asyncio
 from collections.abc import Sequence
 from functools import partial
 
 from samedeal.features.chat.chats import OpenChats
 from samedeal.features.tournaments.audience import TournamentAudience
 from samedeal.features.tournaments.logs import TournamentKeys, TournamentLogs
+from samedeal.features.tournaments.moderated import overrides_of
 from samedeal.infra.event_log import Presence
-from samedeal.infra.players import Players
 from samedeal.live.connection import Connection
+from samedeal.live.names import imposed_changes
 from samedeal.live.room import PendingBatch, Room
+from samedeal.live.store import Store
 from samedeal.tournament.events import Entered, Event
 from samedeal.tournament.state import Tournament
 from samedeal.tournament.views import named
@@ -26,12 +29,13 @@ class TournamentRoom(Room[Tournament, Event]):
     _prepared_for = frozenset([Entered])
 
     def __init__(
-        self, keys: TournamentKeys, logs: TournamentLogs, players: Players, chats: OpenChats
+        self, keys: TournamentKeys, logs: TournamentLogs, store: Store, chats: OpenChats
     ) -> None:
         super().__init__(keys, logs, TournamentAudience(keys.id, logs.clock.now, chats))
         self.registered = False
         self.called_off = 0
-        self._players = players
+        self._players = store.players
+        self._database = store.database
         self._chats = chats
 
     def close(self) -> None:
@@ -48,7 +52,12 @@ class TournamentRoom(Room[Tournament, Event]):
         self.registered = watched
         await self._follow(tail)
         # A name may change at any time.
-        self.audience.set_names(await self._players.names(named(self.state)), self.state)
+        names, [overrides] = await asyncio.gather(
+            self._players.names(named(self.state)), overrides_of(self._database, [self.keys.id])
+        )
+        imposed = await imposed_changes(self._database, self.audience.names, names)
+        self.audience.set_names(names, self.state, imposed)
+        self.audience.set_overrides(overrides, self.state)
 
     async def _prepare(self, batch: PendingBatch[Tournament, Event]) -> None:
         await self._prepare_to_show(self.state, batch.events)

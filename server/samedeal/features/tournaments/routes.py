@@ -8,12 +8,16 @@ from msgspec import ValidationError, convert
 
 from samedeal.features.bots.runner import BotRunner
 from samedeal.features.bots.seating import free_names
+from samedeal.features.tournaments.directory import Directory
 from samedeal.features.tournaments.forms import checked_plan, checked_rules
+from samedeal.features.tournaments.logs import SCHEDULE, TournamentKeys
 from samedeal.features.tournaments.races import TournamentRaces, index_report
 from samedeal.features.tournaments.runner import Runner
 from samedeal.features.tournaments.tournaments import Tournaments
+from samedeal.infra.timers import wake_up
 from samedeal.live.connection import Connection, Link
 from samedeal.live.hub import Hub
+from samedeal.live.store import Store
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import ROUNDS
@@ -56,10 +60,18 @@ class _Sockets:
         return await self._tournaments.room(tournament_id).connect(link, player, limited)
 
 
+async def _free_places_of(store: Store, player: str) -> None:
+    """The runner takes barred entrants out whenever it looks at a tournament."""
+    for keys in map(TournamentKeys, await Directory(store).ids_with(player)):
+        await store.database.call("ZADD", keys.shared(SCHEDULE), 0, keys.id)
+        await store.database.call(*wake_up(keys.partition, SCHEDULE, 0))
+
+
 feature = Feature(
     __package__,
     background=[Tournaments, TournamentRaces, Runner],
     indexes=[index_report],
+    barred_handlers=[_free_places_of],
     sockets=[SocketRoute("/tournaments/{id}/ws", _Sockets)],
     keys_not_backed_up=[r"\{\d+\}:(tournaments|tournament-reports|tournament-lease:.*)"],
 )

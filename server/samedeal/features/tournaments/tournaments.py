@@ -73,7 +73,7 @@ class Tournaments:
         """Use it before the next `await`: an idle room may be dropped."""
         if tournament_id not in self._rooms:
             room = TournamentRoom(
-                TournamentKeys(tournament_id), self._logs, self._hub.store.players, self._chats
+                TournamentKeys(tournament_id), self._logs, self._hub.store, self._chats
             )
             self._rooms[tournament_id] = self._hub.other_rooms[tournament_id] = room
         self._idle_s[tournament_id] = 0

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.limits import ROUNDS
+from samedeal.race.events import MODERATOR
 from samedeal.records.faults import out_of_order
 from samedeal.records.tournaments.faults import Faults, Unsound, fixture_of
 from samedeal.records.tournaments.races import Races, check_race
@@ -91,6 +92,8 @@ def _cause_of(state: Tournament, event: Event) -> tuple[str | None, Command] | N
             return None, commands.NoteEnded(event.number, found[1].race, event.outcome, event.again)
         case events.RoundVoided():
             return organiser, commands.VoidRound(event.round)
+        case events.Finished() | events.Cancelled() if event.by == MODERATOR:
+            return None, commands.Close()
         case events.Finished() | events.Cancelled():
             # It ends by itself when a round's time has come and too few are left for it.
             command = commands.End() if event.by else commands.StartRound(len(state.rounds) + 1)
