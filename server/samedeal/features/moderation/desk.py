@@ -21,7 +21,7 @@ REPORTS_SHOWN = ACTIONS_A_PAGE = 50
 
 
 class Desk:
-    """Whatever has a line that is held back from the moderator is left out, notes and all."""
+    """A line that is held back from the moderator is left out, with all that was said about it."""
 
     def __init__(self, store: Store, reports: Reports, actions: ActionLog, lines: Lines) -> None:
         self._store = store
