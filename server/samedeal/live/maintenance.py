@@ -49,11 +49,12 @@ class Maintenance:
             if room := rooms.get(message):
                 room.refresh()
 
-    def _on_name_news(self, named_id: str) -> None:
-        self._maybe_barred.add(named_id)
-        self._hub.chats.refresh_name(named_id)
+    def _on_name_news(self, message: str) -> None:
+        """The message is the id of a player or of a tournament."""
+        self._maybe_barred.add(message)
+        self._hub.chats.refresh_name(message)
         for room in self._hub.rooms.values():
-            if named_id in room.audience.names:
+            if message in room.audience.names:
                 room.refresh_names()
         for other in self._hub.other_rooms.values():
             if other.connections:

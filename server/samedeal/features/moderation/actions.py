@@ -96,7 +96,9 @@ class ActionLog:
         ids = [entry_id.decode() for entry_id, _ in entries]
         texts = await self._database.call("HMGET", _WORDS, *ids) if ids else []
         return [
-            Recorded(each, json.decode(fields[1], type=Facts), json.decode(text or b"{}", type=Words))
+            Recorded(
+                each, json.decode(fields[1], type=Facts), json.decode(text or b"{}", type=Words)
+            )
             for each, (_, fields), text in zip(ids, entries, texts, strict=True)
         ]
 

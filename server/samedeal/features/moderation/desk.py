@@ -31,7 +31,9 @@ class Desk:
 
     async def reports(self, moderator: str) -> OpenReports:
         stored = await self._reports.all()
-        held = await self._lines.held_from(moderator, filter(None, (r.subject.copy for r in stored)))
+        held = await self._lines.held_from(
+            moderator, filter(None, (r.subject.copy for r in stored))
+        )
         readable = [each for each in stored if each.subject.copy not in held]
         readable.sort(key=lambda each: (-len(each.complaints), each.first_at))
         shown = readable[:REPORTS_SHOWN]

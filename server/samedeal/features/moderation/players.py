@@ -56,7 +56,9 @@ class PlayerActions:
         await self._players.set_banned(player.id, True)
         about = await self._reports_about(player)
         await self._record(order, "ban", player, about)
-        alone = (each for each in await self._reports.all() if each.complaints.keys() == {player.id})
+        alone = (
+            each for each in await self._reports.all() if each.complaints.keys() == {player.id}
+        )
         await self._reports.close([*about, *alone])
 
     async def unban(self, order: Order, player: PlayerStanding) -> None:

@@ -39,7 +39,9 @@ class Reporting:
 
 
 @feature.post("/players/{player_id}/reports", limit=Limit.REPORTS)
-async def report_name(reporting: Reporting, player_id: str, player: Player, body: NewReport) -> None:
+async def report_name(
+    reporting: Reporting, player_id: str, player: Player, body: NewReport
+) -> None:
     """Report a player's name to the moderators."""
     await reporting.name(player.id, player_id, body.note)
 

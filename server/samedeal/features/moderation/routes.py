@@ -1,5 +1,6 @@
 """The routes for moderators, on which their page is built."""
 
+from samedeal.features.accounts.wire import DeviceLink
 from samedeal.features.moderation.actions import Order
 from samedeal.features.moderation.desk import Desk
 from samedeal.features.moderation.erasure import forget_if_erased
@@ -19,7 +20,6 @@ from samedeal.features.moderation.wire import (
     Renaming,
     Search,
 )
-from samedeal.features.accounts.wire import DeviceLink
 from samedeal.infra.players import LINK_LIFE_MS
 from samedeal.live.names import announce_name
 from samedeal.live.store import Store
@@ -112,7 +112,9 @@ async def issue_link(
 
 
 @feature.get("/moderation/races")
-async def search_races(gate: Gate, search: EventSearch, player: Player, query: Search) -> FoundEvents:
+async def search_races(
+    gate: Gate, search: EventSearch, player: Player, query: Search
+) -> FoundEvents:
     """Find a race or a tournament by its link or id. With no `q`, those on the home page."""
     await gate.admit(player)
     return await search.find(query.q)

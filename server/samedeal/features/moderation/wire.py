@@ -4,8 +4,8 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from samedeal.protocol.views import NamedPlayer, RaceStatus
 from samedeal.protocol.tournaments import TournamentStatus
+from samedeal.protocol.views import NamedPlayer, RaceStatus
 
 Cursor: TypeAlias = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,14}-[0-9]{1,9}\Z")]
 PlaceKind: TypeAlias = Literal["race", "tournament"]
