@@ -22,6 +22,13 @@ const STYLES_IN_OLDEST = words("accent-color appearance color-scheme contain out
 const POLISH = words(`forced-color-adjust mask-image mask-size overflow-anchor overscroll-behavior
   resize scrollbar-color scrollbar-width text-size-adjust text-wrap`);
 
+/** These would lose the path that the site is served under. */
+const OUTSIDE_SITE = words("assign origin replace").map((property) => ({
+  object: "location",
+  property,
+  message: "Use lib/site.js.",
+}));
+
 const works = ({ __compat }) =>
   Object.entries(OLDEST).every(([browser, version]) =>
     [__compat.support[browser]].flat().some((support) => {
@@ -62,9 +69,10 @@ export default [
     languageOptions: { ecmaVersion: 2022 },
     rules: {
       "no-restricted-globals": ["error", ...newGlobals.map((name) => ({ name, message }))],
-      "no-restricted-properties": ["error", ...newMembers, ...newStatics],
+      "no-restricted-properties": ["error", ...newMembers, ...newStatics, ...OUTSIDE_SITE],
     },
   },
+  { files: ["web/lib/site.js"], rules: { "no-restricted-properties": "off" } },
   ...layerSettings({ selector: "StaticBlock, Literal[regex.pattern=/\\(\\?<[=!]/]", message }),
   {
     // It tells the browsers that cannot read the rest.

@@ -2,6 +2,7 @@
 
 import { el, fill, find } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
+import { setTitle } from "../lib/site.js";
 import { startRace } from "./races.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -28,7 +29,7 @@ export function messageScreen(heading, explain) {
     const [reason, ...actions] = explain(session, signal);
     const logo = find(".logo").cloneNode(true);
     const buttons = el("p.row", actions, el("a.button", { href: "/" }, "Go to the games"));
-    document.title = `${heading} · Samedeal`;
+    setTitle(`${heading}`);
     fill(root, el("section.message-page", logo, el("h1", heading), el("p.muted", reason), buttons));
   };
 }

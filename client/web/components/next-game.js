@@ -3,6 +3,7 @@
 import { playerId } from "../lib/api.js";
 import { pageData } from "../lib/dom.js";
 import { actionButton } from "../lib/feedback.js";
+import { replaceWith } from "../lib/site.js";
 import { requestDeal } from "./deal-wait.js";
 import { openRaceForm, raceFields } from "./race-form.js";
 import { choicesOf, enterRematch, loadRace, visit } from "./races.js";
@@ -36,7 +37,7 @@ async function chooseNextGame(id) {
     const path = `/races/${finished ? id : race.series.previous}/rematch`;
     const next = await requestDeal(path, { ...changes, ...stricter });
     // Back must not lead to the lobby that this has replaced.
-    if (!finished) return location.replace(next.url);
+    if (!finished) return replaceWith(next.url);
     await (sitsOut(base) ? visit(next) : enterRematch(race, next));
   });
 }

@@ -4,6 +4,7 @@ import { openDialog } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { actionButton, copy } from "../lib/feedback.js";
 import { linkField } from "../lib/links.js";
+import { siteUrl } from "../lib/site.js";
 
 /** @import { Session } from "../net/session.js" */
 
@@ -32,7 +33,7 @@ export function offerSeriesOverlay(path, player) {
 
 /** @param {string} path @param {string | undefined} player @param {string} about */
 function offer(path, player, about) {
-  const url = new URL(`${path}/overlay`, location.href);
+  const url = new URL(siteUrl(`${path}/overlay`));
   if (player) url.searchParams.set("player", player);
   openDialog(
     "Stream overlay",

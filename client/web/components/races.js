@@ -2,6 +2,7 @@
 
 import { ApiError, playerId, request, requestAsPlayer } from "../lib/api.js";
 import { actionButton } from "../lib/feedback.js";
+import { goTo } from "../lib/site.js";
 import { requestDeal } from "./deal-wait.js";
 
 /** @import { Race, Settings } from "../net/messages.js" */
@@ -66,7 +67,7 @@ export async function takeSeat(race, options) {
  * @param {{id: string}} race @param {{ready?: boolean}} [options]
  */
 export function visit({ id }, { ready = false } = {}) {
-  location.assign(`/r/${id}${ready ? READY_AT_ONCE : ""}`);
+  goTo(`/r/${id}${ready ? READY_AT_ONCE : ""}`);
   return new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
 }
 

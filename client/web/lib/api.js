@@ -1,5 +1,7 @@
 /** The HTTP API. The browser's identity is an HttpOnly cookie, made when first needed. */
 
+import { siteUrl } from "./site.js";
+
 /** @typedef {{body?: unknown, signal?: AbortSignal, keepalive?: boolean}} Options */
 
 const RETRY_MS = 3000;
@@ -31,7 +33,7 @@ export async function request(method, path, { body, ...options } = {}) {
     if (options.signal?.aborted) throw error;
     throw new ApiError(0, { message: "The server cannot be reached. Check your connection." });
   }
-  const response = await fetch(`/api/v1${path}`, {
+  const response = await fetch(siteUrl(`/api/v1${path}`), {
     method,
     headers: {
       ...(body !== undefined && { "Content-Type": "application/json" }),

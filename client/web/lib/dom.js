@@ -1,5 +1,7 @@
 /** Builds and finds elements. A string only ever becomes text, never markup. */
 
+import { ROOT } from "./site.js";
+
 /** @typedef {Node | string | number | null | undefined | false} Child */
 /** @typedef {(Child | Child[])[]} Children */
 /** @typedef {string | number | boolean | null | undefined | ((event: any) => unknown)} Attribute */
@@ -8,6 +10,7 @@
 /**
  * `el("button.button.primary", {disabled: false, onclick: go}, "Go")`. The attributes are optional.
  * One that is false or null is left out, so write `"aria-pressed": String(on)`. So is such a child.
+ * An `href` or a `src` that begins with "/" gets the site's path.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag | `${Tag}.${string}`} selector @param {Content} content
  * @returns {HTMLElementTagNameMap[Tag]}
@@ -81,6 +84,7 @@ function build(element, content) {
   )) {
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
     else if (value === true) element.setAttribute(name, "");
+    else if (/^(href|src)=\//.test(`${name}=${value}`)) element.setAttribute(name, ROOT + value);
     else if (value !== false && value != null) element.setAttribute(name, `${value}`);
   }
   fill(element, .../** @type {Children} */ (children));

@@ -1,6 +1,7 @@
 /** Addresses to share with other people and devices. */
 
 import { el } from "./dom.js";
+import { siteUrl } from "./site.js";
 
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
@@ -9,7 +10,7 @@ const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
  * @param {string} path
  */
 export const shareable = (path) =>
-  (THIS_MACHINE.test(location.hostname) ? document.body.dataset.origin : location.origin) + path;
+  THIS_MACHINE.test(location.hostname) ? document.body.dataset.origin + path : siteUrl(path);
 
 /** Says so if no other device can open the address, and is null otherwise. @param {string} url */
 export const localWarning = (url) =>

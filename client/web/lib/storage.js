@@ -1,5 +1,10 @@
 /** Small values in the browser's storage. If it is blocked or full, they are lost. */
 
+import { ROOT } from "./site.js";
+
+// Two sites under one host share its storage.
+const PREFIX = `samedeal${ROOT}:`;
+
 /** @typedef {"localStorage" | "sessionStorage"} Area For all tabs, or for this one. */
 
 /**
@@ -8,7 +13,7 @@
  */
 export function remembered(key, fallback, area = "localStorage") {
   try {
-    return JSON.parse(globalThis[area].getItem(`samedeal:${key}`) ?? "null") ?? fallback;
+    return JSON.parse(globalThis[area].getItem(PREFIX + key) ?? "null") ?? fallback;
   } catch {
     return fallback;
   }
@@ -17,7 +22,7 @@ export function remembered(key, fallback, area = "localStorage") {
 /** @param {string} key @param {unknown} value @param {Area} [area] */
 export function remember(key, value, area = "localStorage") {
   try {
-    globalThis[area].setItem(`samedeal:${key}`, JSON.stringify(value));
+    globalThis[area].setItem(PREFIX + key, JSON.stringify(value));
   } catch {
     // Nothing kept here is needed.
   }

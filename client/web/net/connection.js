@@ -8,7 +8,7 @@ import { ServerClock } from "./clock.js";
 
 /**
  * @typedef {object} Host What a connection needs from the page that it runs in.
- * @property {string} origin
+ * @property {string} origin With the site's path, if it has one.
  * @property {() => string | null} player
  * @property {() => void} reload
  * @property {(listeners: {onWake(): void, onOffline(): void}, signal: AbortSignal) => void} watch

@@ -5,6 +5,7 @@ import { lastGame, lastGameStarters } from "../components/last-game.js";
 import { lastRaceLink } from "../components/last-race.js";
 import { find, pageData } from "../lib/dom.js";
 import { showLocalTimes } from "../lib/local-times.js";
+import { siteUrl } from "../lib/site.js";
 
 import "../screens/start/index.js";
 
@@ -16,7 +17,7 @@ const inUse = () =>
 
 async function refreshListing() {
   if (document.hidden || inUse()) return;
-  const html = await fetch("/")
+  const html = await fetch(siteUrl("/"))
     .then((answer) => answer.text())
     .catch(() => "");
   const page = new DOMParser().parseFromString(html, "text/html");

@@ -4,12 +4,13 @@ import { FEATURE_ACTIONS } from "../features/registry.js";
 import { request } from "../lib/api.js";
 import { handleActions } from "../lib/feedback.js";
 import { showLocalTimes } from "../lib/local-times.js";
+import { replaceWith } from "../lib/site.js";
 
 handleActions({
   ...FEATURE_ACTIONS,
   async redeem({ code }) {
     const player = await request("POST", "/links/redeem", { body: { code } });
-    location.replace(`/p/${player.id}`);
+    replaceWith(`/p/${player.id}`);
   },
 });
 

@@ -5,6 +5,7 @@ import { el, fill, find } from "../lib/dom.js";
 import { attempt, copy, onSubmit } from "../lib/feedback.js";
 import { localWarning, shareable } from "../lib/links.js";
 import { showLocalTimes } from "../lib/local-times.js";
+import { replaceWith } from "../lib/site.js";
 
 /** @param {string} id */
 const dialog = (id) => /** @type {HTMLDialogElement} */ (find(`dialog#${id}`));
@@ -31,7 +32,7 @@ onDialogSubmit("rename", async (fields) => {
 
 onDialogSubmit("erase", async () => {
   await request("DELETE", "/me");
-  location.replace("/");
+  replaceWith("/");
 });
 
 const link = /** @type {HTMLInputElement} */ (find("input", dialog("device")));

@@ -10,6 +10,7 @@ import { READY_AT_ONCE } from "../components/races.js";
 import { accompany } from "../features/registry.js";
 import { el, find, pageData, reducedMotion } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
+import { replaceWith } from "../lib/site.js";
 
 /** @import { Mount, Update } from "../components/hooks.js" */
 /** @import { Change, LoadedSession } from "../net/session.js" */
@@ -102,7 +103,7 @@ function followReplacement() {
   const { race } = session;
   if (race?.status !== "cancelled" || !race.rematch) return false;
   session.close();
-  location.replace(`/r/${race.rematch}#changed`);
+  replaceWith(`/r/${race.rematch}#changed`);
   return true;
 }
 

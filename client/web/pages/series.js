@@ -5,10 +5,11 @@ import { pollRace } from "../components/race-polling.js";
 import { el, find } from "../lib/dom.js";
 import { actionButton, copy } from "../lib/feedback.js";
 import { linkField, localWarning, shareable } from "../lib/links.js";
+import { pagePath, siteUrl } from "../lib/site.js";
 
 const PARTS = ["#series-state", "#series-score", "#series-races"];
 
-const path = location.pathname;
+const path = pagePath();
 const url = shareable(path);
 
 /** A series that another has followed has no current race, and no more news. */
@@ -31,7 +32,7 @@ function followCurrentRace() {
 
 /** False if the server did not give the page. */
 async function redraw() {
-  const html = await fetch(path)
+  const html = await fetch(siteUrl(path))
     .then((answer) => answer.text())
     .catch(() => "");
   const fresh = new DOMParser().parseFromString(html, "text/html");

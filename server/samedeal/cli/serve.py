@@ -17,6 +17,7 @@ from samedeal.cli.console import fail, say
 from samedeal.cli.storage import ArchiveOption, DataDirOption, RedisUrlOption, archive_at, redis_at
 from samedeal.hosting.backup.restore import is_unfinished
 from samedeal.hosting.node import listen, run_node
+from samedeal.hosting.public_url import read_public_url
 from samedeal.hosting.supervisor import supervise
 from samedeal.infra.redis import health
 from samedeal.live.store import open_store
@@ -74,7 +75,7 @@ def serve(
         str, _flag("trusted-proxies", "Addresses or networks whose X-Forwarded-* headers count.")
     ] = _DEFAULTS.trusted_proxies,
     public_url: Annotated[
-        str | None, _flag("public-url", "The site's address, if a proxy changes the Host header.")
+        str | None, _flag("public-url", "The site's address behind a proxy, with any path.")
     ] = None,
     lobby_timeout: Annotated[
         int,
@@ -94,7 +95,7 @@ def serve(
     ] = "text",
 ) -> None:
     """Run the server. Without --redis-url it starts and stops a private Redis."""
-    public_url, trusted_proxies = _checked_origin(public_url), _checked_proxies(trusted_proxies)
+    public_url, trusted_proxies = _checked_url(public_url), _checked_proxies(trusted_proxies)
     offered = _DEFAULTS.games if games is None else checked_games(games)
     archive, site_name = archive_at(data_dir, redis_url, archive), _checked_site_name(site_name)
     readers = _checked_cors(cors_origins)
@@ -193,10 +194,11 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", text.lower())))
 
 
-def _checked_origin(url: str | None) -> str | None:
-    if url and not re.fullmatch(r"https?://[\w.:\[\]-]+/?", url, re.ASCII):
-        fail("--public-url is a scheme and a host with no path, as in https://cards.example.org.")
-    return url.rstrip("/") if url else None
+def _checked_url(text: str | None) -> str | None:
+    try:
+        return read_public_url(text) if text else None
+    except ValueError as error:
+        fail(f"--public-url: {error}")
 
 
 def _checked_site_name(text: str) -> str:

@@ -1,6 +1,7 @@
 /** Takes an entrant to their race, once, with a sound and a short countdown. */
 
 import { keepTrying, playerId } from "../../lib/api.js";
+import { goTo } from "../../lib/site.js";
 import { sound } from "../../lib/sound.js";
 import { remember, remembered } from "../../lib/storage.js";
 import { isLastRace } from "../last-race.js";
@@ -86,7 +87,7 @@ export class RaceCall {
       if (signal.aborted) return;
       // A tab in the background leaves the race to one that is there already.
       if (document.hidden && isLastRace(id)) this.stay();
-      else location.assign(url);
+      else goTo(url);
     };
     setTimeout(keepTrying, notice, leave, signal);
   }

@@ -5,6 +5,7 @@ import { hasRacesToCome } from "../../components/tournament/own.js";
 import { RaceCall } from "../../components/tournament/race-call.js";
 import { button, el, setText } from "../../lib/dom.js";
 import { timeLeft } from "../../lib/format.js";
+import { siteUrl } from "../../lib/site.js";
 import { wakeSwitch } from "../../lib/wake-lock.js";
 import { tournamentSession } from "./sessions.js";
 
@@ -38,7 +39,7 @@ export function callToRaces(id, session) {
     if (seated && call.leavesAt !== null) return call.stay();
     banner.hidden = !(t?.you?.race && call.seat && call.needed);
     if (banner.hidden || !t?.you?.race || !call.seat) return setText(news, "");
-    go.href = `/r/${t.you.race}`;
+    go.href = siteUrl(`/r/${t.you.race}`);
     stay.hidden = call.leavesAt === null;
     setText(news, `Your next race is open: ${stageOf(t, t.you.race, t.round)}.`);
     setText(timer, urgency(call.seat.state, call.seat.startBy));

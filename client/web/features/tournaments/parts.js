@@ -10,6 +10,7 @@ import { actionButton } from "../../lib/feedback.js";
 import { timeLeft } from "../../lib/format.js";
 import { every } from "../../lib/lifetime.js";
 import { redraw } from "../../lib/redraw.js";
+import { goTo, siteUrl } from "../../lib/site.js";
 import { sound } from "../../lib/sound.js";
 import { tournamentSession } from "./sessions.js";
 import { causeOf, costOfMissing, isDrawn, whatFollows, whyUnseated, worthOf } from "./wording.js";
@@ -116,10 +117,10 @@ export function wayBack(element, session, signal) {
     comeBack.hidden = !mayComeBack(t);
     const [following] = fixtureOf(t, race.id)?.later ?? [];
     next.hidden = !following || following.id === t.you?.race;
-    if (following) next.href = `/r/${following.id}`;
+    if (following) next.href = siteUrl(`/r/${following.id}`);
     if (left > 0) return;
     stop();
-    location.assign(t.url);
+    goTo(t.url);
   });
 }
 

@@ -5,6 +5,7 @@ import { whyNotRacing } from "../../components/host/outcomes.js";
 import { cutOffOf } from "../../components/terms.js";
 import { button, el, setText } from "../../lib/dom.js";
 import { onAbort } from "../../lib/lifetime.js";
+import { setTitle } from "../../lib/site.js";
 import { sound } from "../../lib/sound.js";
 
 /** @import { LoadedSession } from "../../net/session.js" */
@@ -43,7 +44,7 @@ export function countdown(session, signal) {
     const text = seconds > 0 ? `${seconds}` : "Go";
     if (text !== number.textContent && seconds > 0 && seconds <= SOUNDED_SECONDS) sound("home");
     setText(number, text);
-    document.title = `${text}… ${session.game.name} · Samedeal`;
+    setTitle(`${text}… ${session.game.name}`);
     if (left > 0) timer = setTimeout(update, left % 1000 || 1000);
   }
 

@@ -13,6 +13,7 @@ import { request } from "../../lib/api.js";
 import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, attempt, toast } from "../../lib/feedback.js";
 import { every, onAbort } from "../../lib/lifetime.js";
+import { goTo, setTitle } from "../../lib/site.js";
 import { sound } from "../../lib/sound.js";
 import { countdown } from "./countdown.js";
 import { mayStartEarly, startEarly } from "./early-start.js";
@@ -119,7 +120,7 @@ export function mount(root, session, signal) {
 
   async function giveUpSeat() {
     await sitOut();
-    location.assign("/");
+    goTo("/");
   }
 
   /** Shows the controls that apply now. It also runs each second, since time allows an early start. */
@@ -161,7 +162,7 @@ export function mount(root, session, signal) {
   every(1000, signal, refresh);
   onAbort(signal, () => {
     document.querySelector("dialog[open]")?.remove();
-    document.title = `${game.name} · Samedeal`;
+    setTitle(`${game.name}`);
   });
 
   return (change) => {
@@ -171,7 +172,7 @@ export function mount(root, session, signal) {
     refresh();
     const readied = race.seats.filter((seat) => seat.ready).length;
     const here = race.seats.filter((seat) => !seat.away).length;
-    document.title = `${game.name}: ${here} here, ${readied} ready · Samedeal`;
+    setTitle(`${game.name}: ${here} here, ${readied} ready`);
     counter.update();
   };
 }

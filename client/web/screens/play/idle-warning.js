@@ -3,6 +3,7 @@
 import { warningLeft } from "../../components/host/idleness.js";
 import { button, el, setText } from "../../lib/dom.js";
 import { onAbort } from "../../lib/lifetime.js";
+import { setTitle } from "../../lib/site.js";
 import { sound } from "../../lib/sound.js";
 
 /** @import { Play } from "./index.js" */
@@ -33,7 +34,7 @@ export function createIdleWarning({ session, signal }) {
   function open() {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     before = { title: document.title, focus: document.activeElement };
-    document.title = "Are you still there? · Samedeal";
+    setTitle("Are you still there?");
     element.hidden = false;
     answer.focus();
     sound("warning");

@@ -7,6 +7,7 @@ import { el, fill, setText } from "../../lib/dom.js";
 import { actionButton, copy } from "../../lib/feedback.js";
 import { outageLength } from "../../lib/format.js";
 import { shareable } from "../../lib/links.js";
+import { setTitle } from "../../lib/site.js";
 import { breakdown } from "./breakdown.js";
 import { headlineOf } from "./headline.js";
 import { createNextRace } from "./next-race.js";
@@ -54,7 +55,7 @@ export function mount(root, session, signal) {
 
   awaitReport(race.id, signal, (report) => {
     const [title, sentence] = headlineOf(game, race, report, you);
-    document.title = `${title} · ${game.name} · Samedeal`;
+    setTitle(`${title} · ${game.name}`);
     setText(headline, title);
     setText(detail, sentence);
     fill(panel, details(game, race, report, you));

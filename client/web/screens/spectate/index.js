@@ -16,6 +16,7 @@ import { plural, raceTime } from "../../lib/format.js";
 import { every, onAbort } from "../../lib/lifetime.js";
 import { shareable } from "../../lib/links.js";
 import { nameText } from "../../lib/names.js";
+import { setTitle } from "../../lib/site.js";
 import { createCommentary } from "./commentary.js";
 import { hostBar } from "./host-bar.js";
 
@@ -69,7 +70,7 @@ export function mount(root, session, signal) {
       el("div.spectate-side", hint, standings.element, commentary.element),
     ),
   );
-  document.title = `${game.name}, live · Samedeal`;
+  setTitle(`${game.name}, live`);
   // A status that comes with its screen is not read out, so it takes the focus instead.
   setText(ownResult, describeOwnResult(session));
   if (root.dataset.after && ownResult.textContent) ownResult.focus({ preventScroll: true });

@@ -6,6 +6,7 @@ import { ApiError, requestAsPlayer } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { onSubmit } from "../../lib/feedback.js";
 import { duration } from "../../lib/format.js";
+import { goTo } from "../../lib/site.js";
 import { roundList } from "./round-list.js";
 
 /** @import { NewRound } from "./round-fields.js" */
@@ -139,7 +140,7 @@ export function tournamentForm(shown) {
     try {
       await organiser.save();
       sentName = name;
-      location.assign((await requestAsPlayer("POST", "/tournaments", { body })).url);
+      goTo((await requestAsPlayer("POST", "/tournaments", { body })).url);
       // The button stays busy, so that a second click makes no second tournament.
       await new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
     } catch (error) {

@@ -18,6 +18,7 @@ import { plural } from "../../lib/format.js";
 import { every } from "../../lib/lifetime.js";
 import { nameElement } from "../../lib/names.js";
 import { redraw } from "../../lib/redraw.js";
+import { setTitle } from "../../lib/site.js";
 import { command } from "./parts.js";
 
 /** @import { Tournament } from "../../net/tournament-view.js" */
@@ -91,8 +92,7 @@ export function header(current, now, signal) {
     setText(timer, left);
     timer.hidden = !left;
     const news = call.seat && call.needed ? "▶ Your race is ready · " : left && `${left} · `;
-    const title = `${news}${t.name} · Samedeal`;
-    if (document.title !== title) document.title = title;
+    setTitle(`${news}${t.name}`);
   }
 
   function withdraw() {
