@@ -15,9 +15,10 @@ import httpx
 import pytest
 
 from tests.deploy.caddy import caddy_environment, run_caddy
+from tests.deploy.secure import SecureApi
 from tests.faults.certificates import write_certificate
 from tests.faults.processes import Node, lasting_port
-from tests.support.clients import PATIENCE_S, Api, eventually
+from tests.support.clients import Api, eventually
 from tests.support.servers import RedisServer
 
 CADDYFILE = Path(__file__).parents[2] / "deploy" / "Caddyfile"
@@ -52,22 +53,6 @@ def site(tmp_path_factory):
         caddy(folder, port, [first, second], certificate, key),
     ):
         yield SimpleNamespace(url=f"https://127.0.0.1:{port}", nodes=[first, second], trust=trust)
-
-
-class SecureApi(Api):
-    def __init__(self, site, address="127.0.0.1"):
-        transport = httpx.AsyncHTTPTransport(verify=site.trust, local_address=address)
-        super().__init__(site.url)
-        self.http = httpx.AsyncClient(
-            base_url=site.url,
-            transport=transport,
-            cookies=self.http.cookies.jar,
-            timeout=PATIENCE_S,
-        )
-        self._trust = site.trust
-
-    async def socket(self, *arguments, **options):
-        return await super().socket(*arguments, ssl=self._trust, **options)
 
 
 def open_sockets(node):
