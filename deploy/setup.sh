@@ -117,15 +117,16 @@ install_javascript_packages() {
   fi
 }
 
-# Garage is the tests' S3 server. Debian has no package of it, and conda-forge has.
-install_garage() {
-  if [ "$goal" != test ] || [ "$(uname)" != Linux ] || have garage || [ -x .tools/bin/garage ]; then
+# Some tests need an S3 server, Garage, or a Redis that is newer than Debian's.
+install_from_conda_forge() {
+  if [ "$goal" != test ] || [ "$(uname)" != Linux ] || [ -x .tools/bin/redis-server ]; then
     return 0
   elif conda=$(command -v micromamba || command -v mamba || command -v conda); then
-    echo "Installing Garage from conda-forge into .tools"
-    "$conda" create --quiet --yes --prefix "$PWD/.tools" --channel conda-forge garage >/dev/null
+    echo "Installing Garage and Redis from conda-forge into .tools"
+    "$conda" create --quiet --yes --prefix "$PWD/.tools" --override-channels \
+      --channel conda-forge garage redis-server >/dev/null
   else
-    echo "The tests of an S3 archive will be skipped: they need garage, or micromamba to get it."
+    echo "Without micromamba, the tests that need Garage or Redis 7.2 run only if those are on the PATH."
   fi
 }
 
@@ -141,9 +142,9 @@ install_python_packages &
 python_job=$!
 install_javascript_packages &
 javascript_job=$!
-install_garage &
-garage_job=$!
+install_from_conda_forge &
+conda_job=$!
 install_programs
-wait $garage_job
+wait $conda_job
 wait $python_job
 wait $javascript_job

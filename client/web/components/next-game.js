@@ -23,7 +23,7 @@ async function chooseNextGame(id) {
 
   const base = rematch?.status === "waiting" ? rematch : race;
   const before = choicesOf(base);
-  const fields = raceFields(before, pageData().menu);
+  const fields = raceFields(before, pageData());
   const form = {
     title: "Next game",
     action: finished ? "Go to the lobby" : "Change the race",

@@ -10,7 +10,7 @@ import { gameSelect } from "./game-field.js";
 /** @import { Settings } from "../net/messages.js" */
 /** @import { GameSelect, MenuEntry } from "./game-field.js" */
 
-/** @typedef {Settings & {first_to: number | null}} Choices */
+/** @typedef {Settings & {first_to: number | null, rated?: boolean}} Choices */
 
 const TIME_LIMITS = {
   60: "1 minute",
@@ -29,9 +29,10 @@ const WATCH = [
 const ABOUT_DEALS =
   "Careful play wins easy, fair and hard deals alike, and a hard one punishes slips. " +
   "A plain shuffle often cannot be won.";
+const ABOUT_RATED = "The result moves ratings. The boards are sealed, and no bots play.";
 
-/** @param {Choices} shown @param {MenuEntry[]} menu */
-export function raceFields(shown, menu) {
+/** @param {Choices} shown @param {{menu: MenuEntry[], rated_races: boolean}} offer */
+export function raceFields(shown, { menu, rated_races }) {
   /** @param {string} label @param {keyof Choices} name @param {Record<string, string>} options */
   function choice(label, name, options) {
     const option = (/** @type {string[]} */ [value, text]) =>
@@ -66,6 +67,7 @@ export function raceFields(shown, menu) {
     deal: [el("div.fields", time, choice("Deal", "deal", DEALS)), el("p.muted.small", ABOUT_DEALS)],
     audience: [
       el("fieldset.field.options", el("legend", "Spectators see"), watch),
+      ...(rated_races ? [ratedField(Boolean(shown.rated), watch)] : []),
       check({ name: "listed", checked: shown.listed }, "List it on the home page"),
     ],
     details: [
@@ -77,6 +79,21 @@ export function raceFields(shown, menu) {
       ),
     ],
   };
+}
+
+/** A rated race is sealed, so each choice sets the other. @param {boolean} checked @param {HTMLElement[]} watch */
+function ratedField(checked, watch) {
+  const rated = check({ name: "rated", checked }, el("span", "Rated ", el("small", ABOUT_RATED)));
+  const [own, live, sealed] = [rated, ...watch].map(
+    (label) => /** @type {HTMLInputElement} */ (find("input", label)),
+  );
+  own.addEventListener("input", () => {
+    if (own.checked) sealed.checked = true;
+  });
+  live.addEventListener("input", () => {
+    own.checked = false;
+  });
+  return rated;
 }
 
 /** A longer game gets more time, unless the limit was changed. @param {GameSelect} games @param {HTMLSelectElement} limit */
@@ -140,6 +157,7 @@ function choicesIn(fields) {
     time_limit_s: number("time_limit_s"),
     countdown_s: number("countdown_s"),
     after_win_s: number("after_win_s"),
+    rated: fields.has("rated"),
     listed: fields.has("listed"),
     // Racing alone wins nothing, so such a series would never end.
     first_to: (number("seats") > 1 && number("first_to")) || null,

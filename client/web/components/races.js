@@ -31,6 +31,7 @@ export const choicesOf = ({ settings, known_deal, policy, series }) => ({
   // A race on a chosen deal stores `deal: "any"`, which its players did not ask for.
   deal: known_deal && settings.deal === "any" ? "fair" : settings.deal,
   listed: settings.listed && policy.seating === "open",
+  rated: policy.rated && policy.seating === "open",
   first_to: series.first_to,
 });
 

@@ -12,7 +12,8 @@ export const friendly = {
       playAgain: (race) => (race.settings.seats > 1 ? rematchButton(race) : newDealButton(race)),
       title({ policy, settings, series, tally }) {
         if (settings.seats === 1) return "Practice";
-        return series.number > 1 || Object.keys(tally).length ? "Rematch" : policy.title;
+        if (series.number === 1 && !Object.keys(tally).length) return policy.title;
+        return policy.rated ? "Rated rematch" : "Rematch";
       },
       cancelled: ({ race }, reason) => [
         reason,

@@ -15,6 +15,7 @@ import typer
 
 from samedeal.cli.console import fail, say
 from samedeal.cli.storage import ArchiveOption, DataDirOption, RedisUrlOption, archive_at, redis_at
+from samedeal.hosting.backup.folder import BackupFolder
 from samedeal.hosting.backup.restore import is_unfinished
 from samedeal.hosting.node import listen, run_node
 from samedeal.hosting.public_url import read_public_url
@@ -98,6 +99,7 @@ def serve(
     public_url, trusted_proxies = _checked_url(public_url), _checked_proxies(trusted_proxies)
     offered = _DEFAULTS.games if games is None else checked_games(games)
     archive, site_name = archive_at(data_dir, redis_url, archive), _checked_site_name(site_name)
+    backup_dir = backup_dir and _checked_backup_dir(backup_dir)
     readers = _checked_cors(cors_origins)
     # Stop a private Redis on SIGTERM, also before the server has set its own handler.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -107,7 +109,7 @@ def serve(
             redis_replicas=redis_replicas,
             archive=archive,
             archive_after_s=archive_after,
-            backup_dir=backup_dir and backup_dir.expanduser().absolute(),
+            backup_dir=backup_dir,
             backups_kept=backups_kept,
             site_name=site_name,
             members_only=members_only,
@@ -199,6 +201,15 @@ def _checked_url(text: str | None) -> str | None:
         return read_public_url(text) if text else None
     except ValueError as error:
         fail(f"--public-url: {error}")
+
+
+def _checked_backup_dir(path: Path) -> Path:
+    folder = BackupFolder(path.expanduser().absolute())
+    try:
+        folder.prepare()
+    except OSError as error:
+        fail(f"--backup-dir: Cannot use {folder.path}: {error.strerror}.")
+    return folder.path
 
 
 def _checked_site_name(text: str) -> str:

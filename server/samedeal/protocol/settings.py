@@ -43,6 +43,7 @@ class NewRace(Settings, frozen=True, forbid_unknown_fields=True):
 
     `number` is that of a FreeCell deal. The time limit is 600 s for each pack, unless it is given.
     `first_to` wins end its series. With `host_starts`, only the host starts early or chooses bots.
+    On a site for members only, a sealed race on a secret deal can be `rated`.
     """
 
     time_limit_s: TimeLimit | UnsetType = UNSET  # type: ignore[assignment]
@@ -52,6 +53,7 @@ class NewRace(Settings, frozen=True, forbid_unknown_fields=True):
     number: int | None = None
     first_to: FirstTo | None = None
     host_starts: bool = False
+    rated: bool = False
 
 
 class NextRace(Struct, frozen=True, forbid_unknown_fields=True):
@@ -68,6 +70,7 @@ class NextRace(Struct, frozen=True, forbid_unknown_fields=True):
     deal: Grade | UnsetType = UNSET
     first_to: FirstTo | UnsetType | None = UNSET
     host_starts: bool | UnsetType = UNSET
+    rated: bool | UnsetType = UNSET
 
 
 class WhoseSeat(Struct, frozen=True):

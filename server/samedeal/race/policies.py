@@ -6,13 +6,18 @@ by its `kind`, which is therefore still stored and sent.
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.policy import Policy
+from samedeal.protocol.settings import Settings
 from samedeal.protocol.views import Kind
 from samedeal.race.events import Created
 
 FRIENDLY = Policy(
     title="Friendly race", seating="open", start="early", bots=True, hints=True, follows="rematch"
 )
+RATED = replace(FRIENDLY, title="Rated race", rated=True, bots=False)
 MATCH = Policy(title="Quick match", rated=True, leaderboard="times", follows="new_opponent")
 DAILY = Policy(title="Daily deal", reveal="after_embargo", leaderboard="daily", follows="daily")
 PRACTICE = Policy(title="Practice", hints=True, follows="new_deal")
@@ -33,6 +38,16 @@ POLICY_OF_KIND: Mapping[Kind, Policy] = {
 
 def policy_of(created: Created) -> Policy:
     return created.policy or POLICY_OF_KIND[created.kind]
+
+
+def require_rateable(settings: Settings, known_deal: bool = False) -> None:
+    """A rating means nothing if a racer may have seen the cards."""
+    if known_deal:
+        raise Refusal.of("rated_needs_secret_deal")
+    if settings.watch != "sealed":
+        raise Refusal.of("rated_needs_sealed")
+    if settings.seats < 2:
+        raise Refusal.of("rated_needs_rivals")
 
 
 def kind_of(policy: Policy) -> Kind:

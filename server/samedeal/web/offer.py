@@ -12,6 +12,12 @@ class Offer:
     def __init__(self, config: Config) -> None:
         self.games = {game.id: game for game in GAMES.values() if game.id in config.games}
         self.first = next(iter(self.games.values()))
+        # Where anybody can be any number of guests, a chosen rival could be one's own puppet.
+        self.rated_races = config.members_only
+
+    def require_rated_races(self) -> None:
+        if not self.rated_races:
+            raise Refusal.of("rated_needs_members")
 
     def require(self, text: str) -> Game:
         """The game that a request names for a new race."""

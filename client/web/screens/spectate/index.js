@@ -51,7 +51,8 @@ export function mount(root, session, signal) {
   const header = createHeader(session, signal);
   const ownResult = el("p.own-result.notice.prominent", { role: "status", tabindex: -1 });
   const hint = el("p.spectate-hint.muted.small.optional");
-  const nextButtons = session.race.rated ? nextRaceButtons(session.race, session.you) : [];
+  const isMatch = session.race.rated && session.race.policy.follows === "new_opponent";
+  const nextButtons = isMatch ? nextRaceButtons(session.race, session.you) : [];
   if (sealed) standings.element.tabIndex = 0;
   fill(
     root,

@@ -15,10 +15,11 @@ const ABOUT_SEEDS =
 
 /** @param {string} game @param {{listed?: boolean, numbered?: boolean}} [preset] */
 export function openCustomRace(game, { listed = false, numbered = false } = {}) {
-  /** @type {{menu: MenuEntry[], defaults: Choices, seed_characters: number}} */
-  const { menu, defaults, seed_characters } = pageData("custom-race-data");
+  /** @type {{menu: MenuEntry[], rated_races: boolean, defaults: Choices, seed_characters: number}} */
+  const offer = pageData("custom-race-data");
+  const { menu, defaults, seed_characters } = offer;
   const { time_limit_s } = menu.find(({ id }) => id === game) ?? defaults;
-  const fields = raceFields({ ...defaults, time_limit_s, first_to: null, game, listed }, menu);
+  const fields = raceFields({ ...defaults, time_limit_s, first_to: null, game, listed }, offer);
   const number = numberField(fields.games);
   const seed = el("input", {
     name: "seed",

@@ -19,7 +19,7 @@ let made = 0;
 /** @param {NewRound} shown */
 export function roundFields(shown) {
   const { menu, seed_characters } = pageData();
-  const fields = raceFields(/** @type {Choices} */ (shown), menu);
+  const fields = raceFields(/** @type {Choices} */ (shown), { menu, rated_races: false });
   const number = numberField(fields.games, shown.number);
   const seed = el("input", {
     value: shown.seed,

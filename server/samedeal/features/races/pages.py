@@ -66,6 +66,7 @@ async def race_page(hub: Hub, offer: Offer, request: Request, race_id: str) -> C
             "game": game_view(game),
             "games": {each.id: each.name for each in GAMES.values()},
             "menu": menu(offer),
+            "rated_races": offer.rated_races,
             "rules": [(rule.title, rule.text) for rule in rules_of_play(game)],
             "name": viewer.name if viewer else made_up_name(),
             "name_characters": NAME_CHARACTERS,

@@ -7,10 +7,12 @@ from samedeal.features.races.reports import report
 from samedeal.features.races.wire import Report
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Listing, Player, SeatTaken
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import NewRace
 from samedeal.protocol.to_server import Leave
 from samedeal.protocol.views import RaceView
 from samedeal.race.commands import Join
+from samedeal.race.policies import RATED
 from samedeal.web.feature import Feature
 from samedeal.web.offer import Offer
 from samedeal.web.throttle import Limit
@@ -35,6 +37,8 @@ async def create_race(
 ) -> RaceView:
     """Create a race. Creating takes no seat."""
     game = offer.require(body.game)
+    if body.rated:
+        offer.require_rated_races()
     race_id = await creation.create_race(hub, dealer, player.id, game, body, address)
     return await hub.view(race_id, player.id)
 
@@ -48,6 +52,8 @@ async def show_race(hub: Hub, race_id: str, viewer: str | None) -> RaceView:
 @feature.post("/races/{race_id}/join")
 async def join_race(hub: Hub, race_id: str, player: Player) -> SeatTaken:
     """Take one's reserved seat, or else the lowest free one. Asking again gives the same one."""
+    if player.bot and (await hub.race(race_id)).policy == RATED:
+        raise Refusal.of("bot_in_rated_race")
     race = await hub.command(race_id, player.id, Join(player.bot))
     return SeatTaken(race.seat_of[player.id])
 
