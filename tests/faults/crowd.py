@@ -19,6 +19,7 @@ from tests.support.deals import winnable
 
 _MOST_SEATS = 4
 _RETRY_S = 0.1
+_VISIT_EVERY_S = 0.2
 
 
 @dataclass
@@ -70,6 +71,7 @@ class Crowd:
         async with self._http, asyncio.TaskGroup() as tables:
             for number in range(at_once):
                 tables.create_task(self._play_on(Random(f"{self._seed}:{number}")))
+            tables.create_task(self._revisit(Random(f"{self._seed}:visits")))
             for kind in formats:
                 tables.create_task(self._hold_cups(kind, Random(f"{self._seed}:{kind}")))
 
@@ -97,6 +99,17 @@ class Crowd:
                         await self._play(race, spectator)
             except Exception as error:
                 self.mishaps.append(repr(error))
+
+    async def _revisit(self, random):
+        """A race that has been played is never unknown, wherever its log is."""
+        while not self.leaving:
+            if over := [race.id for race in self.races if race.id not in self._playing]:
+                try:
+                    await self.ask("GET", f"/races/{random.choice(over)}")
+                    self.tally["visits to old races"] += 1
+                except AssertionError as error:
+                    self.mishaps.append(repr(error))
+            await asyncio.sleep(_VISIT_EVERY_S)
 
     async def _hold_cups(self, kind, random):
         """The organiser and the clock take turns to start the rounds."""

@@ -7,7 +7,6 @@ none of the server's code for tournaments.
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from samedeal.features.tournaments.logs import TournamentLogs
 from samedeal.race import events as race_events
 from samedeal.records.faults import Impossible
 from samedeal.records.judge import judge
@@ -16,20 +15,16 @@ from samedeal.tournament import events
 
 @dataclass
 class Stored:
-    """A tournament's log, and the logs of all races in Redis that name it, by their ids."""
+    """A tournament's log, and the logs of all stored races that name it, by their ids."""
 
     log: list = field(default_factory=list)
     races: dict = field(default_factory=dict)
 
 
-async def read_cups(store):
-    stored, logs = defaultdict(Stored), TournamentLogs(store)
-    async for cup_id in logs.ids():
-        stored[cup_id].log = await logs.read(cup_id)
-    async for key in store.database.scan("sd:{*}:race:*"):
-        race_id = key.rpartition(":")[2]
-        log = await store.logs.read(race_id)
-        if log[0].assignment:
+def cups_of(tournament_logs, race_logs):
+    stored = defaultdict(Stored, {each: Stored(log) for each, log in tournament_logs.items()})
+    for race_id, log in race_logs.items():
+        if log and log[0].assignment:
             stored[log[0].assignment.tournament].races[race_id] = log
     return stored
 

@@ -7,17 +7,19 @@ from random import Random
 from time import monotonic
 
 from samedeal.features.chat.storage import StoredChat
-from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import open_store
 from samedeal.race.series import origin_id
 from samedeal.race.transitions import fold
 from tests.faults.checks import breaches
 from tests.faults.crowd import Crowd
-from tests.faults.cup_checks import cup_breaches, read_cups
+from tests.faults.cup_checks import cup_breaches, cups_of
+from tests.faults.processes import Node
+from tests.faults.stored import StoredLogs
 
 FORMATS = ("points", "knockout")
 
 _PATIENCE_S = 90
+_ARCHIVED_WITHIN_S = 60
 
 
 @dataclass
@@ -33,7 +35,8 @@ class Report:
 class World:
     """The seed fixes the deals, the moves and the faults. Timing is the machine's."""
 
-    def __init__(self, redis, servers, seed, formats=FORMATS, **pace):
+    def __init__(self, redis, servers, seed, formats=FORMATS, archive=None, **pace):
+        self.archive = archive
         self.formats = formats
         self.redis = redis
         self.servers = servers
@@ -61,17 +64,30 @@ class World:
             playing.cancel()
         report.races = len(self.crowd.races)
         report.breaches += [("protocol", mishap) for mishap in self.crowd.mishaps]
-        # Read past the servers, whose memory could hide a loss.
+        await self._check(report)
+        return report
+
+    async def _check(self, report):
+        """It reads past the servers, whose memory could hide a loss."""
         async with open_store(self.redis.url) as store:
-            logs = {race.id: await _log(store, race.id) for race in self.crowd.races}
+            stored = StoredLogs(store.database, self.archive)
+            report.breaches += await self._left_behind(stored) if self.archive else []
+            logs = {race.id: [] for race in self.crowd.races} | await stored.read_all("race")
+            cups = cups_of(await stored.read_all("tournament"), logs)
             for race in self.crowd.races:
                 race.chat = await _chat(store, race.id, logs[race.id])
-            stored = await read_cups(store)
+        report.tally["archived logs"] = stored.archived
+        report.breaches += stored.breaches
         for race in self.crowd.races:
             report.breaches += breaches(race, logs)
         for cup in self.crowd.cups:
-            report.breaches += cup_breaches(cup, stored[cup.id])
-        return report
+            report.breaches += cup_breaches(cup, cups[cup.id])
+
+    async def _left_behind(self, stored):
+        left, give_up_at = [race.id for race in self.crowd.races], monotonic() + _ARCHIVED_WITHIN_S
+        while (left := await stored.still_in_redis(left)) and monotonic() < give_up_at:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        return [("archive", f"race {each} has not left Redis") for each in left]
 
     def _strike(self, fault):
         self.redis.settle()
@@ -89,11 +105,16 @@ class World:
                 await asyncio.sleep(0.02)
 
 
-async def _log(store, race_id):
-    try:
-        return await store.logs.read(race_id)
-    except NoSuchRace:
-        return []
+def start_nodes(stack, folder, redis, awaited, archive=None, count=2, **options):
+    """With an archive, each race moves there as soon as it has ended."""
+    flags = ["--redis-replicas", awaited]
+    flags += ["--archive", archive.url, "--archive-after", 0] if archive else []
+    nodes = []
+    for place in range(count):
+        own = {"env": archive.environment(place)} if archive else {}
+        node = Node(folder / f"node-{place}", redis.url, *flags, **own, **options)
+        nodes.append(stack.enter_context(node))
+    return nodes
 
 
 async def _chat(store, race_id, log):

@@ -6,7 +6,8 @@ from dataclasses import replace
 from samedeal.hosting.private_redis import private_url
 from samedeal.live.store import open_store
 from tests.faults.crowd import Crowd
-from tests.faults.cup_checks import cup_breaches, read_cups
+from tests.faults.cup_checks import cup_breaches, cups_of
+from tests.faults.stored import StoredLogs
 from tests.support.servers import Server
 
 
@@ -17,7 +18,8 @@ async def test_a_changed_point_a_second_race_and_a_missing_one_are_caught(tmp_pa
         await crowd.run(0, ["points"])
         async with open_store(private_url(server.data_dir)) as store:
             [cup] = crowd.cups
-            stored = (await read_cups(store))[cup.id]
+            logs = StoredLogs(store.database)
+            stored = cups_of(await logs.read_all("tournament"), await logs.read_all("race"))[cup.id]
     assert (crowd.mishaps, cup_breaches(cup, stored)) == ([], [])
 
     *others, (_, last) = sorted(stored.races.items(), key=lambda each: each[1][0].at)

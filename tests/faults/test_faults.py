@@ -5,33 +5,38 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import samedeal
-from tests.faults import faults
-from tests.faults.harness import FORMATS, World
-from tests.faults.processes import Node
+from tests.faults import archive_faults, faults
+from tests.faults.archives import Bucket, Folder
+from tests.faults.harness import FORMATS, World, start_nodes
 from tests.faults.topologies import Cluster, SentinelSet, Single
+from tests.support.garage import GARAGE
 
 
-async def endure(folder, redis, *kinds, nodes="ab", time_limit_s=60, formats=FORMATS, **options):
-    flags = ("--redis-replicas", redis.replicas)
+async def endure(folder, redis, *kinds, archive=None, time_limit_s=60, formats=FORMATS, **options):
     with ExitStack() as stack:
-        servers = [
-            stack.enter_context(Node(folder / name, redis.url, *flags, **options)) for name in nodes
-        ]
-        world = World(redis, servers, "short", formats, time_limit_s=time_limit_s, longest_run=40)
-        return await world.endure(kinds, moves_between=40, at_once=3)
+        archive = archive and stack.enter_context(archive(folder))
+        servers = start_nodes(stack, folder, redis, redis.replicas, archive, **options)
+        pace = {"time_limit_s": time_limit_s, "longest_run": 40}
+        world = World(redis, servers, "short", formats, archive, **pace)
+        return await world.endure(kinds, moves_between=20 if archive else 40, at_once=3)
 
 
 async def test_a_single_redis_keeps_the_promise(tmp_path):
+    """Without Garage, a folder stands in for the bucket, and has fewer faults."""
+    with_archive = [archive_faults.archive_slow, archive_faults.kill_archiving_node]
     with Single(tmp_path) as redis:
         report = await endure(
             tmp_path,
             redis,
-            *(faults.double_clients, faults.kill_node, faults.kill_redis, faults.cut_pubsub),
+            *(faults.double_clients, faults.kill_redis, faults.cut_pubsub),
+            *([*with_archive, archive_faults.archive_full] if GARAGE else [faults.kill_node]),
+            archive_faults.archive_away,
             *(faults.stall_redis, faults.flush_scripts, faults.fill_memory, faults.drop_clients),
+            archive=Bucket if GARAGE else Folder,
         )
 
     assert report.breaches == []
-    seen = ("unavailable", "duplicate", "reconnections")
+    seen = ("unavailable", "duplicate", "reconnections", "archived logs", "visits to old races")
     assert min(report.tally[each] for each in (*seen, "lines", "rematches", "tables")) > 0
 
 
@@ -47,7 +52,7 @@ async def test_sentinel_keeps_the_promise_with_tls_and_a_password(tmp_path):
 
 async def test_a_cluster_keeps_the_promise_with_tls_and_a_password(tmp_path):
     with Cluster(tmp_path, secure=True, replicas=1) as redis:
-        report = await endure(tmp_path, redis, faults.move_slots, faults.fail_over)
+        report = await endure(tmp_path, redis, faults.move_slots, faults.fail_over, archive=Folder)
 
     assert report.breaches == []
     assert report.tally["unavailable"] > 0
@@ -66,7 +71,7 @@ async def test_a_planted_bug_is_caught(tmp_path):
             tmp_path,
             redis,
             faults.fill_memory,
-            nodes="a",
+            count=1,
             time_limit_s=3,
             formats=(),
             env={"PYTHONPATH": copy.parent},

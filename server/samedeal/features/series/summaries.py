@@ -23,7 +23,10 @@ _CACHE_BYTES = 8 * 1024 * 1024
 # Measured, and rounded up. The longest series of the fullest races must fit in the cache.
 _BYTES_A_RACE, _BYTES_A_PLAYER = 1200, 200
 _UNREADABLE = (
-    "race_unreadable", "needs_newer_version", "archive_copy_missing", "archive_copy_damaged"
+    "race_unreadable",
+    "needs_newer_version",
+    "archive_copy_missing",
+    "archive_copy_damaged",
 )
 
 
