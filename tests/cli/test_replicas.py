@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from samedeal.infra.players import BANS, NAMES
-from samedeal.infra.redis import connection
+from samedeal.infra.redis import barrier
 from samedeal.live.store import open_store
 from tests.faults.topologies import Single
 
@@ -27,7 +27,7 @@ def ann(redis):
 
 @pytest.fixture
 def stalled(redis, ann, monkeypatch):
-    monkeypatch.setattr(connection, "_REPLICA_WAIT_MS", 10)
+    monkeypatch.setattr(barrier, "_REPLICA_WAIT_MS", 10)
     redis.members[1].stall()
     yield
     redis.members[1].stall(False)

@@ -145,7 +145,7 @@ async def test_an_outage_that_an_older_release_recorded_counts(world, redis):
 
 
 async def test_a_primary_whose_replicas_are_behind_gets_no_heartbeat(world, redis, monkeypatch):
-    monkeypatch.setattr("samedeal.infra.redis.connection._REPLICA_WAIT_MS", 1)
+    monkeypatch.setattr("samedeal.infra.redis.barrier._REPLICA_WAIT_MS", 1)
     hub = await world.node()
     await world.count_down(hub)
     await world.run((6, hub))

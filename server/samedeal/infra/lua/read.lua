@@ -2,13 +2,8 @@
 -- `watching` is the node's number of spectators, "gone" once it has no socket, or "" for no change.
 -- `players` are the participants who are on this node, with spaces between them.
 -- Returns the head, the entries, the spectators and the players on other nodes, and the successor.
-local head, log, viewers, successor, listed, attended_until, replicated = unpack(KEYS)
+local head, log, viewers, successor, listed, attended_until = unpack(KEYS)
 local first, page, node, channels, id, watching, now, lease_ms, players, linger_ms = unpack(ARGV)
-
--- WAIT covers a connection's own writes, so with replicas make one: what is read is theirs too.
-if replicated then
-  redis.call("SET", replicated, 1)
-end
 
 -- A node's entry is its spectators, when its lease ends, and its players.
 local function parse(entry)

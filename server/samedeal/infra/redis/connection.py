@@ -4,36 +4,32 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from hiredis import Reader, pack_command
+from hiredis import Reader
 from redis._parsers import BaseParser
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ConnectionError as Unreachable
 from redis.exceptions import InvalidResponse, RedisError
 
+from samedeal.infra.redis.barrier import Barrier
 from samedeal.infra.redis.topology import FAILURES
 
 TIMEOUT_S = 3.0
-_REPLICA_WAIT_MS = 1500
+_CHOOSE_BARRIER_EVERY_S = 60
 
 _Reply: TypeAlias = asyncio.Future[Any]
 
 
-class ReplicasBehind(Unreachable):
-    pass
-
-
 class BatchingConnection(asyncio.Protocol):
-    """With `replicas`, no reply counts until that many replicas have all that led to it.
+    """With a `barrier`, no reply counts until the replicas have all that led to it.
 
     redis-py opens the connection. Its streams cost a task switch for each reply, so this class
     reads and writes the transport itself. After `on_lost`, it must not be used again.
     """
 
     def __init__(
-        self, connection: AbstractConnection, replicas: int, on_lost: Callable[[], None]
+        self, connection: AbstractConnection, barrier: Barrier | None, on_lost: Callable[[], None]
     ) -> None:
-        self._replicas = replicas
-        self._wait = pack_command(("WAIT", replicas, _REPLICA_WAIT_MS))  # type: ignore[arg-type]
+        self._barrier = barrier
         self._on_lost: Callable[[], None] | None = on_lost
         self._loop = asyncio.get_running_loop()
         self._parser = Reader(protocolError=InvalidResponse, replyError=BaseParser.parse_error)
@@ -42,6 +38,7 @@ class BatchingConnection(asyncio.Protocol):
         self._unsent: list[_Reply] = []
         self._sent: list[_Reply] = []
         self._replies: list[Any] = []
+        self._expected = 0
         self._sent_at = self._loop.time()
         self._timer = self._loop.call_later(TIMEOUT_S, self._check_timeout)
         self._holder = self._loop.create_task(self._hold(connection))
@@ -77,11 +74,16 @@ class BatchingConnection(asyncio.Protocol):
 
     async def _hold(self, connection: AbstractConnection) -> None:
         try:
+            if self._barrier:
+                await self._barrier.choose_commands()
             await connection.connect()  # type: ignore[no-untyped-call]
             transport: asyncio.Transport = connection._writer.transport  # type: ignore[assignment, union-attr]
             self._transport = transport
             transport.set_protocol(self)
             self._send_batch()
+            while self._barrier:
+                await asyncio.sleep(_CHOOSE_BARRIER_EVERY_S)
+                await self._barrier.choose_commands()
             await self._loop.create_future()
         except FAILURES as error:
             self._fail(error)
@@ -94,8 +96,9 @@ class BatchingConnection(asyncio.Protocol):
         if self._transport.is_closing():
             self.connection_lost(None)
             return
-        if self._replicas:
-            self._commands.append(self._wait)
+        if self._barrier:
+            self._commands += self._barrier.commands
+        self._expected = len(self._commands)
         self._transport.write(b"".join(self._commands))
         self._sent, self._unsent, self._commands = self._unsent, [], []
         self._sent_at = self._loop.time()
@@ -107,13 +110,9 @@ class BatchingConnection(asyncio.Protocol):
             if isinstance(reply, Unreachable):
                 raise reply
             self._replies.append(reply)
-        if len(self._replies) < len(self._sent) + bool(self._replicas):
-            return False
-        if self._replicas and isinstance(acknowledged := self._replies[-1], RedisError):
-            raise acknowledged
-        if self._replicas and acknowledged < self._replicas:
-            raise ReplicasBehind(f"Fewer than {self._replicas} replicas acknowledged in time.")
-        return True
+        if self._barrier:
+            self._barrier.check(self._replies[len(self._sent) :])
+        return len(self._replies) >= self._expected
 
     def _check_timeout(self) -> None:
         """One timer serves every batch, which is cheaper than setting one for each."""

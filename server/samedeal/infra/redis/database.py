@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from functools import partial
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any, TypeAlias
@@ -17,7 +18,9 @@ from redis.exceptions import (
     TryAgainError,
 )
 
+from samedeal.infra.redis.barrier import Barrier
 from samedeal.infra.redis.connection import BatchingConnection
+from samedeal.infra.redis.replicas import FsyncCheck
 from samedeal.infra.redis.topology import FAILURES, Topology
 from samedeal.infra.redis.url import Address, RedisUrl
 from samedeal.protocol.errors import Refusal
@@ -65,6 +68,7 @@ class Database:
         self.topology = Topology(url)
         self.replicas = replicas
         self.on_error_reply: Callable[[Exception], None] = lambda error: None
+        self._fsync = FsyncCheck(self.topology, replicas)
         self._connections: dict[Address, BatchingConnection] = {}
 
     async def call(self, command: str, key: str, *arguments: Argument) -> Any:
@@ -148,7 +152,11 @@ class Database:
             self.topology.stale = True
             del self._connections[address]
 
-        opened = BatchingConnection(self.topology.url.connection(address), self.replicas, forget)
+        barrier = None
+        if self.replicas:
+            key = self.topology.unused_key(address)
+            barrier = Barrier(self.replicas, key, partial(self._fsync.passes, address))
+        opened = BatchingConnection(self.topology.connection(address), barrier, forget)
         self._connections[address] = opened
         return opened
 

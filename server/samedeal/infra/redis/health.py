@@ -1,23 +1,20 @@
 """Whether a Redis is set up to keep the promise that no acknowledged move is lost."""
 
-from redis.exceptions import BusyLoadingError, OutOfMemoryError
+from redis.exceptions import BusyLoadingError, OutOfMemoryError, ResponseError
 
 from samedeal.infra.keys import PARTITIONS, partition_key
-from samedeal.infra.redis.connection import ReplicasBehind
+from samedeal.infra.redis.barrier import ReplicasBehind
 from samedeal.infra.redis.database import Database, Unavailable
-from samedeal.infra.redis.topology import Stopped
+from samedeal.infra.redis.replicas import FSYNC_ALWAYS, Replica, ask_replicas
+from samedeal.infra.redis.topology import FAILURES, Stopped
+from samedeal.infra.redis.url import describe
 
 OLDEST_VERSION = 7
 # Why the private Redis last died, for as long as it may well die again.
 UNSTABLE_KEY = "sd:{private}:unstable"
 
-_NEEDED = {
-    "appendonly": "yes",
-    "appendfsync": "always",
-    "no-appendfsync-on-rewrite": "no",
-    "aof-load-truncated": "no",
-    "maxmemory-policy": "noeviction",
-}
+_NEEDED = {**FSYNC_ALWAYS, "aof-load-truncated": "no", "maxmemory-policy": "noeviction"}
+_MAKE_SURE = f"Make sure that it has {', '.join(map(' '.join, _NEEDED.items()))}."
 
 
 async def info(database: Database, section: str) -> list[dict[str, str]]:
@@ -42,14 +39,13 @@ async def replica_counts(database: Database) -> list[int]:
 
 async def weaknesses(database: Database) -> list[str]:
     """One sentence for each way in which a move could be lost."""
-    found = []
+    found = await _weaknesses_of_primaries(database)
     try:
-        for name, needed in _NEEDED.items():
-            values = {reply[1].decode() for reply in await database.ask_all("CONFIG", "GET", name)}
-            found += [f"Redis has {name} {value}, not {needed}." for value in values - {needed}]
-    except (Unavailable, IndexError):
-        needed = ", ".join(f"{name} {value}" for name, value in _NEEDED.items())
-        found.append(f"Redis does not show its settings. Make sure that it has {needed}.")
+        for primary in database.topology.primaries:
+            for replica in await ask_replicas(database.topology, primary, *_NEEDED):
+                found += _weaknesses_of(replica)
+    except FAILURES as error:
+        raise Unavailable(error) from None
     replicas = max(await replica_counts(database))
     if replicas > database.replicas:
         found.append(
@@ -58,13 +54,38 @@ async def weaknesses(database: Database) -> list[str]:
     return found
 
 
+async def _weaknesses_of_primaries(database: Database) -> list[str]:
+    found = []
+    try:
+        for name, needed in _NEEDED.items():
+            values = {reply[1].decode() for reply in await database.ask_all("CONFIG", "GET", name)}
+            found += [f"Redis has {name} {value}, not {needed}." for value in values - {needed}]
+    except (Unavailable, IndexError) as trouble:
+        if isinstance(trouble, Unavailable) and not isinstance(trouble.error, ResponseError):
+            raise
+        found.append(f"Redis does not show its settings. {_MAKE_SURE}")
+    return found
+
+
+def _weaknesses_of(replica: Replica) -> list[str]:
+    """A replica needs what its primary needs, since it may take its place."""
+    who = f"The replica at {describe(replica.address)}"
+    if replica.trouble or replica.settings.keys() != _NEEDED.keys():
+        cause = (replica.trouble or "It hides them").rstrip(".")
+        return [f"{who} cannot be asked for its settings. {cause}. {_MAKE_SURE}"]
+    return [
+        f"{who} has {name} {replica.settings[name]}, not {needed}."
+        for name, needed in _NEEDED.items()
+        if replica.settings[name] != needed
+    ]
+
+
 async def check_writable(database: Database) -> None:
     """Raises `Unavailable` unless every primary takes a write, which a full one does not."""
     keys = (partition_key(partition, "replicated") for partition in PARTITIONS)
-    # With XX and no such key nothing is written, but only a real write tests the replicas.
-    only_if = () if database.replicas else ("XX",)
     for key in {database.topology.primary(key): key for key in keys}.values():
-        await database.call("SET", key, 1, *only_if)
+        # With XX and no such key, nothing is written.
+        await database.call("SET", key, 1, "XX")
 
 
 async def why_not_ready(database: Database) -> str | None:

@@ -58,7 +58,7 @@ class Subscriber:
 
     async def _read(self, primary: Address, channels: tuple[str, ...]) -> None:
         """Returns when the primary fails, ignores a ping, or loses one of the channels."""
-        connection = self._topology.url.connection(primary)
+        connection = self._topology.connection(primary)
         try:
             async with asyncio.timeout(TIMEOUT_S):
                 # One command each, since a cluster refuses channels of different slots together.
