@@ -11,7 +11,7 @@ from samedeal.web.services import services_of
 
 # The first release gave every installation this name. It is still read, and never written.
 SHARED_NAME = "samedeal"
-# The key in a request's scope for its answer's Set-Cookie headers, by the cookie's name.
+# The key in a request's scope for its answer's Set-Cookie headers, by name and path.
 COOKIE_HEADERS = "samedeal.cookie_headers"
 
 
@@ -27,9 +27,18 @@ async def own_name(connection: HTTPConnection, create: bool = False) -> str:
 
 def set_cookie(connection: HTTPConnection, name: str, token: str | None) -> None:
     """Whatever answers this request will set the cookie, or with None clear it."""
+    root = services_of(connection).config.root
+    _write(connection, name, token, root or "/")
+    if root:
+        # A site that has moved under a path left a cookie at the top, which would win.
+        _write(connection, name, None, "/")
+
+
+def _write(connection: HTTPConnection, name: str, token: str | None, path: str) -> None:
     writer, life_s = Response(status_code=204), services_of(connection).config.cookie_life_s
     if token is None:
-        writer.delete_cookie(name, httponly=True)
+        writer.delete_cookie(name, path, httponly=True)
     else:
-        writer.set_cookie(name, token, life_s, secure=is_https(connection), httponly=True)
-    connection.scope.setdefault(COOKIE_HEADERS, {})[name] = writer.headers["Set-Cookie"]
+        secure = is_https(connection)
+        writer.set_cookie(name, token, life_s, path=path, secure=secure, httponly=True)
+    connection.scope.setdefault(COOKIE_HEADERS, {})[name, path] = writer.headers["Set-Cookie"]
