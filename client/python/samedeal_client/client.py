@@ -38,6 +38,7 @@ class Client:
 
     Without a `token`, it becomes a new player when it first needs to be one, called `name` and
     labelled a bot unless `bot` is False. It outlasts an outage of up to `patience_s` seconds.
+    On a site for members it needs a `token`, or an `invitation`, which its first request uses.
     Wherever a method takes a `race` or a `tournament`, that is its id or its link.
     """
 
@@ -48,6 +49,7 @@ class Client:
         *,
         bot: bool = True,
         token: str | None = None,
+        invitation: str | None = None,
         patience_s: float = 60,
     ) -> None:
         token = token and token.strip()
@@ -55,6 +57,8 @@ class Client:
             raise ClientError("That is not a token: it holds characters that no token has.")
         self._http = Http(Address.read(url), token or None, patience_s)
         self._new_player = {"name": name, "bot": bot}
+        if invitation is not None:
+            self._new_player["invitation"] = invitation
         self._signing_up = asyncio.Lock()
         self._muted: set[str] = set()
 
@@ -124,7 +128,7 @@ class Client:
 
     async def race(self, race: str) -> RaceView:
         """A race as it is now."""
-        return self._http.decode(await self._http.request("GET", _path(race)), RaceView)
+        return self._http.decode(await self._read(_path(race)), RaceView)
 
     def host(self, race: str) -> Host:
         """The controls of a race that this player hosts."""
@@ -140,7 +144,7 @@ class Client:
 
     async def series(self, series: str) -> SeriesReport:
         """A series of rematches, by its id or link or by those of any of its races."""
-        body = await self._http.request("GET", f"/series/{race_id(series)}")
+        body = await self._read(f"/series/{race_id(series)}")
         return self._http.decode(body, SeriesReport)
 
     async def hosted(self) -> list[HostedRace]:
@@ -157,7 +161,7 @@ class Client:
 
     async def record(self, race: str) -> dict[str, Any]:
         """A finished race's signed record, whole, so that it verifies when saved as JSON."""
-        body = await self._http.request("GET", f"{_path(race)}/record")
+        body = await self._read(f"{_path(race)}/record")
         return self._http.decode(body, dict[str, Any])
 
     async def create_tournament(
@@ -174,12 +178,12 @@ class Client:
 
     async def tournament(self, tournament: str) -> TournamentView:
         """A tournament as it is now, with its whole table and all its races."""
-        body = await self._http.request("GET", _tournament_path(tournament))
+        body = await self._read(_tournament_path(tournament))
         return self._http.decode(body, TournamentView)
 
     async def listed_tournaments(self) -> TournamentListing:
         """Those on the home page: `coming`, `running` and `finished`."""
-        return self._http.decode(await self._http.request("GET", "/tournaments"), TournamentListing)
+        return self._http.decode(await self._read("/tournaments"), TournamentListing)
 
     async def own_tournaments(self) -> list[ListedTournament]:
         """Those that this player organises or is entered in, and that are not over."""
@@ -214,11 +218,11 @@ class Client:
     async def standings_csv(self, tournament: str) -> str:
         """A tournament's table, as the text of a CSV file."""
         path = f"{_tournament_path(tournament)}/standings?format=csv"
-        return (await self._http.request("GET", path)).decode("utf-8-sig")
+        return (await self._read(path)).decode("utf-8-sig")
 
     async def tournament_record(self, tournament: str) -> dict[str, Any]:
         """A finished tournament's signed record, whole, so that it verifies when saved as JSON."""
-        body = await self._http.request("GET", f"{_tournament_path(tournament)}/record")
+        body = await self._read(f"{_tournament_path(tournament)}/record")
         return self._http.decode(body, dict[str, Any])
 
     def _chat(self, channel: Channel[Any, Any]) -> Chat:
@@ -240,6 +244,12 @@ class Client:
                 return await self._take_seat(replacement)
             raise
         return race_id(race)
+
+    async def _read(self, path: str) -> bytes:
+        """Reading needs no player, except on a site for members."""
+        if "invitation" in self._new_player:
+            return await self._as_player("GET", path)
+        return await self._http.request("GET", path)
 
     async def _as_player(
         self, method: str, path: str, body: object = None, *, once: bool = False

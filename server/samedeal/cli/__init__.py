@@ -23,6 +23,7 @@ COMMANDS = (
     "repair",
     "rebuild",
     "players",
+    "invite",
     "keys",
     "export",
     "import",

@@ -32,6 +32,9 @@ def bot(
         str | None,
         typer.Option(envvar="SAMEDEAL_TOKEN", help="Play as this player, who must be a bot."),
     ] = None,
+    invitation: Annotated[
+        str | None, typer.Option(help="An invitation's link, for a site that is for members only.")
+    ] = None,
     fast: Annotated[bool, typer.Option("--fast", help="Do not pause between moves.")] = False,
 ) -> None:
     """Join a race or a tournament as a bot, play it, and print the standings."""
@@ -43,10 +46,13 @@ def bot(
                 "That is not a race's link or a tournament's, which look like "
                 "https://cards.example.org/r/<id> and https://cards.example.org/t/<id>."
             )
-        client = Client(url, f"{level.title()} Bot" if name is None else name, token=token)
+        name = f"{level.title()} Bot" if name is None else name
+        client = Client(url, name, token=token, invitation=invitation)
         play = _race if address.race else _tournament
         lines = asyncio.run(_as_bot(client, partial(play, client, url, chosen)))
     except ClientError as error:
+        if isinstance(error, Refused) and error.reason == "invitation_needed":
+            fail("That site is for its members. Give --invitation, or a bot's --token.")
         fail(str(error))
     except (KeyboardInterrupt, asyncio.CancelledError):
         raise typer.Exit(_INTERRUPTED) from None

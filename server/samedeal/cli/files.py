@@ -20,6 +20,11 @@ from samedeal.records.reader import brief
 FileArgument: TypeAlias = Annotated[
     str, typer.Argument(metavar="FILE", help="A file, - for standard input, or a link.")
 ]
+# It has no variable of the environment, which would send the token to any server that is named.
+TokenOption: TypeAlias = Annotated[
+    str | None,
+    typer.Option(help="A member's token, for a link to a site that is for members only."),
+]
 
 _RACE_LINK = re.compile(r"(https?://[^?#]+?)/(?:r|api/v1/races)/([^/?#.]+)(?:[/?#].*)?", re.I)
 _TOURNAMENT_LINK = re.compile(
@@ -41,13 +46,13 @@ def refusals_reported(as_json: bool) -> Iterator[None]:
 
 
 @contextmanager
-def open_file(source: str) -> Iterator[tuple[bytes, Iterator[bytes]]]:
+def open_file(source: str, token: str | None) -> Iterator[tuple[bytes, Iterator[bytes]]]:
     """The file up to just past the limit for a race's record, and the rest of it, unread.
 
     So an endless input is refused like any large one.
     """
     is_link = source.lower().startswith(("http://", "https://"))
-    with closing(_download(_record_url(source)) if is_link else _read(source)) as chunks:
+    with closing(_download(_record_url(source), token) if is_link else _read(source)) as chunks:
         yield _start_of(chunks), chunks
 
 
@@ -92,11 +97,16 @@ def _read(path: str) -> Generator[bytes]:
         ) from None
 
 
-def _download(url: str) -> Generator[bytes]:
+def _download(url: str, token: str | None) -> Generator[bytes]:
     import httpx  # It takes longer to import than a record takes to verify.
 
+    if token and not re.fullmatch(r"[\w-]+", token.strip(), re.ASCII):
+        raise Refusal.of("not_a_token")
+    headers = {"Authorization": f"Bearer {token.strip()}"} if token else {}
     try:
-        with httpx.stream("GET", url, timeout=_TIMEOUT_S, follow_redirects=True) as response:
+        with httpx.stream(
+            "GET", url, headers=headers, timeout=_TIMEOUT_S, follow_redirects=True
+        ) as response:
             if response.is_success:
                 yield from response.iter_bytes()
                 return
@@ -109,4 +119,6 @@ def _download(url: str) -> Generator[bytes]:
         refused = msgspec.json.decode(body, type=ErrorAnswer).error
     except (ValueError, RecursionError):
         raise Refusal.of("fetch_refused", url=printable(url), status=response.status_code) from None
+    if refused.reason == "members_only":
+        raise Refusal.of("record_for_members")
     raise Refusal(brief(refused.code), brief(refused.message), reason=brief(refused.reason))

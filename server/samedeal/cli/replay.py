@@ -7,7 +7,13 @@ from typing import Annotated
 import typer
 
 from samedeal.cli.console import NO, JsonOption, output, print_json, show
-from samedeal.cli.files import FileArgument, open_file, refusals_reported, require_linked_race
+from samedeal.cli.files import (
+    FileArgument,
+    TokenOption,
+    open_file,
+    refusals_reported,
+    require_linked_race,
+)
 from samedeal.cli.verdicts import clock, race_title, record_report
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.records import Position
@@ -32,10 +38,11 @@ def replay(
     ] = None,
     at_ms: Annotated[int | None, typer.Option(help="At this time of the run, net of lag.")] = None,
     face_up: Annotated[bool, typer.Option("--face-up", help="Name face-down cards too.")] = False,
+    token: TokenOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show a position of a race's record. Needs no server."""
-    with refusals_reported(as_json), open_file(file) as (data, _):
+    with refusals_reported(as_json), open_file(file, token) as (data, _):
         if is_tournament(data):
             raise Refusal.of("record_is_tournament")
         finding = examine(read_json(read_text(data)))

@@ -17,6 +17,7 @@ from samedeal.cli.console import (
 )
 from samedeal.cli.files import (
     FileArgument,
+    TokenOption,
     open_file,
     refusals_reported,
     require_linked_race,
@@ -44,6 +45,7 @@ def verify(
     seed: SeedOption = None,
     deck: DeckOption = None,
     number: NumberOption = None,
+    token: TokenOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check a race's or a tournament's record, or score a list of moves. Needs no server."""
@@ -53,7 +55,7 @@ def verify(
         if game is None and (seed, deck, number) != (None, None, None):
             raise Refusal.of("deal_without_game")
         given = {"game": game, "seed": seed, "deck": deck, "number": number}
-        with open_file(file) as (data, rest):
+        with open_file(file, token) as (data, rest):
             if not is_tournament(data):
                 document = _document(data) if game is None else {**given, "moves": _moves(data)}
                 verdict, report = _race_or_moves(file, document, keys)

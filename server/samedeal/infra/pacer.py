@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import thread_time
 
-from samedeal.infra.players import TOKENS
 from samedeal.infra.redis.database import Database, Unavailable
+from samedeal.infra.tokens import TOKENS
 
 GROUP = 8
 _CPU_A_ROUND_S = 0.005

@@ -1,39 +1,42 @@
-"""Players, their names and their tokens. Only a hash of a token is kept."""
+"""Players: who they are, their names, and whether they are banned."""
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
-from hashlib import sha256
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 
-from samedeal.infra.keys import ID_LENGTH, is_id, new_id
+from samedeal.infra.keys import is_id, new_id
 from samedeal.infra.redis.database import Database, Script
 from samedeal.infra.seats import request_seat_checks
+from samedeal.infra.tokens import (
+    DEVICE_ID_LENGTH,
+    DEVICES,
+    TOKENS,
+    UNKNOWN_DEVICE,
+    device_id,
+    link_of,
+    token_hash,
+    tokens_of,
+)
 from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.names import BANNED_NAME, ERASED_NAME, server_bot_name
 
-NAMES, BOTS, BANS, TOKENS = (
-    f"sd:{{players}}:{name}" for name in ("names", "bots", "bans", "tokens")
-)
+NAMES, BOTS, BANS = "sd:{players}:names", "sd:{players}:bots", "sd:{players}:bans"
 MODERATORS, NAME_LOCKS = "sd:{players}:moderators", "sd:{players}:name-locks"
+# Those who may be pruned, by the time of their last use. Nobody who has left it comes back.
+GUESTS = "sd:{players}:guests"
+# Features write these. They are named here so that an erasure removes everything in one step.
+RECOVERY_CODES, RECOVERY_OWNERS = "sd:{players}:recovery-codes", "sd:{players}:recovery-owners"
+INVITED = "sd:{players}:invited"
 _INSTALLATION = "sd:{players}:installation"
 
-LINK_LIFE_MS = 10 * 60 * 1000
+NOTE_USE_EVERY_MS = 60 * 60 * 1000
 
 _ADD = Script(__package__, "add_player")
 _AUTHENTICATE = Script(__package__, "authenticate")
 _NAMES = Script(__package__, "names")
 _RENAME = Script(__package__, "rename")
 _ERASE = Script(__package__, "erase_player")
-_REDEEM = Script(__package__, "redeem_link")
-
-
-def tokens_of(player_id: str) -> str:
-    return f"{TOKENS}:{player_id}"
-
-
-def token_hash(token: str) -> str:
-    return sha256(token.encode()).hexdigest()
 
 
 class UnknownToken(Refusal):
@@ -46,15 +49,31 @@ class Players:
         self._database = database
         self.on_barred: list[Callable[[str], Awaitable[None]]] = []
 
-    async def add(self, name: str, bot: bool = False) -> Credentials:
+    async def add(
+        self,
+        name: str,
+        bot: bool = False,
+        *,
+        device: str = UNKNOWN_DEVICE,
+        prunable: bool = False,
+    ) -> Credentials:
         player = Credentials(new_id(), name, bot, secrets.token_urlsafe(32))
-        keys = (NAMES, BOTS, TOKENS, tokens_of(player.id))
-        await self._database.run(_ADD, keys, player.id, name, int(bot), token_hash(player.token))
+        keys = (NAMES, BOTS, TOKENS, tokens_of(player.id), DEVICES, GUESTS)
+        hashed = token_hash(player.token)
+        token = (hashed, device_id(hashed), device)
+        await self._database.run(_ADD, keys, player.id, name, int(bot), *token, int(prunable))
         return player
 
     async def authenticate(self, token: str) -> Player:
-        keys = (TOKENS, NAMES, BOTS, BANS)
-        found = await self._database.run(_AUTHENTICATE, keys, token_hash(token))
+        return await self.holder(token_hash(token), UNKNOWN_DEVICE, acting=True)
+
+    async def holder(self, hashed_token: str, device: str, acting: bool) -> Player:
+        """A player who is `acting` may be about to enter a log, and so is never pruned."""
+        keys = (TOKENS, NAMES, BOTS, BANS, DEVICES, GUESTS)
+        token = (hashed_token, device_id(hashed_token), device)
+        found = await self._database.run(
+            _AUTHENTICATE, keys, *token, int(acting), NOTE_USE_EVERY_MS
+        )
         if found is None:
             raise UnknownToken
         player_id, name, bot, banned = found
@@ -64,6 +83,13 @@ class Players:
 
     async def knows(self, token: str) -> bool:
         return bool(await self._database.call("HEXISTS", TOKENS, token_hash(token)))
+
+    async def refused_tokens(self, hashed_tokens: Sequence[str]) -> list[str]:
+        """Those that have been signed out, or whose players are banned or erased."""
+        holders = await self._database.call("HMGET", TOKENS, *hashed_tokens)
+        bans = await self._database.call("SMISMEMBER", BANS, *(each or "" for each in holders))
+        states = zip(hashed_tokens, holders, bans, strict=True)
+        return [each for each, holder, banned in states if banned or not holder]
 
     async def installation(self, create: bool) -> str:
         """This installation's id, or "". Only a sign-in creates it, so a new Redis is empty."""
@@ -92,31 +118,12 @@ class Players:
 
     async def erase(self, player_id: str) -> None:
         """Removes the name and tokens. Only the id remains, in the logs of the player's races."""
-        keys = (NAMES, TOKENS, tokens_of(player_id), _link_of(player_id))
-        await self._database.run(_ERASE, (*keys, BOTS, BANS, MODERATORS, NAME_LOCKS), player_id)
+        await self._erase(player_id)
         await self._remove_from_play(player_id)
 
-    async def new_link(self, player_id: str) -> str:
-        """A code that can be traded for a token, once. It replaces the player's earlier one."""
-        code = player_id + secrets.token_hex(16)
-        await self._database.call("SET", _link_of(player_id), token_hash(code), "PX", LINK_LIFE_MS)
-        return code
-
-    async def linked(self, code: str) -> Player:
-        """The player whose code it is. This does not use up the code."""
-        player = await self.find(code[:ID_LENGTH])
-        stored = player and await self._database.call("GET", _link_of(player.id))
-        if player is None or stored != token_hash(code).encode():
-            raise Refusal.of("link_expired")
-        return player
-
-    async def redeem_link(self, code: str) -> Credentials:
-        player, token = await self.linked(code), secrets.token_urlsafe(32)
-        keys = (_link_of(player.id), TOKENS, tokens_of(player.id))
-        hashes = (token_hash(code), token_hash(token))
-        if not await self._database.run(_REDEEM, keys, player.id, *hashes):
-            raise Refusal.of("link_expired")
-        return Credentials(player.id, player.name, player.bot, token)
+    async def prune(self, player_id: str, unused_since: int) -> bool:
+        """Erases a guest, unless they have been back since that time or have anything to keep."""
+        return await self._erase(player_id, unused_since)
 
     async def find(self, player_id: str, even_banned: bool = False) -> Player | None:
         """None for an unknown player. The id may be any text."""
@@ -153,11 +160,14 @@ class Players:
         states = zip(player_ids, names, bans, strict=True)
         return {each for each, name, ban in states if ban or not (name or server_bot_name(each))}
 
+    async def _erase(self, player_id: str, *condition: int) -> bool:
+        keys = (
+            *(NAMES, TOKENS, tokens_of(player_id), link_of(player_id), DEVICES, GUESTS),
+            *(RECOVERY_CODES, RECOVERY_OWNERS, INVITED, BOTS, BANS, MODERATORS, NAME_LOCKS),
+        )
+        return bool(await self._database.run(_ERASE, keys, player_id, DEVICE_ID_LENGTH, *condition))
+
     async def _remove_from_play(self, player_id: str) -> None:
         await request_seat_checks(self._database, player_id)
         for handler in self.on_barred:
             await handler(player_id)
-
-
-def _link_of(player_id: str) -> str:
-    return f"sd:{{players}}:link:{player_id}"

@@ -8,10 +8,14 @@ from samedeal.rules.specs import GameSpec
 
 
 class NewPlayer(Struct):
-    """Without a `name`, the server makes one up. A program declares itself with `bot`."""
+    """Without a `name`, the server makes one up. A program declares itself with `bot`.
+
+    A site for members needs an `invitation`: its link, or the code at the end of that.
+    """
 
     name: str | None = None
     bot: bool = False
+    invitation: str | None = None
 
 
 class Player(Struct, frozen=True):

@@ -46,8 +46,8 @@ class Feature:
     def post(self, path: str, **options: Any) -> Callable[[H], H]:
         return self.route("POST", path, **options)
 
-    def page(self, path: str, template: str = "") -> Callable[[H], H]:
-        return _register(self.pages, partial(Page, path, template=template))
+    def page(self, path: str, template: str = "", **options: Any) -> Callable[[H], H]:
+        return _register(self.pages, partial(Page, path, template=template, **options))
 
     def section(self, name: str, template: str = "") -> Callable[[H], H]:
         """A part of another feature's page or answer, which asks for the sections of this name."""

@@ -5,14 +5,18 @@ from contextlib import suppress
 from starlette.requests import HTTPConnection, Request
 
 from samedeal.infra.players import UnknownToken
+from samedeal.infra.tokens import token_hash
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.web import cookies, setup_faults
+from samedeal.web.device_labels import device_label
 from samedeal.web.origins import from_own_origin
 from samedeal.web.services import services_of
 
 # A page names the player whom it shows, since another tab may have changed the cookie since.
 PLAYER_HEADER, PLAYER_PARAMETER, VISITOR = "samedeal-player", "player", "visitor"
+# A key in a request's scope.
+HASHED_TOKEN = "samedeal.hashed_token"
 
 
 class StaleCookie(Refusal):
@@ -27,7 +31,7 @@ async def player_of(connection: HTTPConnection, page: bool = False) -> Player | 
     For a `page`, the cookie also counts after a link from another site, which cannot read it.
     """
     if (token := _bearer_token(connection)) is not None:
-        player: Player | None = await services_of(connection).store.players.authenticate(token)
+        player: Player | None = await _holder(connection, token)
     else:
         player = await _cookie_player(connection) if page or from_own_origin(connection) else None
     expected = _expected_player(connection)
@@ -52,6 +56,15 @@ async def check_sign_in(connection: HTTPConnection) -> None:
             raise
 
 
+async def is_signed_in(connection: HTTPConnection) -> bool:
+    """Whether a good token came, whomever the page shows. Raises `Refusal` for a banned player."""
+    if (token := _bearer_token(connection)) is not None:
+        return bool(await _holder(connection, token))
+    with suppress(StaleCookie):
+        return bool(await _cookie_player(connection))
+    return False
+
+
 async def sign_in(connection: HTTPConnection, token: str) -> None:
     if from_own_origin(connection):
         name = await cookies.own_name(connection, create=True)
@@ -61,6 +74,23 @@ async def sign_in(connection: HTTPConnection, token: str) -> None:
 
 async def sign_out(connection: HTTPConnection) -> None:
     cookies.set_cookie(connection, await cookies.own_name(connection), None)
+
+
+def hashed_token_of(connection: HTTPConnection) -> str | None:
+    """That of the token by which the caller was let in, once they have been."""
+    return connection.scope.get(HASHED_TOKEN)
+
+
+async def _holder(connection: HTTPConnection, token: str) -> Player:
+    players, hashed = services_of(connection).store.players, token_hash(token)
+    player = await players.holder(hashed, device_label(connection), not only_reads(connection))
+    connection.scope[HASHED_TOKEN] = hashed
+    return player
+
+
+def only_reads(connection: HTTPConnection) -> bool:
+    """A socket counts as reading, since only those who have a seat already can play by it."""
+    return connection.scope.get("method", "GET") in ("GET", "HEAD")
 
 
 def _bearer_token(connection: HTTPConnection) -> str | None:
@@ -81,7 +111,7 @@ async def _cookie_player(connection: HTTPConnection) -> Player | None:
     own = connection.cookies.get(name)
     token = own or connection.cookies.get(cookies.SHARED_NAME)
     try:
-        player = await services_of(connection).store.players.authenticate(token) if token else None
+        player = await _holder(connection, token) if token else None
     except UnknownToken:
         if not own:
             return None  # The shared cookie is another installation's.

@@ -61,11 +61,28 @@ def compile_templates() -> None:
 
 
 async def render(request: Request, template: str, context: Mapping[str, object]) -> Markup:
-    """Besides `context` and the globals, a template has `me`, `offer`, `origin` and `path`."""
-    me, origin = await visitor(request), public_origin(request)
-    offer, path = services_of(request)[Offer], request.scope["path"]
-    page = templates.get_template(template)
-    return Markup(page.render(context, me=me, offer=offer, origin=origin, path=path))
+    """Besides `context` and the globals, a template has those named below."""
+    services = services_of(request)
+    common = {
+        "me": await visitor(request),
+        "members_only": services.config.members_only,
+        "moderator": await _is_moderator(request),
+        "offer": services[Offer],
+        "origin": public_origin(request),
+        "path": request.scope["path"],
+    }
+    return Markup(templates.get_template(template).render(context, **common))
+
+
+async def _is_moderator(request: Request) -> bool:
+    """False during an outage, whose page must still be shown."""
+    state = request.state
+    if not hasattr(state, "moderator"):
+        me, state.moderator = await visitor(request), False
+        if me:
+            with suppress(Refusal):
+                state.moderator = await services_of(request).store.players.is_moderator(me.id)
+    return bool(state.moderator)
 
 
 async def error_page(

@@ -16,7 +16,7 @@ A page's handler returns a `Response`, or the `Context` for its template.
 from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, TypeAlias, get_type_hints
 
@@ -55,6 +55,8 @@ _FROM_REQUEST: dict[str, Callable[[Request], object]] = {
 class _Route:
     path: str
     handler: Handler
+    # On a site for members, `gate.py` closes every route that does not say this.
+    open_to_strangers: bool = field(default=False, kw_only=True)
 
     @cached_property
     def hints(self) -> dict[str, Any]:

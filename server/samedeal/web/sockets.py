@@ -15,9 +15,10 @@ from samedeal.protocol.errors import Refusal
 from samedeal.protocol.to_client import Close, Refused
 from samedeal.web import setup_faults
 from samedeal.web.answers import refusal_answer
-from samedeal.web.identity import PLAYER_PARAMETER, id_of, player_of
+from samedeal.web.identity import PLAYER_PARAMETER, hashed_token_of, id_of, player_of
 from samedeal.web.routing import PREFIX
 from samedeal.web.services import Services, services_of
+from samedeal.web.signed_in import SignedInSockets
 from samedeal.web.throttle import Limit
 from samedeal.web.transport import accept
 
@@ -64,10 +65,12 @@ async def _open_socket(rooms_of: Callable[[Services], Rooms], websocket: WebSock
             player = await player_of(websocket)
             await rooms.find(log_id)
         except Refusal as refusal:
-            await _refuse(websocket, refusal)
+            await refuse_socket(websocket, refusal)
             return
         link = await accept(websocket)
         until_closed.callback(link.close, Close.TRY_AGAIN_LATER)
+        if hashed_token := hashed_token_of(websocket):
+            until_closed.enter_context(services[SignedInSockets].watch(hashed_token, link))
         with suppress(Refusal):
             limited = services.throttle.enabled
             connection = await rooms.connect(log_id, id_of(player), link, limited)
@@ -84,10 +87,10 @@ async def not_upgraded(request: Request) -> Response:
 
 async def no_such_socket(websocket: WebSocket) -> None:
     with suppress(OSError):
-        await _refuse(websocket, Refusal.of("no_such_socket"))
+        await refuse_socket(websocket, Refusal.of("no_such_socket"))
 
 
-async def _refuse(websocket: WebSocket, refusal: Refusal) -> None:
+async def refuse_socket(websocket: WebSocket, refusal: Refusal) -> None:
     """A browser hides a refused handshake from its page, so a page is told in a message."""
     answer = refusal_answer(refusal)
     if PLAYER_PARAMETER not in websocket.query_params:

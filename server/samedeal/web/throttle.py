@@ -28,9 +28,11 @@ _FORGET_EVERY_S = 60
 class Limit(Enum):
     REQUESTS = ("requests", Rate(burst=1500, per_second=100))
     PLAYERS = ("new players", Rate(burst=120, per_second=0.2))
+    RECOVERIES = ("attempts at a recovery code", Rate(burst=40, per_second=1 / 30))
     RACES = ("new races", Rate(burst=120, per_second=0.5))
     TOURNAMENTS = ("new tournaments", Rate(burst=20, per_second=1 / 180))
     BOTS = ("bots", Rate(burst=120, per_second=0.25))
+    REPORTS = ("reports", Rate(burst=60, per_second=1 / 60))
     WORK = ("requests for verdicts, records, hints or reviews", Rate(burst=120, per_second=2))
 
     def __init__(self, what: str, rate: Rate) -> None:

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from samedeal.cli.players import players as commands
-from samedeal.infra.players import LINK_LIFE_MS
+from samedeal.features.accounts.links import LINK_LIFE_MS
 from tests.support.seasons import MATCH, finished
 from tests.support.servers import samedeal
 

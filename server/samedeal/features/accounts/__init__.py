@@ -1,1 +1,1 @@
-"""Players' identities: creation, names, device links and erasure."""
+"""Players' identities: creation, names, devices, recovery codes, erasure and pruning."""

@@ -1,28 +1,51 @@
-"""Routes that create, rename, link and erase players."""
+"""Routes that create, rename and erase players."""
 
 from starlette.requests import Request
-from starlette.responses import Response
 
-from samedeal.features.accounts.wire import DeviceLink, NewName, Redemption
-from samedeal.infra.clock import Clock
-from samedeal.infra.players import LINK_LIFE_MS, Players
+from samedeal.features.accounts import signing_in
+from samedeal.features.accounts.pruning import GuestPruner
+from samedeal.features.accounts.wire import NewName
+from samedeal.features.members.invitations import Invitations
+from samedeal.infra.players import Players
 from samedeal.protocol.api import Credentials, NewPlayer, OfferedName, Player
+from samedeal.protocol.errors import Refusal
 from samedeal.protocol.names import checked_name, made_up_name
+from samedeal.web.config import Config
+from samedeal.web.device_labels import device_label
 from samedeal.web.feature import Feature
-from samedeal.web.identity import check_sign_in, sign_in, sign_out
-from samedeal.web.qr import qr_image
-from samedeal.web.routing import Context
-from samedeal.web.throttle import Limit, Spend
+from samedeal.web.identity import check_sign_in, is_signed_in, sign_in, sign_out
+from samedeal.web.signed_in import SignedInSockets
+from samedeal.web.throttle import Limit
 
-feature = Feature(__package__, template_globals={"link_minutes": LINK_LIFE_MS // 60_000})
+feature = Feature(
+    __package__,
+    background=[GuestPruner, SignedInSockets],
+    # A backup is not of one instant, so it could list a guest and also hold their first race.
+    keys_not_backed_up=[r"\{players\}:guests"],
+    endpoints=[*signing_in.feature.endpoints],
+    pages=[*signing_in.feature.pages],
+    template_globals=signing_in.feature.template_globals,
+)
 
 
-@feature.post("/players", status=201, limit=Limit.PLAYERS)
-async def create_player(players: Players, request: Request, body: NewPlayer) -> Credentials:
-    """Become a guest. A browser also gets the token as a cookie."""
+@feature.post("/players", status=201, limit=Limit.PLAYERS, open_to_strangers=True)
+async def create_player(
+    config: Config, players: Players, invitations: Invitations, request: Request, body: NewPlayer
+) -> Credentials:
+    """Become a guest, or by an invitation a member. A browser also gets the token as a cookie."""
+    if config.members_only and body.invitation is None:
+        raise Refusal.of("invitation_needed")
     name = made_up_name() if body.name is None else checked_name(body.name)
     await check_sign_in(request)
-    credentials = await players.add(name, body.bot)
+    admission = None
+    if body.invitation is not None:
+        if await is_signed_in(request):
+            raise Refusal.of("already_member")
+        admission = await invitations.use(body.invitation)
+    device = device_label(request)
+    credentials = await players.add(name, body.bot, device=device, prunable=admission is None)
+    if admission:
+        await invitations.record(credentials.id, admission)
     await sign_in(request, credentials.token)
     return credentials
 
@@ -52,32 +75,3 @@ async def erase(players: Players, request: Request, player: Player) -> None:
     """Erase this player's name and tokens for good. Their races stay, and still verify."""
     await players.erase(player.id)
     await sign_out(request)
-
-
-@feature.post("/links", status=201, limit=Limit.PLAYERS)
-async def create_link(players: Players, clock: Clock, origin: str, player: Player) -> DeviceLink:
-    """A one-time link that makes another device this player. It replaces any earlier one."""
-    code = await players.new_link(player.id)
-    expires_at = clock.now() + LINK_LIFE_MS
-    return DeviceLink(code, f"{origin}/link/{code}", expires_at)
-
-
-@feature.post("/links/redeem", limit=Limit.PLAYERS)
-async def redeem_link(players: Players, request: Request, body: Redemption) -> Credentials:
-    """Trade a link's code for a token. A browser also gets the token as a cookie."""
-    await check_sign_in(request)
-    credentials = await players.redeem_link(body.code)
-    await sign_in(request, credentials.token)
-    return credentials
-
-
-@feature.page("/link/{code}", "link.html")
-async def device_link(players: Players, code: str) -> Context:
-    """Opening the page does not use up the code, so a chat's link preview does no harm."""
-    return {"player": await players.linked(code), "code": code}
-
-
-@feature.page("/link/{code}/qr.svg")
-async def device_link_qr(players: Players, origin: str, spend: Spend, code: str) -> Response:
-    await players.linked(code)
-    return qr_image(f"{origin}/link/{code}", spend)
