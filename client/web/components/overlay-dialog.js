@@ -1,5 +1,7 @@
 /** Hands a streamer the address of an overlay that lasts for a whole series or tournament. */
 
+import { request } from "../lib/api.js";
+import { remember, remembered } from "../lib/storage.js";
 import { openDialog } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { actionButton, copy } from "../lib/feedback.js";
@@ -12,6 +14,9 @@ const SIZE = "480 wide and 480 high";
 const OF_TOURNAMENT =
   "The names, the clock and the progress, on a clear background, and the table between races. " +
   "It shows no cards, and needs no login. It follows the whole tournament by itself.";
+const WITH_KEY =
+  "This address holds a key that lets anybody watch this site's races, so keep it off the " +
+  "stream. You can sign it out among your devices.";
 
 /** A racer's overlay keeps that racer in view. @param {Session} session */
 export function offerOverlay({ race, seat }) {
@@ -19,7 +24,7 @@ export function offerOverlay({ race, seat }) {
   if (race.tournament) return offer(`/t/${race.tournament.id}`, seat?.player, OF_TOURNAMENT);
   const { id, number, previous } = race.series;
   // A lobby may yet be cancelled and expire. The finished race before it stays, and leads on.
-  offerSeriesOverlay(`/s/${(number === 1 && previous) || id}`, seat?.player);
+  return offerSeriesOverlay(`/s/${(number === 1 && previous) || id}`, seat?.player);
 }
 
 /** @param {string} path The series' page. @param {string} [player] */
@@ -28,17 +33,20 @@ export function offerSeriesOverlay(path, player) {
     "The names, the clock, the progress and the series' score, on a clear background. It shows " +
     "no cards, and needs no login. It follows rematches, next games and new deals by itself" +
     `${player ? ", and your quick matches" : ""}. Any other race has an address of its own.`;
-  offer(path, player, about);
+  return offer(path, player, about);
 }
 
 /** @param {string} path @param {string | undefined} player @param {string} about */
-function offer(path, player, about) {
+async function offer(path, player, about) {
   const url = new URL(siteUrl(`${path}/overlay`));
   if (player) url.searchParams.set("player", player);
+  const needsKey = "membersOnly" in document.body.dataset;
+  if (needsKey) url.searchParams.set("key", await overlayKey());
   openDialog(
     "Stream overlay",
     el("h2", "Stream overlay"),
     el("p", about),
+    needsKey && el("p.notice", WITH_KEY),
     el(
       "label.field",
       el("span", "Address"),
@@ -53,4 +61,12 @@ function offer(path, player, about) {
       el("button.button.quiet", "Close"),
     ),
   );
+}
+
+/** The server keeps only a hash, so this browser remembers its key rather than add one each time. */
+async function overlayKey() {
+  const body = { key: remembered("overlay-key", "") };
+  const { key } = await request("POST", "/me/overlay-key", { body });
+  remember("overlay-key", key);
+  return key;
 }

@@ -1,9 +1,9 @@
-/** The ways in: an invitation, a recovery code, and the page that a stranger gets. */
+/** The ways in: an invitation, a recovery code, a device link, and the page that a stranger gets. */
 
 import { goToWantedPage, wantPage } from "../components/wanted-page.js";
 import { playerId, request } from "../lib/api.js";
 import { find } from "../lib/dom.js";
-import { onSubmit } from "../lib/feedback.js";
+import { handleActions, onSubmit } from "../lib/feedback.js";
 import { goTo } from "../lib/site.js";
 
 const LINK = /\/(invite|link)\/\w+/;
@@ -34,6 +34,13 @@ if (recover instanceof HTMLFormElement) {
     goToWantedPage(`/p/${player.id}`);
   });
 }
+
+handleActions({
+  async redeem({ code }) {
+    const player = await request("POST", "/links/redeem", { body: { code } });
+    goToWantedPage(`/p/${player.id}`);
+  },
+});
 
 /** The visitor may have signed in since, in another tab or before going back to this page. */
 async function reloadIfSignedIn() {
