@@ -1,12 +1,12 @@
 /** Hands a streamer the address of an overlay that lasts for a whole series or tournament. */
 
-import { request } from "../lib/api.js";
-import { remember, remembered } from "../lib/storage.js";
+import { ApiError, request } from "../lib/api.js";
 import { openDialog } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
-import { actionButton, copy } from "../lib/feedback.js";
+import { actionButton, copy, toast } from "../lib/feedback.js";
 import { linkField } from "../lib/links.js";
 import { siteUrl } from "../lib/site.js";
+import { remember, remembered } from "../lib/storage.js";
 
 /** @import { Session } from "../net/session.js" */
 
@@ -41,7 +41,12 @@ async function offer(path, player, about) {
   const url = new URL(siteUrl(`${path}/overlay`));
   if (player) url.searchParams.set("player", player);
   const needsKey = "membersOnly" in document.body.dataset;
-  if (needsKey) url.searchParams.set("key", await overlayKey());
+  try {
+    if (needsKey) url.searchParams.set("key", await overlayKey());
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    return toast(error.message);
+  }
   openDialog(
     "Stream overlay",
     el("h2", "Stream overlay"),

@@ -1,6 +1,6 @@
 /** The ways in: an invitation, a recovery code, a device link, and the page that a stranger gets. */
 
-import { goToWantedPage, wantPage } from "../components/wanted-page.js";
+import { goToWantedPage, wantThisPage } from "../components/wanted-page.js";
 import { playerId, request } from "../lib/api.js";
 import { find } from "../lib/dom.js";
 import { handleActions, onSubmit } from "../lib/feedback.js";
@@ -12,7 +12,7 @@ const isClosed = document.querySelector("#closed") !== null;
 const join = document.querySelector("form#join");
 const recover = document.querySelector("form#recover");
 
-if (isClosed) wantPage(location.href);
+if (isClosed) wantThisPage();
 
 if (join instanceof HTMLFormElement) {
   const field = /** @type {HTMLInputElement} */ (find("input", join));
@@ -30,8 +30,8 @@ if (recover instanceof HTMLFormElement) {
     const link = LINK.exec(code);
     if (link) return goTo(link[0]);
     const player = await request("POST", "/recover", { body: { code } });
-    if (isClosed) wantPage(location.href);
-    goToWantedPage(`/p/${player.id}`);
+    if (isClosed) location.reload();
+    else goToWantedPage(`/p/${player.id}`);
   });
 }
 
