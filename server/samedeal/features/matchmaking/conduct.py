@@ -42,7 +42,11 @@ def walked_out(race: Race, player: str) -> bool:
     seat = race.seats[number]
     if race.status != "cancelled":
         return seat.status == "timed_out" and not seat.commands
-    leaver = race.cancelled.seat if race.cancelled else None
+    assert race.cancelled
+    # A moderator has called the match off.
+    if race.cancelled.by:
+        return False
+    leaver = race.cancelled.seat
     return seat.ready_at is None if leaver is None else leaver == number
 
 

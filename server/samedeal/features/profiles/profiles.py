@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from samedeal.features.profiles.stats import PlayerStats, scope_for
+from msgspec.structs import replace
+
+from samedeal.features.profiles.stats import PlayerStats, scopes_for
 from samedeal.features.profiles.wire import (
     MOST_RACES_A_PAGE,
     BestTime,
@@ -22,16 +24,16 @@ from samedeal.features.ratings.rankings import read_ratings
 from samedeal.features.ratings.settling import matches_to_settle, provisional
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.derived import DerivedStore
+from samedeal.features.results.histories import SCOPES, Histories
 from samedeal.features.results.result import Comparison, Rating, Result, Run
 from samedeal.live.store import Store
+from samedeal.live.unlisted import unlisted_among
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
 from samedeal.race.policies import is_practice
 from samedeal.race.views import race_url
 from samedeal.rules.games import GAMES
 from samedeal.web.extensions import Extensions
-
-CURVE_POINTS = 100
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,14 @@ class Profiles:
     def __init__(
         self,
         stats: PlayerStats,
+        histories: Histories,
         derived: DerivedStore,
         results: CountedResults,
         store: Store,
         extensions: Extensions,
     ) -> None:
         self._stats = stats
+        self._histories = histories
         self._derived = derived
         self._results = results
         self._store = store
@@ -71,8 +75,8 @@ class Profiles:
     async def history(
         self, owner: Player, viewer: str | None, before: int | None, most: int
     ) -> History:
-        serials = await self._stats.history(owner.id, viewer, before, most + 1)
-        results = (await self._results.by_serial(serials[:most])).values()
+        serials = await self._histories.page(owner.id, viewer, before, most + 1)
+        results = await self._shown(serials[:most], viewer)
         racers = {run.player for each in results for run in each.runs}
         names = await self._players.names(racers | {e.against.owner for e in results if e.against})
         older = serials[most - 1] if len(serials) > most else None
@@ -89,13 +93,23 @@ class Profiles:
             if (before := page.older) is None:
                 return
 
+    async def _shown(self, serials: Collection[int], viewer: str | None) -> list[Result]:
+        """A race that a moderator has unlisted is still among the listed ones in a history."""
+        results = (await self._results.by_serial(serials)).values()
+        unlisted = await unlisted_among(self._store.database, [each.race for each in results])
+        return [
+            replace(each, listed=False) if each.race in unlisted else each
+            for each in results
+            if each.race not in unlisted or each.has_racer(viewer)
+        ]
+
     async def _events(self, ids: Collection[str]) -> dict[str, PastEvent]:
         found = [await source.find(self._store, ids) for source in self._event_sources]
         return {event.id: event for events in found for event in events}
 
     async def _games(self, player: str, viewer: str | None) -> list[GameRecord]:
         """A record for each game that the player has raced, the most raced first."""
-        totals = await self._stats.totals(scope_for(player, viewer), player, list(GAMES))
+        totals = await self._stats.totals(scopes_for(player, viewer), player, list(GAMES))
         bests, ratings = await asyncio.gather(
             self._results.by_serial({each.best for each in totals.values() if each.best}),
             read_ratings(self._derived, [(game, player) for game in totals]),
@@ -109,18 +123,18 @@ class Profiles:
         return records
 
     async def _rating(self, player: str, game: str, rating: Rating) -> RatingView:
-        curve = await self._stats.curve(player, game, CURVE_POINTS)
+        curve = await self._stats.curve(player, game)
         to_settle = matches_to_settle(rating)
         return RatingView(rating.value, rating.races, provisional(rating), curve, to_settle)
 
     async def _rivals(self, player: str, viewer: str | None, most: int) -> list[Rival]:
         """The viewer comes first, with their unlisted races too. Then the most often met."""
-        scope = scope_for(player, viewer)
-        rivals = await self._stats.rivals(scope, player, most)
-        scopes = dict.fromkeys(rivals, scope)
+        own_scopes = scopes_for(player, viewer)
+        rivals = await self._stats.rivals(own_scopes, player, most)
+        scopes = dict.fromkeys(rivals, own_scopes)
         if viewer and viewer != player:
             scopes.pop(viewer, None)
-            scopes = {viewer: "all", **scopes}
+            scopes = {viewer: SCOPES, **scopes}
         if not scopes:
             return []
         records, names, barred = await asyncio.gather(
@@ -145,7 +159,6 @@ def _past_race(
     result: Result, names: Mapping[str, str], events: Mapping[str, PastEvent], viewer: str | None
 ) -> PastRace:
     event = events.get(result.tournament or "")
-    raced = any(run.player == viewer for run in result.runs)
     return PastRace(
         id=result.race,
         url=race_url(result.race),
@@ -158,7 +171,7 @@ def _past_race(
         standings=[_standing(run, names[run.player]) for run in result.runs],
         opening_moves=result.opening_moves or 0,
         against=_past_ghost(result.against, names) if result.against else None,
-        tournament=event if event and (event.listed or raced) else None,
+        tournament=event if event and (event.listed or result.has_racer(viewer)) else None,
     )
 
 

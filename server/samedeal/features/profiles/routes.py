@@ -7,7 +7,7 @@ from starlette.responses import Response
 from samedeal.features.profiles import spreadsheets
 from samedeal.features.profiles.chart import chart
 from samedeal.features.profiles.profiles import Profiles
-from samedeal.features.profiles.stats import count_race, uncount_clearing
+from samedeal.features.profiles.stats import count_race
 from samedeal.features.profiles.wire import (
     ExportQuery,
     History,
@@ -26,7 +26,7 @@ from samedeal.web.throttle import Limit
 
 _RACES_A_PAGE = 20
 
-feature = Feature(__package__, extensions=[Projection(count_race, upgrade=uncount_clearing)])
+feature = Feature(__package__, extensions=[Projection(count_race)])
 
 
 @feature.get("/players/{player_id}")

@@ -1,10 +1,11 @@
-"""Each player's history, totals and rivals, as derived from the results.
+"""Each player's totals, rivals and ratings over time, as derived from the results.
 
-Most keys exist in two scopes: all races, which the player sees, and listed races, which others see.
+A key costs Redis more than a race does, so a player has one sorted set for all that comes of their
+listed races, and one for their unlisted races. A rival's score there is how often the two have met.
+Every other figure is stored negated, which leaves the rivals a range of their own.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -15,16 +16,15 @@ from samedeal.features.results.derived import (
     rank_score,
     serial_in,
 )
+from samedeal.features.results.histories import SCOPES, Scope, scope_of
 from samedeal.features.results.result import Result, Run
 from samedeal.records.practice import PLAYING_ON
 
-Scope: TypeAlias = Literal["all", "listed"]
-
 # A larger race adds no rivals, since the number of pairs grows with the square.
 MOST_RIVALS_A_RACE = 8
+CURVE_POINTS = 100
 
 _TOTALS = ("races", "wins", "cleared")
-_OUTCOMES = ("wins", "losses", "draws")
 
 
 class Totals(Struct):
@@ -40,125 +40,106 @@ def count_race(serial: int, result: Result) -> Iterator[Command]:
     # The run that it continues has been counted.
     if result.policy == PLAYING_ON:
         return
-    scopes: tuple[Scope, ...] = ("all", "listed") if result.listed else ("all",)
     people = [run for run in result.runs if not run.level]
-    large = len(people) > MOST_RIVALS_A_RACE
     for run in people:
-        rivals = [] if large else [other for other in people if other is not run]
-        for scope in scopes:
-            yield "ZADD", _key("history", scope, run.player), serial, serial
-            yield from _total_changes(scope, serial, result, run)
-            for rival in rivals:
-                yield "ZINCRBY", _key("rivals", scope, run.player), 1, rival.player
-                field = f"{rival.player}:{_outcome(run, rival)}"
-                yield "HINCRBY", _key("counts", scope, run.player), field, 1
+        key = _stats(scope_of(result), run.player)
+        yield from _total_changes(key, serial, result, run)
+        for rival in people if len(people) <= MOST_RIVALS_A_RACE else ():
+            if rival is not run:
+                yield "ZINCRBY", key, 1, rival.player
+            if run.place < rival.place:
+                yield "ZINCRBY", key, -1, _wins_over(rival.player)
         if run.after:
-            yield "RPUSH", _curve(run.player, result.game), f"{result.at} {run.after.value}"
-        if large and not result.listed:
-            yield "ZADD", _large_races(run.player), serial, serial
-        for rival in rivals:
-            if not result.listed and run.player < rival.player:
-                yield "ZADD", _between(run.player, rival.player), serial, serial
-
-
-def uncount_clearing(serial: int, result: Result) -> Iterator[Command]:
-    """Older versions counted a win from a practice position as a cleared deal. This undoes that."""
-    for run in result.runs:
-        if run.status == "won" and result.opening_moves:
-            yield "HINCRBY", _key("counts", "all", run.player), f"{result.game}:cleared", -1
+            curve = _curve(run.player, result.game)
+            yield "RPUSH", curve, f"{result.at} {run.after.value}"
+            yield "LTRIM", curve, -CURVE_POINTS, -1
 
 
 class PlayerStats:
     def __init__(self, derived: DerivedStore) -> None:
         self._derived = derived
 
-    async def history(
-        self, player: str, viewer: str | None, before: int | None, most: int
-    ) -> list[int]:
-        """The serials of the player's races that the viewer may know of, latest first."""
-        page = (f"({before}" if before else "+inf", "-inf", "BYSCORE", "REV", "LIMIT", 0, most)
-        commands: list[Command] = [
-            ("ZRANGE", _key("history", scope_for(player, viewer), player), *page)
-        ]
-        if viewer and viewer != player:
-            commands.append(("ZRANGE", _between(player, viewer), *page))
-            commands.append(("ZINTER", 2, _large_races(player), _large_races(viewer)))
-        found = (int(each) for reply in await self._derived.read(*commands) for each in reply)
-        return sorted((each for each in found if not before or each < before), reverse=True)[:most]
-
-    async def totals(self, scope: Scope, player: str, games: Sequence[str]) -> dict[str, Totals]:
+    async def totals(
+        self, scopes: Sequence[Scope], player: str, games: Sequence[str]
+    ) -> dict[str, Totals]:
         """The totals of each game that the player has raced."""
-        bests, *counts = await self._derived.read(
-            ("ZMSCORE", _key("bests", scope, player), *games),
-            *(_read_counts(scope, player, game, _TOTALS) for game in games),
+        names = [f"{game}:{name}" for game in games for name in (*_TOTALS, "best")]
+        replies = await self._derived.read(
+            *(("ZMSCORE", _stats(scope, player), *names) for scope in scopes)
         )
-        return {
-            game: Totals(int(races), int(wins or 0), int(cleared or 0), best and serial_in(best))
-            for game, best, (races, wins, cleared) in zip(games, bests, counts, strict=True)
-            if races
-        }
+        figures = dict(zip(names, map(_figures, zip(*replies, strict=True)), strict=True))
+        totals = {}
+        for game in games:
+            races, wins, cleared = (sum(figures[f"{game}:{name}"]) for name in _TOTALS)
+            if races:
+                bests = figures[f"{game}:best"]
+                totals[game] = Totals(races, wins, cleared, serial_in(min(bests)) if bests else None)
+        return totals
 
-    async def rivals(self, scope: Scope, player: str, most: int) -> list[str]:
+    async def rivals(self, scopes: Sequence[Scope], player: str, most: int) -> list[str]:
         """The ids of the player's rivals, the most often met first."""
-        [rivals] = await self._derived.read(
-            ("ZRANGE", _key("rivals", scope, player), 0, most - 1, "REV")
-        )
-        return [rival.decode() for rival in rivals]
+        keys = [_stats(scope, player) for scope in scopes]
+        top = ("+inf", 1, "BYSCORE", "REV", "LIMIT", 0, most, "WITHSCORES")
+        commands: list[Command] = [("ZRANGE", key, *top) for key in keys]
+        if len(keys) > 1:
+            # Whoever is not at the top of either set can only get there by the sum of both.
+            commands.append(("ZINTER", len(keys), *keys, "WITHSCORES"))
+        met = {
+            member.decode(): float(score)
+            for reply in await self._derived.read(*commands)
+            for member, score in zip(reply[::2], reply[1::2], strict=True)
+        }
+        ranked = sorted(((times, each) for each, times in met.items() if times > 0), reverse=True)
+        return [rival for _, rival in ranked[:most]]
 
-    async def records(self, player: str, rivals: dict[str, Scope]) -> dict[str, list[int]]:
-        """The wins, losses and draws against each rival."""
-        counts = await self._derived.read(
-            *(_read_counts(scope, player, rival, _OUTCOMES) for rival, scope in rivals.items())
-        )
-        pairs = zip(rivals, counts, strict=True)
-        return {rival: [int(count or 0) for count in record] for rival, record in pairs}
+    async def records(
+        self, player: str, rivals: Mapping[str, Sequence[Scope]]
+    ) -> dict[str, tuple[int, int, int]]:
+        """The wins, losses and draws against each rival, in the races of its scopes."""
+        commands: list[Command] = []
+        for rival, scopes in rivals.items():
+            for scope in scopes:
+                commands.append(("ZMSCORE", _stats(scope, player), rival, _wins_over(rival)))
+                commands.append(("ZSCORE", _stats(scope, rival), _wins_over(player)))
+        replies, records = iter(await self._derived.read(*commands)), {}
+        for rival, scopes in rivals.items():
+            scores = [(*next(replies), next(replies)) for _ in scopes]
+            met, wins, losses = (sum(_figures(each)) for each in zip(*scores, strict=True))
+            records[rival] = (wins, losses, met - wins - losses)
+        return records
 
-    async def curve(self, player: str, game: str, most: int) -> list[tuple[int, int]]:
+    async def curve(self, player: str, game: str) -> list[tuple[int, int]]:
         """The time and the rating after each of the latest rated races."""
-        [points] = await self._derived.read(("LRANGE", _curve(player, game), -most, -1))
+        [points] = await self._derived.read(("LRANGE", _curve(player, game), 0, -1))
         return [(int(at), int(rating)) for at, rating in map(bytes.split, points)]
 
 
-def scope_for(player: str, viewer: str | None) -> Scope:
-    return "all" if viewer == player else "listed"
+def scopes_for(player: str, viewer: str | None) -> Sequence[Scope]:
+    return SCOPES if viewer == player else ("listed",)
 
 
-def _total_changes(scope: Scope, serial: int, result: Result, run: Run) -> Iterator[Command]:
+def _total_changes(key: DerivedKey, serial: int, result: Result, run: Run) -> Iterator[Command]:
     cleared = run.status == "won" and not result.opening_moves
     sole_first = run is result.runs[0] and len(result.runs) > 1 and result.runs[1].place > 1
     for total, earned in zip(_TOTALS, (True, sole_first, cleared), strict=True):
         if earned:
-            yield "HINCRBY", _key("counts", scope, run.player), f"{result.game}:{total}", 1
+            yield "ZINCRBY", key, -1, f"{result.game}:{total}"
     if cleared and not (result.known_deal or run.hinted):
-        score = rank_score(run.time_ms, serial)
-        yield "ZADD", _key("bests", scope, run.player), "LT", score, result.game
+        yield "ZADD", key, "GT", -rank_score(run.time_ms, serial), f"{result.game}:best"
 
 
-def _outcome(run: Run, rival: Run) -> str:
-    if run.place == rival.place:
-        return "draws"
-    return "wins" if run.place < rival.place else "losses"
+def _figures(scores: Sequence[bytes | None]) -> list[int]:
+    """Those that are stored, without their signs."""
+    return [abs(int(float(score))) for score in scores if score]
 
 
-def _read_counts(scope: Scope, player: str, subject: str, names: Sequence[str]) -> Command:
-    return "HMGET", _key("counts", scope, player), *(f"{subject}:{name}" for name in names)
+def _wins_over(rival: str) -> str:
+    return f"{rival}:w"
 
 
-def _key(
-    name: Literal["history", "counts", "bests", "rivals"], scope: Scope, player: str
-) -> DerivedKey:
-    return DerivedKey(f"{name}:{scope}:{player}")
+def _stats(scope: Scope, player: str) -> DerivedKey:
+    return DerivedKey(f"s:{scope}:{player}")
 
 
 def _curve(player: str, game: str) -> DerivedKey:
     return DerivedKey(f"curve:{player}:{game}")
-
-
-def _between(one: str, other: str) -> DerivedKey:
-    """The unlisted races of two rivals."""
-    return DerivedKey(f"between:{min(one, other)}:{max(one, other)}")
-
-
-def _large_races(player: str) -> DerivedKey:
-    """The player's unlisted races that had too many racers to be kept by pair."""
-    return DerivedKey(f"crowds:{player}")

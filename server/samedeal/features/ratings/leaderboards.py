@@ -70,7 +70,8 @@ def rated_player(row: Row) -> RatedPlayer:
     rating = row.run.after
     assert rating, "Only a rated run is on a board of ratings."
     standing = (rating.value, rating.races, provisional(rating))
-    return RatedPlayer(row.place, row.run.player, row.name, *standing, row.result.race)
+    race = row.result.race if row.result.listed else None
+    return RatedPlayer(row.place, row.run.player, row.name, *standing, race)
 
 
 def fastest_win(row: Row) -> FastestWin:

@@ -1,6 +1,7 @@
 """What a rated race does to its players' ratings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from openskill.models import PlackettLuce
 
 from samedeal.features.ratings.settling import count_match, why_uncounted
 from samedeal.features.results.effort import effort
-from samedeal.features.results.result import Discount, Rating, Result, Run
+from samedeal.features.results.result import Discount, Rating, Result, Run, Uncounted
 
 # The rating shown is the mean, so that a win never lowers it and a loss never raises it.
 NEWCOMER = Rating(mu=1500, sigma=300, races=0)
@@ -18,6 +19,10 @@ WIDEST_LEAD = 250
 # Beyond that lead the favourite can gain nothing, so it must not risk much. The underdog gets the
 # same share, or two players could make points by taking turns to win.
 _SHARE_OF_AN_UPSET = 0.2
+# A racer is compared with this many above and below, since all pairs grow with the square.
+_NEIGHBOURS = 7
+# The best first. A duel that was played adds a rival who has been met, even if it does not count.
+_USE_FOR_SETTLING: dict[Uncounted | None, int] = {None: 0, "new_rival": 1, "same_rival": 1}
 _MODEL = PlackettLuce(mu=NEWCOMER.mu, sigma=NEWCOMER.sigma, beta=150, tau=5)
 
 
@@ -43,17 +48,41 @@ def rate(result: Result, ratings: Mapping[tuple[str, str], Rating]) -> Result:
     if not (result.rated and result.runs):
         return result
     earlier = [ratings.get((result.game, run.player), NEWCOMER) for run in result.runs]
+    duels: list[list[Run]] = [[] for _ in result.runs]
+    for pair in _pairs(len(result.runs)):
+        runs, before = [result.runs[at] for at in pair], [earlier[at] for at in pair]
+        for at, run in zip(pair, _duel(runs, before, result.rules_version), strict=True):
+            duels[at].append(run)
+    return replace(result, runs=tuple(map(_averaged, duels)))
+
+
+def _pairs(racers: int) -> Iterator[tuple[int, int]]:
+    for one in range(racers):
+        for other in range(one + 1, min(one + 1 + _NEIGHBOURS, racers)):
+            yield one, other
+
+
+def _duel(runs: Sequence[Run], earlier: Sequence[Rating], rules_version: int) -> tuple[Run, Run]:
+    """Two runs, rated as if they had been a match by themselves."""
     teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in earlier]
-    later = _MODEL.rate(teams, ranks=[run.place for run in result.runs])
-    sides = [
+    later = _MODEL.rate(teams, ranks=[run.place for run in runs])
+    one, other = (
         _Side(run, before, after.mu, after.sigma)
-        for run, before, [after] in zip(result.runs, earlier, later, strict=True)
-    ]
-    if result.rules_version == 1:
-        return replace(result, runs=tuple(map(_in_full, sides)))
-    # A quick match has two seats. With more, each would be judged against the best of the others.
-    runs = (_as_earned(side, sides[1] if side is sides[0] else sides[0]) for side in sides)
-    return replace(result, runs=tuple(runs))
+        for run, before, [after] in zip(runs, earlier, later, strict=True)
+    )
+    if rules_version == 1:
+        return _in_full(one), _in_full(other)
+    return _as_earned(one, other), _as_earned(other, one)
+
+
+def _averaged(duels: Sequence[Run]) -> Run:
+    """A race weighs as one match, however many raced. It helps to settle if any duel would."""
+    run = min(duels, key=lambda each: _USE_FOR_SETTLING.get(each.uncounted, 2))
+    ratings = [each.after for each in duels if each.after]
+    mu, sigma = fmean(each.mu for each in ratings), fmean(each.sigma for each in ratings)
+    discount = next((each.discount for each in duels if each.discount), None)
+    assert run.after
+    return replace(run, after=replace(run.after, mu=mu, sigma=sigma), discount=discount)
 
 
 def _in_full(own: _Side) -> Run:

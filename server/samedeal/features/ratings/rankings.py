@@ -10,7 +10,7 @@ from samedeal.features.results.derived import Command, DerivedKey, DerivedStore,
 from samedeal.features.results.result import Rating, Result
 
 # Further from zero than any rating.
-TIER = 1_000_000
+_TIER = 1_000_000
 
 _decode_rating = msgpack.Decoder(Rating).decode
 
@@ -25,7 +25,7 @@ def by_time(game: str) -> DerivedKey:
 
 def board_rank(rating: Rating) -> int:
     """Lowest first: the settled ratings from the highest down, and then the provisional ones."""
-    return (TIER if provisional(rating) else -TIER) - rating.value
+    return (_TIER if provisional(rating) else -_TIER) - rating.value
 
 
 async def add_ratings(derived: DerivedStore, results: Sequence[Result]) -> list[Result]:
@@ -43,7 +43,7 @@ def rank_players(serial: int, result: Result) -> Iterator[Command]:
     game = result.game
     for run in result.runs:
         if run.after:
-            yield "HSET", skills(game), run.player, msgpack.encode(run.after)
+            yield "HSET", _skills(game), run.player, msgpack.encode(run.after)
             yield "ZADD", by_rating(game), rank_score(board_rank(run.after), serial), run.player
         if result.policy.leaderboard == "times" and run.status == "won":
             yield "ZADD", by_time(game), "LT", rank_score(run.time_ms, serial), run.player
@@ -53,11 +53,11 @@ async def read_ratings(
     derived: DerivedStore, wanted: Collection[tuple[str, str]]
 ) -> dict[tuple[str, str], Rating]:
     """By game and player, for those who have had a rated race."""
-    commands = (("HGET", skills(game), player) for game, player in wanted)
+    commands = (("HGET", _skills(game), player) for game, player in wanted)
     found = await derived.read(*commands) if wanted else []
     pairs = zip(wanted, found, strict=True)
     return {key: _decode_rating(stored) for key, stored in pairs if stored}
 
 
-def skills(game: str) -> DerivedKey:
+def _skills(game: str) -> DerivedKey:
     return DerivedKey(f"skills:{game}")

@@ -8,7 +8,6 @@ from samedeal.features.ratings.explanations import WHAT_SETTLES, explain
 from samedeal.features.ratings.leaderboards import Leaderboards, fastest_win, rated_player
 from samedeal.features.ratings.rankings import add_ratings, by_rating, by_time, rank_players
 from samedeal.features.ratings.settling import matches_to_settle, provisional
-from samedeal.features.ratings.upgrade import BoardUpgrade
 from samedeal.features.ratings.wire import (
     BoardQuery,
     FastestWins,
@@ -31,7 +30,6 @@ from samedeal.web.routing import Context
 
 feature = Feature(
     __package__,
-    background=[BoardUpgrade],
     template_globals={"what_settles": WHAT_SETTLES},
     extensions=[
         NavigationLink("Leaderboards", "/leaderboards", by_game=True),

@@ -13,7 +13,7 @@ class BoardQuery(Struct):
 
 
 class RatedPlayer(Struct):
-    """`race` is the player's latest rated race."""
+    """`race` is the player's latest rated race, or null if that is unlisted."""
 
     place: int
     id: str
@@ -21,7 +21,7 @@ class RatedPlayer(Struct):
     rating: int
     races: int
     provisional: bool
-    race: str
+    race: str | None
 
 
 class Leaderboard(Struct):

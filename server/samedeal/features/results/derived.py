@@ -3,14 +3,18 @@
 It is kept in numbered generations, so that a rebuild can fill a new one while the live one serves.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 from samedeal.features.results.log import RESULTS
 from samedeal.features.results.result import Result
 from samedeal.infra.redis.database import Argument, Database, Script
 
-_PREFIX = "sd:{league}:t:"
+# Each step of counting is announced here.
+COUNTED_CHANNEL = "sd:{league}:counted"
+
+# The number is that of the layout. Under a new one, all results are counted afresh.
+_PREFIX = "sd:{league}:t2:"
 _GENERATIONS = f"{_PREFIX}generations"
 _UNLINKED_AT_ONCE = 200
 
@@ -29,8 +33,7 @@ class DerivedKey(str):
 
 Command: TypeAlias = tuple[Argument, ...]
 
-_CURSOR = DerivedKey("cursor")
-UPGRADED = DerivedKey("upgraded")
+CURSOR = DerivedKey("cursor")
 
 
 class DerivedStore:
@@ -49,64 +52,64 @@ class DerivedStore:
         return DerivedStore(self._database, pending)
 
     async def read(self, *commands: Command) -> list[Any]:
-        """Runs the commands in one atomic step, and returns their replies."""
+        """Runs the commands in one atomic step, and returns their replies.
+
+        They may read the result log too.
+        """
         while True:
             generation = self._generation
             keys, words = _flatten(generation, commands)
-            self._live, *replies = await self._database.run(_READ, (_GENERATIONS, *keys), *words)
+            touched = (_GENERATIONS, RESULTS, *keys)
+            self._live, *replies = await self._database.run(_READ, touched, *words)
             if generation == self._generation:
                 return list(replies)
 
-    async def run(self, script: Script, keys: Sequence[DerivedKey], *arguments: Argument) -> Any:
-        """Runs a script on keys of the generation that is live now."""
-        await self.read()
-        named = [_key(self._generation, key) for key in keys]
-        return await self._database.run(script, named, *arguments)
-
-    async def cursor(self, name: DerivedKey = _CURSOR) -> int:
-        """The serial number of the last result that the named cursor has passed."""
-        [cursor] = await self.read(("GET", name))
+    async def cursor(self) -> int:
+        """The serial number of the last result that has been counted."""
+        [cursor] = await self.read(("GET", CURSOR))
         return int(cursor or 0)
 
     async def advance(
         self,
         cursor: int,
         results: Sequence[Result],
-        commands: Iterable[Command],
-        name: DerivedKey = _CURSOR,
+        commands: Iterable[Command]
     ) -> None:
         """Runs the commands and moves the cursor past the results, unless it has moved already."""
         generation = self._generation
         keys, words = _flatten(generation, commands)
-        fixed = (_GENERATIONS, RESULTS, _key(generation, name))
-        step = (generation, cursor, cursor + len(results), results[-1].race)
+        fixed = (_GENERATIONS, RESULTS, _key(generation, CURSOR))
+        step = (generation, cursor, cursor + len(results), results[-1].race, COUNTED_CHANNEL)
         await self._database.run(_ADVANCE, (*fixed, *keys), *step, *words)
 
     async def publish(self) -> bool:
         """Makes this generation the live one. False if it has not counted every result."""
-        keys = (_GENERATIONS, RESULTS, _key(self._pending, _CURSOR))
+        keys = (_GENERATIONS, RESULTS, _key(self._pending, CURSOR))
         self._live = int(await self._database.run(_PUBLISH, keys, self._pending))
         return self._live >= self._pending
 
     async def discard_retired(self) -> None:
         """Deletes the generations before the live one, also those of abandoned rebuilds."""
         await self.read()
-        retired = []
-        async for key in self._database.scan(f"{_PREFIX}[0-9]*"):
-            if int(key.removeprefix(_PREFIX).partition(":")[0]) < self._live:
-                retired.append(key)
-            if len(retired) == _UNLINKED_AT_ONCE:
-                await self._unlink(retired)
-        await self._unlink(retired)
+        keys = self._database.scan(f"{_PREFIX}[0-9]*")
+        retired = (key async for key in keys if _generation_in(key) < self._live)
+        await unlink_all(self._database, retired)
 
     @property
     def _generation(self) -> int:
         return max(self._pending, self._live)
 
-    async def _unlink(self, keys: list[str]) -> None:
-        if keys:
-            await self._database.call("UNLINK", *keys)
-            keys.clear()
+
+async def unlink_all(database: Database, keys: AsyncIterable[str]) -> None:
+    """Deletes keys that share a hash tag, a few at a time."""
+    batch = []
+    async for key in keys:
+        batch.append(key)
+        if len(batch) == _UNLINKED_AT_ONCE:
+            await database.call("UNLINK", *batch)
+            batch.clear()
+    if batch:
+        await database.call("UNLINK", *batch)
 
 
 def rank_score(rank: int, serial: int) -> int:
@@ -114,12 +117,16 @@ def rank_score(rank: int, serial: int) -> int:
     return rank * _SERIALS_A_RANK + serial
 
 
-def serial_in(score: bytes) -> int:
+def serial_in(score: bytes | int) -> int:
     return int(float(score)) % _SERIALS_A_RANK
 
 
 def _key(generation: int, name: DerivedKey) -> str:
     return f"{_PREFIX}{generation}:{name}"
+
+
+def _generation_in(key: str) -> int:
+    return int(key.removeprefix(_PREFIX).partition(":")[0])
 
 
 def _flatten(generation: int, commands: Iterable[Command]) -> tuple[set[str], list[Argument]]:

@@ -18,12 +18,10 @@ class Projection:
     """The data that one feature derives from the results. It can be rebuilt at any time.
 
     `annotate` adds to a batch of results before any feature counts them, as ratings do.
-    `upgrade` corrects what was counted for an old result that lacked its later fields.
     """
 
     count: Count
     annotate: Callable[[DerivedStore, Sequence[Result]], Awaitable[list[Result]]] | None = None
-    upgrade: Count | None = None
 
 
 @dataclass(frozen=True)

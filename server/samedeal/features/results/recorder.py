@@ -14,7 +14,7 @@ import structlog
 from samedeal.features.results.counting import ResultCounter
 from samedeal.features.results.derived import DerivedStore
 from samedeal.features.results.log import ResultLog
-from samedeal.features.results.upgrade import upgrade
+from samedeal.features.results.upgrade import Upgrade
 from samedeal.features.results.verifier import InvalidLog, ResultVerifier
 from samedeal.infra.sweeper import Sweeper
 from samedeal.live.store import Store
@@ -28,6 +28,7 @@ _SWEEP_DELAY_MS = 1000
 _SWEPT_AT_ONCE = 4
 # Another process may have appended a result and died before counting it.
 _COUNT_EVERY_S = 5
+_UPGRADE_DELAYS_START_S = 10
 
 log = structlog.get_logger()
 
@@ -42,8 +43,9 @@ class ResultRecorder:
         derived: DerivedStore,
         extensions: Extensions,
         store: Store,
+        upgrade: Upgrade,
     ) -> None:
-        self._extensions = extensions
+        self._upgrade = upgrade
         self._counter = ResultCounter(results, extensions)
         self._verifier = verifier
         self._results = results
@@ -65,34 +67,39 @@ class ResultRecorder:
             self._appended.set()
         await self._results.remove_from_outbox(race_id)
 
+    async def prepare(self) -> None:
+        """Counts an earlier release's results before the first request, unless that takes long."""
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(_UPGRADE_DELAYS_START_S):
+                if await self._upgrade.is_due():
+                    await self.count()
+
+    async def count(self) -> None:
+        """Counts every result that is waiting. Raises a temporary `Refusal`."""
+        await self._counter.catch_up(self._derived, self._upgrade.complete)
+
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._outbox.run())
             tasks.create_task(self._count_forever())
-            tasks.create_task(self._upgrade())
             while True:
                 race_id, live = await self._finished.get()
                 self._outbox.tasks.start(race_id, self.record, race_id, live)
 
-    async def _upgrade(self) -> None:
-        while True:
-            with suppress(Refusal):
-                with suppress(NeedsNewerVersion):
-                    await self._counter.catch_up(self._derived)
-                    await upgrade(self._derived, self._results, self._verifier, self._extensions)
-                return
-            await asyncio.sleep(_COUNT_EVERY_S)
-
     async def _count_forever(self) -> NoReturn:
+        upgraded = False
         while True:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._appended.wait(), _COUNT_EVERY_S)
             self._appended.clear()
             with suppress(Refusal):
                 try:
-                    await self._counter.catch_up(self._derived)
+                    await self.count()
+                    if not upgraded and await self._upgrade.is_due():
+                        await self._upgrade.discard_old_tables()
+                    upgraded = True
                 except NeedsNewerVersion as newer:
                     _report_newer_result(newer.unknown)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._appended.wait(), _COUNT_EVERY_S)
 
 
 @cache

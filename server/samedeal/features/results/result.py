@@ -3,9 +3,11 @@
 from typing import Literal, TypeAlias
 
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.views import Kind, SeatStatus
+from samedeal.race.events import Created
 from samedeal.race.policies import POLICY_OF_KIND
 from samedeal.race.versions import convert_known, require_known_versions
 
@@ -74,12 +76,21 @@ class Comparison(Struct, frozen=True, array_like=True, gc=False):
         return f"/g/{self.ghost}"
 
 
+class SeriesPlace(Struct, frozen=True, array_like=True, gc=False):
+    """A race's number in its series. `first` is the series' id, or None in its first race."""
+
+    number: int
+    first: str | None
+
+
 class Result(Struct, frozen=True, array_like=True):
     """What is counted of a race. It is stored as an array, so new fields must go last.
 
     `opening_moves` is None in old results, which also lack `against` and `hurried`.
     `own_policy` is None where the policy is that of the `kind`, which keeps most results short.
     `outage_ms` is how long outages ran into the race.
+    `creator` is empty unless somebody made the race and did not race in it. It is None in old
+    results, which also lack `series`.
     """
 
     race: str
@@ -97,10 +108,24 @@ class Result(Struct, frozen=True, array_like=True):
     rules_version: int = 1
     outage_ms: int = 0
     tournament: str | None = None
+    creator: str | None = None
+    series: SeriesPlace | None = None
 
     @property
     def policy(self) -> Policy:
         return self.own_policy or POLICY_OF_KIND[self.kind]
+
+    def has_racer(self, player: str | None) -> bool:
+        return any(run.player == player for run in self.runs)
+
+    def with_origin(self, created: Created) -> "Result":
+        """With what the log's first event says of the race's creator and series."""
+        series = created.series
+        return replace(
+            self,
+            creator="" if self.has_racer(created.creator) else created.creator or "",
+            series=SeriesPlace(series.number, series.first) if series else None,
+        )
 
     def run_of(self, player: str) -> Run:
         return next(run for run in self.runs if run.player == player)

@@ -101,7 +101,7 @@ def result_of(race_id: str, race: Race, against: Comparison | None = None) -> Re
         game=created.game,
         kind=created.kind,
         listed=race.settings.listed,
-        rated=race.rated and len(runs) > 1,
+        rated=race.rated and len(runs) > 1 and not any(run.bot for run in runs),
         known_deal=created.known_deal,
         embargo_until=created.embargo_until,
         runs=tuple(runs),
@@ -111,7 +111,7 @@ def result_of(race_id: str, race: Race, against: Comparison | None = None) -> Re
         rules_version=created.rules_version,
         outage_ms=race.outage_ms,
         tournament=created.assignment.tournament if created.assignment else None,
-    )
+    ).with_origin(created)
 
 
 def _verified(race_id: str, entries: Sequence[Entry], source: _Source | None) -> Result | None:
