@@ -13,7 +13,6 @@ from samedeal.features.ghosts.ghosts import ghost_verdict
 from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.log import RESULTS, SERIALS
 from samedeal.features.results.rebuild import rebuild_results
-from samedeal.features.results.upgrade import upgrade
 from samedeal.features.results.verifier import ResultVerifier
 from samedeal.infra.keys import RaceKeys
 from tests.support.clients import bearer, eventually
@@ -99,7 +98,6 @@ async def enter_as_an_earlier_version(node, *logs):
         await node.store.database.call("XADD", RESULTS, f"{position}-0", race_id, stored)
         await node.store.database.call("HSET", SERIALS, race_id, position)
         await node.results.remove_from_outbox(race_id)
-    await node.counter.catch_up(node.derived)
     return race_ids
 
 
@@ -115,20 +113,14 @@ async def earlier_season(node):
 async def test_earlier_results_are_brought_up_to_what_a_rebuild_gives_once(node):
     ann = await earlier_season(node)
     received = node.services[ChallengeLists].received_by
-    assert await received(ann, 10) == []
-
-    verifier = node.services[ResultVerifier]
-    await asyncio.gather(
-        *(upgrade(node.derived, node.results, verifier, EXTENSIONS) for _ in range(3))
-    )
+    await asyncio.gather(*(node.recorder.count() for _ in range(3)))
     upgraded = await derived(node.store)
     assert [(each.name, each.place) for each in await received(ann, 10)] == [("Bob", 1)]
 
     await rebuild_results(node.store, EXTENSIONS)
-    await upgrade(node.derived, node.results, verifier, EXTENSIONS)
     rebuilt = await derived(node.store)
-    # The first result lacks nothing that matters, so it is left as it was stored.
-    del upgraded["results"][b"1"], rebuilt["results"][b"1"]
+    # The first result lacks nothing that matters, so it is not judged again.
+    del upgraded["amendments"][b"1"], rebuilt["amendments"][b"1"]
     assert upgraded == rebuilt
 
 

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from samedeal.features.profiles.chart import chart
 from samedeal.features.ratings.leaderboards import fastest_win, rated_player
 from samedeal.features.ratings.rankings import by_rating, by_time, read_ratings
-from samedeal.features.ratings.upgrade import BoardUpgrade
 from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.derived import rank_score
 from samedeal.features.results.rebuild import rebuild_results
@@ -45,29 +44,6 @@ async def test_settled_ratings_rank_first_and_a_rebuild_agrees(node):
     counted = await derived(node.store)
     await rebuild_results(node.store, EXTENSIONS)
     assert await derived(node.store) == counted
-
-
-async def test_a_board_from_an_earlier_release_gets_its_settled_ratings_first(node):
-    ann, bob, cy, dee = await node.players("Ann Bob Cy Dee")
-    pairs = [(ann, bob)] * 10 + [(cy, dee)] * 9
-    await node.results.append(
-        [match_result(*each, rules_version=1, race=new_id()) for each in pairs]
-    )
-    await node.score()
-    counted, board = await derived(node.store), "sd:{league}:t:0:ratings:munger"
-    ratings = await read_ratings(node.derived, [("munger", each) for each in (ann, bob, cy, dee)])
-    for (_, player), rating in ratings.items():
-        serial = 10 if player in (ann, bob) else 19
-        await node.store.database.call("ZADD", board, rank_score(-rating.value, serial), player)
-        stored = msgpack.encode([rating.mu, rating.sigma, rating.races])
-        await node.store.database.call("HSET", "sd:{league}:t:0:skills:munger", player, stored)
-    assert [name for _, name in await top(node)] == ["Ann", "Cy", "Dee", "Bob"]
-
-    for _ in range(2):
-        await node.services[BoardUpgrade].upgrade()
-
-    assert [name for _, name in await top(node)] == ["Ann", "Bob", "Cy", "Dee"]
-    assert (await derived(node.store))["ratings:munger"] == counted["ratings:munger"]
 
 
 async def test_fastest_wins_are_each_players_best_in_a_quick_match(node):

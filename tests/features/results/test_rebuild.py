@@ -39,8 +39,8 @@ async def test_a_rebuild_derives_the_very_same_tables(node, players):
 
 async def test_it_repairs_tables_that_are_damaged_and_an_index_that_is_lost(node, players):
     before = await derived(node.store)
-    await delete(node.store, "sd:{league}:t:0:history:*")
-    await node.store.database.call("ZADD", "sd:{league}:t:0:ratings:munger", 1, "intruder")
+    await delete(node.store, "sd:{league}:t2:0:listed:*")
+    await node.store.database.call("ZADD", "sd:{league}:t2:0:ratings:munger", 1, "intruder")
     await node.store.database.call("DEL", SERIALS)
     await rebuild_results(node.store, EXTENSIONS)
     assert await derived(node.store) == before
@@ -120,7 +120,7 @@ async def test_a_rebuild_that_dies_changes_nothing_and_is_cleared_by_the_next(no
 async def test_a_server_follows_a_redis_that_went_back_to_an_earlier_generation(node, players):
     await rebuild_results(node.store, EXTENSIONS)
     board = await node.leaderboards.top(by_rating("munger"), 10)
-    await delete(node.store, "sd:{league}:t:*")
+    await delete(node.store, "sd:{league}:t2:*")
     await node.score()
     assert await node.leaderboards.top(by_rating("munger"), 10) == board
 

@@ -181,15 +181,12 @@ def _past_ghost(against: Comparison, names: Mapping[str, str]) -> PastGhost:
 
 
 def _standing(run: Run, name: str) -> PastStanding:
-    rating = change = None
-    if run.before and run.after:
-        rating, change = run.after.value, run.after.value - run.before.value
     return PastStanding(
         *(run.place, run.seat, run.player, name, run.status, run.home, run.score, run.time_ms),
         lag_ms=run.lag_ms,
         bot=run.bot,
-        rating=rating,
-        change=change,
+        rating=run.after.value if run.after else None,
+        change=run.rating_change,
         hurried=run.hurried,
         discount=run.discount,
     )

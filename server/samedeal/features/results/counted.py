@@ -69,12 +69,12 @@ class CountedResults:
         return results
 
     async def stretch(self, first: int, most: int) -> tuple[list[Entry], int]:
-        """The log's entries from a serial on, and the last serial that has been counted."""
-        serials = range(first, first + most)
+        """The log's entries in a range of serials, and the last serial that has been counted."""
+        serials = range(max(first, 1), first + most)
         cursor, amendments, found = await self._derived.read(
             ("GET", CURSOR),
             ("HMGET", _AMENDMENTS, *serials),
-            ("XRANGE", RESULTS, first, serials[-1]),
+            ("XRANGE", RESULTS, serials[0], serials[-1]),
         )
         counted, entries = int(cursor or 0), []
         for serial, (_, (race, logged)), amendment in zip(serials, found, amendments, strict=False):

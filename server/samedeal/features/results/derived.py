@@ -85,7 +85,7 @@ class DerivedStore:
     async def publish(self) -> bool:
         """Makes this generation the live one. False if it has not counted every result."""
         keys = (_GENERATIONS, RESULTS, _key(self._pending, CURSOR))
-        self._live = int(await self._database.run(_PUBLISH, keys, self._pending))
+        self._live = int(await self._database.run(_PUBLISH, keys, self._pending, COUNTED_CHANNEL))
         return self._live >= self._pending
 
     async def discard_retired(self) -> None:

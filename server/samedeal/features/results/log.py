@@ -46,6 +46,14 @@ class ResultLog:
     async def count(self) -> int:
         return int(await self._database.call("XLEN", RESULTS))
 
+    async def latest(self) -> tuple[int, str] | None:
+        """The serial and the race of the last result."""
+        for entry_id, (race_id, _) in await self._database.call(
+            "XREVRANGE", RESULTS, "+", "-", "COUNT", 1
+        ):
+            return int(entry_id.partition(b"-")[0]), race_id.decode()
+        return None
+
     async def after(self, serial: int, most: int) -> list[Result]:
         """Stops before a newer release's result. Raises `NeedsNewerVersion` if that is first."""
         entries = await self._database.call("XRANGE", RESULTS, serial + 1, "+", "COUNT", most)

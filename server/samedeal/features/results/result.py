@@ -61,6 +61,10 @@ class Run(Struct, frozen=True, array_like=True, gc=False):
     discount: Discount | None = None
     uncounted: Uncounted | None = None
 
+    @property
+    def rating_change(self) -> int | None:
+        return self.after.value - self.before.value if self.before and self.after else None
+
 
 class Comparison(Struct, frozen=True, array_like=True, gc=False):
     """The places of a lone racer and of the recorded run, or ghost, that they raced against."""
