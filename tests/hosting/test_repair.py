@@ -160,7 +160,7 @@ async def test_a_result_that_took_the_place_of_another_is_counted_once(tmp_path)
 
     async with private_store(tmp_path) as store:
         after = await derived(store)
-    for table in ("skills:munger", *(f"counts:all:{player}" for player in "abcd")):
+    for table in ("skills:munger", *(f"s:listed:{player}" for player in "abcd")):
         assert after[table] == before[table]
 
 

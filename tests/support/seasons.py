@@ -139,7 +139,7 @@ async def derived(store):
         b"list": ("LRANGE", 0, -1),
         b"zset": ("ZRANGE", 0, -1, "WITHSCORES"),
     }
-    async for key in store.database.scan("sd:{league}:t:[0-9]*"):
+    async for key in store.database.scan("sd:{league}:t*:[0-9]*"):
         generation, name = key.split(":", 4)[3:]
         command, *arguments = readers[await call("TYPE", key)]
         value = await call(command, key, *arguments)

@@ -8,6 +8,7 @@ from typing import NoReturn
 import structlog
 
 from samedeal.features.registry import EXTENSIONS, FEATURES
+from samedeal.features.results.recorder import ResultRecorder
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.log_output import RedisErrors
 from samedeal.hosting.memory import GarbageCollector
@@ -34,6 +35,7 @@ async def open_services(config: Config) -> AsyncIterator[Services]:
 
 @asynccontextmanager
 async def run_in_background(services: Services) -> AsyncIterator[None]:
+    await services[ResultRecorder].prepare()
     kinds: list[type[BackgroundService]] = [Maintenance, Throttle, GarbageCollector]
     kinds += (kind for feature in FEATURES for kind in feature.background)
     tasks = [asyncio.create_task(_keep_running(services[kind])) for kind in kinds]

@@ -1,5 +1,7 @@
 """Routes for ghosts, and the page of a ghost's link."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -22,6 +24,7 @@ from samedeal.features.ghosts.wire import (
     Pace,
 )
 from samedeal.features.results.extensions import Projection, SourceComparer
+from samedeal.infra.archive.problems import ArchiveProblem
 from samedeal.live.hub import Hub
 from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
@@ -131,7 +134,10 @@ async def solo_outcome(hub: Hub, race_id: str) -> str | None:
     race = await hub.race(race_id)
     if race.policy.leaderboard != "ghost":
         return None
-    if (verdict := await ghost_verdict(hub, race)) is None:
+    verdict = None
+    with suppress(ArchiveProblem):
+        verdict = await ghost_verdict(hub, race)
+    if verdict is None:
         return "raced a ghost"
     verb = "lost to" if verdict.place > 1 else "beat" if verdict.ghost_place > 1 else "tied with"
     return f"{verb} the ghost of {name_text(verdict.ghost.name, verdict.ghost.bot)}"

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from msgspec import Struct, json
 
 from samedeal.features.matchmaking.conduct import Conduct
-from samedeal.infra.clock import Clock
+from samedeal.infra.clock import DAY_MS, Clock
 from samedeal.infra.redis.database import Database, Script
 from samedeal.rules.games import GAMES
 
 PLACE_KEPT_MS = 60_000
+# By then any strike that a match could earn has worn off.
+MATCH_KEPT_MS = DAY_MS
 FIRST_GAP, GAP_A_SECOND = 100, 60
 
 _LEASE_MS = 3000
@@ -59,10 +61,8 @@ class Queue:
 
     async def enter(self, game: str, player: str, rating: int) -> int:
         """Adds the player. Returns the time at which they began to wait."""
-        now = self._clock.now()
-        return int(
-            await self._database.run(_ENTER, _keys(game), player, rating, now, PLACE_KEPT_MS)
-        )
+        keys, terms = (*_keys(game), _MATCHES), (self._clock.now(), PLACE_KEPT_MS, MATCH_KEPT_MS)
+        return int(await self._database.run(_ENTER, keys, player, rating, *terms))
 
     async def pair(self, game: str, player: str, race_id: str = "", seed: str = "") -> Match | str:
         """Renews the lease and looks for an opponent. A match needs an id and a seed."""

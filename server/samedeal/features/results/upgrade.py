@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from samedeal.features.results.derived import unlink_all
 from samedeal.features.results.result import Result, decode_result
 from samedeal.features.results.verifier import InvalidLog, ResultVerifier
+from samedeal.infra.archive.problems import BadCopy
 from samedeal.live.entries import decode
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
@@ -58,7 +59,7 @@ class Upgrade:
 
     async def _completed(self, result: Result) -> Result:
         """If the log is damaged or gone, the result stays as it is."""
-        with suppress(InvalidLog, NoSuchRace, MsgspecError, ValueError):
+        with suppress(BadCopy, InvalidLog, NoSuchRace, MsgspecError, ValueError):
             if result.runs and _must_be_judged_again(result):
                 return await self._verifier.result(result.race) or result
             # Only a race with open seats has a series, or a creator who did not race.

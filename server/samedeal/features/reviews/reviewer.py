@@ -1,7 +1,7 @@
 """Runs the solver once over each run of a finished race, and stores the results."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing
 from time import process_time
 
@@ -9,8 +9,11 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from samedeal.infra.background_tasks import BackgroundTasks
+from samedeal.infra.clock import DAY_MS
+from samedeal.infra.event_log import Effect
 from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.infra.keys import RaceKeys
+from samedeal.infra.redis.database import Script
 from samedeal.infra.redis.leases import Lease
 from samedeal.live.finished import FinishedRace
 from samedeal.live.hub import Hub
@@ -25,8 +28,15 @@ from samedeal.solver.review import review
 # Processor seconds: for each run, again for a run that is still undecided, and for the race.
 FIRST_PASS_S, SECOND_PASS_S, RACE_BUDGET_S = 0.4, 3.0, 30.0
 RACES_AT_ONCE = 32
+KEPT_MS = 7 * DAY_MS
 
 _ANSWER_WITHIN_S = 2
+
+_SAVE = Script(__package__, "save")
+
+
+def drop_review(keys: RaceKeys) -> Iterator[Effect]:
+    yield "UNLINK", keys.own("review")
 
 
 class Reviewer:
@@ -99,7 +109,7 @@ class Reviewer:
         """A failover may have changed the race's ending while the solver worked."""
         if (await self._hub.revealed(finished.id)).head == finished.head:
             key = RaceKeys(finished.id).own("review")
-            await self._database.call("HSETNX", key, review.seat, msgpack.encode(review))
+            await self._database.run(_SAVE, (key,), review.seat, msgpack.encode(review), KEPT_MS)
 
     async def _review_seat(self, race: Race, number: int, seconds: float) -> SeatReview:
         run = (race.created, race.dealt, number, commands_of(race.seats[number]))

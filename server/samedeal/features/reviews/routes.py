@@ -1,12 +1,13 @@
 """The route for a finished race's review."""
 
-from samedeal.features.reviews.reviewer import Reviewer
+from samedeal.features.reviews.reviewer import Reviewer, drop_review
+from samedeal.live.effects import OnArchive
 from samedeal.protocol.bots import RaceReview
 from samedeal.web.feature import Feature
 from samedeal.web.throttle import Limit, Spend
 
 feature = Feature(
-    __package__, background=[Reviewer], keys_not_backed_up=[r"\{\d+\}:review(-lease)?:.*"]
+    __package__, background=[Reviewer], extensions=[OnArchive(drop_review)], keys_not_backed_up=[r"\{\d+\}:review(-lease)?:.*"]
 )
 
 

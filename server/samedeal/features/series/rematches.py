@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from samedeal.features.deals.dealer import Dealer
 from samedeal.features.series import planning
 from samedeal.features.series.planning import Draft
@@ -12,6 +14,7 @@ from samedeal.infra.semaphores import Semaphores
 from samedeal.live.hub import Hub
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.rematches import linked_rematch
+from samedeal.live.unlisted import unlisted_among
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import NextRace
 from samedeal.race.commands import Cancel
@@ -70,6 +73,8 @@ class Rematches:
     async def _draft(self, race_id: str, race: Race, asker: str, cancelled: Race | None) -> Draft:
         barred = await self._hub.store.players.barred(race.seat_of)
         draft = planning.rematch_of(race_id, race, asker, barred)
+        if await unlisted_among(self._hub.store.database, [race_id]):
+            draft = replace(draft, settings=replace(draft.settings, listed=False))
         # A rematch that an older release made knows nothing of its series.
         if cancelled and cancelled.created.series:
             return planning.as_host_left_it(draft, cancelled)
