@@ -17,12 +17,10 @@ from samedeal.features.ghosts.ghosts import store_ghost
 from samedeal.features.ghosts.runs import RecordedRun
 from samedeal.infra.clock import DAY_MS
 from samedeal.infra.keys import RaceKeys, new_id
-from samedeal.protocol.settings import Settings
-from samedeal.protocol.to_server import Stop
 from samedeal.race.events import Assignment, Series
 from samedeal.race.policies import DAILY, FRIENDLY, TOURNAMENT
 from tests.bench.history import add_players
-from tests.records.logs import NOON, Log
+from tests.records.logs import NOON
 from tests.support.runs import against, alone
 from tests.support.seasons import MATCH, finished, open_node, put
 from tests.support.servers import RedisServer

@@ -3,22 +3,18 @@ import io
 from itertools import combinations
 
 import pytest
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from samedeal.features.profiles.chart import chart
 from samedeal.features.ratings.leaderboards import fastest_win, rated_player
-from samedeal.features.ratings.rankings import by_rating, by_time, read_ratings
+from samedeal.features.ratings.rankings import by_rating, by_time
 from samedeal.features.registry import EXTENSIONS
-from samedeal.features.results.derived import rank_score
 from samedeal.features.results.rebuild import rebuild_results
 from samedeal.features.results.verifier import result_of
-from samedeal.infra.keys import new_id
 from samedeal.protocol.api import Player
 from samedeal.protocol.settings import Settings
 from samedeal.web.namesakes import namesakes
 from tests.records.logs import Log
-from tests.support.ladders import match_result
 from tests.support.seasons import MATCH, derived, finished
 
 NAMES = ["=1+1", "<b>x</b>", "Zoë", "李雷", "مريم", "🂡", "@SUM(A1)", "-5", '"a",b', "\uff1d2"]

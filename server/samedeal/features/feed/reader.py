@@ -61,7 +61,9 @@ class FeedReader:
     async def _scan(self, cursor: Cursor, viewer: str | None, limit: int) -> Stretch:
         found: list[Item] = []
         for _ in range(MOST_SCANNED // _SCANNED_AT_ONCE):
-            items, cursor, more = await self._shared(self._stretches.after, cursor, _SCANNED_AT_ONCE)
+            items, cursor, more = await self._shared(
+                self._stretches.after, cursor, _SCANNED_AT_ONCE
+            )
             found += (each for each in items if each.result.listed or each.is_own(viewer))
             if len(found) > limit:
                 return Stretch(found[:limit], found[limit - 1].cursor, more=True)

@@ -41,7 +41,7 @@ from samedeal.web.wording import name_text
 feature = Feature(
     __package__,
     extensions=[
-        Projection(count_challenge, upgrade=count_challenge),
+        Projection(count_challenge),
         SourceComparer("ghost", compare_with_log),
     ],
 )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from samedeal.features.profiles.profiles import CURVE_POINTS
+from samedeal.features.profiles.stats import CURVE_POINTS
 from samedeal.features.ratings.model import NEWCOMER
 
 _STEP = 50

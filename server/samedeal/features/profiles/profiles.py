@@ -24,7 +24,7 @@ from samedeal.features.ratings.rankings import read_ratings
 from samedeal.features.ratings.settling import matches_to_settle, provisional
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.derived import DerivedStore
-from samedeal.features.results.histories import SCOPES, Histories
+from samedeal.features.profiles.histories import SCOPES, Histories
 from samedeal.features.results.result import Comparison, Rating, Result, Run
 from samedeal.live.store import Store
 from samedeal.live.unlisted import unlisted_among

@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from samedeal.features.profiles import spreadsheets
 from samedeal.features.profiles.chart import chart
+from samedeal.features.profiles.histories import add_to_histories
 from samedeal.features.profiles.profiles import Profiles
 from samedeal.features.profiles.stats import count_race
 from samedeal.features.profiles.wire import (
@@ -26,7 +27,7 @@ from samedeal.web.throttle import Limit
 
 _RACES_A_PAGE = 20
 
-feature = Feature(__package__, extensions=[Projection(count_race)])
+feature = Feature(__package__, extensions=[Projection(add_to_histories), Projection(count_race)])
 
 
 @feature.get("/players/{player_id}")

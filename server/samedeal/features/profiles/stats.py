@@ -16,7 +16,7 @@ from samedeal.features.results.derived import (
     rank_score,
     serial_in,
 )
-from samedeal.features.results.histories import SCOPES, Scope, scope_of
+from samedeal.features.profiles.histories import SCOPES, Scope, scope_of
 from samedeal.features.results.result import Result, Run
 from samedeal.records.practice import PLAYING_ON
 
@@ -73,7 +73,9 @@ class PlayerStats:
             races, wins, cleared = (sum(figures[f"{game}:{name}"]) for name in _TOTALS)
             if races:
                 bests = figures[f"{game}:best"]
-                totals[game] = Totals(races, wins, cleared, serial_in(min(bests)) if bests else None)
+                totals[game] = Totals(
+                    races, wins, cleared, serial_in(min(bests)) if bests else None
+                )
         return totals
 
     async def rivals(self, scopes: Sequence[Scope], player: str, most: int) -> list[str]:

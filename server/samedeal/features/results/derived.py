@@ -70,10 +70,7 @@ class DerivedStore:
         return int(cursor or 0)
 
     async def advance(
-        self,
-        cursor: int,
-        results: Sequence[Result],
-        commands: Iterable[Command]
+        self, cursor: int, results: Sequence[Result], commands: Iterable[Command]
     ) -> None:
         """Runs the commands and moves the cursor past the results, unless it has moved already."""
         generation = self._generation

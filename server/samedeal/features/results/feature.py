@@ -1,7 +1,5 @@
 """Records the result of each race that finishes."""
 
-from samedeal.features.results.extensions import Projection
-from samedeal.features.results.histories import add_to_histories
 from samedeal.features.results.log import add_to_outbox
 from samedeal.features.results.recorder import ResultRecorder
 from samedeal.web.feature import Feature
@@ -10,6 +8,5 @@ feature = Feature(
     __package__,
     background=[ResultRecorder],
     finish_effects=[add_to_outbox],
-    extensions=[Projection(add_to_histories)],
     keys_not_backed_up=[r"\{\d+\}:outbox", r"\{league\}:(t2?:.*|positions)"],
 )

@@ -7,7 +7,10 @@ from samedeal.web.feature import Feature
 from samedeal.web.throttle import Limit, Spend
 
 feature = Feature(
-    __package__, background=[Reviewer], extensions=[OnArchive(drop_review)], keys_not_backed_up=[r"\{\d+\}:review(-lease)?:.*"]
+    __package__,
+    background=[Reviewer],
+    extensions=[OnArchive(drop_review)],
+    keys_not_backed_up=[r"\{\d+\}:review(-lease)?:.*"],
 )
 
 

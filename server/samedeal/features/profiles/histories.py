@@ -17,17 +17,12 @@ from samedeal.records.practice import PLAYING_ON
 Scope: TypeAlias = Literal["listed", "unlisted"]
 SCOPES: tuple[Scope, ...] = ("listed", "unlisted")
 
-# Those who made a race and did not race in it.
-_CREATORS = DerivedKey("creators")
-
 
 def scope_of(result: Result) -> Scope:
     return "listed" if result.listed else "unlisted"
 
 
 def add_to_histories(serial: int, result: Result) -> Iterator[Command]:
-    if result.creator:
-        yield "SADD", _CREATORS, result.creator
     # The run that it continues is there already.
     if result.policy == PLAYING_ON:
         return
@@ -57,20 +52,6 @@ class Histories:
             end = bisect_left(history, before) if before else len(history)
             found += history[max(end - most, 0) : end]
         return sorted(found, reverse=True)[:most]
-
-    async def with_races(self, players: Collection[str]) -> set[str]:
-        """Those who raced in a finished race or made one. While results wait, that may be all."""
-        if not players:
-            return set()
-        counted, logged, made, *raced = await self._derived.read(
-            ("GET", CURSOR),
-            ("XLEN", RESULTS),
-            ("SMISMEMBER", _CREATORS, *players),
-            *(("EXISTS", *(_history(scope, each) for scope in SCOPES)) for each in players),
-        )
-        if int(counted or 0) < logged:
-            return set(players)
-        return {player for player, *signs in zip(players, made, raced, strict=True) if any(signs)}
 
 
 def _history(scope: Scope, player: str) -> DerivedKey:
