@@ -12,6 +12,7 @@ from samedeal.protocol.api import Credentials, Player
 from samedeal.protocol.bots import LevelName, SeatedBot
 from samedeal.protocol.hosted import HostedRace, HostedRaces
 from samedeal.protocol.listed_tournaments import ListedTournament, OwnTournaments, TournamentListing
+from samedeal.protocol.results import FeedResult
 from samedeal.protocol.series import SeriesReport
 from samedeal.protocol.tournaments import Format, TournamentView
 from samedeal.protocol.views import RaceView
@@ -24,6 +25,7 @@ from samedeal_client.host import Host
 from samedeal_client.http import Http
 from samedeal_client.organiser import Organiser
 from samedeal_client.racing import Racer, Watcher
+from samedeal_client.results import follow_results
 from samedeal_client.tournament_channel import TournamentChannel
 
 _LEAVE_QUEUE_WITHIN_S = 2
@@ -150,6 +152,13 @@ class Client:
     async def hosted(self) -> list[HostedRace]:
         """The latest races that this player hosts, but for finished ones that they raced in."""
         return self._http.decode(await self._as_player("GET", "/me/races"), HostedRaces).races
+
+    def results(self, after: str | None = None, *, wait: bool = True) -> AsyncIterator[FeedResult]:
+        """Finished races, oldest first: the listed ones, and this player's own.
+
+        `after` is a result's `cursor`, or "now". Without `wait` it ends at the latest race.
+        """
+        return follow_results(self._http, after, wait)
 
     async def restart(self, race: str) -> RaceView:
         """End this player's practice, and begin its deal again. It has started, so `join` it."""
