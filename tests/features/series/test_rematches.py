@@ -15,6 +15,8 @@ from samedeal.race.creation import Plan
 from samedeal.race.events import Series
 from samedeal.race.policies import DAILY
 from samedeal.race.series import next_series
+from samedeal.web.config import Config
+from samedeal.web.offer import Offer
 from tests.live.test_hub import node
 from tests.race.playing import START, Driven
 from tests.support.clients import Api, eventually
@@ -163,7 +165,7 @@ async def test_a_host_who_hangs_up_half_way_leaves_one_lobby(redis, monkeypatch)
             settings=Settings("munger", 1, countdown_s=0, deal="any"), deal="x", creator="a"
         )
         first = await hub.create(plan, [("a", Join()), ("a", Ready()), ("a", Stop(1))])
-        rematches = Rematches(hub, Dealer(None, None, None, None))
+        rematches = Rematches(hub, Dealer(None, None, None, None), Offer(Config(redis_url="")))
         ask = partial(rematches.find_or_create, first, "a", address="", charge=id)
         old, create = await ask(NextRace()), hub.create
 

@@ -13,6 +13,7 @@ from samedeal.protocol.to_server import Leave, Ready
 from samedeal.race.commands import Command, Join
 from samedeal.race.creation import Plan
 from samedeal.race.events import Series, Terms
+from samedeal.race.policies import FRIENDLY, RATED, require_rateable
 from samedeal.race.series import next_series
 from samedeal.race.state import Race, Seat
 
@@ -32,6 +33,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     terms: Terms
     seated: list[Seat]
     declined: dict[str, int] = {}
+    rated: bool = False
 
     def is_host(self, player: str) -> bool:
         return player in (self.owner, self.terms.stand_in)
@@ -42,6 +44,7 @@ class Draft(Struct, frozen=True, kw_only=True):
         return Plan(
             settings=self.settings,
             deal=seed,
+            policy=RATED if self.rated else FRIENDLY,
             creator=self.owner,
             tally=self.tally,
             series=self.series,
@@ -80,6 +83,7 @@ def rematch_of(race_id: str, race: Race, asker: str, barred: Collection[str]) ->
         tally=tally,
         terms=replace(_terms_now(race), reserved=reserved, regulars=regulars),
         seated=[seat for seat in race.seats.values() if seat.level],
+        rated=race.policy == RATED,
     )
 
 
@@ -95,6 +99,7 @@ def as_host_left_it(draft: Draft, cancelled: Race) -> Draft:
         owner=cancelled.host.owner,
         settings=replace(cancelled.settings, seats=max(cancelled.settings.seats, len(reserved))),
         series=cancelled.series,
+        rated=cancelled.policy == RATED,
         terms=replace(_terms_now(cancelled), reserved=reserved),
     )
 
@@ -108,6 +113,7 @@ def copy_of(rematch: Race) -> Draft:
         settings=rematch.settings,
         series=rematch.series,
         tally=rematch.created.tally,
+        rated=rematch.policy == RATED,
         terms=replace(_terms_now(rematch), reserved={**reserved, **rematch.seat_of}),
         seated=sorted(rematch.seats.values(), key=lambda seat: seat.joined_seq),
         declined={
@@ -123,11 +129,17 @@ def changed(draft: Draft, wanted: NextRace) -> Draft:
     changes: dict[str, Any] = {k: v for k, v in asdict(wanted).items() if v is not UNSET}
     series = replace(draft.series, first_to=changes.pop("first_to", draft.series.first_to))
     terms = replace(draft.terms, host_starts=changes.pop("host_starts", draft.terms.host_starts))
-    return replace(draft, settings=replace(draft.settings, **changes), series=series, terms=terms)
+    rated = changes.pop("rated", draft.rated)
+    settings = replace(draft.settings, **changes)
+    return replace(draft, settings=settings, series=series, terms=terms, rated=rated)
 
 
 def fitted(draft: Draft) -> Draft:
     """With every reserved seat inside the lobby. Raises `Refusal` for settings that cannot hold."""
+    if draft.rated:
+        require_rateable(draft.settings)
+        if any(seat.bot for seat in draft.seated):
+            raise Refusal.of("bot_in_rated_race")
     wins, first_to = max(draft.tally.values(), default=0), draft.series.first_to
     if first_to and first_to <= wins:
         raise Refusal.of("first_to_reached", wins=wins)

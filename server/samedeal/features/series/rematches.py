@@ -20,15 +20,17 @@ from samedeal.protocol.settings import NextRace
 from samedeal.race.commands import Cancel
 from samedeal.race.lobby import require_open
 from samedeal.race.state import Race
+from samedeal.web.offer import Offer
 
 
 class Rematches:
-    """A rematch is a friendly race on a new deal. All who ask get the same one."""
+    """A rematch is an open race on a new deal. All who ask get the same one."""
 
-    def __init__(self, hub: Hub, dealer: Dealer) -> None:
+    def __init__(self, hub: Hub, dealer: Dealer, offer: Offer) -> None:
         self._hub = hub
         self._logs = hub.store.logs
         self._dealer = dealer
+        self._offer = offer
         self._creating = Semaphores(1)
 
     async def find_or_create(
@@ -77,8 +79,9 @@ class Rematches:
             draft = replace(draft, settings=replace(draft.settings, listed=False))
         # A rematch that an older release made knows nothing of its series.
         if cancelled and cancelled.created.series:
-            return planning.as_host_left_it(draft, cancelled)
-        return draft
+            draft = planning.as_host_left_it(draft, cancelled)
+        # The site may have opened to all since.
+        return replace(draft, rated=draft.rated and self._offer.rated_races)
 
     async def _create(self, rematch_id: str, draft: Draft, seed: str) -> None:
         plan = draft.plan(seed, self._hub.store.clock.now())

@@ -34,6 +34,8 @@ async def create_rematch(
 
     def charge(draft: Draft) -> None:
         offer.require(draft.settings.game)
+        if draft.rated:
+            offer.require_rated_races()
         spend(Limit.RACES)
         spend(Limit.BOTS, sum(bool(seat.level) for seat in draft.seated))
 
