@@ -5,76 +5,68 @@ growth of Redis's `used_memory`. The players exist beforehand, and are measured 
 """
 
 import asyncio
-from contextlib import asynccontextmanager
+import pickle
+from functools import cache
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-
-from msgspec.structs import replace
 
 from samedeal.features.archive.moves import Mover, Outcome
 from samedeal.features.ghosts.ghosts import store_ghost
 from samedeal.features.ghosts.runs import RecordedRun
 from samedeal.infra.clock import DAY_MS
-from samedeal.infra.keys import RaceKeys, new_id
+from samedeal.infra.event_log import Head
+from samedeal.infra.keys import PARTITIONS, RaceKeys, new_id, partition_key
 from samedeal.race.events import Assignment, Series
-from samedeal.race.policies import DAILY, FRIENDLY, TOURNAMENT
-from tests.bench.history import add_players
+from samedeal.race.policies import DAILY, RATED, TOURNAMENT
+from tests.bench.history import LOSER, WINNER, add_players
 from tests.records.logs import NOON
 from tests.support.runs import against, alone
 from tests.support.seasons import MATCH, finished, open_node, put
 from tests.support.servers import RedisServer
 
-RACES, CLUB = 1000, 40
+RACES, CLUB = 500, 20
 PRIVATE, DEFAULTS = ("--stream-node-max-bytes", "1024"), ()
 
 _AT_ONCE = 25
-_RATED = replace(FRIENDLY, title="Rated race", rated=True, bots=False)
 
 
-class Site:
-    def __init__(self, redis, node):
-        self.redis, self.node = redis, node
-
-    def used(self):
-        """Without the buffers of connections, which come and go."""
-        buffers = sum(int(each["tot-mem"]) for each in self.redis.command("CLIENT LIST"))
-        return self.redis.command("INFO", "memory")["used_memory"] - buffers
-
-    async def archive(self, kind, pairs):
-        """Plays one race of this kind for each pair, and archives it."""
-        node, mover = self.node, Mover(self.node.store)
-        for first in range(0, len(pairs), _AT_ONCE):
-            some = pairs[first : first + _AT_ONCE]
-            races = await asyncio.gather(*(kind(node, *pair) for pair in some))
-            await asyncio.gather(*map(node.recorder.record, races))
-            await node.recorder.count()
-            moves = await asyncio.gather(*(mover.move(RaceKeys(each)) for each in races))
-            assert set(moves) == {Outcome.MOVED}
+@cache
+def _played(**terms):
+    """With a win, which leaves more than any other end does."""
+    log = finished(WINNER, LOSER, won_in_ms=200_000, **terms)
+    return pickle.dumps((log.events, log.race))
 
 
 async def _duel(node, winner, loser, **terms):
-    return await put(node.store, finished(winner, loser, **terms))
+    renamed = _played(**terms).replace(WINNER.encode(), winner.encode())
+    events, race = pickle.loads(renamed.replace(LOSER.encode(), loser.encode()))
+    keys = RaceKeys(new_id())
+    await node.store.logs.append(keys, Head(), events, None, race)
+    return keys.id
 
 
 async def unlisted(node, winner, loser):
-    return await _duel(node, winner, loser, creator=winner)
+    return await _duel(node, winner, loser, creator=WINNER)
 
 
 async def listed(node, winner, loser):
-    return await _duel(node, winner, loser, creator=winner, listed=True)
+    return await _duel(node, winner, loser, creator=WINNER, listed=True)
 
 
-async def rematch(node, winner, loser):
-    previous = new_id()
-    series = Series(first=previous, number=2, previous=previous, origin=previous)
-    race = await _duel(node, winner, loser, creator=winner, series=series)
-    await node.store.logs.link_rematch(RaceKeys(previous), race)
+async def _rematch(node, winner, loser, **terms):
+    series = Series(first="thefirstrace", number=2, previous="thefirstrace", origin="thefirstrace")
+    race = await _duel(node, winner, loser, creator=WINNER, series=series, **terms)
+    await node.store.logs.link_rematch(RaceKeys(new_id()), race)
     return race
 
 
+async def rematch(node, winner, loser):
+    return await _rematch(node, winner, loser)
+
+
 async def tournament(node, winner, loser):
-    assignment = Assignment("tournament22", 1, 1, (winner, loser), 2)
+    assignment = Assignment("tournament22", 1, 1, (WINNER, LOSER), 2)
     return await _duel(node, winner, loser, policy=TOURNAMENT, assignment=assignment)
 
 
@@ -82,8 +74,8 @@ async def quick_match(node, winner, loser):
     return await _duel(node, winner, loser, **MATCH)
 
 
-async def rated(node, winner, loser):
-    return await _duel(node, winner, loser, creator=winner, listed=True, policy=_RATED)
+async def rated_rematch(node, winner, loser):
+    return await _rematch(node, winner, loser, listed=True, policy=RATED)
 
 
 async def daily(node, player, _):
@@ -102,42 +94,66 @@ async def ghost(node, player, owner):
     return await put(node.store, against(source, player, 10))
 
 
-KINDS = (unlisted, listed, rematch, tournament, quick_match, rated, daily, ghost)
+DUELS = (unlisted, listed, rematch, tournament, quick_match, rated_rematch)
+KINDS = (*DUELS, daily, ghost)
 
 
-@asynccontextmanager
-async def open_site(folder, settings):
-    with RedisServer(folder / "redis", "--appendonly", "no", *settings) as redis:
-        async with open_node(redis.url, archive=str(folder / "archive")) as node:
-            yield Site(redis, node)
+def open_redis(folder, settings):
+    # Redis would take 24 KB for each kind of command when it first sees one.
+    return RedisServer(folder, "--appendonly", "no", "--latency-tracking", "no", *settings)
 
 
-async def bytes_a_race(site, kind, races, club=None):
-    """Among a club of so many regulars or, without one, between two new guests each time."""
-    random, players = Random(1), await add_players(site.node, club or 2 * races)
-    pairs = [random.sample(players, 2) if club else players[2 * n :][:2] for n in range(races)]
-    before = site.used()
-    await site.archive(kind, pairs)
-    return (site.used() - before) / races
+def used_memory(redis):
+    """Without connections' buffers and the home page's lists, which do not grow."""
+    redis.command("DEL", *(partition_key(each, "lately") for each in PARTITIONS))
+    buffers = sum(int(each["tot-mem"]) for each in redis.command("CLIENT LIST"))
+    return redis.command("INFO", "memory")["used_memory"] - buffers
 
 
-async def warm_up(site, races):
-    """Loads the scripts, and fills the home page's lists, which then grow no more."""
-    await site.archive(quick_match, [await add_players(site.node, 2)] * races)
+async def bytes_a_race(redis, kind, races, club=None):
+    """On a new site, among so many regulars or else between two new guests each time."""
+    redis.command("FLUSHALL")
+    with TemporaryDirectory() as archive:
+        async with open_node(redis.url, archive=archive) as node:
+            # The first race loads the scripts.
+            await _archive(node, kind, [await add_players(node, 2)])
+            random, players = Random(1), await add_players(node, club or 2 * races)
+            pairs = zip(players[::2], players[1::2], strict=True)
+            if club:
+                pairs = (random.sample(players, 2) for _ in range(races))
+            before = used_memory(redis)
+            await _archive(node, kind, list(pairs))
+            return (used_memory(redis) - before) / races
+
+
+async def bytes_a_player(redis, players):
+    redis.command("FLUSHALL")
+    async with open_node(redis.url) as node:
+        await add_players(node, 1)
+        before = used_memory(redis)
+        for _ in range(players // _AT_ONCE):
+            await add_players(node, _AT_ONCE)
+        return (used_memory(redis) - before) / players
+
+
+async def _archive(node, kind, pairs):
+    mover = Mover(node.store)
+    for first in range(0, len(pairs), _AT_ONCE):
+        races = await asyncio.gather(*(kind(node, *pair) for pair in pairs[first:][:_AT_ONCE]))
+        await asyncio.gather(*map(node.recorder.record, races))
+        await node.recorder.count()
+        moves = await asyncio.gather(*(mover.move(RaceKeys(each)) for each in races))
+        assert set(moves) == {Outcome.MOVED}
 
 
 async def main():
     for name, settings in {"The private Redis": PRIVATE, "Redis's defaults": DEFAULTS}.items():
-        with TemporaryDirectory() as folder:
-            async with open_site(Path(folder), settings) as site:
-                await warm_up(site, 2 * RACES)
-                before = site.used()
-                await add_players(site.node, RACES)
-                print(f"{name}. A player: {(site.used() - before) / RACES:.0f} bytes")
-                print(f"{'':12}{f'club of {CLUB}':>12}{'new guests':>12}")
-                for kind in KINDS:
-                    sizes = [await bytes_a_race(site, kind, RACES, club) for club in (CLUB, None)]
-                    print(f"{kind.__name__:12}{sizes[0]:12.0f}{sizes[1]:12.0f}", flush=True)
+        with TemporaryDirectory() as folder, open_redis(Path(folder), settings) as redis:
+            print(f"{name}. A player: {await bytes_a_player(redis, 2 * RACES):.0f} bytes")
+            print(f"{'':14}{f'club of {CLUB}':>12}{'new guests':>12}")
+            for kind in KINDS:
+                sizes = [await bytes_a_race(redis, kind, RACES, club) for club in (CLUB, None)]
+                print(f"{kind.__name__:14}{sizes[0]:12.0f}{sizes[1]:12.0f}", flush=True)
 
 
 if __name__ == "__main__":
