@@ -6,11 +6,10 @@ a sorted set takes a hundred.
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
-from samedeal.features.results.derived import CURSOR, Command, DerivedKey, DerivedStore
-from samedeal.features.results.log import RESULTS
+from samedeal.features.results.derived import Command, DerivedKey, DerivedStore
 from samedeal.features.results.result import Result
 from samedeal.records.practice import PLAYING_ON
 

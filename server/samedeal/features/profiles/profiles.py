@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from samedeal.features.profiles.histories import SCOPES, Histories
 from samedeal.features.profiles.stats import PlayerStats, scopes_for
 from samedeal.features.profiles.wire import (
     MOST_RACES_A_PAGE,
@@ -24,7 +25,6 @@ from samedeal.features.ratings.rankings import read_ratings
 from samedeal.features.ratings.settling import matches_to_settle, provisional
 from samedeal.features.results.counted import CountedResults
 from samedeal.features.results.derived import DerivedStore
-from samedeal.features.profiles.histories import SCOPES, Histories
 from samedeal.features.results.result import Comparison, Rating, Result, Run
 from samedeal.live.store import Store
 from samedeal.live.unlisted import unlisted_among

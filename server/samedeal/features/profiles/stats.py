@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from samedeal.features.profiles.histories import SCOPES, Scope, scope_of
 from samedeal.features.results.derived import (
     Command,
     DerivedKey,
@@ -16,7 +17,6 @@ from samedeal.features.results.derived import (
     rank_score,
     serial_in,
 )
-from samedeal.features.profiles.histories import SCOPES, Scope, scope_of
 from samedeal.features.results.result import Result, Run
 from samedeal.records.practice import PLAYING_ON
 
