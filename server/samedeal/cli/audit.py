@@ -1,14 +1,17 @@
 """`samedeal audit`"""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 
 import typer
 
 from samedeal.cli.console import COULD_NOT_RUN, NO, JsonOption, output
 from samedeal.cli.storage import store_command
 from samedeal.cli.verdicts import fault_text
-from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind
-from samedeal.hosting.progress import with_progress
+from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind, require_archive
+from samedeal.hosting.batches import visit_each
+from samedeal.hosting.repair import BAD_COPY, MEND_A_COPY
+from samedeal.infra.archive.problems import BadCopy
 from samedeal.hosting.tournaments import audit_tournament
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.logs import NoSuchRace
@@ -21,9 +24,10 @@ from samedeal.records.judge import judge
 from samedeal.records.record import players_in
 
 
-@store_command(writes=False)
+@store_command(writes=False, reads_logs=True)
 async def audit(store: Store, as_json: JsonOption = False) -> None:
     """Verify every stored race and tournament again. It may run beside live servers."""
+    await require_archive(store)
     races, race_faults = await _audit(store, RACES, _first_fault)
     tournaments, tournament_faults = await _audit(store, TOURNAMENTS, audit_tournament)
     lines = [
@@ -34,6 +38,8 @@ async def audit(store: Store, as_json: JsonOption = False) -> None:
     codes = {fault.code for fault in (*race_faults.values(), *tournament_faults.values())}
     if "damaged" in codes:
         lines.append("To mend a damaged log, run samedeal repair.")
+    if BAD_COPY in codes:
+        lines.append(MEND_A_COPY)
     if tournaments:
         lines.append(_total("Tournaments", tournaments, tournament_faults))
     lines.append(_total("Races", races, race_faults))
@@ -49,8 +55,7 @@ async def _audit(
 ) -> tuple[int, dict[str, Fault]]:
     """Returns the number of logs, and the faults by id."""
     ids = await kind.ids(store)
-    each_id = with_progress(f"Verifying {kind.name}s", ids)
-    return len(ids), {each: fault for each in each_id if (fault := await first_fault(store, each))}
+    return len(ids), await visit_each(f"Verifying {kind.name}s", ids, partial(first_fault, store))
 
 
 def _total(what: str, count: int, faults: Mapping[str, Fault]) -> str:
@@ -66,6 +71,8 @@ async def _first_fault(store: Store, race_id: str) -> Fault | None:
         if not await store.database.call("EXISTS", RaceKeys(race_id).log):
             return None
         return Fault("damaged", "The log has lost its checksum.", None)
+    except BadCopy as problem:
+        return Fault(BAD_COPY, problem.cause, None)
     except NeedsNewerVersion as newer:
         return Fault("unknown_version", newer.message, None)
     except (ValueError, LookupError, TypeError) as error:

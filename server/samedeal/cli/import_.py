@@ -14,19 +14,30 @@ import typer
 
 from samedeal.cli.console import NO, fail, say
 from samedeal.cli.rebuild import rebuild_with_progress
-from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
+from samedeal.cli.storage import ArchiveOption, DataDirOption, RedisUrlOption, ReplicasOption, with_store
 from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
 from samedeal.hosting.backup.restore import claim_empty_redis, restore
 from samedeal.hosting.progress import progress_bar
 from samedeal.hosting.tournaments import rebuild_tournaments
 from samedeal.live.store import Store
 from samedeal.race.versions import NeedsNewerVersion
+from samedeal.web.config import Config
 
 
 def import_(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A backup, or - for standard input.")],
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    archive: ArchiveOption = None,
+    archive_after: Annotated[
+        int,
+        typer.Option(
+            envvar="SAMEDEAL_ARCHIVE_AFTER",
+            help="Races that ended at least this many seconds ago go straight to the archive.",
+            min=0,
+            max=10**10,
+        ),
+    ] = Config(redis_url="").archive_after_s,
     replicas: ReplicasOption = None,
 ) -> None:
     """Restore a backup into an empty Redis or a new data folder, with no server running on it."""
@@ -34,8 +45,9 @@ def import_(
         with _rereadable(file) as backup:
             for _ in _parts(backup, "Checking"):
                 pass
+            job = partial(_import, backup, archive_after)
             races, invalid = with_store(
-                data_dir, redis_url, partial(_import, backup), replicas=replicas, create=True
+                data_dir, redis_url, job, replicas=replicas, create=True, archive=archive
             )
     except BackupProblem as problem:
         fail(f"Cannot import {file}. {problem}")
@@ -49,11 +61,11 @@ def import_(
         raise typer.Exit(NO)
 
 
-async def _import(backup: IO[bytes], store: Store) -> tuple[int, list[str]]:
+async def _import(backup: IO[bytes], archive_after_s: int, store: Store) -> tuple[int, list[str]]:
     """Returns the number of races, and a line for each log that is not valid."""
     async with claim_empty_redis(store.database):
         with closing(_parts(backup, "Importing")) as parts:
-            races = await restore(store, parts)
+            races = await restore(store, parts, archive_after_s)
         report = await rebuild_with_progress(store)
         # Only a release that knows a race can restore its deadline and its place in the outbox.
         if report.newer:

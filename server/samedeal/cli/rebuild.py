@@ -6,14 +6,16 @@ from samedeal.cli.console import NO, say
 from samedeal.cli.storage import store_command
 from samedeal.features.registry import EXTENSIONS
 from samedeal.features.results.rebuild import RebuildReport, rebuild_results
+from samedeal.hosting.log_kinds import require_archive
 from samedeal.hosting.progress import progress_bar
 from samedeal.hosting.tournaments import rebuild_tournaments
 from samedeal.live.store import Store
 
 
-@store_command(writes=True)
+@store_command(writes=True, reads_logs=True)
 async def rebuild(store: Store) -> None:
     """Derive ratings, boards and histories anew from the logs. It may run beside live servers."""
+    await require_archive(store)
     report = await rebuild_with_progress(store)
     for race_id, reason in report.invalid.items():
         say(f"Race {race_id} does not count. {reason}")
@@ -24,7 +26,7 @@ async def rebuild(store: Store) -> None:
         say(f"Tournament {tournament_id} is left as it is. {fault.message}")
     found = f" Not counted before: {report.found:,}." if report.found else ""
     print(f"Rebuilt. Finished races: {report.counted:,}.{found}")
-    if report.invalid or any(fault.code == "damaged" for fault in unread.values()):
+    if report.invalid or any(fault.code != "unknown_version" for fault in unread.values()):
         raise typer.Exit(NO)
 
 

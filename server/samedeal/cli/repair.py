@@ -1,6 +1,7 @@
 """`samedeal repair`"""
 
 from collections import Counter
+from collections.abc import Collection, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ import typer
 from samedeal.cli.console import NO, fail, say
 from samedeal.cli.rebuild import rebuild_with_progress
 from samedeal.cli.storage import (
+    ArchiveOption,
     DataDirOption,
     RedisUrlOption,
     ReplicasOption,
@@ -18,20 +20,30 @@ from samedeal.cli.storage import (
 )
 from samedeal.features.records.signing_keys import SigningKeys
 from samedeal.hosting import aof
-from samedeal.hosting.repair import damaged_logs, entries_written, repair_indexes, repair_log
+from samedeal.hosting.repair import damaged_logs, entries_written, forget_copy, repair_indexes, repair_log
 from samedeal.hosting.tournaments import rebuild_tournaments
+from samedeal.hosting.backup.file import BackupProblem, read_parts
+from samedeal.hosting.backup.logs import entries_of
+from samedeal.hosting.log_kinds import LogKind, require_archive
+from samedeal.infra.event_log import Entry
+from samedeal.rules.errors import quoted
 from samedeal.live.store import Store
 from samedeal.race.versions import NeedsNewerVersion
 
 _BEYOND_REPAIR = (
     "Its log lacks events that were acknowledged, and has not been changed. They may be in a "
-    "backup, or in Redis's append-only files: give their folder as --aof-dir."
+    "backup, or in Redis's append-only files: give --backup, or their folder as --aof-dir."
+)
+_COPY_LOST = (
+    "Its copy in the archive is missing or damaged. Give a backup from after its end as --backup, "
+    "or give it up with --forget {id}."
 )
 
 
 def repair(
     data_dir: DataDirOption = None,
     redis_url: RedisUrlOption = None,
+    archive: ArchiveOption = None,
     replicas: ReplicasOption = None,
     aof_dir: Annotated[
         Path | None,
@@ -40,15 +52,24 @@ def repair(
             show_default="the private Redis's",
         ),
     ] = None,
+    backup: Annotated[
+        Path | None,
+        typer.Option(help="A backup in which to look for what a log or the archive lacks."),
+    ] = None,
+    forget: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Give up this log if the archive has lost it. Repeatable."),
+    ] = None,
 ) -> None:
-    """Mend the logs and ratings that a crash of Redis damaged. It may run beside live servers."""
+    """Mend damaged logs, their archived copies, and ratings. It may run beside live servers."""
+    if backup and not backup.is_file():
+        fail(f"There is no file {backup}.")
     if aof_dir and not (aof_dir / aof.MANIFEST_NAME).is_file():
         fail(f"{aof_dir} has no {aof.MANIFEST_NAME}. Give Redis's {aof.FOLDER_NAME} as --aof-dir.")
     if not (aof_dir or redis_url):
         aof_dir = data_folder(data_dir) / aof.FOLDER_NAME
-    repaired, invalid = with_store(
-        data_dir, redis_url, partial(_repair, aof_dir), replicas=replicas
-    )
+    job = partial(_repair, aof_dir, backup, forget or [])
+    repaired, invalid = with_store(data_dir, redis_url, job, replicas=replicas, archive=archive)
     for what, reason in invalid.items():
         say(f"{what} cannot be repaired. {reason}")
     mended = f"Races repaired: {repaired['race']:,}."
@@ -59,13 +80,20 @@ def repair(
         raise typer.Exit(NO)
 
 
-async def _repair(aof_dir: Path | None, store: Store) -> tuple[Counter[str], dict[str, str]]:
+async def _repair(
+    aof_dir: Path | None, backup: Path | None, forget: Collection[str], store: Store
+) -> tuple[Counter[str], dict[str, str]]:
     """Returns how many logs of each kind were repaired, and what is wrong with the others."""
+    await require_archive(store)
     damaged = await damaged_logs(store)
-    try:
-        written = entries_written(aof_dir, damaged) if aof_dir else {}
-    except OSError as error:
-        fail(f"Cannot read {error.filename}: {error.strerror}.")
+    lost = {
+        log_id
+        for log_id, kind in damaged.items()
+        if (await kind.logs(store).locate(kind.keys(log_id))).archived
+    }
+    for log_id in sorted(set(forget) - lost):
+        fail(f"--forget: The archive has not lost {quoted(log_id)}. Nothing has been changed.")
+    written = _entries_found(damaged, aof_dir, backup)
     repaired, failed = Counter[str](), {}
     for log_id, kind in damaged.items():
         what = f"{kind.name.title()} {log_id}"
@@ -73,8 +101,11 @@ async def _repair(aof_dir: Path | None, store: Store) -> tuple[Counter[str], dic
             if done := await repair_log(store, log_id, written.get(log_id, ()), kind):
                 print(f"{what} is repaired. {done}", flush=True)
                 repaired[kind.name] += 1
+            elif log_id in forget:
+                await forget_copy(store, log_id, kind)
+                print(f"{what} is forgotten.", flush=True)
             else:
-                failed[what] = _BEYOND_REPAIR
+                failed[what] = _COPY_LOST.format(id=log_id) if log_id in lost else _BEYOND_REPAIR
         except NeedsNewerVersion as newer:
             failed[what] = newer.message
     await SigningKeys(store.database).forget_unused_keys()
@@ -83,6 +114,23 @@ async def _repair(aof_dir: Path | None, store: Store) -> tuple[Counter[str], dic
     report = await rebuild_with_progress(store)
     invalid = {f"Race {race_id}": reason for race_id, reason in report.invalid.items()}
     for tournament_id, fault in (await rebuild_tournaments(store)).items():
-        if fault.code == "damaged":
+        if fault.code != "unknown_version":
             invalid[f"Tournament {tournament_id}"] = fault.message
     return repaired, invalid | failed
+
+
+def _entries_found(
+    logs: Mapping[str, LogKind], aof_dir: Path | None, backup: Path | None
+) -> dict[str, list[Entry]]:
+    """A backup's come last, since of two entries in one place the later one counts."""
+    try:
+        found = entries_written(aof_dir, logs) if aof_dir else {}
+        if backup and logs:
+            with backup.open("rb") as file:
+                for log_id, entries in entries_of(read_parts(file), logs).items():
+                    found[log_id] = [*found.get(log_id, ()), *entries]
+    except BackupProblem as problem:
+        fail(f"Cannot use {backup}. {problem}")
+    except OSError as error:
+        fail(f"Cannot read {error.filename}: {error.strerror}.")
+    return found

@@ -1,11 +1,15 @@
 """Work on more of Redis than one round trip should carry."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
+from contextlib import closing
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
+from samedeal.hosting.progress import with_progress
 from samedeal.infra.redis.database import Database
+
+Found = TypeVar("Found")
 
 PAGE = 500
 _AT_ONCE = 32
@@ -17,6 +21,21 @@ async def in_batches(jobs: Iterator[Awaitable[object]]) -> None:
         for result in await asyncio.gather(*batch, return_exceptions=True):
             if isinstance(result, BaseException):
                 raise result
+
+
+async def visit_each(
+    stage: str, names: Collection[str], visit: Callable[[str], Awaitable[Found | None]]
+) -> dict[str, Found]:
+    """In batches, with a progress bar. Returns what the visits found, sorted by name."""
+    found: dict[str, Found] = {}
+
+    async def note(name: str) -> None:
+        if (finding := await visit(name)) is not None:
+            found[name] = finding
+
+    with closing(with_progress(stage, names)) as each_name:
+        await in_batches(map(note, each_name))
+    return {name: found[name] for name in sorted(found)}
 
 
 async def stream_pages(database: Database, key: str, last: bytes = b"+") -> AsyncIterator[Any]:

@@ -20,15 +20,25 @@ def replace_durably(source: Path, target: Path) -> None:
         os.close(folder)
 
 
-@contextmanager
-def whole_private_file(path: Path, draft_prefix: str) -> Iterator[IO[bytes]]:
+class Draft:
     """A file of mode 600, which gets its name only once it is whole and on disk."""
-    descriptor, draft = tempfile.mkstemp(DRAFT_SUFFIX, draft_prefix, path.parent)
+
+    def __init__(self, file: IO[bytes], path: Path) -> None:
+        self.file = file
+        self._path = path
+
+    def keep_as(self, path: Path) -> None:
+        self.file.flush()
+        os.fsync(self.file.fileno())
+        replace_durably(self._path, path)
+
+
+@contextmanager
+def draft_in(folder: Path, prefix: str) -> Iterator[Draft]:
+    """It is removed at the end, unless it has been kept."""
+    descriptor, name = tempfile.mkstemp(DRAFT_SUFFIX, prefix, folder)
     try:
-        with os.fdopen(descriptor, "wb") as output:
-            yield output
-            output.flush()
-            os.fsync(descriptor)
-        replace_durably(Path(draft), path)
+        with os.fdopen(descriptor, "wb") as file:
+            yield Draft(file, Path(name))
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(name).unlink(missing_ok=True)

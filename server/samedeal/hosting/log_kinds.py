@@ -1,4 +1,4 @@
-"""What a backup and a repair need to know of each kind of log."""
+"""What a backup, an audit and a repair need to know of each kind of log."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import MsgspecError
 
 from samedeal.features.tournaments import logs as tournaments
+from samedeal.infra.archive.problems import NoArchive
 from samedeal.infra.event_log import Effect, Entry, EventLog
 from samedeal.infra.keys import LogKeys, RaceKeys
 from samedeal.live.entries import decode
@@ -31,22 +32,31 @@ class LogKind:
     effects: Callable[[Store, str, Sequence[Entry]], list[Effect] | None]
 
     async def ids(self, store: Store) -> list[str]:
-        return await _ids(store, self.name)
+        """In Redis or archived, each once."""
+        return sorted({each async for each in self.logs(store).ids()})
 
     async def ids_of_any_key(self, store: Store) -> list[str]:
         """Also where only the head is left."""
-        return sorted({*await _ids(store, self.head), *await self.ids(store)})
+        heads = store.database.scan(f"sd:{{*}}:{self.head}:*")
+        ids = {key.rpartition(":")[2] async for key in heads}
+        async for log_id in self.logs(store).ids():
+            ids.add(log_id)
+        return sorted(ids)
+
+
+async def require_archive(store: Store) -> None:
+    """Stops a command before it begins, if some logs are archived and cannot be read."""
+    for kind in LOG_KINDS:
+        async for _ in kind.logs(store).archived_heads():
+            if store.archive is None:
+                raise NoArchive
+            return await store.archive.check()
 
 
 def judged_race(entries: Iterable[Entry]) -> Race | None:
     with suppress(Impossible, *UNREADABLE):
         return judge(map(decode, entries))
     return None
-
-
-async def _ids(store: Store, name: str) -> list[str]:
-    keys = store.database.scan(f"sd:{{*}}:{name}:*")
-    return sorted({key.rpartition(":")[2] async for key in keys})
 
 
 def _race_effects(store: Store, race_id: str, entries: Sequence[Entry]) -> list[Effect] | None:

@@ -1,4 +1,4 @@
-"""Undoes what Redis did to logs by applying a torn write: see `aof`.
+"""Undoes what Redis did to logs by applying a torn write (see `aof`), and mends archived copies.
 
 A log's head was set by its last append, and its checksum covers every entry that counts. So a log
 is replaced only by entries that match that checksum, and a repair never guesses.
@@ -7,13 +7,16 @@ is replaced only by entries that match that checksum, and a repair never guesses
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
 from samedeal.features.tournaments.logs import NoSuchTournament
 from samedeal.hosting import aof
-from samedeal.hosting.batches import stream_pages
+from samedeal.hosting.batches import stream_pages, visit_each
+from samedeal.features.archive.moves import Mover
+from samedeal.infra.archive.problems import BadCopy
 from samedeal.hosting.log_kinds import LOG_KINDS, RACES, LogKind, judged_race
 from samedeal.hosting.progress import with_progress
 from samedeal.infra.event_log import Effect, Entry, Head
@@ -22,6 +25,10 @@ from samedeal.infra.redis.database import Argument, Script
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.versions import NeedsNewerVersion
+
+# The code of a fault in the archive, and its cure.
+BAD_COPY = "bad_copy"
+MEND_A_COPY = "To put a copy back in the archive, run samedeal repair --backup FILE."
 
 _REPAIR = Script(__package__, "repair")
 
@@ -32,9 +39,11 @@ class Repair(Struct):
     kept: int
     removed: int
     restored: int
-    copy: str
+    copy: str | None
 
     def __str__(self) -> str:
+        if self.copy is None:
+            return f"Events: {self.kept:,}. Its copy is in the archive again."
         return (
             f"Events: {self.kept:,}. Restored: {self.restored:,}. Removed, as never acknowledged: "
             f"{self.removed:,}. The old log is the key {self.copy}."
@@ -42,13 +51,16 @@ class Repair(Struct):
 
 
 async def damaged_logs(store: Store) -> dict[str, LogKind]:
-    """The ids of the races and tournaments whose log does not match its head."""
-    return {
-        log_id: kind
-        for kind in LOG_KINDS
-        for log_id in with_progress(f"Checking {kind.name}s", await kind.ids_of_any_key(store))
-        if await _is_damaged(store, kind, kind.keys(log_id))
-    }
+    """The ids of the races and tournaments whose log or copy does not match its head."""
+
+    async def if_damaged(kind: LogKind, log_id: str) -> LogKind | None:
+        return kind if await _is_damaged(store, kind, kind.keys(log_id)) else None
+
+    damaged: dict[str, LogKind] = {}
+    for kind in LOG_KINDS:
+        ids = await kind.ids_of_any_key(store)
+        damaged |= await visit_each(f"Checking {kind.name}s", ids, partial(if_damaged, kind))
+    return damaged
 
 
 def entries_written(aof_folder: Path, logs: Mapping[str, LogKind]) -> dict[str, list[Entry]]:
@@ -72,7 +84,10 @@ async def repair_log(
     keys = kind.keys(log_id)
     copy = keys.shared(f"damaged:{log_id}:{store.clock.now()}")
     while True:
-        head: bytes | None = await store.database.call("GET", keys.head)
+        location = await kind.logs(store).locate(keys)
+        if location.archived:
+            return await _mend_copy(store, keys, location.head, written)
+        head = location.head
         stored = await _stored_entries(store, keys)
         entries = _acknowledged(head, stored, written)
         if entries is None:
@@ -87,14 +102,32 @@ async def repair_log(
             return Repair(len(entries), len(removed), len(restored), copy)
 
 
+async def forget_copy(store: Store, log_id: str, kind: LogKind) -> bool:
+    """Gives up an archived log, as if it had never been stored. False if it is not archived."""
+    return bool(await store.database.call("HDEL", kind.keys(log_id).archived, log_id))
+
+
 async def repair_indexes(store: Store) -> None:
     """A write that was torn after its head leaves a sound log with a wrong deadline or listing."""
-    for keys in map(RaceKeys, with_progress("Checking indexes", await RACES.ids(store))):
-        with suppress(NoSuchRace, NeedsNewerVersion, ValueError):
+
+    async def index(race_id: str) -> None:
+        keys = RaceKeys(race_id)
+        with suppress(NoSuchRace, NeedsNewerVersion, BadCopy, ValueError):
             tail = await store.logs.catch_up(keys, Head())
             if race := judged_race(tail.entries):
                 commands = list(store.logs.effects.index(keys, None, race))
                 await run_at_head(store, keys, bytes(tail.head), commands)
+
+    await visit_each("Checking indexes", await RACES.ids(store), index)
+
+
+async def _mend_copy(
+    store: Store, keys: LogKeys, head: bytes | None, written: Sequence[Entry]
+) -> Repair | None:
+    entries = _acknowledged(head, [], written)
+    if entries and await Mover(store).put(keys, entries):
+        return Repair(len(entries), 0, len(entries), None)
+    return None
 
 
 async def _is_damaged(store: Store, kind: LogKind, keys: LogKeys) -> bool:
@@ -103,7 +136,7 @@ async def _is_damaged(store: Store, kind: LogKind, keys: LogKeys) -> bool:
     except (NoSuchRace, NoSuchTournament):
         # One that was cancelled may have expired since it was listed.
         return bool(await store.database.call("EXISTS", keys.log))
-    except ValueError:
+    except (BadCopy, ValueError):
         return True
     return False
 
@@ -136,6 +169,8 @@ async def run_at_head(
 
     Returns False, and changes nothing, if the head has changed meanwhile.
     """
-    touched = [keys.head, keys.log, copy or keys.log, *{command[1] for command in commands}]
+    touched = [keys.head, keys.log, copy or keys.log, keys.archived]
+    touched += {command[1] for command in commands}
     words: list[Argument] = [word for command in commands for word in (len(command), *command)]
-    return bool(await store.database.run(_REPAIR, touched, head or "", int(bool(copy)), *words))
+    terms = (keys.id, head or "", int(bool(copy)))
+    return bool(await store.database.run(_REPAIR, touched, *terms, *words))

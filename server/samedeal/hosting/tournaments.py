@@ -10,10 +10,11 @@ from samedeal.features.tournaments.logs import (
     race_id_for,
 )
 from samedeal.features.tournaments.races import REPORTS
-from samedeal.hosting.batches import in_batches
+from samedeal.hosting.batches import in_batches, visit_each
 from samedeal.hosting.log_kinds import TOURNAMENTS, UNREADABLE
 from samedeal.hosting.progress import with_progress
-from samedeal.hosting.repair import run_at_head
+from samedeal.hosting.repair import BAD_COPY, run_at_head
+from samedeal.infra.archive.problems import BadCopy
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.logs import NoSuchRace
@@ -27,6 +28,8 @@ from samedeal.records.tournaments.races import Played, played
 from samedeal.records.tournaments.record import counted_races, people_in
 from samedeal.tournament.transitions import fold
 
+_FAULTS = (NoSuchTournament, NeedsNewerVersion, BadCopy, *UNREADABLE)
+
 
 async def audit_tournament(store: Store, tournament_id: str) -> Fault | None:
     """Its first fault. Its races are taken as they are stored, since an audit judges those too."""
@@ -37,7 +40,7 @@ async def audit_tournament(store: Store, tournament_id: str) -> Fault | None:
         for race_id in counted_races(log).values():
             with suppress(NoSuchRace):
                 races[race_id] = await _played(store, race_id)
-    except (NoSuchTournament, NeedsNewerVersion, *UNREADABLE) as error:
+    except _FAULTS as error:
         return await _unreadable(store, tournament_id, error)
     try:
         judge_tournament(tournament_id, log, races, await store.players.names(people_in(log)))
@@ -48,14 +51,15 @@ async def audit_tournament(store: Store, tournament_id: str) -> Fault | None:
 
 async def rebuild_tournaments(store: Store) -> dict[str, Fault]:
     """Repeats each one's effects, which also resumes it. Returns those that cannot be read."""
-    faults = {}
-    for tournament_id in with_progress("Tournaments", await TOURNAMENTS.ids(store)):
+
+    async def rebuild(tournament_id: str) -> Fault | None:
         try:
             await _repeat_effects(store, TournamentKeys(tournament_id))
-        except (NoSuchTournament, NeedsNewerVersion, *UNREADABLE) as error:
-            if fault := await _unreadable(store, tournament_id, error):
-                faults[tournament_id] = fault
-    return faults
+        except _FAULTS as error:
+            return await _unreadable(store, tournament_id, error)
+        return None
+
+    return await visit_each("Tournaments", await TOURNAMENTS.ids(store), rebuild)
 
 
 async def _repeat_effects(store: Store, keys: TournamentKeys) -> None:
@@ -78,6 +82,8 @@ async def _played(store: Store, race_id: str) -> Played | Fault:
     try:
         log = await store.logs.read(race_id)
         return played(fold_race(log), log)
+    except BadCopy as problem:
+        return Fault(BAD_COPY, problem.cause, None)
     except UNREADABLE:
         return Fault("damaged", "The race's log cannot be read.", None)
 
@@ -86,7 +92,11 @@ async def _unreadable(store: Store, tournament_id: str, error: Exception) -> Fau
     if isinstance(error, NeedsNewerVersion):
         message = f"It needs a newer Samedeal: this one does not know {error.unknown}."
         return Fault("unknown_version", message, None)
+    if isinstance(error, BadCopy):
+        return Fault(BAD_COPY, error.cause, None)
     # One that was cancelled may have expired since it was listed.
-    if await store.database.call("EXISTS", TournamentKeys(tournament_id).log):
+    keys = TournamentKeys(tournament_id)
+    is_stored = await store.database.call("EXISTS", keys.log)
+    if is_stored or await TournamentLogs(store).stored_head(keys):
         return Fault("damaged", "The log is damaged, and cannot be read.", None)
     return None

@@ -105,7 +105,7 @@ async def test_a_backup_taken_amid_races_has_whole_logs_that_will_end(tmp_path, 
             for backup in backups:
                 target.command("FLUSHALL")
                 await restore(restored, read_parts(backup))
-                async for race_id in restored.logs.race_ids():
+                async for race_id in restored.logs.ids():
                     race = judge(await restored.logs.read(race_id))
                     deadlines = RaceKeys(race_id).shared("deadlines")
                     assert target.command("ZSCORE", deadlines, race_id) == race.deadline

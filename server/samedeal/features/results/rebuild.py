@@ -41,7 +41,8 @@ async def rebuild_results(
 ) -> RebuildReport:
     """When it returns, every race that had finished is counted, and the new generation is live.
 
-    Raises `Refusal` at a result that a newer release recorded, which the new generation would lack.
+    Raises `Refusal`, and leaves the live generation, where the new one would lack a result: one
+    that a newer release recorded, or whose log is in an archive that is away.
     """
     with closing(Workers()) as workers:
         verifier = ResultVerifier(store.logs, JobQueue(workers), extensions)
@@ -94,7 +95,7 @@ class _Rebuild:
 
     async def _append_missing(self, logged: set[str]) -> None:
         """Finished races whose outbox entry is waiting or was lost, in the order they ended."""
-        others = {race_id async for race_id in self._store.logs.race_ids()} - logged
+        others = {race_id async for race_id in self._store.logs.ids() if race_id not in logged}
         verified = [await self._verify(race_id, logged=False) for race_id in others]
         missing = sorted(filter(None, verified), key=lambda result: (result.at, result.race))
         for first in range(0, len(missing), RESULTS_A_STEP):

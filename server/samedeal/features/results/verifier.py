@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from samedeal.features.results.effort import different_moves
 from samedeal.features.results.extensions import SourceComparer
 from samedeal.features.results.result import Comparison, Result, Run
+from samedeal.infra.archive.problems import BadCopy
 from samedeal.infra.event_log import Entry
 from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.live.entries import decode
@@ -73,6 +74,8 @@ class ResultVerifier:
             return await self._logs.read_entries(race_id)
         except NoSuchRace:
             raise MissingLog("Its log is missing.") from None
+        except BadCopy as problem:
+            raise InvalidLog(problem.cause) from None
         except ValueError as error:
             raise InvalidLog(str(error)) from None
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import closing, suppress
-from typing import NoReturn
+from typing import IO, NoReturn
 
 import structlog
 from filelock import Timeout
@@ -13,6 +13,7 @@ from samedeal.hosting.backup.file import BackupProblem
 from samedeal.hosting.backup.folder import BackupFolder
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.log_output import configure_logs
+from samedeal.infra.archive.problems import ArchiveProblem
 from samedeal.infra.backup_status import Failure, clear_failure, note_backup, note_failure
 from samedeal.infra.clock import DAY_MS
 from samedeal.infra.redis.database import Unavailable
@@ -84,8 +85,8 @@ class DailyBackups:
         with closing(_BackupWorkers()) as workers:
             exported = await workers.run(_write_file, self._config, self._folder, at)
         log.info("backup_made", file=str(self._folder.file(at)), races=exported.races)
-        for warning in exported.warnings:
-            log.error("backup_warning", warning=warning)
+        for name in exported.damaged:
+            log.error("backup_has_damage", log=name, cure="Run samedeal repair.")
         await self._note(at, is_todays=True)
         await asyncio.to_thread(self._folder.keep_latest, self._config.backups_kept, at)
 
@@ -113,13 +114,22 @@ class DailyBackups:
 def _write_file(config: Config, folder: BackupFolder, at: int) -> Exported:
     """Runs in a process of its own."""
 
-    async def write() -> Exported:
-        async with open_installation(config.redis_url) as store:
-            with folder.new_file(at) as file:
-                return await write_backup(store, file)
+    async def write(file: IO[bytes]) -> Exported:
+        async with open_installation(config.redis_url, archive=config.archive) as store:
+            return await write_backup(store, file)
 
     configure_logs(config.json_logs)
     try:
-        return asyncio.run(write())
+        with folder.new_draft() as draft:
+            exported = asyncio.run(write(draft.file))
+            draft.keep_as(folder.incomplete if exported.lost else folder.file(at))
     except Unavailable as trouble:
         raise BackupProblem(f"Cannot use Redis. {trouble.cause}") from None
+    except ArchiveProblem as problem:
+        raise BackupProblem(problem.cause) from None
+    if exported.lost:
+        raise BackupProblem(
+            f"Logs that the archive has lost: {len(exported.lost):,}. All else is in "
+            f"{folder.incomplete}. Run samedeal audit, which names them."
+        )
+    return exported

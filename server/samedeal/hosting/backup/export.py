@@ -1,13 +1,14 @@
 """Copies an installation key by key, while its servers go on writing.
 
 Whatever refers to something is read before it: results and links, then tournaments, then races,
-then players. So nothing in the copy refers to what the copy lacks.
+then players. So nothing in the copy refers to what the copy lacks. An archived log is copied as
+if it were in Redis.
 """
 
 import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
-from contextlib import closing
+from functools import partial
 from importlib.metadata import version
 from typing import IO
 
@@ -16,8 +17,13 @@ from msgspec import Struct
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import FORMAT, BackupProblem, Header, Item, Part, write_parts
 from samedeal.hosting.backup.restore import is_unfinished
-from samedeal.hosting.batches import PAGE, in_batches, stream_pages
-from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind
+from samedeal.hosting.batches import PAGE, stream_pages, visit_each
+from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind, require_archive
+from samedeal.hosting.backup.logs import BackedUpLog
+from samedeal.features.tournaments.logs import NoSuchTournament
+from samedeal.live.logs import NoSuchRace
+from samedeal.infra.archive.problems import BadCopy
+from samedeal.infra.event_log import DamagedLog, Head
 from samedeal.hosting.progress import with_progress
 from samedeal.hosting.repair import damaged_logs
 from samedeal.infra.keys import LogKeys
@@ -31,23 +37,23 @@ _is_copied_later = re.compile(
 
 
 class Exported(Struct):
-    """`warnings` has a sentence for each log that is damaged."""
+    """Logs are named as in "race ID". The file has the `damaged` as they are, but not the `lost`.
 
-    races: int
-    warnings: list[str]
+    `lost` says what is wrong with each one's copy in the archive.
+    """
+
+    races: int = 0
+    damaged: list[str] = []
+    lost: dict[str, str] = {}
 
 
 async def write_backup(store: Store, file: IO[bytes]) -> Exported:
-    """Raises `BackupProblem`, `Unavailable` or `OSError`."""
+    """Raises `BackupProblem`, `ArchiveAway`, `Unavailable` or `OSError`."""
     if await is_unfinished(store.database):
         raise BackupProblem("An import into this Redis has not finished, so it is not whole.")
+    await require_archive(store)
     with write_parts(file, Header(FORMAT, store.clock.now(), version("samedeal"))) as add_part:
-        races = await _Export(store, add_part).run()
-    warnings = [
-        f"the log of {kind.name} {log_id} is damaged. Run samedeal repair, and export again."
-        for log_id, kind in (await damaged_logs(store)).items()
-    ]
-    return Exported(races, warnings)
+        return await _Export(store, add_part).run()
 
 
 class _Export:
@@ -56,17 +62,19 @@ class _Export:
         self._database = store.database
         self._add_part = add_part
         self._writing = asyncio.Lock()
+        self._exported = Exported()
 
-    async def run(self) -> int:
+    async def run(self) -> Exported:
         layout = await self._layout()
-        others = [key for key in await self._keys("sd:*") if not _is_copied_later(key)]
-        await _stage("Results and keys", others, self._copy)
-        await self._copy_logs(TOURNAMENTS)
-        races = await self._copy_logs(RACES)
-        await _stage("Players", await self._keys("sd:{players}:*"), self._copy)
+        others = await self._keys("sd:*", but=_is_copied_later)
+        await visit_each("Results and keys", others, self._copy)
+        for kind in (TOURNAMENTS, RACES):
+            ids = await kind.ids_of_any_key(self._store)
+            await visit_each(f"{kind.name.title()}s", ids, partial(self._copy_log, kind))
+        await visit_each("Players", await self._keys("sd:{players}:*"), self._copy)
         if await self._layout() != layout:
             raise BackupProblem("Keys moved between Redis nodes meanwhile. Export again.")
-        return races
+        return self._exported
 
     async def _layout(self) -> object:
         """Which primary has which slots. A scan can miss a key that moves between primaries."""
@@ -78,16 +86,32 @@ class _Export:
             raise BackupProblem("The cluster is moving slots. Export when it has finished.")
         return topology.layout
 
-    async def _keys(self, pattern: str) -> list[str]:
-        return sorted({key async for key in self._database.scan(pattern) if not is_left_out(key)})
+    async def _keys(self, pattern: str, but: Callable[[str], object] = lambda _: None) -> list[str]:
+        keys = self._database.scan(pattern)
+        return sorted({key async for key in keys if not (but(key) or is_left_out(key))})
 
-    async def _copy_logs(self, kind: LogKind) -> int:
-        ids = await kind.ids(self._store)
-        await _stage(f"{kind.name.title()}s", ids, lambda each: self._copy_log(kind.keys(each)))
-        return len(ids)
+    async def _copy_log(self, kind: LogKind, log_id: str) -> None:
+        """It is read as a server reads it, so later appends and moves do not matter."""
+        keys = kind.keys(log_id)
+        try:
+            tail = await kind.logs(self._store).catch_up(keys, Head())
+        except BadCopy as problem:
+            self._exported.lost[f"{kind.name} {log_id}"] = problem.cause
+            return
+        except (NoSuchRace, NoSuchTournament, DamagedLog):
+            # One that was cancelled may have expired since it was listed.
+            if not await self._database.call("EXISTS", keys.log, keys.head):
+                return
+            self._exported.damaged.append(f"{kind.name} {log_id}")
+            await self._copy_damaged(keys)
+        else:
+            expires_at = await self._expiry(keys.log)
+            log = BackedUpLog(kind, keys, bytes(tail.head), expires_at, tail.entries)
+            await self._write(*log.parts())
+        self._exported.races += kind is RACES
 
-    async def _copy_log(self, keys: LogKeys) -> None:
-        """Copies the head, and the log up to that head, so that later appends do not matter."""
+    async def _copy_damaged(self, keys: LogKeys) -> None:
+        """Copies the head, and the log up to that head."""
         head: bytes | None = await self._database.call("GET", keys.head)
         if head:
             await self._write(Part(keys.head, "string", [[head]], await self._expiry(keys.head)))
@@ -121,12 +145,11 @@ class _Export:
                 items = [words[at : at + width] for at in range(0, len(words), width)]
                 yield [item[::-1] for item in items] if kind == "zset" else items
 
-    async def _write(self, part: Part) -> None:
+    async def _write(self, *parts: Part) -> None:
+        def add_parts() -> None:
+            for part in parts:
+                self._add_part(part)
+
         # In a thread, or a slow disk or pipe would run into Redis's time-out.
         async with self._writing:
-            await asyncio.to_thread(self._add_part, part)
-
-
-async def _stage(name: str, keys: Collection[str], copy: Callable[[str], Awaitable[None]]) -> None:
-    with closing(with_progress(name, keys)) as each_key:
-        await in_batches(map(copy, each_key))
+            await asyncio.to_thread(add_parts)

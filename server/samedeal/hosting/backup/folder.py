@@ -8,7 +8,7 @@ from typing import IO
 
 from filelock import AsyncFileLock
 
-from samedeal.hosting.disk import DRAFT_SUFFIX, whole_private_file
+from samedeal.hosting.disk import DRAFT_SUFFIX, Draft, draft_in
 
 _NAME = "daily-%Y-%m-%dT%H%M%SZ.samedeal"
 _DRAFT_PREFIX = ".daily-"
@@ -19,6 +19,8 @@ class BackupFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        # Where a backup goes that lacks a log, so that it pushes out none of those that have it.
+        self.incomplete = path / "daily.incomplete"
 
     def prepare(self) -> None:
         """Makes the folder if need be, and tries what a backup does there."""
@@ -40,13 +42,14 @@ class BackupFolder:
         times = (self._made_at(each) for each in self.path.iterdir())
         return sorted(at for at in times if at is not None and at <= now)
 
-    def new_file(self, at: int) -> AbstractContextManager[IO[bytes]]:
+    def new_draft(self) -> AbstractContextManager[Draft]:
         """Only for the holder of the lock, since it takes every other draft for a crash's."""
         for leftover in self.path.glob(f"{_DRAFT_PREFIX}*{DRAFT_SUFFIX}"):
             leftover.unlink(missing_ok=True)
-        return whole_private_file(self.file(at), _DRAFT_PREFIX)
+        return draft_in(self.path, _DRAFT_PREFIX)
 
     def keep_latest(self, count: int, now: int) -> None:
+        self.incomplete.unlink(missing_ok=True)
         for at in self.made_until(now)[:-count]:
             self.file(at).unlink(missing_ok=True)
 

@@ -1,6 +1,6 @@
 """Fills an empty Redis from a backup."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 
 from redis.exceptions import ResponseError
@@ -8,13 +8,19 @@ from redis.exceptions import ResponseError
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import BackupProblem, Part
 from samedeal.hosting.batches import in_batches
+from samedeal.features.archive.moves import Mover
+from samedeal.hosting.backup.logs import BackedUpLog, assemble_logs
+from samedeal.hosting.log_kinds import RACES, UNREADABLE
+from samedeal.race.versions import NeedsNewerVersion
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Database, Script, Unavailable
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.events import Cancelled, Finished
+from samedeal.tournament import events as tournament
 from samedeal.race.transitions import fold
 
+_ENDINGS = (Finished, Cancelled, tournament.Finished)
 _UNFINISHED = "sd:{import}:unfinished"
 _ADDS = {
     "string": "SET",
@@ -48,13 +54,41 @@ async def claim_empty_redis(database: Database) -> AsyncIterator[None]:
     await database.call("DEL", _UNFINISHED)
 
 
-async def restore(store: Store, parts: Iterable[Part]) -> int:
-    """Returns the number of races. A rebuild has yet to derive data and resume tournaments."""
+async def restore(store: Store, parts: Iterable[Part], archive_after_s: int = 0) -> int:
+    """Returns the number of races. A rebuild has yet to derive data and resume tournaments.
+
+    If the store has an archive, the logs that are due go there and never take room in Redis.
+    """
+    due_by = store.clock.now() - archive_after_s * 1000
     # Each primary gets its parts in the file's order, on its one connection.
-    await in_batches(_write(store.database, part) for part in parts)
-    races = {race_id async for race_id in store.logs.race_ids()}
-    await in_batches(_resume(store, RaceKeys(race_id)) for race_id in races)
-    return len(races)
+    await in_batches(_writes(store, parts, due_by))
+    in_redis = {race_id async for race_id in store.logs.ids_in_redis()}
+    await in_batches(_resume(store, RaceKeys(race_id)) for race_id in in_redis)
+    return len(await RACES.ids(store))
+
+
+def _writes(store: Store, parts: Iterable[Part], due_by: int) -> Iterator[Awaitable[object]]:
+    mover = Mover(store)
+    for each in assemble_logs(parts) if store.archive else parts:
+        if isinstance(each, Part):
+            yield _write(store.database, each)
+        elif _is_due(store, each, due_by):
+            yield mover.put(each.keys, each.entries)
+        else:
+            yield from (_write(store.database, part) for part in each.parts())
+
+
+def _is_due(store: Store, log: BackedUpLog, due_by: int) -> bool:
+    """Any other goes to Redis, where a rebuild names it and a repair can mend it."""
+    if log.expires_at or not (log.entries and log.is_sound):
+        return False
+    decode = log.kind.logs(store).aggregate.codec.decode
+    try:
+        # The first event says whether a newer release wrote it.
+        _first, last = decode(log.entries[0]), decode(log.entries[-1])
+    except (NeedsNewerVersion, *UNREADABLE):
+        return False
+    return isinstance(last, _ENDINGS) and last.at <= due_by
 
 
 async def _refuse_if_served(database: Database) -> None:
