@@ -29,7 +29,7 @@ def duel(at, random):
     settings = Settings("munger", 2, listed=rated or random.random() < 0.5)
     log = Log(settings, seed, at, **({"policy": MATCH} if rated else {"creator": WINNER}))
     log.start(*random.sample([WINNER, LOSER], 2))
-    stops_after = random.randrange(len(line) // 2, len(line))
+    stops_after = random.randrange(len(line))
     for number, move in enumerate(line):
         if number <= stops_after:
             log.play(LOSER, move if number < stops_after else Stop, pause=random.randrange(1500))

@@ -8,11 +8,11 @@ import typer
 from samedeal.cli.console import COULD_NOT_RUN, NO, JsonOption, output
 from samedeal.cli.storage import store_command
 from samedeal.cli.verdicts import fault_text
-from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind, require_archive
 from samedeal.hosting.batches import visit_each
+from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind, require_archive
 from samedeal.hosting.repair import BAD_COPY, MEND_A_COPY
-from samedeal.infra.archive.problems import BadCopy
 from samedeal.hosting.tournaments import audit_tournament
+from samedeal.infra.archive.problems import BadCopy
 from samedeal.infra.keys import RaceKeys
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store

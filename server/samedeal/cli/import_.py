@@ -14,7 +14,13 @@ import typer
 
 from samedeal.cli.console import NO, fail, say
 from samedeal.cli.rebuild import rebuild_with_progress
-from samedeal.cli.storage import ArchiveOption, DataDirOption, RedisUrlOption, ReplicasOption, with_store
+from samedeal.cli.storage import (
+    ArchiveOption,
+    DataDirOption,
+    RedisUrlOption,
+    ReplicasOption,
+    with_store,
+)
 from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
 from samedeal.hosting.backup.restore import claim_empty_redis, restore
 from samedeal.hosting.progress import progress_bar

@@ -20,15 +20,21 @@ from samedeal.cli.storage import (
 )
 from samedeal.features.records.signing_keys import SigningKeys
 from samedeal.hosting import aof
-from samedeal.hosting.repair import damaged_logs, entries_written, forget_copy, repair_indexes, repair_log
-from samedeal.hosting.tournaments import rebuild_tournaments
 from samedeal.hosting.backup.file import BackupProblem, read_parts
 from samedeal.hosting.backup.logs import entries_of
 from samedeal.hosting.log_kinds import LogKind, require_archive
+from samedeal.hosting.repair import (
+    damaged_logs,
+    entries_written,
+    forget_copy,
+    repair_indexes,
+    repair_log,
+)
+from samedeal.hosting.tournaments import rebuild_tournaments
 from samedeal.infra.event_log import Entry
-from samedeal.rules.errors import quoted
 from samedeal.live.store import Store
 from samedeal.race.versions import NeedsNewerVersion
+from samedeal.rules.errors import quoted
 
 _BEYOND_REPAIR = (
     "Its log lacks events that were acknowledged, and has not been changed. They may be in a "

@@ -50,7 +50,8 @@ async def require_archive(store: Store) -> None:
         async for _ in kind.logs(store).archived_heads():
             if store.archive is None:
                 raise NoArchive
-            return await store.archive.check()
+            await store.archive.check()
+            return
 
 
 def judged_race(entries: Iterable[Entry]) -> Race | None:

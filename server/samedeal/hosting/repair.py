@@ -12,13 +12,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from samedeal.features.archive.moves import Mover
 from samedeal.features.tournaments.logs import NoSuchTournament
 from samedeal.hosting import aof
 from samedeal.hosting.batches import stream_pages, visit_each
-from samedeal.features.archive.moves import Mover
-from samedeal.infra.archive.problems import BadCopy
 from samedeal.hosting.log_kinds import LOG_KINDS, RACES, LogKind, judged_race
-from samedeal.hosting.progress import with_progress
+from samedeal.infra.archive.problems import BadCopy
 from samedeal.infra.event_log import Effect, Entry, Head
 from samedeal.infra.keys import LogKeys, RaceKeys
 from samedeal.infra.redis.database import Argument, Script

@@ -12,7 +12,6 @@ from samedeal.features.tournaments.logs import (
 from samedeal.features.tournaments.races import REPORTS
 from samedeal.hosting.batches import in_batches, visit_each
 from samedeal.hosting.log_kinds import TOURNAMENTS, UNREADABLE
-from samedeal.hosting.progress import with_progress
 from samedeal.hosting.repair import BAD_COPY, run_at_head
 from samedeal.infra.archive.problems import BadCopy
 from samedeal.infra.event_log import Head

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 from collections import Counter
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -160,20 +161,16 @@ async def test_logs_that_move_during_an_export_are_there_once(club, monkeypatch,
         return await original(*arguments)
 
     async def listing():
-        # The check that an archive is needed comes first, and must not set this off.
         await move_once()
         async for each in original():
             yield each
 
-    monkeypatch.setattr("samedeal.hosting.backup.export.require_archive", _nothing)
+    # It lists the archive too, and would set off the move before the export has begun.
+    monkeypatch.setattr("samedeal.hosting.backup.export.require_archive", AsyncMock())
     setattr(logs, moment, read if moment == "_read_page" else listing)
 
     assert await club.logs_exported() == expected
     assert await club.in_redis() == [club.lobby]
-
-
-async def _nothing(store):
-    pass
 
 
 @pytest.mark.parametrize("trouble", ["not given", "away", "goes away"])

@@ -7,26 +7,24 @@ if it were in Redis.
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 from importlib.metadata import version
 from typing import IO
 
 from msgspec import Struct
 
+from samedeal.features.tournaments.logs import NoSuchTournament
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import FORMAT, BackupProblem, Header, Item, Part, write_parts
+from samedeal.hosting.backup.logs import BackedUpLog
 from samedeal.hosting.backup.restore import is_unfinished
 from samedeal.hosting.batches import PAGE, stream_pages, visit_each
 from samedeal.hosting.log_kinds import RACES, TOURNAMENTS, LogKind, require_archive
-from samedeal.hosting.backup.logs import BackedUpLog
-from samedeal.features.tournaments.logs import NoSuchTournament
-from samedeal.live.logs import NoSuchRace
 from samedeal.infra.archive.problems import BadCopy
 from samedeal.infra.event_log import DamagedLog, Head
-from samedeal.hosting.progress import with_progress
-from samedeal.hosting.repair import damaged_logs
 from samedeal.infra.keys import LogKeys
+from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 
 _SCANS = {"set": ("SSCAN", 1), "hash": ("HSCAN", 2), "zset": ("ZSCAN", 2)}

@@ -4,7 +4,6 @@ import tempfile
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO
 
 from filelock import AsyncFileLock
 

@@ -52,9 +52,9 @@ def assemble_logs(parts: Iterable[Part]) -> Iterator[BackedUpLog | Part]:
 
 
 def entries_of(parts: Iterable[Part], log_ids: Container[str]) -> dict[str, list[Entry]]:
-    """Those of these logs that a backup has."""
+    """Those of these logs that a backup has undamaged."""
     logs = (each for each in assemble_logs(parts) if isinstance(each, BackedUpLog))
-    return {log.keys.id: log.entries for log in logs if log.keys.id in log_ids}
+    return {log.keys.id: log.entries for log in logs if log.keys.id in log_ids and log.is_sound}
 
 
 def _begun_by(part: Part) -> BackedUpLog | None:

@@ -5,20 +5,20 @@ from contextlib import asynccontextmanager, suppress
 
 from redis.exceptions import ResponseError
 
+from samedeal.features.archive.moves import Mover
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import BackupProblem, Part
-from samedeal.hosting.batches import in_batches
-from samedeal.features.archive.moves import Mover
 from samedeal.hosting.backup.logs import BackedUpLog, assemble_logs
+from samedeal.hosting.batches import in_batches
 from samedeal.hosting.log_kinds import RACES, UNREADABLE
-from samedeal.race.versions import NeedsNewerVersion
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Database, Script, Unavailable
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.events import Cancelled, Finished
-from samedeal.tournament import events as tournament
 from samedeal.race.transitions import fold
+from samedeal.race.versions import NeedsNewerVersion
+from samedeal.tournament import events as tournament
 
 _ENDINGS = (Finished, Cancelled, tournament.Finished)
 _UNFINISHED = "sd:{import}:unfinished"
