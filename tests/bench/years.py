@@ -106,11 +106,12 @@ def make_backup(folder, races):
 
 
 async def time_replays(sites, race_ids):
-    """The page and the record that it loads."""
+    """The page, and the record and the places that it loads."""
 
     async def timed(api, race_id):
         began = time.perf_counter()
-        for path in (f"/r/{race_id}/replay", f"/api/v1/races/{race_id}/record"):
+        race = f"/api/v1/races/{race_id}"
+        for path in (f"/r/{race_id}", f"{race}/record", f"{race}/merits"):
             (await api.http.get(path)).raise_for_status()
         return (time.perf_counter() - began) * 1000
 

@@ -9,6 +9,7 @@ import structlog
 
 from samedeal.features.registry import EXTENSIONS, FEATURES
 from samedeal.features.results.recorder import ResultRecorder
+from samedeal.hosting.backup.daily import DailyBackups
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.log_output import RedisErrors
 from samedeal.hosting.memory import GarbageCollector
@@ -38,6 +39,8 @@ async def run_in_background(services: Services) -> AsyncIterator[None]:
     await services[ResultRecorder].prepare()
     kinds: list[type[BackgroundService]] = [Maintenance, Throttle, GarbageCollector]
     kinds += (kind for feature in FEATURES for kind in feature.background)
+    if services.config.backup_dir:
+        kinds.append(DailyBackups)
     tasks = [asyncio.create_task(_keep_running(services[kind])) for kind in kinds]
     try:
         yield

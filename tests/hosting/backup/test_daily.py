@@ -4,17 +4,22 @@ import asyncio
 import stat
 
 import pytest
+from msgspec.structs import replace
 from prometheus_client import REGISTRY
 from structlog.testing import capture_logs
 
+from samedeal.features.archive.moves import Mover
 from samedeal.hosting.backup import daily
 from samedeal.hosting.backup.daily import DailyBackups
 from samedeal.hosting.backup.file import read_parts
 from samedeal.hosting.backup.folder import BackupFolder
+from samedeal.hosting.installation import open_installation
 from samedeal.infra.backup_status import BackupStatus, backup_status
 from samedeal.infra.clock import DAY_MS
+from samedeal.infra.keys import RaceKeys, new_id
+from samedeal.live.entries import encode
 from samedeal.web.config import Config
-from tests.records.logs import NOON
+from tests.records.logs import NOON, eventful
 
 
 class Site:
@@ -112,6 +117,25 @@ async def test_a_failure_is_shown_removes_nothing_and_is_made_good(site, redis):
     redis.command("ACL", "SETUSER", "default", "+scan")
     assert await site.attempt()
     assert await site.status() == BackupStatus(site.now, None)
+
+
+async def test_one_that_lacks_a_lost_copy_pushes_out_none_that_has_it(site, tmp_path):
+    archive = tmp_path / "archive"
+    site.config = replace(site.config, archive=str(archive), backups_kept=1)
+    async with open_installation(site.config.redis_url, archive=str(archive)) as store:
+        await Mover(store).put(RaceKeys(new_id()), list(map(encode, eventful().events)))
+    await site.attempt()
+    [copy] = archive.glob("races/*/*")
+    copy.rename(tmp_path / "mislaid")
+
+    assert not await site.attempt(days_later=1)
+    assert not await site.attempt(days_later=1)
+
+    assert site.files() == [site.folder.file(NOON).name, "daily.incomplete"]
+    assert "samedeal audit" in (await site.status()).failure.cause
+    (tmp_path / "mislaid").rename(copy)
+    assert await site.attempt()
+    assert site.files() == [site.folder.file(site.now).name]
 
 
 async def test_a_full_redis_is_backed_up(site, redis):

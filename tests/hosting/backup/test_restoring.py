@@ -20,7 +20,7 @@ from tests.faults.crowd import Crowd
 from tests.hosting.backup.installation import observe, populate
 from tests.support.clients import Api, eventually
 from tests.support.commands import succeed
-from tests.support.servers import RedisServer, Server, samedeal
+from tests.support.servers import RedisServer, Server, samedeal, wait_for
 
 FORMAT_1 = Path(__file__).parent / "format-1.samedeal"
 
@@ -86,7 +86,8 @@ async def test_a_backup_of_format_1_from_a_single_redis_opens_whole_on_a_cluster
 
 
 async def test_a_backup_taken_amid_races_has_whole_logs_that_will_end(tmp_path, redis, store):
-    with Server(tmp_path / "server", redis_url=redis.url) as server:
+    daily = tmp_path / "daily"
+    with Server(tmp_path / "server", "--backup-dir", daily, redis_url=redis.url) as server:
         crowd = Crowd([server.port], "backup", think_s=0.01)
         playing = asyncio.create_task(crowd.run(at_once=4))
 
@@ -97,6 +98,8 @@ async def test_a_backup_taken_amid_races_has_whole_logs_that_will_end(tmp_path, 
         backups = [await backup_of(store) for _ in range(3)]
         crowd.leaving = True
         await playing
+        wait_for(lambda: "backup_made" in server.output, "the daily backup")
+        backups.append(io.BytesIO(min(daily.glob("*.samedeal")).read_bytes()))
 
     assert crowd.mishaps == []
     unfinished = 0
