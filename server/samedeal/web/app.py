@@ -18,8 +18,10 @@ from samedeal.protocol.errors import Refusal
 from samedeal.web import manifest, probes, sockets
 from samedeal.web.answers import refusal_answer, status_of
 from samedeal.web.assets import STATIC, serve_asset
+from samedeal.web.cors import AllowReadingFrom
 from samedeal.web.extensions import Extensions, NavigationLink, StartButton
 from samedeal.web.feature import Feature
+from samedeal.web.gate import Gate
 from samedeal.web.headers import AddHeaders
 from samedeal.web.rendering import error_page, templates
 from samedeal.web.routing import api_routes
@@ -50,9 +52,11 @@ def create_app(services: Services, features: Sequence[Feature]) -> Starlette:
         middleware=[
             Middleware(ServeUnderPath, services.config.root),
             Middleware(AddHeaders),
+            Middleware(AllowReadingFrom, services.config.cors_origins),
             Middleware(RefuseOnShutdown, services.stopping),
             Middleware(GZipMiddleware, compresslevel=6),
             Middleware(CountRequests),
+            Middleware(Gate, features),
         ],
         exception_handlers={Refusal: _refused, HTTPException: _http_error},
     )
