@@ -13,11 +13,12 @@ RUN /opt/samedeal/bin/pip install --no-cache-dir --no-deps .
 
 FROM python:3.13-slim
 # Redis is for a container that is given no SAMEDEAL_REDIS_URL, and keeps its data in /data.
+# A new volume gets the owner of the folder that it is mounted on, so the image has all three.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends redis-server \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home samedeal \
-    && install --directory --owner samedeal --group samedeal --mode 700 /data
+    && install --directory --owner samedeal --group samedeal --mode 700 /data /archive /backups
 COPY --from=build /opt/samedeal /opt/samedeal
 ENV PATH=/opt/samedeal/bin:$PATH \
     SAMEDEAL_HOST=0.0.0.0 \

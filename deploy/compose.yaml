@@ -8,6 +8,9 @@ x-node: &node
   environment:
     SAMEDEAL_REDIS_URL: redis://redis:6379
     SAMEDEAL_TRUSTED_PROXIES: &inside 172.29.52.0/24
+    SAMEDEAL_ARCHIVE: /archive
+    SAMEDEAL_BACKUP_DIR: /backups
+  volumes: [archive:/archive, backups:/backups]
   depends_on:
     redis:
       condition: service_healthy
@@ -49,7 +52,12 @@ services:
     restart: unless-stopped
 
 networks:
-  outside: {}
+  # Without IPv6 here, Docker relays IPv6 visitors over IPv4, and they all share one address's limits.
+  outside:
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: fd6b:1c0e:52a7::/64
   # Redis has no password, so nothing but these containers may reach it.
   inside:
     internal: true
@@ -59,4 +67,6 @@ networks:
 
 volumes:
   redis: {}
+  archive: {}
+  backups: {}
   certificates: {}

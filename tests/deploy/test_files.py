@@ -6,6 +6,7 @@ import shlex
 from ipaddress import ip_network
 from pathlib import Path
 
+import pytest
 import typer
 import yaml
 
@@ -64,6 +65,27 @@ def test_only_caddy_is_reachable_and_the_nodes_trust_it():
     for name in nodes:
         trusted = ip_network(SERVICES[name]["environment"]["SAMEDEAL_TRUSTED_PROXIES"])
         assert trusted == ip_network(inside["ipam"]["config"][0]["subnet"])
+
+
+def test_caddy_has_an_ipv6_address_of_its_own_which_is_not_public():
+    outside = COMPOSE["networks"]["outside"]
+
+    assert "outside" in SERVICES["caddy"]["networks"]
+    assert outside["enable_ipv6"]
+    assert ip_network(outside["ipam"]["config"][0]["subnet"]).subnet_of(ip_network("fd00::/8"))
+
+
+@pytest.mark.parametrize("variable", ["SAMEDEAL_ARCHIVE", "SAMEDEAL_BACKUP_DIR"])
+def test_the_nodes_share_a_volume_that_their_user_owns(variable):
+    def mount(node):
+        (found,) = (v for v in node["volumes"] if v.endswith(f":{node['environment'][variable]}"))
+        return found.split(":")
+
+    volume, folder = mount(SERVICES["node1"])
+
+    assert mount(SERVICES["node2"]) == [volume, folder]
+    assert volume in COMPOSE["volumes"]
+    assert folder in re.search(r"install --directory --owner samedeal (.*)", DOCKERFILE)[1].split()
 
 
 async def test_the_compose_files_redis_keeps_the_promise(tmp_path):
