@@ -2,7 +2,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from samedeal.hosting.installation import open_installation
+from samedeal.infra.workers import Workers
 from tests.support.clients import Api
+from tests.support.forks import FORK_SERVER
 from tests.support.servers import RedisServer, Server
 
 settings.register_profile(
@@ -13,6 +15,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# For services in the tests' own process. A server starts its workers in the usual way.
+Workers.start_method = FORK_SERVER.get_start_method()
 
 
 @pytest.fixture(scope="session")

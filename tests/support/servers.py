@@ -10,11 +10,13 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import psutil
 import redis
 
 from samedeal.hosting.private_redis import private_url
+from tests.support.forks import Fork
 from tests.support.stocks import fill_stocks
 
 SAMEDEAL = (sys.executable, "-m", "samedeal")
@@ -38,16 +40,29 @@ def clean_environment(**extra):
     return {k: v for k, v in os.environ.items() if not k.startswith("SAMEDEAL_")} | extra
 
 
+def launch(command, *, env, **options):
+    """A fork, unless a benchmark asks or the interpreter itself must start in another way."""
+    program, arguments = tuple(command[: len(SAMEDEAL)]), command[len(SAMEDEAL) :]
+    is_usual = all(os.environ.get(k) == v for k, v in env.items() if k.startswith("PYTHON"))
+    if program == SAMEDEAL and is_usual and "PYTEST_VERSION" in os.environ:
+        return Fork(arguments, env=env, **options)
+    return subprocess.Popen(command, env=env, **options)
+
+
 def samedeal(*arguments, stdin=None, **environment):
     """Run a command to its end."""
-    return subprocess.run(
-        [*SAMEDEAL, *map(str, arguments)],
-        input=stdin,
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE_S * 2,
-        env=clean_environment(**environment),
-    )
+    command, env = [*SAMEDEAL, *map(str, arguments)], clean_environment(**environment)
+    if stdin is not None:
+        options = {"capture_output": True, "text": True, "timeout": PATIENCE_S * 2}
+        return subprocess.run(command, input=stdin, env=env, **options)
+    with NamedTemporaryFile("a") as stdout, NamedTemporaryFile("a") as stderr:
+        process = launch(command, stdout=stdout, stderr=stderr, env=env, cwd=Path.cwd())
+        try:
+            status = process.wait(PATIENCE_S * 2)
+        finally:
+            process.kill()
+        outputs = (Path(each.name).read_text() for each in (stdout, stderr))
+        return subprocess.CompletedProcess(command, status, *outputs)
 
 
 class Server:
@@ -89,7 +104,7 @@ class Server:
         """Started again, it has the same port and data."""
         with self._log.open("a") as log:
             earlier = len(self.output)
-            self.process = subprocess.Popen(
+            self.process = launch(
                 [*map(str, self._command), "--port", str(self.port)],
                 stdout=log,
                 stderr=log,

@@ -23,13 +23,14 @@ class Workers:
     """The processes start when first needed. Use them through a `JobQueue`."""
 
     niceness = 5
+    start_method = "spawn"
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
     async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         if self._pool is None:
-            context = multiprocessing.get_context("spawn")
+            context = multiprocessing.get_context(self.start_method)
             self._pool = ProcessPoolExecutor(PROCESSES, context, _prepare_process, (self.niceness,))
         pool = self._pool
         try:
