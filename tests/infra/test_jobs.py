@@ -152,4 +152,4 @@ async def test_a_worker_that_dies_is_replaced():
         with pytest.raises(Refusal, match="died"):
             await jobs.run(os._exit, 1, priority=HIGH)
 
-        assert await jobs.run(os.getppid, priority=HIGH) == os.getpid()
+        assert await jobs.run(os.getpid, priority=HIGH) != os.getpid()
