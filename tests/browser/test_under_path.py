@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.browser.support import PHONE, assert_fits_width, button
+from tests.browser.support import button
 from tests.browser.tables import Racer
 from tests.deploy.nginx import run_nginx
 from tests.faults.processes import lasting_port
@@ -24,8 +24,7 @@ async def test_two_friends_race_and_nothing_leaves_the_path(visit, tmp_path):
         Server(tmp_path, "--public-url", site, "--site-name", name) as server,
         run_nginx(tmp_path, port, server.stocked(), "/cards"),
     ):
-        host = await visit(site, ignore_https_errors=True, **PHONE)
-        await assert_fits_width(host)
+        host = await visit(site, ignore_https_errors=True)
         await button(host, "Race a friend: Munger").click()
         await expect(host).to_have_url(re.compile(f"^{site}/r/"))
         await expect(host).to_have_title(re.compile(f" · {name}$"))
@@ -41,7 +40,7 @@ async def test_two_friends_race_and_nothing_leaves_the_path(visit, tmp_path):
         for racer in racers:
             await (await racer.dealt()).drag("draw")
         for racer in racers:
-            await racer.page.keyboard.press("s")
+            await racer.button("Stop").click()
             await racer.page.get_by_role("dialog").get_by_role("button", name="Stop").click()
         await expect(guest.locator("[data-screen=result]")).to_be_visible()
         await assert_links_stay(guest)

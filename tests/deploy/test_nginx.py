@@ -101,8 +101,8 @@ async def test_every_link_of_every_page_keeps_to_the_path(site):
     async with SecureApi(site) as api:
         race = await finished_race(api)
         ann = race.players[0]
-        event = await api.post("/tournaments", ann, json={"name": "Cup", "listed": True})
-        event = event.json()["url"]
+        wanted = {"name": "Cup", "listed": True, "rounds": [{"game": "munger"}]}
+        event = (await api.post("/tournaments", ann, json=wanted)).json()["url"]
         code = (await api.post("/links", ann)).json()["code"]
         starts = ["/", "/none", f"/s/{race.id}", f"/r/{race.id}/overlay", f"/link/{code}"]
         pages = [site.url + each for each in (*starts, event, f"{event}/screen")]

@@ -125,6 +125,8 @@ def serve(
         )
         asyncio.run(_check_redis(config))
         greeting = _greeting(*listener.getsockname()[:2])
+        if members_only:
+            greeting += "\nOnly members get in. To make an invitation, run: samedeal invite"
         if workers == 1:
             run_node(config, listener, lambda: print(greeting, flush=True))
         else:

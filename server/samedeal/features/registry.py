@@ -6,7 +6,9 @@ from samedeal.web.extensions import Extensions
 from samedeal.web.feature import Feature
 
 _MODULES = (
+    "accounts.device_routes",
     "accounts.routes",
+    "accounts.signing_in",
     "archive.feature",
     "bots.routes",
     "chat.routes",
@@ -19,6 +21,7 @@ _MODULES = (
     "matchmaking.routes",
     "daily.routes",
     "members.routes",
+    "moderation.reporting",
     "moderation.routes",
     "practice.routes",
     "profiles.routes",
