@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from samedeal.features.archive.moves import Mover, Outcome
 from samedeal.features.ghosts.ghosts import store_ghost
 from samedeal.features.ghosts.runs import RecordedRun
+from samedeal.features.tournaments.races import REPORTS
 from samedeal.infra.clock import DAY_MS
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import PARTITIONS, RaceKeys, new_id, partition_key
@@ -67,7 +68,10 @@ async def rematch(node, winner, loser):
 
 async def tournament(node, winner, loser):
     assignment = Assignment("tournament22", 1, 1, (WINNER, LOSER), 2)
-    return await _duel(node, winner, loser, policy=TOURNAMENT, assignment=assignment)
+    race = await _duel(node, winner, loser, policy=TOURNAMENT, assignment=assignment)
+    # A tournament does this once it has logged the outcome.
+    await node.store.database.call("ZREM", RaceKeys(race).shared(REPORTS), race)
+    return race
 
 
 async def quick_match(node, winner, loser):
