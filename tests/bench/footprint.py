@@ -11,6 +11,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
+
 from samedeal.features.archive.moves import Mover, Outcome
 from samedeal.features.ghosts.ghosts import store_ghost
 from samedeal.features.ghosts.runs import RecordedRun
@@ -22,11 +24,13 @@ from samedeal.race.events import Assignment, Series
 from samedeal.race.policies import DAILY, RATED, TOURNAMENT
 from tests.bench.history import LOSER, WINNER, add_players
 from tests.records.logs import NOON
+from tests.support.ladders import match_result
 from tests.support.runs import against, alone
 from tests.support.seasons import MATCH, finished, open_node, put
 from tests.support.servers import RedisServer
 
-RACES, CLUB = 500, 20
+RACES, CLUB = 600, 20
+LARGE_CLUB, ITS_EARLIER_RACES = 300, 20_000
 PRIVATE, DEFAULTS = ("--stream-node-max-bytes", "1024"), ()
 
 _AT_ONCE = 25
@@ -114,7 +118,7 @@ def used_memory(redis):
     return redis.command("INFO", "memory")["used_memory"] - buffers
 
 
-async def bytes_a_race(redis, kind, races, club=None):
+async def bytes_a_race(redis, kind, races, club=None, earlier=0):
     """On a new site, among so many regulars or else between two new guests each time."""
     redis.command("FLUSHALL")
     with TemporaryDirectory() as archive:
@@ -125,6 +129,7 @@ async def bytes_a_race(redis, kind, races, club=None):
             pairs = zip(players[::2], players[1::2], strict=True)
             if club:
                 pairs = (random.sample(players, 2) for _ in range(races))
+            await _add_results(node, players, earlier)
             before = used_memory(redis)
             await _archive(node, kind, list(pairs))
             return (used_memory(redis) - before) / races
@@ -138,6 +143,16 @@ async def bytes_a_player(redis, players):
         for _ in range(players // _AT_ONCE):
             await add_players(node, _AT_ONCE)
         return (used_memory(redis) - before) / players
+
+
+async def _add_results(node, players, count):
+    """Quick matches without logs, after which the players' rows are no longer small."""
+    random = Random(2)
+    for _ in range(count // _AT_ONCE):
+        pairs = (random.sample(players, 2) for _ in range(_AT_ONCE))
+        results = (match_result(*pair, race=new_id()) for pair in pairs)
+        await node.results.append([replace(each, creator="") for each in results])
+    await node.recorder.count()
 
 
 async def _archive(node, kind, pairs):
@@ -158,6 +173,8 @@ async def main():
             for kind in KINDS:
                 sizes = [await bytes_a_race(redis, kind, RACES, club) for club in (CLUB, None)]
                 print(f"{kind.__name__:14}{sizes[0]:12.0f}{sizes[1]:12.0f}", flush=True)
+            size = await bytes_a_race(redis, quick_match, RACES, LARGE_CLUB, ITS_EARLIER_RACES)
+            print(f"A quick match among {LARGE_CLUB}, after {ITS_EARLIER_RACES:,}: {size:.0f}")
 
 
 if __name__ == "__main__":

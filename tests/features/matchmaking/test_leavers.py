@@ -4,13 +4,14 @@ import asyncio
 
 import pytest
 
-from samedeal.features.matchmaking.conduct import APART_MS, STRIKE_LASTS_MS, Conduct
+from samedeal.features.matchmaking.conduct import APART_MS, STRIKE_LASTS_MS, Conduct, walked_out
 from samedeal.features.matchmaking.matchmaker import READY_WITHIN_MS
+from samedeal.features.matchmaking.queue import MATCH_KEPT_MS
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Leave, Ready, Stop
-from samedeal.race.commands import Join
+from samedeal.race.commands import Close, Join
 from samedeal.race.policies import MATCH
 from samedeal.rules import GAMES
 from tests.features.matchmaking.support import arrive, matched, wait
@@ -147,3 +148,25 @@ async def test_the_refusal_says_why_and_for_how_long(api):
     assert (refused.status_code, error["code"]) == (429, "rate_limited")
     assert error["reason"] == "left_matches"
     assert 0 < error["values"]["seconds"] == int(refused.headers["Retry-After"]) <= 30
+
+
+async def test_a_match_whose_players_never_come_back_is_forgotten(node, queue):
+    await arrive(queue, "ann")
+    await arrive(queue, "bob")
+    node.skip(MATCH_KEPT_MS)
+    await queue.enter("munger", "cy", 1500)
+    assert await queue.match_of("ann")
+
+    node.skip(1)
+    await queue.enter("munger", "cy", 1500)
+
+    assert [await queue.match_of(player) for player in ("ann", "bob")] == [None, None]
+
+
+def test_nobody_has_left_a_match_that_a_moderator_cancels():
+    log = Log(Settings("munger"), policy=MATCH)
+    log.do("ann", Join())
+    log.do("bob", Join())
+    log.do("moderator", Close())
+    assert log.race.status == "cancelled"
+    assert not walked_out(log.race, "ann")

@@ -13,6 +13,7 @@ from samedeal.features.results.rebuild import rebuild_results
 from samedeal.features.results.verifier import result_of
 from samedeal.protocol.api import Player
 from samedeal.protocol.settings import Settings
+from samedeal.race.policies import RATED
 from samedeal.web.namesakes import namesakes
 from tests.records.logs import Log
 from tests.support.seasons import MATCH, derived, finished
@@ -199,3 +200,20 @@ def test_a_chart_starts_at_the_newcomers_rating_and_is_never_flat_in_scale():
 def test_names_that_look_alike_are_found():
     rows = [Player(*each, False) for each in [("a", "Ann"), ("b", "a\u200bnn"), ("c", "Bob")]]
     assert namesakes(rows, rows) == {"a", "b"}
+
+
+async def test_an_unlisted_rated_race_moves_ratings_but_gets_no_link(api, backstage):
+    ann, bob, cy = await backstage.players("Ann Bob Cy")
+    [race] = await backstage.play(finished(ann, bob, cy, won_in_ms=1000, policy=RATED))
+
+    board = (await api.get("/leaderboard?game=munger")).json()["players"]
+    own = [(row["rating"], row["race"]) for row in board if row["id"] in (ann, bob, cy)]
+
+    assert own[0] == (1595, None)
+    assert [link for _, link in own] == [None] * 3
+    assert ann not in (await api.get("/leaderboard/fastest?game=munger")).text
+    page = (await api.http.get("/leaderboards?game=munger&top=1000")).text
+    assert ann in page
+    assert race not in page
+    assert "/r/None" not in page
+    assert (await backstage.counted.of_race(race)).policy == RATED

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from samedeal.features.ratings.explanations import explain
-from samedeal.features.ratings.model import WIDEST_LEAD
+from samedeal.features.ratings.model import WIDEST_LEAD, rate
 from samedeal.features.ratings.settling import matches_to_settle, provisional
 from samedeal.features.results.effort import different_moves
 from samedeal.features.results.result import Rating
@@ -16,7 +17,7 @@ from samedeal.protocol.settings import Settings
 from samedeal.protocol.to_server import Undo
 from tests.records.logs import Log
 from tests.support.deals import winnable
-from tests.support.ladders import Ladder
+from tests.support.ladders import Ladder, match_result
 
 ratings = st.builds(Rating, st.floats(900, 2100), st.floats(60, 300), st.integers(0, 500))
 moves = st.integers(0, 30)
@@ -145,3 +146,26 @@ def test_matches_under_the_first_ruleset_rate_as_they_did_and_stay_settled():
     stored = msgpack.encode([run.after.mu, run.after.sigma, 10])
     later, _ = Ladder(farmer=msgpack.decode(stored, type=Rating)).match("farmer", "x", (1, 0))
     assert (later.after.value, later.after.races, provisional(later.after)) == (2052, 11, False)
+
+
+def heat(*moves):
+    """A rated race of newcomers, who end in this order and made so many different moves."""
+    result = match_result("a", "b")
+    runs = tuple(
+        replace(result.runs[0], seat=seat, player=str(seat), place=seat + 1, different_moves=made)
+        for seat, made in enumerate(moves)
+    )
+    return rate(replace(result, runs=runs), {}).runs
+
+
+def test_a_race_of_many_weighs_as_one_match():
+    runs = heat(40, 40, 40, 40, 40)
+    assert [change(run) for run in runs] == [95, 47, 0, -47, -95]
+    assert {run.after.races for run in runs} == {1}
+
+
+def test_idle_racers_in_a_race_of_many_give_nobody_points():
+    assert change(heat(40, 0, 0, 0)[0]) == 0
+    winner, second, *_ = heat(40, 40, 0, 0)
+    assert change(winner) == -change(second) == 32
+    assert (winner.uncounted, winner.after.met) == ("new_rival", ("1",))

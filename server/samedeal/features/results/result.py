@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from samedeal.protocol.policy import Policy
 from samedeal.protocol.views import Kind, SeatStatus
 from samedeal.race.events import Created
-from samedeal.race.policies import POLICY_OF_KIND
+from samedeal.race.policies import POLICY_OF_KIND, RATED, TOURNAMENT, policy_of
 from samedeal.race.versions import convert_known, require_known_versions
 
 # Why a match moved a rating less than it could have.
@@ -91,7 +91,7 @@ class Result(Struct, frozen=True, array_like=True):
     """What is counted of a race. It is stored as an array, so new fields must go last.
 
     `opening_moves` is None in old results, which also lack `against` and `hurried`.
-    `own_policy` is None where the policy is that of the `kind`, which keeps most results short.
+    `own_policy` is None where the other fields imply the policy, which keeps most results short.
     `outage_ms` is how long outages ran into the race.
     `creator` is empty unless somebody made the race and did not race in it. It is None in old
     results, which also lack `series`.
@@ -117,16 +117,21 @@ class Result(Struct, frozen=True, array_like=True):
 
     @property
     def policy(self) -> Policy:
-        return self.own_policy or POLICY_OF_KIND[self.kind]
+        if self.own_policy:
+            return self.own_policy
+        if self.tournament:
+            return TOURNAMENT
+        return RATED if self.rated and self.kind == "friendly" else POLICY_OF_KIND[self.kind]
 
     def has_racer(self, player: str | None) -> bool:
         return any(run.player == player for run in self.runs)
 
     def with_origin(self, created: Created) -> "Result":
-        """With what the log's first event says of the race's creator and series."""
-        series = created.series
+        """With what the log's first event says of the race's policy, creator and series."""
+        series, policy = created.series, policy_of(created)
         return replace(
             self,
+            own_policy=self.own_policy if policy == self.policy else policy,
             creator="" if self.has_racer(created.creator) else created.creator or "",
             series=SeriesPlace(series.number, series.first) if series else None,
         )

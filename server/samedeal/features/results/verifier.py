@@ -17,7 +17,7 @@ from samedeal.infra.jobs import JobQueue, Priority
 from samedeal.live.entries import decode
 from samedeal.live.logs import Logs, NoSuchRace
 from samedeal.race.events import Created
-from samedeal.race.policies import POLICY_OF_KIND, policy_of
+from samedeal.race.policies import policy_of
 from samedeal.race.state import Race
 from samedeal.records.fast_forward import was_hurried
 from samedeal.records.faults import Impossible
@@ -110,7 +110,6 @@ def result_of(race_id: str, race: Race, against: Comparison | None = None) -> Re
         runs=tuple(runs),
         opening_moves=len(race.dealt.opening),
         against=against,
-        own_policy=None if race.policy == POLICY_OF_KIND[created.kind] else race.policy,
         rules_version=created.rules_version,
         outage_ms=race.outage_ms,
         tournament=created.assignment.tournament if created.assignment else None,
