@@ -62,6 +62,7 @@
  *   rematch: string | null, source: {race: string, seat: number | null} | null,
  *   final_tally: Record<string, number> | null, cancelled_by: number | null, outage_ms: number,
  *   host: Host | null, lobby: Lobby, series: Series, cancelled_by_host: boolean,
+ *   cancelled_by_moderator: boolean,
  *   tournament: {id: string, round: number} | null,
  * }} Race
  *
@@ -108,7 +109,8 @@
  *   | {type: "interrupted", outage_ms: number}
  *   | {type: "finished", standings: Standing[], reveal: Reveal | null,
  *      final_tally: Record<string, number>, series_winner: string | null}
- *   | {type: "cancelled", reason: "expired" | "left", seat: number | null, by_host: boolean}
+ *   | {type: "cancelled", reason: "expired" | "left", seat: number | null, by_host: boolean,
+ *       by_moderator: boolean}
  *   | {type: "away", seats: number[]}
  *   | {type: "round_trips", seats: Record<number, number>}
  *   | {type: "watching", count: number}

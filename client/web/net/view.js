@@ -115,8 +115,9 @@ function applyMessage(race, message, { game, you }) {
       return { ...race, status: "finished", standings, reveal, final_tally, series };
     }
     case "cancelled": {
-      const { seat, by_host } = message;
-      return { ...race, status: "cancelled", cancelled_by: seat, cancelled_by_host: by_host };
+      const { seat, by_host, by_moderator } = message;
+      const by = { cancelled_by_host: by_host, cancelled_by_moderator: by_moderator };
+      return { ...race, status: "cancelled", cancelled_by: seat, ...by };
     }
     case "away":
       return withSeats(race, ({ seat }) => ({ away: message.seats.includes(seat) }));

@@ -24,6 +24,7 @@ COMMANDS = (
     "rebuild",
     "players",
     "invite",
+    "moderators",
     "keys",
     "export",
     "import",

@@ -5,16 +5,25 @@ from typing import Annotated, TypeAlias
 import typer
 
 from samedeal.cli.console import NO, JsonOption, fail, output, say, show
+from samedeal.cli.invite import PublicUrlOption, site_address
 from samedeal.cli.storage import store_command
+from samedeal.features.accounts.wire import DeviceLink
 from samedeal.features.bots.seating import is_bot_name
+from samedeal.features.moderation.actions import Order
+from samedeal.features.moderation.notes import checked_note
+from samedeal.features.moderation.players import PlayerActions
+from samedeal.features.moderation.roles import standings
+from samedeal.features.moderation.search import id_in, matching
+from samedeal.features.moderation.wire import PlayerStanding
 from samedeal.live.store import Store
-from samedeal.protocol.api import Player
 from samedeal.protocol.errors import Refusal
-from samedeal.protocol.names import checked_name, plain_name
+from samedeal.protocol.names import checked_name
+from samedeal.web.wording import utc
 
 IdArgument: TypeAlias = Annotated[
     str, typer.Argument(metavar="PLAYER", help="A player's id, or the address of their profile.")
 ]
+ReasonOption: TypeAlias = Annotated[str, typer.Option(help="Why, for the record of actions.")]
 
 players = typer.Typer(no_args_is_help=True, help="Find, rename, ban and erase players.")
 
@@ -23,16 +32,11 @@ players = typer.Typer(no_args_is_help=True, help="Find, rename, ban and erase pl
 @store_command(writes=False)
 async def find(
     store: Store,
-    text: Annotated[str, typer.Argument(help="An id, or part of a name.")] = "",
+    text: Annotated[str, typer.Argument(help="Part of a name, an id or a profile's address.")] = "",
     as_json: JsonOption = False,
 ) -> None:
     """List players, whatever the case, accents or invisible characters of their names."""
-    wanted = plain_name(text)
-    names = {
-        player_id: name
-        async for player_id, name in store.players.everyone()
-        if player_id == text or wanted in plain_name(name)
-    }
+    names = await matching(store, text)
     if not text:
         await _leave_out_server_bots(store, names)
     banned = await store.players.barred(names) if names else set()
@@ -55,29 +59,38 @@ async def _leave_out_server_bots(store: Store, names: dict[str, str]) -> None:
 
 @players.command()
 @store_command(writes=True)
-async def rename(store: Store, player: IdArgument, name: str) -> None:
-    """Give a player another name, in past races too."""
-    found = await _chosen_player(store, player)
-    await store.players.rename(found.id, checked_name(name))
-    _report(found, f"is now called {checked_name(name)}")
+async def rename(store: Store, player: IdArgument, name: str, reason: ReasonOption = "") -> None:
+    """Give a player another name, in past races too. They cannot change it until it is unlocked."""
+    found = await chosen_player(store, player)
+    await PlayerActions(store).rename(order(reason), found, name)
+    report(found, f"is now called {checked_name(name)}")
 
 
 @players.command()
 @store_command(writes=True)
-async def ban(store: Store, player: IdArgument) -> None:
-    """Refuse a player's tokens, and take them off the boards."""
-    found = await _chosen_player(store, player)
-    await store.players.set_banned(found.id, True)
-    _report(found, "is banned")
+async def unlock(store: Store, player: IdArgument, reason: ReasonOption = "") -> None:
+    """Let a player who was renamed choose their name again."""
+    found = await chosen_player(store, player)
+    await PlayerActions(store).unlock(order(reason), found)
+    report(found, "can change their name")
 
 
 @players.command()
 @store_command(writes=True)
-async def unban(store: Store, player: IdArgument) -> None:
-    """Lift a ban. The player has all their ratings back."""
-    found = await _chosen_player(store, player)
-    await store.players.set_banned(found.id, False)
-    _report(found, "is not banned")
+async def ban(store: Store, player: IdArgument, reason: ReasonOption = "") -> None:
+    """Refuse a player's tokens, free their seats, and take their name off every page."""
+    found = await chosen_player(store, player)
+    await PlayerActions(store).ban(order(reason), found)
+    report(found, "is banned, and no longer a moderator" if found.moderator else "is banned")
+
+
+@players.command()
+@store_command(writes=True)
+async def unban(store: Store, player: IdArgument, reason: ReasonOption = "") -> None:
+    """Lift a ban. The player has their name and all their ratings back."""
+    found = await chosen_player(store, player)
+    await PlayerActions(store).unban(order(reason), found)
+    report(found, "is not banned")
 
 
 @players.command()
@@ -86,22 +99,43 @@ async def erase(
     store: Store,
     player: IdArgument,
     yes: Annotated[bool, typer.Option("--yes", help="Confirm: this cannot be undone.")] = False,
+    reason: ReasonOption = "",
 ) -> None:
     """Erase a player's name and tokens for good. Their races stay, and still verify."""
-    found = await _chosen_player(store, player)
+    found = await chosen_player(store, player)
     if not yes:
         fail(f"Erasing {found.name} ({found.id}) cannot be undone. Add --yes to go ahead.")
-    await store.players.erase(found.id)
-    _report(found, "has been erased")
+    await PlayerActions(store).erase(order(reason), found)
+    report(found, "has been erased")
 
 
-async def _chosen_player(store: Store, id_or_address: str) -> Player:
-    player_id = id_or_address.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
-    found = await store.players.find(player_id, even_banned=True)
-    if found is None:
-        raise Refusal.of("no_such_player_id")
-    return found
+@players.command()
+@store_command(writes=True)
+async def link(
+    store: Store, player: IdArgument, public_url: PublicUrlOption = None, reason: ReasonOption = ""
+) -> None:
+    """Print a link that makes a device this player, who may be a moderator."""
+    found, origin = await chosen_player(store, player), site_address(public_url)
+    show_link(await PlayerActions(store).link(order(reason), found, origin), origin)
 
 
-def _report(player: Player, outcome: str) -> None:
+def order(reason: str) -> Order:
+    return Order(None, checked_note(reason))
+
+
+async def chosen_player(store: Store, id_or_address: str) -> PlayerStanding:
+    for found in await standings(store.database, [id_in(id_or_address)]):
+        return found
+    raise Refusal.of("no_such_player_id")
+
+
+def report(player: PlayerStanding, outcome: str) -> None:
     show([f"{player.name} ({player.id}) {outcome}."])
+
+
+def show_link(made: DeviceLink, origin: str) -> None:
+    show([made.url])
+    until = utc(made.expires_at, "%Y-%m-%d %H:%M UTC")
+    say(f"Whoever opens this link becomes that player. It works once, until {until}.")
+    if not origin:
+        say("Put the site's address before it, or give --public-url.")

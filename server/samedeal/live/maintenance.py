@@ -12,7 +12,7 @@ from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.redis.subscriber import Subscriber
 from samedeal.infra.timers import wake_channel
 from samedeal.live.deadlines import deadline_sweeper
-from samedeal.live.eviction import check_rooms, close_sockets
+from samedeal.live.eviction import check_rooms
 from samedeal.live.hub import Hub
 from samedeal.live.names import NAME_NEWS
 
@@ -29,7 +29,6 @@ class Maintenance:
         self._hub = hub
         self._store = hub.store
         self._idle_s: dict[str, int] = {}
-        self._maybe_barred: set[str] = set()
 
     async def run(self) -> None:
         store = self._store
@@ -51,7 +50,6 @@ class Maintenance:
 
     def _on_name_news(self, message: str) -> None:
         """The message is the id of a player or of a tournament."""
-        self._maybe_barred.add(message)
         self._hub.chats.refresh_name(message)
         for room in self._hub.rooms.values():
             if message in room.audience.names:
@@ -69,7 +67,6 @@ class Maintenance:
                 room.refresh_names()
         for other in self._hub.other_rooms.values():
             if other.connections:
-                self._maybe_barred.update(filter(None, (each.player for each in other.audience)))
                 other.refresh()
 
     async def _tick_forever(self) -> None:
@@ -79,18 +76,9 @@ class Maintenance:
             metrics.LOOP_LAG.observe(max(monotonic() - wake_at, 0))
             reread = await self.visit_rooms(second)
             with suppress(Unavailable):
-                await self._close_barred_sockets()
                 await check_rooms(self._hub, reread)
                 if self._store.clock.outdated:
                     await self._store.clock.synchronize()
-
-    async def _close_barred_sockets(self) -> None:
-        players, self._maybe_barred = self._maybe_barred, set()
-        try:
-            await close_sockets(self._hub, players)
-        except Unavailable:
-            self._maybe_barred |= players
-            raise
 
     async def visit_rooms(self, second: int) -> list[str]:
         """Drop idle rooms and refresh outdated ones. Returns those whose turn it was to be read."""

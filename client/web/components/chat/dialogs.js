@@ -14,6 +14,12 @@ export function openChatDialog(title, ...content) {
   return current;
 }
 
+/** In place of the one that is open. @param {() => HTMLDialogElement} open */
+export function switchChatDialog(open) {
+  closeChatDialog();
+  current = open();
+}
+
 export const closeChatDialog = () => current?.close();
 
 export const chatDialogIsOpen = () => Boolean(current?.open);

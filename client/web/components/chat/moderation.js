@@ -1,9 +1,10 @@
-/** What a reader can do about a line or a person: mute, and as the host delete, silence, turn off. */
+/** What a reader can do about a line or a person: mute, report, and as the host delete, silence, turn off. */
 
 import { playerId, request } from "../../lib/api.js";
 import { button, el } from "../../lib/dom.js";
 import { actionButton, toast } from "../../lib/feedback.js";
-import { closeChatDialog, openChatDialog } from "./dialogs.js";
+import { reportLine, reportName } from "../reporting.js";
+import { closeChatDialog, openChatDialog, switchChatDialog } from "./dialogs.js";
 import { lineText } from "./line-list.js";
 import { muted } from "./muting.js";
 
@@ -23,7 +24,8 @@ export function offerLineOptions({ place, rules, speakers }, line) {
   const [theirs, host] = [line.player !== playerId(), mayModerate(rules)];
   const silenced = rules.silenced.some(({ player }) => player === line.player);
   const mute = async () => muted.set(line, true);
-  const remove = () => request("DELETE", `${place.path}/chat/${encodeURIComponent(line.id)}`);
+  const path = `${place.path}/chat/${encodeURIComponent(line.id)}`;
+  const remove = () => request("DELETE", path);
   const silence = () => request("PUT", silencedPath(place, line));
   openChatDialog(
     "Message",
@@ -32,6 +34,11 @@ export function offerLineOptions({ place, rules, speakers }, line) {
       explained(
         choice("Mute", mute, `${name} is muted. Chat options can undo that.`),
         "You no longer see this person's messages, in any race. They are not told.",
+      ),
+    theirs &&
+      explained(
+        button("", () => switchChatDialog(() => reportLine(path, name)), "Report"),
+        "The site's moderators get this message, and its author's name.",
       ),
     host &&
       explained(choice("Delete", remove, "Message deleted."), "This message goes for everybody."),
@@ -77,11 +84,32 @@ export function offerChatOptions({ place, rules, speakers }) {
       section("Silenced", rules.silenced, "Unsilence", (person) =>
         request("DELETE", silencedPath(place, person)),
       ),
+    namesToReport(speakers),
     el(
       "div.row.spread",
       host && choice(`Turn chat ${word}`, turn, `Chat is ${word} for everybody.`),
       button("quiet", closeChatDialog, "Close"),
     ),
+  );
+}
+
+/** @param {Speakers} speakers */
+function namesToReport(speakers) {
+  const rows = speakers
+    .people()
+    .filter(({ player }) => player !== playerId())
+    .map((person) => {
+      const name = speakers.text(person);
+      const control = button(
+        "",
+        () => switchChatDialog(() => reportName(person.player, name)),
+        "Report",
+      );
+      control.setAttribute("aria-label", `Report the name ${name}`);
+      return el("li.line.spread", el("span.truncated", name), control);
+    });
+  return (
+    rows.length > 0 && el("details", el("summary", "Report a name"), el("ul.stack.gap-2", rows))
   );
 }
 

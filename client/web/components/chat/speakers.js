@@ -45,6 +45,11 @@ export class Speakers {
     );
   }
 
+  /** All but the server's own bots. @returns {Person[]} */
+  people() {
+    return this.#everybody.filter((each) => !("level" in each && each.level));
+  }
+
   /** The same as text. @param {Person} person */
   text(person) {
     const { named, role } = this.#describe(person);

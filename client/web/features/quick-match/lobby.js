@@ -65,6 +65,8 @@ export function afterCancelledMatch(session) {
   const { cancelled_by, start_by } = session.race;
   const again = () => quickMatch(game.id, seat ? APART : "");
   const button = actionButton("Find another opponent", again, "primary");
+  if (session.race.cancelled_by_moderator)
+    return ["A moderator cancelled it. No rating has changed.", button];
   const expired = cancelled_by === null;
   const leftIt = cancelled_by === seat?.seat;
   const blameless = seat && (expired ? seat.ready : !leftIt);

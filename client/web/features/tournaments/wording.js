@@ -91,7 +91,7 @@ export function whatFollows(t, viewer) {
 function whyVoid(t, race) {
   const round = roundOf(race);
   if (isOver(t) && t.round < round) {
-    return "The organiser ended the tournament without this round, so this race counts for nothing.";
+    return "The tournament was ended without this round, so this race counts for nothing.";
   }
   return `The organiser voided ${roundName(t, round)}, so this race counts for nothing.`;
 }

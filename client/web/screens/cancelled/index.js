@@ -27,11 +27,10 @@ function explain(session, signal) {
 }
 
 /** @param {Race} race @param {number | null} you */
-function whyCancelled({ cancelled_by, cancelled_by_host, starts_at }, you) {
-  if (cancelled_by_host) {
-    return starts_at
-      ? "The host cancelled it, so it counts for nothing."
-      : "The host cancelled it.";
+function whyCancelled({ cancelled_by, cancelled_by_host, cancelled_by_moderator, starts_at }, you) {
+  if (cancelled_by_host || cancelled_by_moderator) {
+    const who = cancelled_by_host ? "The host" : "A moderator";
+    return `${who} cancelled it${starts_at ? ", so it counts for nothing" : ""}.`;
   }
   if (cancelled_by === null) return "Nobody started it in time.";
   return `${cancelled_by === you ? "You" : "A player"} left before the start.`;

@@ -1,6 +1,6 @@
 /** A lobby's list: who is in, whose seat is kept, who stays out, and how many seats are free. */
 
-import { hosting, roleOf } from "../../components/host/role.js";
+import { roleOf } from "../../components/host/role.js";
 import { iconButton, setIcon } from "../../components/icons.js";
 import { ABSENCES, readiness } from "../../components/racers.js";
 import { isHost } from "../../components/races.js";
@@ -107,7 +107,7 @@ function row(session, first, signal) {
         fill(who, nameElement(entry, all), labels);
       }
       setIcon(action, bot ? "close" : "more", bot ? `Remove ${name}` : `Options for ${name}`);
-      action.hidden = bot ? !mayChooseBots(race, session.seat) : !hasOptions(race, entry);
+      action.hidden = bot ? !mayChooseBots(race, session.seat) : entry.player === playerId();
       setText(state, "ready" in entry ? readiness(entry) : absence(entry));
       if (!("ready" in entry)) return;
       state.toggleAttribute("data-ready", entry.ready && !entry.away);
@@ -128,10 +128,4 @@ function badgesOf(race, { player }) {
     [roleOf(race, player), ""],
     [series ? plural(race.tally[player] ?? 0, "win") : "", "gold"],
   ].filter(([text]) => text);
-}
-
-/** The host's own seat cannot be freed, but one that is only kept for them can. @param {Race} race @param {Entry} entry */
-function hasOptions(race, { player, status }) {
-  if (!hosting(race) || player === playerId()) return false;
-  return status === "held" || (status === "waiting" && player !== race.host?.owner);
 }

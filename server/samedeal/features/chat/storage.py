@@ -51,10 +51,8 @@ class StoredChat:
 
     async def read(self, known: list[Line]) -> tuple[list[Line], Moderation]:
         """Every line, oldest first. Those that are `known` are read again only after a deletion."""
-        after, database = known[-1].id if known else "0-0", self._store.database
-        whole, entries, marks = await database.run(
-            _READ, self._keys, after, len(known), database.replicas
-        )
+        after = known[-1].id if known else "0-0"
+        whole, entries, marks = await self._store.database.run(_READ, self._keys, after, len(known))
         lines = ([] if whole else known) + list(map(_line, entries))
         marked = {each.decode() for each in marks}
         return lines, Moderation(_OFF in marked, await self._store.players.names(marked - {_OFF}))

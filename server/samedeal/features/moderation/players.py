@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from samedeal.features.accounts.links import MAILED_LINK_LIFE_MS, DeviceLinks
+from samedeal.features.accounts.wire import DeviceLink
 from samedeal.features.chat.storage import chats_written_in
 from samedeal.features.moderation.actions import ActionLog, Kind, Order, Words
 from samedeal.features.moderation.erasure import forget_if_erased
@@ -10,6 +12,7 @@ from samedeal.features.moderation.reports import Report, Reports
 from samedeal.features.moderation.roles import set_moderator, standings
 from samedeal.features.moderation.wire import PlayerStanding
 from samedeal.infra.keys import is_id
+from samedeal.infra.tokens import link_of
 from samedeal.live.names import announce_name
 from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
@@ -73,16 +76,19 @@ class PlayerActions:
         reason = re.sub(name, ERASED_NAME, order.reason, flags=re.IGNORECASE)
         await self._actions.add(order.by, "erase", Words(reason), player=player.id)
 
-    async def link(self, order: Order, player: PlayerStanding) -> str:
-        """The code of a device link. It is recorded first, so that none is ever made unseen."""
+    async def link(self, order: Order, player: PlayerStanding, origin: str) -> DeviceLink:
+        """It is recorded first, so that none is ever made unseen."""
         _require_authority(order, player)
         _require_not_banned(player)
         await self._record(order, "link", player)
-        return await self._players.new_link(player.id)
+        links = DeviceLinks(self._store.database, self._store.clock, self._players)
+        return await links.make(player.id, origin, MAILED_LINK_LIFE_MS)
 
     async def appoint(self, order: Order, player: PlayerStanding) -> None:
         _require_not_banned(player)
         if await set_moderator(self._store.database, player.id, True):
+            # Another moderator may hold a device link that was issued before.
+            await self._store.database.call("DEL", link_of(player.id))
             await self._record(order, "appoint", player)
 
     async def remove_moderator(self, order: Order, player: PlayerStanding) -> None:

@@ -1,10 +1,13 @@
 """The routes for moderators, on which their page is built."""
 
 from samedeal.features.accounts.wire import DeviceLink
-from samedeal.features.moderation.actions import Order
+from samedeal.features.members.invitations import Invitations
+from samedeal.features.members.wire import IssuedInvitation, NewInvitation
+from samedeal.features.moderation.actions import ActionLog, Order, Words
 from samedeal.features.moderation.desk import Desk
 from samedeal.features.moderation.erasure import forget_if_erased
 from samedeal.features.moderation.events import EventActions, EventSearch
+from samedeal.features.moderation.health import Health, HealthCheck
 from samedeal.features.moderation.notes import checked_note
 from samedeal.features.moderation.players import PlayerActions
 from samedeal.features.moderation.roles import require_moderator
@@ -15,12 +18,12 @@ from samedeal.features.moderation.wire import (
     Erasure,
     FoundEvents,
     FoundPlayers,
+    InvitationList,
     OpenReports,
     Reasoned,
     Renaming,
     Search,
 )
-from samedeal.infra.players import LINK_LIFE_MS
 from samedeal.live.names import announce_name
 from samedeal.live.store import Store
 from samedeal.protocol.api import Player
@@ -100,15 +103,13 @@ async def erase_player(
 async def issue_link(
     gate: Gate,
     players: PlayerActions,
-    store: Store,
     origin: str,
     player_id: str,
     player: Player,
     body: Reasoned,
 ) -> DeviceLink:
     """A one-time link that makes a device this player, who must not be a moderator."""
-    code = await players.link(await gate.order(player, body), await players.find(player_id))
-    return DeviceLink(code, f"{origin}/link/{code}", store.clock.now() + LINK_LIFE_MS)
+    return await players.link(await gate.order(player, body), await players.find(player_id), origin)
 
 
 @feature.get("/moderation/races")
@@ -202,3 +203,47 @@ async def delete_reported_line(
 async def list_actions(gate: Gate, desk: Desk, player: Player, query: ActionQuery) -> Actions:
     """A page of the record of what moderators and the operator have done."""
     return await desk.actions(await gate.admit(player), query.before)
+
+
+@feature.get("/moderation/invitations")
+async def list_invitations(gate: Gate, invitations: Invitations, player: Player) -> InvitationList:
+    """The invitations, newest first. Their codes are not kept."""
+    await gate.admit(player)
+    return InvitationList(await invitations.all())
+
+
+@feature.post("/moderation/invitations", status=201)
+async def make_invitation(
+    gate: Gate,
+    invitations: Invitations,
+    actions: ActionLog,
+    origin: str,
+    player: Player,
+    body: NewInvitation,
+) -> IssuedInvitation:
+    """Make an invitation. Only this answer has its link."""
+    made = await invitations.make(body, await gate.admit(player), origin)
+    await actions.add(player.id, "invite", invitation=made.id)
+    return made
+
+
+@feature.post("/moderation/invitations/{invitation_id}/revoke")
+async def revoke_invitation(
+    gate: Gate,
+    invitations: Invitations,
+    actions: ActionLog,
+    invitation_id: str,
+    player: Player,
+    body: Reasoned,
+) -> None:
+    """Revoke an invitation. Those who came in by it stay."""
+    order = await gate.order(player, body)
+    revoked = await invitations.revoke(invitation_id)
+    await actions.add(order.by, "revoke", Words(order.reason), invitation=revoked.id)
+
+
+@feature.get("/moderation/health")
+async def show_health(gate: Gate, check: HealthCheck, player: Player) -> Health:
+    """Redis, the number of players and races, the archive and the last backup."""
+    await gate.admit(player)
+    return await check.read()

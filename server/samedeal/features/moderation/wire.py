@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from samedeal.features.members.wire import Invitation
 from samedeal.protocol.tournaments import TournamentStatus
 from samedeal.protocol.views import NamedPlayer, RaceStatus
 
@@ -83,6 +84,10 @@ class FoundTournament(Struct):
 class FoundEvents(Struct):
     races: list[FoundRace]
     tournaments: list[FoundTournament]
+
+
+class InvitationList(Struct):
+    invitations: list[Invitation]
 
 
 class QuotedLine(Struct):

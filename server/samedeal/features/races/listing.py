@@ -70,7 +70,7 @@ async def read_listing(store: Store, now: int) -> Listing:
     pages = await asyncio.gather(*(_summaries(store.database, each, now) for each in PARTITIONS))
     races = sorted((race for page in pages for race in page), key=lambda race: -race.at)
     listing = Listing(
-        open=[race for race in races if race.status == "waiting" and not race.rated][:_MOST_SHOWN],
+        open=[race for race in races if race.status == "waiting"][:_MOST_SHOWN],
         racing=[race for race in races if race.status in ("countdown", "racing")][:_MOST_SHOWN],
         finished=[race for race in races if race.status == "finished"][:_MOST_SHOWN],
     )
@@ -108,7 +108,8 @@ def _known_races(summaries: Iterable[bytes]) -> Iterator[ListedRace]:
 
 def _keeps_strangers_out(race: Race) -> bool:
     held, free = len(race.lobby.held), race.settings.seats - len(race.seats)
-    return race.status == "waiting" and (race.lobby.locked or 0 < held == free)
+    closed = race.policy.seating != "open" or race.lobby.locked or 0 < held == free
+    return race.status == "waiting" and closed
 
 
 def _summarize(race_id: str, race: Race) -> bytes:
