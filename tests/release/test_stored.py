@@ -73,7 +73,8 @@ async def changed_answers(api, frozen):
     changes = []
     for role, path, answer in frozen["answers"]:
         today = await ask(api, path, frozen["players"].get(role), frozen["races"])
-        changes += differences(corrected(frozen, role, path, answer), today, f"{role}: {path} ")
+        expected = without_banned_name(corrected(frozen, role, path, answer))
+        changes += differences(expected, today, f"{role}: {path} ")
     return changes
 
 
@@ -86,6 +87,14 @@ def corrected(frozen, role, path, answer):
         for game in answer["body"]["games"]
     ]
     return answer | {"body": answer["body"] | {"games": games}}
+
+
+def without_banned_name(answer):
+    """453d4c6 still showed Dee, who is banned. A record's signature covers its names."""
+    hidden = json.loads(json.dumps(answer).replace('"Dee"', '"Banned player"'))
+    if hidden != answer and "signature" in hidden["body"]:
+        del hidden["body"]["signature"]["value"]
+    return hidden
 
 
 def differences(old, new, where=""):

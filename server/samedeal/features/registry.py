@@ -21,6 +21,7 @@ _MODULES = (
     "matchmaking.routes",
     "daily.routes",
     "members.routes",
+    "moderation.pages",
     "moderation.reporting",
     "moderation.routes",
     "practice.routes",

@@ -71,7 +71,7 @@ async def places_showing(api, viewer, ids, name):
             continue  # They are slow, and hold no text of players'.
         kind = re.search(r"\{(\w+)\}", path)
         for value in ids.get(kind[1], []) if kind else [""]:
-            address = re.sub(r"\{\w+\}", value, path) + "?game=munger"
+            address = re.sub(r"\{\w+\}", value, path) + "?game=munger&wait=0"
             answer = await api.http.get(address, headers={"Authorization": f"Bearer {viewer}"})
             assert answer.status_code < 500, address
             found |= {path} if name in answer.text else set()
