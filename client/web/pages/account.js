@@ -1,6 +1,6 @@
 /** A player's recovery code and devices. */
 
-import { ApiError, request } from "../lib/api.js";
+import { request } from "../lib/api.js";
 import { openDialog } from "../lib/dialog.js";
 import { el } from "../lib/dom.js";
 import { actionButton, copy, handleActions } from "../lib/feedback.js";
@@ -43,38 +43,41 @@ async function makeCode() {
   ).addEventListener("close", () => location.reload());
 }
 
-/** @param {Record<string, string>} data @param {boolean} [force] */
-async function signOut(data, force = false) {
-  try {
-    await request("DELETE", `/me/devices/${data.device}?force=${force}`);
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    if (error.reason === "last_device") return warnOfLoss(error.message, data);
-    if (error.reason !== "no_such_device") throw error;
+/** The list may hold devices that are long lost, so this one is never signed out unasked. @param {string} device */
+async function offerToSignOut(device) {
+  async function signOut() {
+    await request("DELETE", `/me/devices/${device}?force=true`);
+    replaceWith("/sign-in");
   }
-  if ("current" in data) replaceWith("/sign-in");
-  else location.reload();
-}
-
-/** @param {string} warning @param {Record<string, string>} data */
-function warnOfLoss(warning, data) {
+  const { devices, recovery_code_at } = await request("GET", "/me/devices");
+  if (recovery_code_at) {
+    const text = "To come back, you need your recovery code or another device.";
+    return ask("Sign out here?", text, actionButton("Sign out", signOut, "primary"));
+  }
+  const unless = devices.length > 1 ? ", unless you still have another device" : "";
   ask(
     "Sign out for good?",
-    warning,
-    actionButton("Sign out anyway", () => signOut(data, true), "danger"),
+    `You have no recovery code, so you lose your name, ratings and races${unless}.`,
+    actionButton("Sign out anyway", signOut, "danger"),
     actionButton("Get a code first", makeCode, "primary"),
   );
 }
 
 handleActions({
   makeCode,
-  signOut,
   replaceCode: () =>
     ask(
       "Replace your recovery code?",
       "The one that you have stops working. Your devices stay signed in.",
       actionButton("Replace", makeCode, "primary"),
     ),
+  signOutHere: ({ device }) => offerToSignOut(device),
+  async signOut({ device }) {
+    await request("DELETE", `/me/devices/${device}`).catch((error) => {
+      if (error.reason !== "no_such_device") throw error;
+    });
+    location.reload();
+  },
   async signOutOthers() {
     await request("DELETE", "/me/devices");
     location.reload();
