@@ -1,7 +1,5 @@
 """Getting into a site for members, and getting back in."""
 
-import re
-
 import pytest
 from playwright.async_api import expect
 
@@ -24,7 +22,9 @@ async def test_a_stranger_is_invited_lands_on_the_race_and_streams_it(visit, clu
     visit.allow("401")
     link = succeed(invite, "--uses", 2, "--public-url", club.url, *club.storage).strip()
     async with Api(club.url) as api:
-        race = await api.create(await api.player("Ann", invitation=link))
+        ann = await api.player("Ann", invitation=link)
+        race = await api.create(ann)
+        await api.join(race["id"], ann)
     page = await visit(race["url"], base_url=club.url, **PHONE)
     await expect(page.get_by_role("heading", level=1)).to_have_text(CLOSED)
     await assert_accessible(page, themes=("light",))
@@ -34,10 +34,9 @@ async def test_a_stranger_is_invited_lands_on_the_race_and_streams_it(visit, clu
     await page.get_by_label("Your name").fill("Bob")
     await button(page, "Join").click()
     await page.wait_for_url(f"**{race['url']}")
-    await page.locator("summary").last.click()
     await button(page, "Stream overlay").click()
     stream = await visit(await page.get_by_role("dialog").get_by_label("Address").input_value())
-    await expect(stream.locator("#note")).to_contain_text(re.compile("wait|lobby", re.I))
+    await expect(stream.get_by_role("main")).to_contain_text("Ann")
 
 
 async def test_a_code_is_got_before_the_last_device_goes_and_brings_the_player_back(visit, api):

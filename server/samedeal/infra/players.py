@@ -94,9 +94,12 @@ class Players:
 
     async def installation(self, create: bool) -> str:
         """This installation's id, or "". Only a sign-in creates it, so a new Redis is empty."""
-        if create:
+        found = await self._database.call("GET", _INSTALLATION)
+        # A full Redis refuses SET even where the key exists.
+        if create and not found:
             await self._database.call("SET", _INSTALLATION, new_id(), "NX")
-        return bytes(await self._database.call("GET", _INSTALLATION) or b"").decode()
+            found = await self._database.call("GET", _INSTALLATION)
+        return bytes(found or b"").decode()
 
     async def rename(self, player_id: str, name: str) -> None:
         """A player's own change. Raises `Refusal` while their name is locked."""

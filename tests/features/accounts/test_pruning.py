@@ -65,7 +65,9 @@ async def test_a_use_is_noted_once_and_a_full_redis_loses_nobody(store, redis):
     changes = redis.command("INFO")["rdb_changes_since_last_save"]
     await look(store, ann)
     assert redis.command("INFO")["rdb_changes_since_last_save"] == changes
+    installation = await store.players.installation(create=True)
     redis.command("CONFIG", "SET", "maxmemory", 1)
+    assert await store.players.installation(create=True) == installation
     assert (await look(store, bob)).id == bob.id
     redis.command("CONFIG", "SET", "maxmemory", 0)
     await prune(store)
