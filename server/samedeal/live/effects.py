@@ -73,7 +73,7 @@ def _deadline(keys: RaceKeys, race: Race) -> Iterator[Effect]:
 
 
 def _seats(keys: RaceKeys, before: Race | None, race: Race) -> Iterator[Effect]:
-    held, holds = (set() if not each or each.over else set(each.seat_of) for each in (before, race))
+    held, holds = (set() if not each or each.over else each.expected for each in (before, race))
     for player in holds - held:
         yield "ZADD", keys.shared("seated"), 0, seat_entry(player, keys.id)
     for player in held - holds:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
+from math import inf
 from time import monotonic
 from typing import TypeVar
 
@@ -39,7 +40,8 @@ class Archive:
     def __init__(self, place: Place, database: Database) -> None:
         self._place = place
         self._database = database
-        self._label_seen_at = -float("inf")
+        self._label_seen_at = -inf
+        self._took_a_write = False
         self._labelling = asyncio.Lock()
         self._reported = TTLCache[str, bool](1024, _REPORT_EVERY_S)
 
@@ -72,10 +74,15 @@ class Archive:
             raise
 
     async def check(self) -> None:
-        """Raises `ArchiveAway` unless it answers, and is the one that this site has used."""
+        """Raises `ArchiveAway` unless it answers, and is the one that this site has used.
+
+        One that has yet to be used is written to, once, or a wrong address would show a week later.
+        """
         async with self._within(READ_TIMEOUT_S):
-            if not await self._require_label():
-                await self._place.get("labels/none")
+            if not (await self._require_label() or self._took_a_write):
+                await self._place.create()
+                await self._place.put("labels/write-test", b"")
+                self._took_a_write = True
 
     def report_unread(self, problem: ArchiveProblem) -> None:
         ERRORS.labels("read").inc()
@@ -112,7 +119,7 @@ class Archive:
             return False
         name = f"labels/{label.decode()}"
         if await self._place.get(name) is None:
-            self._label_seen_at = -float("inf")
+            self._label_seen_at = -inf
             raise ArchiveAway(
                 f"The archive {self} has no file {name}. "
                 "It is not mounted, has been emptied, or is not this site's."
