@@ -148,7 +148,6 @@ async def test_a_bucket_that_refuses_says_why_without_a_key(
         ):
             with pytest.raises(ArchiveAway) as refused:
                 await attempt()
-            print(refused.value.cause)
             assert said in refused.value.cause
             assert not any(
                 each in refused.value.cause for each in ("hunter2", s3.key_id, s3.secret)

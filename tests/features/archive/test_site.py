@@ -8,7 +8,7 @@ from websockets.exceptions import InvalidStatus
 from samedeal.hosting.installation import open_installation
 from samedeal.hosting.private_redis import private_url
 from tests.records.tournaments.cups import ID, Cup
-from tests.support.clients import Api, eventually
+from tests.support.clients import Api, bearer, eventually
 from tests.support.servers import Server
 
 _CLOCK = re.compile(r'"(now|server_time)": ?\d+')
@@ -48,8 +48,8 @@ async def play(api, store):
     return ann, first, [*(f"/api/v1{each}" for each in routes), *pages]
 
 
-async def answers(api, paths):
-    found = {path: await api.http.get(path) for path in paths}
+async def answers(api, paths, player):
+    found = {path: await api.http.get(path, headers=bearer(player)) for path in paths}
     return {path: (each.status_code, _CLOCK.sub("", each.text).replace(api.url, "")) for path, each in found.items()}
 
 
@@ -60,11 +60,13 @@ async def test_every_answer_is_the_same_from_the_archive_or_says_that_it_is_away
 
             async def all_counted():
                 races = (await api.get(f"/players/{ann['id']}/races", ann)).json()["races"]
-                return len(races) == 3
+                pending = (f"sd:{{*}}:{name}" for name in ("tournaments", "tournament-reports"))
+                waiting = [key for each in pending async for key in store.database.scan(each)]
+                return len(races) == 3 and not waiting
 
             await eventually(all_counted)
             mentions = ["/", f"/p/{ann['id']}", f"/api/v1/players/{ann['id']}/races", "/readyz"]
-            before = await answers(api, paths)
+            before = await answers(api, paths, ann)
             snapshot = (await api.socket(race_id)).snapshot
     assert {status for status, _ in before.values()} == {200}
 
@@ -77,16 +79,16 @@ async def test_every_answer_is_the_same_from_the_archive_or_says_that_it_is_away
 
             await eventually(all_left)
             unmounted = folder.rename(folder.with_name("unmounted"))
-            for path, (status, text) in (await answers(api, paths)).items():
+            for path, (status, text) in (await answers(api, paths, ann)).items():
                 assert (status, "archive" in text) == (503, True), path
             with pytest.raises(InvalidStatus, match="503"):
                 await api.socket(race_id)
-            assert {status for status, _ in (await answers(api, mentions)).values()} == {200}
+            assert {status for status, _ in (await answers(api, mentions, ann)).values()} == {200}
             assert (await api.get("/races/222222222222")).status_code == 404
             await (await api.running()).sockets[0].play(["draw"])
 
             unmounted.rename(folder)
-            assert await answers(api, paths) == before
+            assert await answers(api, paths, ann) == before
             assert (await api.socket(race_id)).snapshot["race"]["standings"] == snapshot["race"][
                 "standings"
             ]

@@ -20,6 +20,7 @@ from samedeal.web.config import Config
 
 # With more, a backlog would hold up live moves, which share the process and its connection.
 _BATCHES_AT_ONCE, _LOGS_A_BATCH = 4, 4
+_QUEUED_AT_ONCE = 32
 # A log that was claimed and is still there is tried again after this, by any node.
 _CLAIM_MS = 5000
 # Even with `--archive-after 0`. By then the league has as a rule taken the result.
@@ -79,12 +80,17 @@ class Archiver:
             str(archive) if archive else None, problem, sum(races), await self._backlog()
         )
 
-    async def search(self) -> None:
+    async def _search(self) -> None:
         """Queues the logs that no append did: older ones, imported ones, those of other nodes."""
         for kind, logs in self._mover.logs.items():
-            async for log_id in logs.ids_in_redis():
-                if is_id(log_id) and (at := await self._ended.add(keys := KINDS[kind](log_id))):
-                    self._store.timers.wake(keys.partition, ENDED, at)
+            found = [each async for each in logs.ids_in_redis() if is_id(each)]
+            for first in range(0, len(found), _QUEUED_AT_ONCE):
+                batch = map(KINDS[kind], found[first : first + _QUEUED_AT_ONCE])
+                await asyncio.gather(*map(self._queue, batch))
+
+    async def _queue(self, keys: LogKeys) -> None:
+        if at := await self._ended.add(keys):
+            self._store.timers.wake(keys.partition, ENDED, at)
 
     async def _move_due(self, partition: int) -> float:
         """One batch. The partitions take turns, and all wait while the archive is failing."""
@@ -116,7 +122,7 @@ class Archiver:
     async def _search_forever(self) -> NoReturn:
         while True:
             try:
-                await self.search()
+                await self._search()
             except Unavailable:
                 await asyncio.sleep(_LOOK_EVERY_S)
             else:

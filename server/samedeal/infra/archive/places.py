@@ -1,5 +1,6 @@
 """Where an archive's files are, from what `--archive` says."""
 
+import os
 import re
 from pathlib import Path
 from typing import Protocol
@@ -31,7 +32,7 @@ class Place(Protocol):
 def place_at(url: str) -> Place:
     """Connects to nothing. Raises `BadArchiveUrl`, which does not quote what may hold a secret."""
     if not _SCHEME.match(url):
-        return Folder(Path(url).expanduser().absolute())
+        return Folder(Path(os.path.expanduser(url)).absolute())  # noqa: PTH111
     if file := _FILE.fullmatch(url):
         return Folder(Path(unquote(file[1])))
     if s3 := _S3.fullmatch(url):
