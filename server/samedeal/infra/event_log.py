@@ -307,11 +307,10 @@ class EventLog(Generic[State, Event]):
     async def _read_page(
         self, keys: LogKeys, first: int, presence: Presence | None, players: Sequence[str]
     ) -> Any:
-        marks = [keys.shared("replicated")] if self._database.replicas else []
         listing = (keys.shared(LISTED), keys.shared(ATTENDED_UNTIL))
         return await self._database.run(
             _READ,
-            (keys.head, keys.log, keys.viewers, keys.successor, *listing, *marks),
+            (keys.head, keys.log, keys.viewers, keys.successor, *listing),
             *(first, _PAGE, self._node, keys.channels, keys.id),
             *("" if presence is None else presence, self.clock.now(), PRESENCE_LEASE_MS),
             *(" ".join(players), LINGER_MS),

@@ -50,7 +50,10 @@ async def play(api, store):
 
 async def answers(api, paths, player):
     found = {path: await api.http.get(path, headers=bearer(player)) for path in paths}
-    return {path: (each.status_code, _CLOCK.sub("", each.text).replace(api.url, "")) for path, each in found.items()}
+    return {
+        path: (each.status_code, _CLOCK.sub("", each.text).replace(api.url, ""))
+        for path, each in found.items()
+    }
 
 
 async def test_every_answer_is_the_same_from_the_archive_or_says_that_it_is_away(tmp_path):
