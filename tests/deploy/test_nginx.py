@@ -101,7 +101,7 @@ async def test_every_link_of_every_page_keeps_to_the_path(site):
     async with SecureApi(site) as api:
         race = await finished_race(api)
         ann = race.players[0]
-        wanted = {"name": "Cup", "listed": True, "rounds": [{"game": "munger"}]}
+        wanted = {"name": "Cup", "format": "points", "listed": True, "rounds": [{"game": "munger"}]}
         event = (await api.post("/tournaments", ann, json=wanted)).json()["url"]
         code = (await api.post("/links", ann)).json()["code"]
         starts = ["/", "/none", f"/s/{race.id}", f"/r/{race.id}/overlay", f"/link/{code}"]
