@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
+import samedeal
 from samedeal.infra.keys import PARTITIONS, partition_key
 from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.redis.health import weaknesses
@@ -17,9 +18,11 @@ from tests.faults.certificates import write_certificate
 from tests.faults.processes import PASSWORD, Member
 from tests.faults.test_urls import cause_of_failure
 from tests.faults.topologies import Cluster, Single
+from tests.support.manual import DOCS
 from tests.support.servers import PATIENCE_S, wait_for
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "redis.md").read_text()
+SOURCE = Path(samedeal.__file__).parent
+MANUAL = (DOCS / "redis.md").read_text()
 REDIS_RULES, SENTINEL_RULES = map(str.split, re.findall(r"ACL SETUSER \w+ on >\w+ (.*)", MANUAL))
 
 
@@ -120,6 +123,17 @@ async def test_the_documented_user_may_check_and_wait_for_replicas(either_redis,
             assert await weaknesses(store.database) == []
 
         assert [member.command("ACL", "LOG") for member in redis.members] == [[], []]
+
+
+def test_the_documented_user_is_granted_each_dangerous_command_in_the_source(redis):
+    files = (*SOURCE.rglob("*.py"), *SOURCE.rglob("*.lua"))
+    source = "".join(each.read_text() for each in files if "private_redis" not in each.parts)
+    named = re.findall(r'"([A-Z]+)"(?=(?:,\s*"([A-Z]+)")?)', source)
+    commands = {name.lower() for first, second in named for name in (first, f"{first}|{second}")}
+
+    dangerous = {each.decode() for each in redis.command("ACL", "CAT", "dangerous")}
+
+    assert {f"+{each}" for each in commands & dangerous} == set(REDIS_RULES[4:])
 
 
 @pytest.mark.parametrize(
