@@ -113,7 +113,7 @@ async def test_every_link_of_every_page_keeps_to_the_path(site):
                 continue
             assert unescape(re.search(r" · ([^·]*)</title>", page.text)[1]) == SITE_NAME
             assert "<b>club" not in page.text
-            for link in re.findall(r'(?:href|src|action)="([^"#]+)', page.text):
+            for link in re.findall(r' (?:href|src|action)="([^"#]+)', page.text):
                 target = urljoin(url, unescape(link))
                 assert target.startswith(f"{site.url}/"), (url, link)
                 if not ("/static/" in target or "?" in target or target in pages):

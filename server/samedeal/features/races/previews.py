@@ -41,6 +41,7 @@ def _cancelled(game: str, race: RaceView) -> Preview:
     if race.rematch:
         return Preview("A rematch with new settings", "Its host has changed it. Follow it here.")
     why = "Its host called it off." if race.cancelled_by_host else "It never started."
+    why = "A moderator cancelled it." if race.cancelled_by_moderator else why
     return Preview(f"A cancelled race at {game}", f"{why} Make another in a click.")
 
 
