@@ -106,8 +106,9 @@ async def test_every_link_of_every_page_keeps_to_the_path(site):
         code = (await api.post("/links", ann)).json()["code"]
         starts = ["/", "/none", f"/s/{race.id}", f"/r/{race.id}/overlay", f"/link/{code}"]
         pages = [site.url + each for each in (*starts, event, f"{event}/screen")]
+        cookie = {"Cookie": f"samedeal={ann['token']}"}
         for url in pages:
-            page = await api.http.get(url, headers={"Cookie": f"samedeal={ann['token']}"})
+            page = await api.http.get(url, headers=cookie, follow_redirects=True)
             assert page.status_code == (404 if url.endswith("/none") else 200), url
             if "text/html" not in page.headers["content-type"]:
                 continue
