@@ -1,5 +1,6 @@
 """Takes one log from Redis to the archive, or back."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import chain
@@ -24,6 +25,7 @@ KINDS: dict[str, type[RaceKeys | TournamentKeys]] = {"race": RaceKeys, "tourname
 _ENDINGS = (race.Finished, race.Cancelled, tournament.Finished)
 # A log stays while it is in one of these sets, so that no result waits for an archive that is away.
 _PENDING_WORK = {"race": ("outbox", REPORTS), "tournament": (SCHEDULE,)}
+_NEVER = -1
 
 _RELEASE, _BRING_BACK = Script(__package__, "release"), Script(__package__, "bring_back")
 
@@ -47,13 +49,20 @@ class Mover:
         self._store = store
         self._database = store.database
         self._ended = EndedLogs(store.database)
+        # One log at a time, so that a live move never shares its round trip with many.
+        self._reading = asyncio.Lock()
 
     async def move(self, keys: LogKeys) -> Outcome:
         """Moves a log that has ended, however lately."""
-        head: bytes | None = await self._database.call("GET", keys.head)
-        if head and await self._is_awaited(keys):
+        call = self._database.call
+        head: bytes | None = await call("GET", keys.head)
+        expires_in, *pending = await asyncio.gather(
+            call("PTTL", keys.log),
+            *(call("ZSCORE", keys.shared(name), keys.id) for name in _PENDING_WORK[keys.kind]),
+        )
+        if head and any(pending):
             return Outcome.NOT_YET
-        tail = await self._ended_log(keys) if head else None
+        tail = await self._ended_log(keys, head) if head and expires_in == _NEVER else None
         if tail is None:
             await self._ended.drop(keys, head)
             return Outcome.NOT_TO_MOVE
@@ -79,26 +88,19 @@ class Mover:
         touched = (keys.head, keys.log, keys.archived)
         return bool(await self._database.run(_BRING_BACK, touched, keys.id, location.head, *words))
 
-    async def _is_awaited(self, keys: LogKeys) -> bool:
-        for name in _PENDING_WORK[keys.kind]:
-            if await self._database.call("ZSCORE", keys.shared(name), keys.id) is not None:
-                return True
-        return False
-
-    async def _ended_log(self, keys: LogKeys) -> Tail | None:
-        """All of it, if it is sound, has ended and would otherwise stay for ever."""
+    async def _ended_log(self, keys: LogKeys, head: bytes) -> Tail | None:
+        """All of it, if it is sound, has ended and is still at `head`."""
         logs = self.logs[keys.kind]
-        if await self._database.call("PTTL", keys.log) != -1:
-            return None
         try:
             if not isinstance(await logs.last_event(keys), _ENDINGS):
                 return None
-            tail = await logs.catch_up(keys, Head())
+            async with self._reading:
+                tail = await logs.catch_up(keys, Head())
             # The first event says whether a newer release wrote it.
             _first, last = map(logs.aggregate.codec.decode, (tail.entries[0], tail.entries[-1]))
         except (NeedsNewerVersion, MsgspecError, ValueError, LookupError, TypeError):
             return None
-        return tail if isinstance(last, _ENDINGS) else None
+        return tail if bytes(tail.head) == head and isinstance(last, _ENDINGS) else None
 
     async def _store_copy(
         self, keys: LogKeys, head: bytes, entries: list[Entry], *, may_be_new: bool
