@@ -30,7 +30,6 @@ RECOVERY_CODES, RECOVERY_OWNERS = "sd:{players}:recovery-codes", "sd:{players}:r
 INVITED = "sd:{players}:invited"
 _INSTALLATION = "sd:{players}:installation"
 
-LINK_LIFE_MS = 10 * 60 * 1000
 NOTE_USE_EVERY_MS = 60 * 60 * 1000
 
 _ADD = Script(__package__, "add_player")
@@ -128,11 +127,6 @@ class Players:
     async def prune(self, player_id: str, unused_since: int) -> bool:
         """Erases a guest, unless they have been back since that time or have anything to keep."""
         return await self._erase(player_id, unused_since)
-
-    async def new_link(self, player_id: str) -> str:
-        code = player_id + secrets.token_hex(16)
-        await self._database.call("SET", link_of(player_id), token_hash(code), "PX", LINK_LIFE_MS)
-        return code
 
     async def find(self, player_id: str, even_banned: bool = False) -> Player | None:
         """None for an unknown player. The id may be any text."""

@@ -53,7 +53,7 @@ async def test_a_stranger_gets_one_answer_from_every_other_address(api, office):
             path = re.sub(r"\{\w+\}", some_id, template)
             answer = await api.http.request(method, path)
             assert answer.status_code == 401, path
-            answers.add(re.sub('<meta property="og:url".*|(?s:<nav.*</nav>)', "", answer.text))
+            answers.add(re.sub('<meta property="og:url".*', "", answer.text))
     page, refusal = sorted(answers)[:2]
     assert len(answers) == 2
     assert "This site is for its members" in page

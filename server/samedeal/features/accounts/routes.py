@@ -2,7 +2,6 @@
 
 from starlette.requests import Request
 
-from samedeal.features.accounts import signing_in
 from samedeal.features.accounts.pruning import GuestPruner
 from samedeal.features.accounts.wire import NewName
 from samedeal.features.members.invitations import Invitations
@@ -22,9 +21,6 @@ feature = Feature(
     background=[GuestPruner, SignedInSockets],
     # A backup is not of one instant, so it could list a guest and also hold their first race.
     keys_not_backed_up=[r"\{players\}:guests"],
-    endpoints=[*signing_in.feature.endpoints],
-    pages=[*signing_in.feature.pages],
-    template_globals=signing_in.feature.template_globals,
 )
 
 
