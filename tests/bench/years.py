@@ -9,7 +9,7 @@ import asyncio
 import os
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,8 +33,6 @@ MB = 1_000_000
 
 @dataclass
 class Cost:
-    """`cpu_s` includes Redis's. `peak_mb` is the command's own."""
-
     wall_s: float
     cpu_s: float
     peak_mb: float
@@ -45,12 +43,12 @@ class Site:
         self.folder = folder
         self.redis = RedisServer(folder / "redis", *IN_MEMORY)
         self.archive = ("--archive", folder / "archive") if archived else ()
-        self.figures = {}
+        self.costs, self.memory, self.replay_ms = {}, {}, None
 
     def run(self, name, *arguments):
         words = [*SAMEDEAL, name, *arguments, "--redis-url", self.redis.url, *self.archive]
-        began, redis_before, peak = time.monotonic(), self._redis_cpu_s(), 0
-        with (self.folder / "output").open("w+") as output:
+        began, peak = time.monotonic(), 0
+        with (self.folder / f"{name}.log").open("w+") as output:
             process = subprocess.Popen(
                 [*map(str, words)], stdout=output, stderr=output, env=clean_environment()
             )
@@ -63,31 +61,27 @@ class Site:
             _, status, usage = ended
             process.returncode = os.waitstatus_to_exitcode(status)
             assert process.returncode == 0, Path(output.name).read_text()
-        cpu_s = usage.ru_utime + usage.ru_stime + self._redis_cpu_s() - redis_before
-        return Cost(time.monotonic() - began, cpu_s, peak / MB)
+        cpu_s = usage.ru_utime + usage.ru_stime
+        self.costs[name] = Cost(time.monotonic() - began, cpu_s, peak / MB)
 
-    def measure(self, backup, races, export=None):
-        """`export` is what the backup cost, if it was made from a site like this one."""
-        empty = self._memory()["used_memory"]
-        costs = {"import": self.run("import", backup)}
-        memory = self._memory()
-        self.figures = {
+    def fill_from(self, backup, races):
+        empty = self.redis.command("INFO", "memory")["used_memory"]
+        self.run("import", backup)
+        memory = self.redis.command("INFO", "memory")
+        self.memory = {
             "Redis, MB": memory["used_memory"] / MB,
             "Redis, bytes a race": (memory["used_memory"] - empty) / races,
             "Redis at its fullest in the import, MB": memory["used_memory_peak"] / MB,
         }
-        costs["export"] = export or self.run("export", self.folder / "backup")
-        costs |= {name: self.run(name) for name in ("audit", "rebuild")}
+        return self
+
+    def figures(self):
+        figures = self.memory | {"An old replay, median ms": self.replay_ms}
         for name in COMMANDS:
-            self.figures[f"`{name}`, s"] = costs[name].wall_s
-            self.figures[f"`{name}`, CPU s"] = costs[name].cpu_s
-            self.figures[f"`{name}`, peak MB"] = costs[name].peak_mb
-
-    def _memory(self):
-        return self.redis.command("INFO", "memory")
-
-    def _redis_cpu_s(self):
-        return sum(psutil.Process(self.redis.process.pid).cpu_times()[:2])
+            figures[f"`{name}`, s"] = self.costs[name].wall_s
+            figures[f"`{name}`, CPU s"] = self.costs[name].cpu_s
+            figures[f"`{name}`, peak MB"] = self.costs[name].peak_mb
+        return figures
 
 
 def make_backup(folder, races):
@@ -101,8 +95,12 @@ def make_backup(folder, races):
     source = Site(folder, archived=False)
     with source.redis:
         race_ids = asyncio.run(fill(source.redis.url))
-        cost = source.run("export", folder / "backup")
-    return folder / "backup", cost, Random(1).sample(race_ids, min(REPLAYS, races))
+        source.run("export", folder / "backup")
+    return (
+        folder / "backup",
+        source.costs["export"],
+        Random(1).sample(race_ids, min(REPLAYS, races)),
+    )
 
 
 async def time_replays(sites, race_ids):
@@ -125,19 +123,19 @@ async def time_replays(sites, race_ids):
             for (races, archived), api in apis.items():
                 times[races, archived].append(await timed(api, race_ids[races][turn]))
     for key, site in sites.items():
-        site.figures["An old replay, median ms"] = median(times[key])
+        site.replay_ms = median(times[key])
 
 
-def print_table(sites, small, large):
+def print_table(figures, small, large):
     sizes = f"{small:,} | {large:,} | Ratio"
     print(f"| | No archive: {sizes} | Archive: {sizes} | Archive over none, at {large:,} |")
     print("|---" * 8 + "|")
-    for name in sites[small, False].figures:
+    for name in figures[small, False]:
         cells = []
         for archived in (False, True):
-            few, many = (sites[races, archived].figures[name] for races in (small, large))
+            few, many = (figures[races, archived][name] for races in (small, large))
             cells += [_rounded(few), _rounded(many), f"{many / few:.2f}"]
-        cells.append(f"{many / sites[large, False].figures[name]:.2f}")
+        cells.append(f"{many / figures[large, False][name]:.2f}")
         print(f"| {name} | {' | '.join(cells)} |")
 
 
@@ -152,7 +150,7 @@ def main():
     options = parser.parse_args()
     small, large = options.races
     with TemporaryDirectory() as name, ExitStack() as running:
-        folder, sites, race_ids, measuring = Path(name), {}, {}, []
+        folder, sites, race_ids, imports, others = Path(name), {}, {}, [], []
         with ThreadPoolExecutor(options.at_once) as pool:
             backups = {n: pool.submit(make_backup, folder / f"{n}", n) for n in (small, large)}
             for races, made in backups.items():
@@ -160,12 +158,16 @@ def main():
                 for archived in (True, False):
                     site = sites[races, archived] = Site(folder / f"{races}-{archived}", archived)
                     running.enter_context(site.redis)
-                    job = (site.measure, backup, races, None if archived else export)
-                    measuring.append(pool.submit(*job))
-        for each in measuring:
+                    imports.append(pool.submit(site.fill_from, backup, races))
+                sites[races, False].costs["export"] = export
+            for site in (each.result() for each in as_completed(imports)):
+                others += (pool.submit(site.run, command) for command in ("rebuild", "audit"))
+                if site.archive:
+                    others.append(pool.submit(site.run, "export", site.folder / "backup"))
+        for each in others:
             each.result()
         asyncio.run(time_replays(sites, race_ids))
-    print_table(sites, small, large)
+    print_table({key: site.figures() for key, site in sites.items()}, small, large)
 
 
 if __name__ == "__main__":

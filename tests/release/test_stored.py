@@ -6,10 +6,14 @@ from zipfile import ZipFile
 
 import msgspec
 
+from samedeal.cli.audit import audit
+from samedeal.cli.import_ import import_
+from samedeal.cli.rebuild import rebuild
 from samedeal.records.verifier import verify
 from tests.release.frozen import ask, until_settled
 from tests.support.clients import PATIENCE_S, Api
-from tests.support.servers import Server, samedeal
+from tests.support.commands import succeed
+from tests.support.servers import Server
 
 
 def test_every_record_verifies_to_the_same_standings(release, frozen):
@@ -31,17 +35,15 @@ async def test_the_data_folder_gives_the_same_answers(release, frozen, tmp_path)
     with server:
         async with Api(server.url) as api:
             await check_installation(server, api, frozen)
-            rebuilt = samedeal("rebuild", *server.storage)
+            rebuilt = succeed(rebuild, *server.storage)
 
-            assert rebuilt.stdout == f"Rebuilt. Finished races: {len(frozen['races']) - 1}.\n"
-            assert rebuilt.returncode == 0
+            assert rebuilt == f"Rebuilt. Finished races: {len(frozen['races']) - 1}.\n"
             assert await changed_answers(api, frozen) == []
 
 
 async def test_the_backup_gives_the_same_answers(release, frozen, tmp_path):
     server = Server(tmp_path)
-    imported = samedeal("import", release / "backup.samedeal", *server.storage)
-    assert imported.returncode == 0, imported.stderr
+    succeed(import_, release / "backup.samedeal", *server.storage)
 
     with server:
         async with Api(server.url) as api:
@@ -65,8 +67,8 @@ async def check_installation(server, api, frozen):
     assert [race["id"] for race in series["races"]] == [races["munger"], races["tied rematch"]]
     assert [each["wins"] for each in series["standings"]] == [1, 0]
 
-    audit = json.loads(samedeal("audit", "--json", *server.storage).stdout)
-    assert (audit["races"], audit["faults"]) == (len(frozen["races"]), {})
+    found = json.loads(succeed(audit, "--json", *server.storage))
+    assert (found["races"], found["faults"]) == (len(frozen["races"]), {})
 
 
 async def changed_answers(api, frozen):

@@ -25,7 +25,7 @@ from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys
 from samedeal.protocol.settings import Settings
 from tests.records.logs import Log
-from tests.records.tournaments.cups import ID, points
+from tests.records.tournaments.cups import ID, knockout
 from tests.support.commands import invoke, succeed
 from tests.support.runs import against
 from tests.support.seasons import MATCH, derived, finished, open_node, put
@@ -42,7 +42,7 @@ class Club:
 
     async def fill(self):
         ann, bob = await self.node.players("Ann Bob")
-        await points().put(self.store)
+        await knockout().put(self.store)
         await self.node.score()
         [self.match] = await self.node.play(finished(ann, bob, **MATCH))
         await self.node.play(against(self.match, bob, 3))

@@ -7,6 +7,7 @@ import stat
 from pathlib import Path
 
 from samedeal.cli.audit import audit
+from samedeal.cli.export import export
 from samedeal.cli.import_ import import_
 from samedeal.cli.rebuild import rebuild
 from samedeal.features.deals.stock import Seeds
@@ -20,7 +21,7 @@ from tests.faults.crowd import Crowd
 from tests.hosting.backup.installation import observe, populate
 from tests.support.clients import Api, eventually
 from tests.support.commands import succeed
-from tests.support.servers import RedisServer, Server, samedeal, wait_for
+from tests.support.servers import RedisServer, Server, wait_for
 
 FORMAT_1 = Path(__file__).parent / "format-1.samedeal"
 
@@ -47,7 +48,7 @@ async def test_every_feature_works_on_a_cluster_and_moves_to_a_private_redis(tmp
             contents = await populate(api, old.storage)
             succeed(rebuild, *old.storage)
             before = await observe(api, contents)
-            assert samedeal("export", backup, *old.storage).returncode == 0
+            succeed(export, backup, *old.storage)
     new = Server(tmp_path / "new")
 
     imported = succeed(import_, backup, *new.storage)
