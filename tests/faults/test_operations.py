@@ -18,7 +18,7 @@ from tests.faults.topologies import Single
 from tests.support.clients import Api, eventually
 from tests.support.servers import is_alive, wait_for
 
-# As in docs/hosting.md.
+# As in docs/redis.md.
 ACL = "~sd:* &sd:* +@all -@dangerous +info +config|get"
 
 

@@ -31,7 +31,7 @@ async def test_a_long_log_reads_back_as_it_was_written(store, keys):
     await append(store.logs, keys, Head(), events)
 
     assert await store.logs.read(keys.id) == events
-    assert [each async for each in store.logs.race_ids()] == [keys.id]
+    assert [each async for each in store.logs.ids()] == [keys.id]
 
 
 async def test_of_two_writers_at_one_head_only_one_lands(store, keys):

@@ -1,6 +1,6 @@
 """The races' logs."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 
 from samedeal.infra.archive.archive import Archive
 from samedeal.infra.clock import Clock
@@ -48,9 +48,6 @@ class Logs(EventLog[Race, Event]):
     async def read_entries(self, race_id: str) -> list[Entry]:
         """A whole log, not decoded, which is cheap to hand to another process."""
         return (await self.catch_up(race_keys(race_id), Head())).entries
-
-    def race_ids(self) -> AsyncIterator[str]:
-        return self.ids()
 
     async def rematch_of(self, keys: RaceKeys) -> str | None:
         rematch: bytes | None = await self._database.call("GET", keys.successor)

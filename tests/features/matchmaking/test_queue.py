@@ -88,7 +88,7 @@ async def test_across_processes_nobody_is_paired_twice_or_with_themselves(redis,
     races = [await node.hub.race(race_id) for race_id in {each.race for each in pairings}]
     assert sorted(chain(*(race.seat_of for race in races))) == players
     assert len({race.dealt.seed for race in races}) == 5
-    assert len({each async for each in node.store.logs.race_ids()}) == 5
+    assert len({each async for each in node.store.logs.ids()}) == 5
 
 
 async def test_a_wait_ends_when_the_server_stops(node):
