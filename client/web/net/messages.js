@@ -92,7 +92,7 @@
  * @typedef {Snapshot | Moved | Undone | Rejected | Refused
  *   | {type: "joined", seat: number, player: string, name: string, bot: boolean,
  *      level: string | null}
- *   | {type: "renamed", player: string, name: string}
+ *   | {type: "renamed", player: string, name: string, imposed: boolean}
  *   | {type: "left", seat: number}
  *   | {type: "readied", seat: number, ready_at: number}
  *   | {type: "lobby", lobby: Lobby, seats: number, start_by: number}

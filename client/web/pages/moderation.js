@@ -13,7 +13,7 @@ const tab = find("#tab");
 async function refresh() {
   const answer = await fetch(location.href).catch(() => null);
   // Whoever is no longer a moderator gets the page that says so.
-  if (answer?.status === 403) return location.reload();
+  if (answer?.status === 401 || answer?.status === 403) return location.reload();
   if (!answer?.ok) return;
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   const hadFocus = tab.contains(document.activeElement);

@@ -56,7 +56,9 @@ function dueScreen() {
 /** @param {Change} [change] */
 async function showScreen(change) {
   const due = dueScreen();
-  if (due === current || !due) return update?.(change);
+  // A result and its replay are drawn once, but must not go on showing a name that was taken away.
+  const outdated = due === "result" && change?.type === "renamed" && change.imposed;
+  if (!due || (due === current && !outdated)) return update?.(change);
   current = due;
   const screen = await SCREENS[due]().catch((error) => {
     console.error(error);

@@ -18,9 +18,14 @@ function followCurrentRace() {
   if (!current) return;
   const polling = new AbortController();
   let drawn = "";
+  /** @type {Map<string, string>} */
+  const names = new Map();
   pollRace(current, polling.signal, async (race) => {
     // Only a first lobby adds many to the score. A crowd should not reload for every later seat.
     const seated = race?.series.number === 1 && race.seats.length;
+    const renamed = race?.seats.filter(({ player, name }) => (names.get(player) ?? name) !== name);
+    if (renamed?.length) drawn = "";
+    for (const { player, name } of race?.seats ?? []) names.set(player, name);
     const news = [race?.status, race?.rematch, seated].join();
     if (news === drawn || !(await redraw())) return;
     drawn = news;

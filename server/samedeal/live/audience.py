@@ -164,7 +164,7 @@ class RaceAudience:
         self.names = names
         for player in race.named & known.keys():
             if known[player] != names[player]:
-                self._announce(Renamed(player, names[player]))
+                self._announce(Renamed(player, names[player], player in imposed))
 
     def set_watching(self, elsewhere: int) -> None:
         if (watching := self.spectators + elsewhere) != self._watching:

@@ -263,10 +263,14 @@ class RoundTrips(_Message, tag="round_trips"):
 
 
 class Renamed(_Message):
-    """A player whom the race names has a new name."""
+    """A player whom the race names has a new name.
+
+    It is `imposed` if it comes of a ban or its lifting, an erasure, or a moderator's rename.
+    """
 
     player: str
     name: str
+    imposed: bool = False
 
 
 class Rematch(_Message):

@@ -1,9 +1,14 @@
 """Cancelling and unlisting races, and dealing with tournaments."""
 
+import gzip
+
 import pytest
 from msgspec.structs import replace
 
 from samedeal.features.matchmaking.conduct import walked_out
+from samedeal.features.tournaments.moderated import set_name
+from samedeal.hosting.backup.export import write_backup
+from samedeal.live.unlisted import set_unlisted
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.settings import Settings
 from samedeal.race.commands import Close, Join
@@ -17,6 +22,7 @@ from tests.features.tournaments.support import ROUND, cup, open_races, refusal
 from tests.records.logs import NOON, Log
 from tests.support.clients import eventually
 from tests.support.deals import winnable
+from tests.support.seasons import finished
 
 
 @pytest.mark.parametrize("stage", ["waiting", "countdown", "racing"])
@@ -100,6 +106,18 @@ async def test_an_unlisted_race_stays_off_the_lists_until_it_is_listed_again(api
 
     await mod.do(f"races/{lobby.id}/relist")
     assert await lists_with_it() == ["/", "/api/v1/races"]
+
+
+async def test_what_a_moderator_has_changed_is_in_a_backup(node, tmp_path):
+    [race_id] = await node.play(finished(*await node.players("Ann Bob"), listed=True))
+    await set_unlisted(node.store.database, race_id, True)
+    await set_name(node.store.database, race_id, "Plain Cup")
+
+    with (tmp_path / "backup").open("wb") as file:
+        await write_backup(node.store, file)
+
+    kept = gzip.decompress((tmp_path / "backup").read_bytes())
+    assert (b":unlisted" in kept, b"Plain Cup" in kept) == (True, True)
 
 
 async def test_a_tournament_is_renamed_unlisted_and_ended_and_still_verifies(api, mod):

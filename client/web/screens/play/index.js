@@ -1,5 +1,6 @@
 /** The play screen: the racer's table, with the clock, the rivals and the controls around it. */
 
+import { setTitle } from "../../lib/site.js";
 import { createPlayableBoard, describeMove, keyOf } from "../../board/index.js";
 import { noteActivity } from "../../components/host/idleness.js";
 import { watchRole } from "../../components/host/role.js";
@@ -42,6 +43,8 @@ const DEALT_WITHIN_MS = 2000;
 /** The session's seat must be racing. @type {Mount} */
 export function mount(root, racing, signal) {
   const session = /** @type {Play["session"]} */ (racing);
+  // The server's title names the racers, and a name may be taken away.
+  setTitle(session.game.name);
   const announcer = createAnnouncer();
   const notices = createNotices();
   /** @type {Play} */

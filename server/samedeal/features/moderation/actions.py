@@ -7,6 +7,7 @@ erasure can delete them.
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+import structlog
 from msgspec import Struct, json
 
 from samedeal.features.moderation.lines import CopiedLine
@@ -19,6 +20,8 @@ _ACTIONS, _WORDS, _BY_PLAYER = (
     f"sd:{{moderation}}:{name}" for name in ("actions", "words", "words-by-player")
 )
 _ADD, _FORGET = Script(__package__, "add_action"), Script(__package__, "forget_words")
+
+log = structlog.get_logger()
 
 Kind: TypeAlias = Literal[
     "rename",
@@ -88,6 +91,9 @@ class ActionLog:
         text = b"" if words == NO_WORDS else json.encode(words)
         arguments = (json.encode(facts), text, facts.player or "", MOST_ACTIONS)
         await self._database.run(_ADD, (_ACTIONS, _WORDS, _BY_PLAYER), *arguments)
+        if by:
+            # A moderator could push their own actions out of the record, but not out of this.
+            log.info("moderator_acted", by=by, action=action, **on)
 
     async def read(self, before: str | None, count: int) -> list[Recorded]:
         """The latest first."""

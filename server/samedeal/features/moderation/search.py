@@ -1,9 +1,14 @@
 """Finds players by part of a name, whatever its case, accents or invisible characters, or by id."""
 
+import asyncio
 from heapq import nsmallest
 
+from msgspec.structs import asdict
+
+from samedeal.features.accounts.devices import Devices
+from samedeal.features.members.invitations import Invitations
 from samedeal.features.moderation.roles import standings
-from samedeal.features.moderation.wire import FoundPlayers
+from samedeal.features.moderation.wire import FoundPlayer, FoundPlayers, PlayerStanding
 from samedeal.infra.keys import is_id
 from samedeal.infra.players import BANS
 from samedeal.live.store import Store
@@ -13,7 +18,7 @@ MOST_FOUND = 50
 
 
 def id_in(id_or_address: str) -> str:
-    """The last part of its path that could be an id, or "" if none could."""
+    """The last part of its path that could be an id. Empty if none could."""
     path = id_or_address.strip().partition("#")[0].partition("?")[0]
     return next(filter(is_id, reversed(path.split("/"))), "")
 
@@ -33,10 +38,21 @@ async def find_players(store: Store, text: str) -> FoundPlayers:
     if not text.strip():
         total = await store.database.call("SCARD", BANS)
         some = await store.database.call("SRANDMEMBER", BANS, MOST_FOUND)
-        banned = await standings(store.database, [each.decode() for each in some])
+        banned = await _described(store, [each.decode() for each in some])
         return FoundPlayers(sorted(banned, key=lambda each: each.name), total)
     names, wanted_id = await matching(store, text), id_in(text)
     best = nsmallest(
         MOST_FOUND, names, key=lambda each: (each != wanted_id, len(names[each]), names[each])
     )
-    return FoundPlayers(await standings(store.database, best), len(names))
+    return FoundPlayers(await _described(store, best), len(names))
+
+
+async def _described(store: Store, ids: list[str]) -> list[FoundPlayer]:
+    devices, invitations = Devices(store.database), Invitations(store.database, store.clock)
+
+    async def describe(player: PlayerStanding) -> FoundPlayer:
+        seen_at = max((each.used_at for each in await devices.of(player.id)), default=0) or None
+        admission = await invitations.admission_of(player.id)
+        return FoundPlayer(**asdict(player), seen_at=seen_at, admission=admission)
+
+    return await asyncio.gather(*map(describe, await standings(store.database, ids)))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from samedeal.features.members.wire import Invitation
+from samedeal.features.members.wire import Admission, Invitation
 from samedeal.protocol.tournaments import TournamentStatus
 from samedeal.protocol.views import NamedPlayer, RaceStatus
 
@@ -51,10 +51,17 @@ class PlayerStanding(Struct):
     moderator: bool
 
 
+class FoundPlayer(PlayerStanding):
+    """With what tells namesakes apart. `seen_at` is right to an hour, and null if unknown."""
+
+    seen_at: int | None
+    admission: Admission | None
+
+
 class FoundPlayers(Struct):
     """The best of `total` matches."""
 
-    players: list[PlayerStanding]
+    players: list[FoundPlayer]
     total: int
 
 
