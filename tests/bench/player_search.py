@@ -23,7 +23,7 @@ async def main(url):
             accent = "é" * (batch % 10 == 0)
             pairs = ((new_id(), f"{made_up_name()}{accent} {n}") for n in range(AT_ONCE))
             await store.database.call("HSET", NAMES, *chain(*pairs))
-        for text in ("swift otter 123", "e"):
+        for text in ("swift otter", "e"):
             began = time.process_time()
             found = await find_players(store, text)
             print(f"{text!r}: {found.total:,} found in {time.process_time() - began:.2f} s of CPU")
