@@ -117,7 +117,7 @@ async def test_what_a_moderator_has_changed_is_in_a_backup(node, tmp_path):
         await write_backup(node.store, file)
 
     kept = gzip.decompress((tmp_path / "backup").read_bytes())
-    assert (b":unlisted" in kept, b"Plain Cup" in kept) == (True, True)
+    assert (b":unlisted" in kept, b":tournament-names" in kept) == (True, True)
 
 
 async def test_a_tournament_is_renamed_unlisted_and_ended_and_still_verifies(api, mod):

@@ -1,12 +1,12 @@
 /** The play screen: the racer's table, with the clock, the rivals and the controls around it. */
 
-import { setTitle } from "../../lib/site.js";
 import { createPlayableBoard, describeMove, keyOf } from "../../board/index.js";
 import { noteActivity } from "../../components/host/idleness.js";
 import { watchRole } from "../../components/host/role.js";
 import { el } from "../../lib/dom.js";
 import { every, onAbort } from "../../lib/lifetime.js";
 import { preferences } from "../../lib/preferences.js";
+import { setTitle } from "../../lib/site.js";
 import { sound } from "../../lib/sound.js";
 import { keepAwake } from "../../lib/wake-lock.js";
 import { isFoundation, STOCK } from "../../rules/piles.js";
