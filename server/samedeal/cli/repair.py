@@ -1,7 +1,8 @@
 """`samedeal repair`"""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -20,9 +21,10 @@ from samedeal.cli.storage import (
 )
 from samedeal.features.records.signing_keys import SigningKeys
 from samedeal.hosting import aof
-from samedeal.hosting.backup.file import BackupProblem, read_parts
-from samedeal.hosting.backup.logs import entries_of
-from samedeal.hosting.log_kinds import LogKind, require_archive
+from samedeal.hosting.backup.file import BackupProblem, Part, read_parts
+from samedeal.hosting.backup.logs import sound_logs
+from samedeal.hosting.batches import in_batches
+from samedeal.hosting.log_kinds import require_archive
 from samedeal.hosting.repair import (
     damaged_logs,
     entries_written,
@@ -68,14 +70,13 @@ def repair(
     ] = None,
 ) -> None:
     """Mend damaged logs, their archived copies, and ratings. It may run beside live servers."""
-    if backup and not backup.is_file():
-        fail(f"There is no file {backup}.")
     if aof_dir and not (aof_dir / aof.MANIFEST_NAME).is_file():
         fail(f"{aof_dir} has no {aof.MANIFEST_NAME}. Give Redis's {aof.FOLDER_NAME} as --aof-dir.")
     if not (aof_dir or redis_url):
         aof_dir = data_folder(data_dir) / aof.FOLDER_NAME
-    job = partial(_repair, aof_dir, backup, forget or [])
-    repaired, invalid = with_store(data_dir, redis_url, job, replicas=replicas, archive=archive)
+    with _checked(backup) as parts:
+        job = partial(_repair, aof_dir, parts, forget or [])
+        repaired, invalid = with_store(data_dir, redis_url, job, replicas=replicas, archive=archive)
     for what, reason in invalid.items():
         say(f"{what} cannot be repaired. {reason}")
     mended = f"Races repaired: {repaired['race']:,}."
@@ -86,34 +87,30 @@ def repair(
         raise typer.Exit(NO)
 
 
+@contextmanager
+def _checked(backup: Path | None) -> Iterator[Iterable[Part]]:
+    """A backup's parts, once all of it has been read and found whole."""
+    with ExitStack() as stack:
+        parts: Iterable[Part] = ()
+        try:
+            if backup:
+                file = stack.enter_context(backup.open("rb"))
+                for _ in read_parts(file):
+                    pass
+                parts = read_parts(file)
+        except BackupProblem as problem:
+            fail(f"Cannot use {backup}. {problem}")
+        except OSError as error:
+            fail(f"Cannot read {backup}: {error.strerror or error}.")
+        yield parts
+
+
 async def _repair(
-    aof_dir: Path | None, backup: Path | None, forget: Collection[str], store: Store
+    aof_dir: Path | None, backup: Iterable[Part], forget: Collection[str], store: Store
 ) -> tuple[Counter[str], dict[str, str]]:
     """Returns how many logs of each kind were repaired, and what is wrong with the others."""
     await require_archive(store)
-    damaged = await damaged_logs(store)
-    lost = {
-        log_id
-        for log_id, kind in damaged.items()
-        if (await kind.logs(store).locate(kind.keys(log_id))).archived
-    }
-    for log_id in sorted(set(forget) - lost):
-        fail(f"--forget: The archive has not lost {quoted(log_id)}. Nothing has been changed.")
-    written = _entries_found(damaged, aof_dir, backup)
-    repaired, failed = Counter[str](), {}
-    for log_id, kind in damaged.items():
-        what = f"{kind.name.title()} {log_id}"
-        try:
-            if done := await repair_log(store, log_id, written.get(log_id, ()), kind):
-                print(f"{what} is repaired. {done}", flush=True)
-                repaired[kind.name] += 1
-            elif log_id in forget:
-                await forget_copy(store, log_id, kind)
-                print(f"{what} is forgotten.", flush=True)
-            else:
-                failed[what] = _COPY_LOST.format(id=log_id) if log_id in lost else _BEYOND_REPAIR
-        except NeedsNewerVersion as newer:
-            failed[what] = newer.message
+    repaired, failed = await _repair_logs(store, aof_dir, backup, forget)
     await SigningKeys(store.database).forget_unused_keys()
     await repair_indexes(store)
     # A torn write can also have counted a result twice, which no checksum shows.
@@ -125,18 +122,42 @@ async def _repair(
     return repaired, invalid | failed
 
 
-def _entries_found(
-    logs: Mapping[str, LogKind], aof_dir: Path | None, backup: Path | None
-) -> dict[str, list[Entry]]:
-    """A backup's come last, since of two entries in one place the later one counts."""
+async def _repair_logs(
+    store: Store, aof_dir: Path | None, backup: Iterable[Part], forget: Collection[str]
+) -> tuple[Counter[str], dict[str, str]]:
+    damaged = await damaged_logs(store)
+    lost = {each for each, kind in damaged.items() if await kind.is_archived(store, each)}
+    if unknown := set(forget) - lost:
+        fail(f"--forget: The archive has not lost {quoted(min(unknown))}. Nothing was changed.")
     try:
-        found = entries_written(aof_dir, logs) if aof_dir else {}
-        if backup and logs:
-            with backup.open("rb") as file:
-                for log_id, entries in entries_of(read_parts(file), logs).items():
-                    found[log_id] = [*found.get(log_id, ()), *entries]
-    except BackupProblem as problem:
-        fail(f"Cannot use {backup}. {problem}")
+        written = entries_written(aof_dir, damaged) if aof_dir else {}
     except OSError as error:
         fail(f"Cannot read {error.filename}: {error.strerror}.")
-    return found
+    repaired, newer = Counter[str](), {}
+
+    async def mend(log_id: str, backed_up: Sequence[Entry] = ()) -> None:
+        kind = damaged[log_id]
+        try:
+            # Of two entries in one place, the later one counts.
+            done = await repair_log(store, log_id, [*written.get(log_id, ()), *backed_up], kind)
+        except NeedsNewerVersion as refusal:
+            newer[log_id] = refusal.message
+            return
+        if done:
+            print(f"{kind.name.title()} {log_id} is repaired. {done}", flush=True)
+            repaired[damaged.pop(log_id).name] += 1
+
+    # As they are read, since a whole archive may be lost.
+    await in_batches(mend(log.keys.id, log.entries) for log in sound_logs(backup, damaged))
+    await in_batches(map(mend, list(damaged)))
+    failed = {}
+    for log_id, kind in damaged.items():
+        what = f"{kind.name.title()} {log_id}"
+        if log_id in forget:
+            await forget_copy(store, log_id, kind)
+            print(f"{what} is forgotten.", flush=True)
+        elif log_id in lost:
+            failed[what] = _COPY_LOST.format(id=log_id)
+        else:
+            failed[what] = newer.get(log_id, _BEYOND_REPAIR)
+    return repaired, failed

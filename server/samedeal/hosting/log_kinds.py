@@ -43,6 +43,9 @@ class LogKind:
             ids.add(log_id)
         return sorted(ids)
 
+    async def is_archived(self, store: Store, log_id: str) -> bool:
+        return (await self.logs(store).locate(self.keys(log_id))).archived
+
 
 async def require_archive(store: Store) -> None:
     """Stops a command before it begins, if some logs are archived and cannot be read."""

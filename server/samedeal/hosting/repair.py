@@ -101,9 +101,9 @@ async def repair_log(
             return Repair(len(entries), len(removed), len(restored), copy)
 
 
-async def forget_copy(store: Store, log_id: str, kind: LogKind) -> bool:
-    """Gives up an archived log, as if it had never been stored. False if it is not archived."""
-    return bool(await store.database.call("HDEL", kind.keys(log_id).archived, log_id))
+async def forget_copy(store: Store, log_id: str, kind: LogKind) -> None:
+    """Gives up an archived log, as if it had never been stored."""
+    await store.database.call("HDEL", kind.keys(log_id).archived, log_id)
 
 
 async def repair_indexes(store: Store) -> None:

@@ -51,10 +51,11 @@ def assemble_logs(parts: Iterable[Part]) -> Iterator[BackedUpLog | Part]:
     yield from begun.values()
 
 
-def entries_of(parts: Iterable[Part], log_ids: Container[str]) -> dict[str, list[Entry]]:
+def sound_logs(parts: Iterable[Part], log_ids: Container[str]) -> Iterator[BackedUpLog]:
     """Those of these logs that a backup has undamaged."""
-    logs = (each for each in assemble_logs(parts) if isinstance(each, BackedUpLog))
-    return {log.keys.id: log.entries for log in logs if log.keys.id in log_ids and log.is_sound}
+    for each in assemble_logs(parts):
+        if isinstance(each, BackedUpLog) and each.keys.id in log_ids and each.is_sound:
+            yield each
 
 
 def _begun_by(part: Part) -> BackedUpLog | None:
