@@ -87,6 +87,16 @@ async def test_one_address_is_refused_and_another_is_not(limited, path, body):
     assert other.status_code == 201
 
 
+async def test_the_addresses_of_one_ipv6_network_share_its_limits(limited):
+    async with Api(limited.url) as api:
+        neighbours = ({"X-Forwarded-For": f"2001:db8:0:1:{n:x}::{n:x}"} for n in count(1))
+
+        refused = await until_refused(lambda: api.post("/players", headers=next(neighbours)))
+        other = await api.post("/players", headers={"X-Forwarded-For": "2001:db8:0:2::1"})
+
+    assert (refused.status_code, other.status_code) == (429, 201)
+
+
 async def test_an_address_has_a_limited_number_of_sockets(limited):
     async with Api(limited.url) as api:
         race_id, greedy = (await api.create(await api.player()))["id"], forwarded()
