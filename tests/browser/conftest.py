@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import pytest_asyncio
 
+from tests.browser.profiles import Spares
 from tests.browser.support import Visitors, chromium
 from tests.support.clients import Api
 
@@ -21,6 +22,11 @@ async def browser():
         yield launched
 
 
+@pytest.fixture(scope="session")
+def spares():
+    return Spares()
+
+
 @pytest_asyncio.fixture(loop_scope="session")
 async def api(server):
     async with Api(server.url) as client:
@@ -28,9 +34,9 @@ async def api(server):
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def visit(browser, server):
+async def visit(browser, server, spares):
     """`page = await visit("/")`. A console error or a CSP violation on any page fails the test."""
-    visitors = Visitors(browser, server.url)
+    visitors = Visitors(browser, server.url, spares)
     yield visitors
     errors = await visitors.close()
     assert not errors, "\n".join(errors)

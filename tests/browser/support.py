@@ -8,6 +8,8 @@ from pathlib import Path
 
 from playwright.async_api import async_playwright, expect
 
+from tests.browser.profiles import Profile
+
 AXE = Path(__file__).parents[2] / "client" / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE_MS = 30_000
 
@@ -31,7 +33,7 @@ _UNWANTED_FEATURES = """
 """
 # Fewer processes, and no optimising compiler for pages that live for seconds: a quarter less CPU.
 _THRIFTY = (
-    "--enable-features=NetworkServiceInProcess2",
+    "--enable-features=NetworkServiceInProcess2,FastMemoryCacheWithDevTools",
     "--in-process-gpu",
     "--disable-gpu",
     "--js-flags=--single-threaded-gc --max-opt=1",
@@ -69,30 +71,31 @@ async def chromium(thrifty=False):
 class Visitors:
     """Opens pages, each in a browser profile of its own, and collects their console errors."""
 
-    def __init__(self, browser, base_url):
+    def __init__(self, browser, base_url, spares=None):
         self._browser = browser
         self._base_url = base_url
-        self._contexts = []
+        self._spares = spares
+        self._profiles = []
         self._errors = []
         self._expected = []
 
-    async def __call__(self, path=None, *, token=None, **options):
-        """A page at `path`, as the player who holds `token`. `options` are Playwright's."""
+    async def __call__(self, path=None, *, token=None, wired=False, **options):
+        """A page at `path`, as the player who holds `token`. `options` are Playwright's.
+
+        A page that is `wired` must be given a `Wire`.
+        """
         defaults = {**DESKTOP, "base_url": self._base_url, "reduced_motion": "reduce"}
         options = defaults | options
-        context = await self._browser.new_context(**options)
-        self._contexts.append(context)
-        context.set_default_timeout(PATIENCE_MS)
-        context.on("console", self._note_message)
-        context.on("weberror", lambda raised: self._errors.append(raised.error.stack or "error"))
-        await context.add_init_script(_REPORT_CSP)
+        spare = self._spares and self._spares.take(options, wired)
+        profile = spare or await self._new_profile(options, wired)
+        profile.errors = self._errors
+        self._profiles.append(profile)
         if token:
             cookie = {"name": "samedeal", "value": token, "httpOnly": True}
-            await context.add_cookies([{**cookie, "url": options["base_url"]}])
-        page = await context.new_page()
+            await profile.context.add_cookies([{**cookie, "url": options["base_url"]}])
         if path is not None:
-            await page.goto(path)
-        return page
+            await profile.page.goto(path)
+        return profile.page
 
     def allow(self, pattern):
         """Let pass the errors that match, such as the 404 that a test asks for."""
@@ -102,13 +105,18 @@ class Visitors:
         """The errors that nobody expected."""
         expected = self._expected
         errors = [text for text in self._errors if not any(re.search(e, text) for e in expected)]
-        for context in self._contexts:
-            await context.close()
+        for profile in self._profiles:
+            if self._spares and profile.options["base_url"] == self._base_url:
+                await self._spares.keep(profile)
+            else:
+                await profile.context.close()
         return errors
 
-    def _note_message(self, message):
-        if message.type == "error":
-            self._errors.append(f"{message.text} ({message.location.get('url')})")
+    async def _new_profile(self, options, wired):
+        context = await self._browser.new_context(**options)
+        context.set_default_timeout(PATIENCE_MS)
+        await context.add_init_script(_REPORT_CSP)
+        return Profile(await context.new_page(), options, wired)
 
 
 def button(page, name):

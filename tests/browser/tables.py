@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from contextlib import asynccontextmanager
 
 from playwright.async_api import expect
@@ -10,6 +9,7 @@ from playwright.async_api import expect
 from samedeal.rules import GAMES, deal, parse_deck, play
 from samedeal.rules.cards import PACK, card_text
 from samedeal.rules.moves import parse_move
+from tests.browser.profiles import RACE_SOCKETS
 
 MINE = "[data-table=mine]"
 KEYS = {f"t{number}": key for number, key in enumerate("1234567890qwe", 1)} | {"r": "r", "w": "w"}
@@ -165,7 +165,7 @@ class Wire:
 
     async def attach(self, page):
         self._page = page
-        await page.route_web_socket(re.compile(r"/ws\?"), self._connect)
+        await page.route_web_socket(RACE_SOCKETS, self._connect)
         return self
 
     async def drop(self):
@@ -225,7 +225,7 @@ class Wire:
 
 async def sit(visit, race, seat=0, *, wire=None, options=(), script=None, clock=False, **device):
     """Open a running race as one of its players. `options` are the table's own."""
-    page = await visit(token=race.players[seat]["token"], **device)
+    page = await visit(token=race.players[seat]["token"], wired=bool(wire), **device)
     if options:
         stored = json.dumps(json.dumps(dict(options)))
         await page.add_init_script(f"localStorage.setItem('samedeal:table', {stored})")
