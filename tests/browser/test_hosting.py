@@ -41,7 +41,10 @@ async def test_a_host_on_a_phone_removes_locks_readmits_and_hands_the_role_on(vi
     guest = await visit(race["url"], token=bob["token"])
     await expect(row(guest, "Ann")).to_contain_text("host")
     await expect(button(host, "Ready")).to_be_in_viewport(ratio=1)
-    await expect(options_for(guest, "Ann")).to_be_hidden()
+    await options_for(guest, "Ann").click()
+    choices = guest.get_by_role("dialog").get_by_role("button")
+    await expect(choices).to_have_text(["Report this name", "Close"])
+    await button(guest, "Close").click()
 
     await options_for(host, "Bob").tap()
     await button(host, "Remove").tap()
