@@ -153,12 +153,16 @@ class Client:
         """The latest races that this player hosts, but for finished ones that they raced in."""
         return self._http.decode(await self._as_player("GET", "/me/races"), HostedRaces).races
 
-    def results(self, after: str | None = None, *, wait: bool = True) -> AsyncIterator[FeedResult]:
+    async def results(
+        self, after: str | None = None, *, wait: bool = True
+    ) -> AsyncIterator[FeedResult]:
         """Finished races, oldest first: the listed ones, and this player's own.
 
         `after` is a result's `cursor`, or "now". Without `wait` it ends at the latest race.
         """
-        return follow_results(self._http, after, wait)
+        await self._use_invitation()
+        async for result in follow_results(self._http, after, wait):
+            yield result
 
     async def restart(self, race: str) -> RaceView:
         """End this player's practice, and begin its deal again. It has started, so `join` it."""
@@ -255,19 +259,25 @@ class Client:
         return race_id(race)
 
     async def _read(self, path: str) -> bytes:
-        """Reading needs no player, except on a site for members."""
-        if "invitation" in self._new_player:
-            return await self._as_player("GET", path)
+        await self._use_invitation()
         return await self._http.request("GET", path)
 
     async def _as_player(
         self, method: str, path: str, body: object = None, *, once: bool = False
     ) -> bytes:
+        await self._sign_up()
+        return await self._http.request(method, path, body, once=once)
+
+    async def _use_invitation(self) -> None:
+        """Reading needs no player, except on a site for members."""
+        if "invitation" in self._new_player:
+            await self._sign_up()
+
+    async def _sign_up(self) -> None:
         async with self._signing_up:
             if self._http.token is None:
                 player = await self._http.request("POST", "/players", self._new_player)
                 self._http.token = self._http.decode(player, Credentials).token
-        return await self._http.request(method, path, body, once=once)
 
 
 def _path(race: str) -> str:

@@ -133,7 +133,9 @@ async def test_the_python_client_comes_in_by_an_invitation(club, api, office):
     async with Client(club.url) as stranger:
         with pytest.raises(Refused, match="for its members"):
             await stranger.race(race_id)
-    invitation = await invite(office, origin=club.url)
+    invitation = await invite(office, origin=club.url, uses=2)
+    async with Client(club.url, invitation=invitation.code) as announcer:
+        assert [each async for each in announcer.results("now", wait=False)] == []
     async with Client(club.url, "Robo", invitation=invitation.url) as client:
         async with client.watch(race_id) as watcher:
             assert watcher.race.id == race_id
