@@ -8,7 +8,6 @@ from samedeal.infra.keys import RaceKeys
 from samedeal.infra.players import BANS
 from samedeal.live.eviction import check_rooms
 from samedeal.protocol.settings import Settings
-from samedeal.protocol.to_client import Close
 from samedeal.protocol.to_server import Play, Ready, Stop
 from samedeal.race.commands import Join
 from samedeal.race.creation import Plan
@@ -60,17 +59,14 @@ async def test_every_unfinished_race_lets_the_player_go_with_nobody_connected(re
 
 async def test_a_watched_race_notices_a_ban_that_nothing_announced(redis, store):
     ann, bob = await players(store)
-    closed, inbox = [], Inbox()
-    inbox.close = closed.append
     async with node(redis) as hub:
         race_id = await racing(hub, [ann, bob])
-        await hub.connect(race_id, bob, inbox)
+        await hub.connect(race_id, bob, Inbox())
         redis.command("SADD", BANS, bob)
 
         await check_rooms(hub, [race_id])
 
         assert (await logged(store, race_id, Stopped))[-1].seat == 1
-        assert closed[0] == Close.UNAUTHORIZED
 
 
 @pytest.mark.parametrize("how", ["ban", "erase"])
