@@ -97,6 +97,7 @@ async def test_the_link_outlasts_replaced_and_cancelled_lobbies(api, backstage):
     cancelled = (await rematch(api, first.id, ann, game="martha")).json()["id"]
     assert await series_at(first.id) == (first.id, cancelled, cancelled)
     assert await series_at(replaced) == (cancelled, None, cancelled)
+    assert await backstage.store.database.call("PTTL", RaceKeys(replaced).successor) > 0
     await backstage.store.database.call("DEL", RaceKeys(replaced).head, RaceKeys(replaced).log)
     assert await series_at(replaced) == (cancelled, None, cancelled)
     assert (await api.http.get(f"/s/{replaced}")).headers["location"] == f"/s/{cancelled}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from samedeal.features.series.reports import players_of, report
 from samedeal.features.series.summaries import Summaries, Summary, Unreadable
+from samedeal.infra.clock import DAY_MS
 from samedeal.infra.event_log import Effect
 from samedeal.infra.keys import RaceKeys, is_id
 from samedeal.infra.players import BOTS
@@ -17,12 +18,13 @@ from samedeal.protocol.series import SeriesReport
 from samedeal.race.state import Race
 
 COST_IN_REQUESTS = 5
+REPLACED_LINK_MS = 366 * DAY_MS
 
 
 def link_replacement(keys: RaceKeys, race: Race) -> Iterator[Effect]:
     """A replaced lobby's log expires, but its id may have been shared as its series'."""
     if race.cancelled and race.cancelled.replaced_by and race.series.first is None:
-        yield "SET", keys.successor, race.cancelled.replaced_by
+        yield "SET", keys.successor, race.cancelled.replaced_by, "PX", REPLACED_LINK_MS
 
 
 class SeriesReader:
