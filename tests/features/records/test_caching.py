@@ -115,7 +115,7 @@ async def test_names_bans_and_keys_follow_the_command_line(nodes, store, redis):
     succeed(keys, "--rotate", *storage)
     assert await check("Anne", has_profile=True) != first_key
     succeed(players, "ban", ann.id, *storage)
-    await check("Anne", has_profile=False)
+    await check("Banned player", has_profile=False)
     succeed(players, "erase", ann.id, "--yes", *storage)
     await check(ERASED_NAME, has_profile=False)
 

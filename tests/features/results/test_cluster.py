@@ -1,6 +1,9 @@
 import asyncio
 
+from samedeal.features.accounts.links import DeviceLinks
 from samedeal.features.daily.runs import DailyDeals
+from samedeal.features.feed.cursors import START
+from samedeal.features.feed.reader import FeedReader
 from samedeal.features.matchmaking.matchmaker import Matchmaker
 from samedeal.features.ratings.rankings import by_rating
 from samedeal.features.registry import EXTENSIONS
@@ -37,7 +40,10 @@ async def test_every_script_of_the_league_runs_on_a_cluster(tmp_path):
             )
             assert await node.services[DailyDeals].run("munger", Player(cy, "Cy", False))
 
-            assert (await accounts.redeem_link(await accounts.new_link(ann))).id == ann
+            assert (await node.services[FeedReader].read(START, ann, 10, wait_s=0)).results
+
+            links = node.services[DeviceLinks]
+            assert (await links.redeem((await links.make(ann, "")).code, "")).id == ann
             await accounts.rename(ann, "Zoë")
             await accounts.erase(bob)
             rows = await node.leaderboards.top(by_rating("munger"), 10)

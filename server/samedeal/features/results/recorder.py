@@ -98,8 +98,10 @@ class ResultRecorder:
                     upgraded = True
                 except NeedsNewerVersion as newer:
                     _report_newer_result(newer.unknown)
+            # Not `wait_for`, which in Python 3.11 loses a cancellation that comes with the event.
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._appended.wait(), _COUNT_EVERY_S)
+                async with asyncio.timeout(_COUNT_EVERY_S):
+                    await self._appended.wait()
 
 
 @cache
