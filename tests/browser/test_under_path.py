@@ -25,6 +25,7 @@ async def test_two_friends_race_and_nothing_leaves_the_path(visit, tmp_path):
         run_nginx(tmp_path, port, server.stocked(), "/cards"),
     ):
         host = await visit(site, ignore_https_errors=True)
+        await expect(host.get_by_role("heading", level=1)).to_have_text(name)
         await button(host, "Race a friend: Munger").click()
         await expect(host).to_have_url(re.compile(f"^{site}/r/"))
         await expect(host).to_have_title(re.compile(f" · {name}$"))

@@ -7,10 +7,12 @@ const DAY = { weekday: "short", month: "short", day: "numeric" };
 
 /** @param {ParentNode} [root] */
 export function showLocalTimes(root = document) {
+  const now = new Date();
   for (const element of root.querySelectorAll("time")) {
     const date = new Date(element.dateTime);
-    const today = date.toDateString() === new Date().toDateString();
-    const day = today ? "today" : date.toLocaleDateString("en", DAY);
+    const today = date.toDateString() === now.toDateString();
+    const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+    const day = today ? "today" : date.toLocaleDateString("en", { ...DAY, year });
     element.textContent = `${day} at ${date.toLocaleTimeString("en", TIME)}`;
   }
 }
