@@ -19,7 +19,7 @@ from samedeal.protocol.errors import Refusal
 from samedeal.web.config import Config
 
 # With more, a backlog would hold up live moves, which share the process and its connection.
-_BATCHES_AT_ONCE, _LOGS_A_BATCH = 4, 4
+_BATCHES_AT_ONCE, _LOGS_A_BATCH = 2, 4
 _QUEUED_AT_ONCE = 32
 # A log that was claimed and is still there is tried again after this, by any node.
 _CLAIM_MS = 5000

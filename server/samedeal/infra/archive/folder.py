@@ -18,6 +18,7 @@ _THREADS = 32
 class Folder:
     def __init__(self, root: Path) -> None:
         self._root = root
+        self._synced: set[Path] = set()
         # Threads of its own, so that a network mount which hangs holds up nothing else.
         self._threads = ThreadPoolExecutor(_THREADS, "archive")
 
@@ -44,10 +45,8 @@ class Folder:
         _sync_folder(self._root.parent)
 
     def _put(self, name: Path, data: bytes) -> None:
-        folders = [self._root / each for each in reversed(name.parents)]
-        for folder in folders[1:]:
-            folder.mkdir(exist_ok=True)
-        unfinished = folders[-1] / f".{new_id()}.tmp"
+        folder = self._made(name.parent)
+        unfinished = folder / f".{new_id()}.tmp"
         try:
             with unfinished.open("xb") as file:
                 file.write(data)
@@ -57,8 +56,17 @@ class Folder:
         except OSError:
             unfinished.unlink(missing_ok=True)
             raise
-        for folder in folders:
-            _sync_folder(folder)
+        _sync_folder(folder)
+
+    def _made(self, name: Path) -> Path:
+        """A folder inside the root. One that exists may be new, and not yet on the disk."""
+        folder = self._root / name
+        if name.parts and not (name in self._synced and folder.is_dir()):
+            parent = self._made(name.parent)
+            folder.mkdir(exist_ok=True)
+            _sync_folder(parent)
+            self._synced.add(name)
+        return folder
 
 
 def _sync_folder(folder: Path) -> None:
