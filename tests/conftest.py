@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -18,6 +20,12 @@ settings.load_profile("seeded")
 
 # For services in the tests' own process. A server starts its workers in the usual way.
 Workers.start_method = FORK_SERVER.get_start_method()
+
+
+def pytest_collection_finish():
+    """The tests and all that they import stay to the end, so the collector need not read them."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""What the fork server does once, so that none of its forks need do it."""
+"""What the fork server does once, for all of its forks."""
 
 import gc
 from importlib import import_module
@@ -6,6 +6,7 @@ from importlib import import_module
 from jinja2 import BytecodeCache
 
 from samedeal.features.registry import EXTENSIONS, FEATURES
+from samedeal.features.reviews import reviewer
 from samedeal.web.app import load_templates
 from samedeal.web.rendering import compile_templates, templates
 
@@ -28,5 +29,8 @@ for module in ("samedeal.cli.serve", "tests.support.forks"):
 templates.bytecode_cache = CompiledTemplates()
 load_templates(FEATURES, EXTENSIONS)
 compile_templates()
+# Each result page asks for a review, and the solver spends all that it may on a hard deal.
+reviewer.FIRST_PASS_S, reviewer.SECOND_PASS_S = 0.02, 0.2
+
 # A collection writes to every object, so each fork would copy all of their memory.
 gc.freeze()
