@@ -4,16 +4,22 @@ JS := client/node_modules/.bin
 SETUP := sh deploy/setup.sh
 PINS := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test lint lint-python lint-javascript format schemas screenshots bench locks tools
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test bytecode lint lint-python lint-javascript format schemas screenshots bench locks tools
 
 run: ## Start the server. HOST=0.0.0.0 lets in other devices; PORT= and ARGS= work too.
 	@$(SETUP) run
 	@exec $(BIN)/samedeal serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT)) $(ARGS)
 
 # Tests wait for processes and timers much of the time, so four workers pay even on two cores.
-test: lint ## Every check, against real Redis and three browser engines.
-	@$(BIN)/python -m compileall -q server client/python # The tests start many servers.
+test: tools ## Every check, against real Redis and three browser engines.
+	@$(MAKE) --no-print-directory --jobs 2 lint-python lint-javascript bytecode
 	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+
+# Once, or each worker would rewrite every test's assertions for itself.
+bytecode:
+	@$(BIN)/pytest --collect-only -qq >/dev/null || true # The run itself says what is wrong.
 
 lint: tools
 	@$(MAKE) --no-print-directory --jobs 2 lint-python lint-javascript

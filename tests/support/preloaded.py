@@ -30,7 +30,7 @@ templates.bytecode_cache = CompiledTemplates()
 load_templates(FEATURES, EXTENSIONS)
 compile_templates()
 # Each result page asks for a review, and the solver spends all that it may on a hard deal.
-reviewer.FIRST_PASS_S, reviewer.SECOND_PASS_S = 0.02, 0.2
+reviewer.FIRST_PASS_S, reviewer.SECOND_PASS_S, reviewer.RACE_BUDGET_S = 0.02, 0.3, 2
 
 # A collection writes to every object, so each fork would copy all of their memory.
 gc.freeze()
