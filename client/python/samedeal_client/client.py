@@ -1,6 +1,7 @@
 """The client: one player's requests, races and tournaments on one server."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -29,6 +30,7 @@ from samedeal_client.results import follow_results
 from samedeal_client.tournament_channel import TournamentChannel
 
 _LEAVE_QUEUE_WITHIN_S = 2
+_INVITATION_PATH = re.compile(r"/invite/\w{20,}")
 
 
 class _Match(Struct):
@@ -41,6 +43,7 @@ class Client:
     Without a `token`, it becomes a new player when it first needs to be one, called `name` and
     labelled a bot unless `bot` is False. It outlasts an outage of up to `patience_s` seconds.
     On a site for members it needs a `token`, or an `invitation`, which its first request uses.
+    An invitation's link will do as the `url`, for both.
     Wherever a method takes a `race` or a `tournament`, that is its id or its link.
     """
 
@@ -57,6 +60,8 @@ class Client:
         token = token and token.strip()
         if token and not (token.isascii() and token.isprintable()):
             raise ClientError("That is not a token: it holds characters that no token has.")
+        if link := _INVITATION_PATH.search(url):
+            url, invitation = url[: link.start()], invitation or link[0]
         self._http = Http(Address.read(url), token or None, patience_s)
         self._new_player = {"name": name, "bot": bot}
         if invitation is not None:

@@ -42,6 +42,8 @@ def bot(
     try:
         address = Address.read(url)
         if not (address.race or address.tournament):
+            if "/invite/" in url:
+                fail("That is an invitation. Give it as --invitation, beside a race's link.")
             fail(
                 "That is not a race's link or a tournament's, which look like "
                 "https://cards.example.org/r/<id> and https://cards.example.org/t/<id>."

@@ -81,6 +81,12 @@ def hashed_token_of(connection: HTTPConnection) -> str | None:
     return connection.scope.get(HASHED_TOKEN)
 
 
+async def check_again(connection: HTTPConnection) -> None:
+    """After a long wait, refuses a caller who has been banned or signed out meanwhile."""
+    if hashed := hashed_token_of(connection):
+        await services_of(connection).store.players.holder(hashed, device_label(connection), False)
+
+
 async def _holder(connection: HTTPConnection, token: str) -> Player:
     players, hashed = services_of(connection).store.players, token_hash(token)
     player = await players.holder(hashed, device_label(connection), not only_reads(connection))

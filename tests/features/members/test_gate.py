@@ -4,6 +4,7 @@ import re
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from samedeal.cli.bot import bot
 from samedeal.cli.verify import verify
 from samedeal.features.registry import FEATURES
 from samedeal.web.gate import open_routes
@@ -136,10 +137,15 @@ async def test_the_python_client_comes_in_by_an_invitation(club, api, office):
     invitation = await invite(office, origin=club.url, uses=2)
     async with Client(club.url, invitation=invitation.code) as announcer:
         assert [each async for each in announcer.results("now", wait=False)] == []
-    async with Client(club.url, "Robo", invitation=invitation.url) as client:
+    async with Client(invitation.url, "Robo") as client:
         async with client.watch(race_id) as watcher:
             assert watcher.race.id == race_id
         assert (await client.player()).name == "Robo"
+
+
+def test_a_bot_that_is_given_only_an_invitation_says_where_it_goes(club):
+    result = invoke(bot, f"{club.url}/invite/{'a' * 36}")
+    assert (result.exit_code, "as --invitation" in result.stderr) == (2, True)
 
 
 async def test_verifying_a_link_takes_a_members_token(club, api, office):

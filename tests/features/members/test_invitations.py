@@ -2,13 +2,18 @@ import asyncio
 import json
 
 import pytest
+from httpx import ASGITransport, AsyncClient
 
 from samedeal.cli.invite import invite as command
 from samedeal.features.members import invitations as module
 from samedeal.features.members.invitations import Invitations
+from samedeal.features.registry import FEATURES
+from samedeal.infra.players import Players
 from samedeal.protocol.errors import Refusal
+from samedeal.web.app import create_app
 from tests.support.commands import invoke, succeed
 from tests.support.members import invite, member, refused
+from tests.support.seasons import open_node
 
 
 async def join(api, invitation, player=None, name="Ann", **options):
@@ -18,8 +23,28 @@ async def join(api, invitation, player=None, name="Ann", **options):
 
 async def test_a_class_shares_one_link_but_not_its_last_use(api, office):
     made = await invite(office, uses=3)
-    answers = await asyncio.gather(*(join(api, made.code) for _ in range(12)))
+    answers = await asyncio.gather(*(join(api, made.code, name="Pupil") for _ in range(12)))
     assert [refused(each) for each in answers if each.is_error] == [(403, "invitation_used_up")] * 9
+    assert [name async for _, name in office.players.everyone()].count("Pupil") == 3
+
+
+async def test_a_failure_to_add_the_player_costs_no_use(redis, store, monkeypatch):
+    async def add_while_full(*arguments, add=Players.add, **options):
+        redis.command("CONFIG", "SET", "maxmemory", 1)
+        try:
+            return await add(*arguments, **options)
+        finally:
+            redis.command("CONFIG", "SET", "maxmemory", 0)
+
+    made = await invite(store)
+    monkeypatch.setattr(Players, "add", add_while_full)
+    async with open_node(redis.url, members_only=True) as node:
+        transport = ASGITransport(create_app(node.services, FEATURES))
+        async with AsyncClient(transport=transport, base_url="http://127.0.0.1/api/v1") as http:
+            body = {"invitation": made.code}
+            assert (await http.post("/players", json=body)).status_code == 503
+            monkeypatch.undo()
+            assert (await http.post("/players", json=body)).status_code == 201
 
 
 async def test_only_becoming_a_player_uses_an_invitation(api, office):
@@ -68,7 +93,7 @@ async def test_ended_invitations_make_room_for_new_ones(store, monkeypatch):
     first, second = await invite(store), await invite(store)
     with pytest.raises(Refusal, match="Revoke one first"):
         await invite(store)
-    await invitations.use(second.code)
+    await invitations.use(second.code, "somebody")
     third = await invite(store)
     assert {each.id for each in await invitations.all()} == {first.id, third.id}
 

@@ -33,15 +33,20 @@ async def create_player(
         raise Refusal.of("invitation_needed")
     name = made_up_name() if body.name is None else checked_name(body.name)
     await check_sign_in(request)
-    admission = None
-    if body.invitation is not None:
-        if await is_signed_in(request):
-            raise Refusal.of("already_member")
-        admission = await invitations.use(body.invitation)
     device = device_label(request)
-    credentials = await players.add(name, body.bot, device=device, prunable=admission is None)
-    if admission:
-        await invitations.record(credentials.id, admission)
+    if body.invitation is None:
+        credentials = await players.add(name, body.bot, device=device, prunable=True)
+    elif await is_signed_in(request):
+        raise Refusal.of("already_member")
+    else:
+        await invitations.check(body.invitation)
+        credentials = await players.add(name, body.bot, device=device)
+        try:
+            # This comes last, so that a failure before it costs no use.
+            await invitations.use(body.invitation, credentials.id)
+        except Refusal:
+            await players.erase(credentials.id)
+            raise
     await sign_in(request, credentials.token)
     return credentials
 

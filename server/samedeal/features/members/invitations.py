@@ -109,15 +109,14 @@ class Invitations:
                 raise Refusal.of("invitation_expired")
         return invitation
 
-    async def use(self, code_or_link: str) -> Admission:
+    async def use(self, code_or_link: str, player_id: str) -> None:
+        keys = (_TERMS, _USES, _REVOKED, INVITED)
         # If somebody else was quicker, the next check says what has become of the invitation.
         while True:
             found = await self.check(code_or_link)
-            if await self._database.run(_USE, (_TERMS, _USES, _REVOKED), found.id, found.uses):
-                return Admission(found.id, found.by, found.note, self._clock.now())
-
-    async def record(self, player_id: str, admission: Admission) -> None:
-        await self._database.call("HSET", INVITED, player_id, json.encode(admission))
+            admission = json.encode(Admission(found.id, found.by, found.note, self._clock.now()))
+            if await self._database.run(_USE, keys, found.id, found.uses, player_id, admission):
+                return
 
     async def admission_of(self, player_id: str) -> Admission | None:
         """None for a player who came without an invitation."""
