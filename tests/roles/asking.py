@@ -1,6 +1,8 @@
 """Sends a line of the table in a role."""
 
 import json
+from contextlib import closing
+from http.client import HTTPConnection
 from typing import NamedTuple
 
 from websockets.asyncio.client import connect
@@ -50,8 +52,11 @@ async def ask(site, method, path, body, way):
         path += f"{'&' if '?' in path else '?'}{query}"
     if method == "SOCKET":
         return await _on_socket(f"ws{site.api.url.removeprefix('http')}{path}", body, headers)
-    answer = await site.api.http.request(method, path, content=body, headers=headers)
-    return Answer(answer.status_code, f"{answer.text} {answer.headers.multi_items()}")
+    # For thousands of requests, httpx would cost as much as the server.
+    with closing(HTTPConnection(site.api.url.removeprefix("http://"), timeout=PATIENCE_S)) as http:
+        http.request(method, path, body or None, headers)
+        answer = http.getresponse()
+        return Answer(answer.status, f"{answer.read().decode()} {answer.getheaders()}")
 
 
 async def _on_socket(url, command, headers):

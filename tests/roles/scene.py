@@ -24,6 +24,7 @@ from tests.roles.table import PLAYERS
 from tests.support.clients import eventually
 from tests.support.deals import winnable
 from tests.support.members import invite
+from tests.support.runs import alone
 from tests.support.seasons import put
 
 # It is in every name, so that one search finds any of them.
@@ -171,6 +172,10 @@ class Scene:
         self._made["next_n"] = log.seat(racer).commands + 1
         return await self._put(log)
 
+    async def won(self):
+        """The solver has nothing to review in it."""
+        return await self._put(alone(await self["racer"]))
+
     async def finished(self):
         log, racers = self._log(seats=2), (await self["racer"], await self["somebody"])
         log.start(*racers)
@@ -195,9 +200,8 @@ class Scene:
         return race["id"]
 
     async def record(self):
-        return json.dumps(
-            await self._do("member", "GET", f"/races/{await self['finished']}/record")
-        )
+        race = await self["finished"]
+        return json.dumps(await self._do("member", "GET", f"/races/{race}/record"))
 
     async def ghost(self):
         return (await self._do("racer", "POST", f"/races/{await self['finished']}/ghost"))["id"]

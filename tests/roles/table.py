@@ -112,7 +112,7 @@ TABLE = [
         GET /races/$finished/ratings
         GET /races/$finished/record
         GET /races/$finished/report
-        GET /races/$finished/review
+        GET /races/$won/review
         GET /races/$ghost_race/pace
         GET /results?wait=0
         GET /tournaments

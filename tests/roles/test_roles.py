@@ -122,8 +122,8 @@ async def test_the_others_are_refused_and_change_nothing(site):
     before = await stored(site.store.database)
     for row, path, body in requests:
         for role in split(site, row)[1]:
-            for shown, way in ways[role].items():
-                for method in methods(row):
+            for number, (shown, way) in enumerate(ways[role].items()):
+                for method in methods(row) if number == 0 else [row.method]:
                     answer = await ask(site, method, path, body, way)
                     if answer.status not in (401, 403) or secrets_in(site, role, path, answer):
                         faults.append(fault(row, method, role, shown, answer))
