@@ -16,14 +16,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from samedeal.protocol.errors import Refusal
 from samedeal.web import manifest, probes, sockets
-from samedeal.web.answers import refusal_answer, status_of
+from samedeal.web.answers import refusal_answer
 from samedeal.web.assets import STATIC, serve_asset
 from samedeal.web.cors import AllowReadingFrom
 from samedeal.web.extensions import Extensions, NavigationLink, StartButton
 from samedeal.web.feature import Feature
 from samedeal.web.gate import Gate
 from samedeal.web.headers import AddHeaders
-from samedeal.web.rendering import error_page, templates
+from samedeal.web.rendering import refusal_page, templates
 from samedeal.web.routing import api_routes
 from samedeal.web.services import Services, services_of
 from samedeal.web.shutdown import RefuseOnShutdown
@@ -92,7 +92,7 @@ async def _refused(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     if request.scope["path"].startswith("/api/"):
         return refusal_answer(refusal)
-    return await error_page(request, status_of(refusal), refusal.message)
+    return await refusal_page(request, refusal)
 
 
 async def _http_error(request: Request, error: Exception) -> Response:

@@ -19,7 +19,7 @@ from samedeal.web import overlay_keys
 from samedeal.web.answers import refusal_answer, status_of
 from samedeal.web.feature import Feature
 from samedeal.web.identity import StaleCookie, only_reads, player_of, visitor
-from samedeal.web.rendering import error_page, render
+from samedeal.web.rendering import refusal_page, render
 from samedeal.web.routing import PREFIX
 from samedeal.web.services import services_of
 from samedeal.web.sockets import refuse_socket
@@ -106,7 +106,7 @@ async def _answer(request: Request, refusal: Refusal) -> Response:
     if not _is_page(request):
         return refusal_answer(refusal)
     if refusal.reason != "members_only":
-        return await error_page(request, status_of(refusal), refusal.message)
+        return await refusal_page(request, refusal)
     page = await render(request, "members-only.html", {})
     return HTMLResponse(page, status_of(refusal), {"WWW-Authenticate": "Bearer"})
 

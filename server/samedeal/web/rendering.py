@@ -13,6 +13,7 @@ from samedeal.protocol import limits
 from samedeal.protocol.errors import Refusal
 from samedeal.rules.games import GAMES
 from samedeal.web import wording
+from samedeal.web.answers import status_of
 from samedeal.web.assets import asset_url, imports_of
 from samedeal.web.identity import visitor
 from samedeal.web.offer import Offer
@@ -85,12 +86,17 @@ async def _is_moderator(request: Request) -> bool:
     return bool(state.moderator)
 
 
+async def refusal_page(request: Request, refusal: Refusal) -> Response:
+    banned = refusal.code == "banned"
+    return await error_page(request, status_of(refusal), refusal.message, banned=banned)
+
+
 async def error_page(
-    request: Request, status: int, message: str, heading: str | None = None
+    request: Request, status: int, message: str, heading: str | None = None, banned: bool = False
 ) -> Response:
     # Identifying the visitor may be what failed. The page is then rendered for nobody.
     with suppress(Refusal):
         await visitor(request)
     heading = heading or _HEADINGS.get(status, "That did not work")
-    context = {"status": status, "heading": heading, "message": message}
+    context = {"status": status, "heading": heading, "message": message, "banned": banned}
     return HTMLResponse(await render(request, "error.html", context), status)

@@ -77,6 +77,7 @@ async def test_an_earlier_player_stays_in_until_banned(api, office):
     await office.players.set_banned(old.id, True)
     page = await api.http.get("/", headers=cookie(ann))
     assert (page.status_code, "is banned" in page.text) == (403, True)
+    assert "Go to the games" not in page.text
     assert refused(await api.get("/races", ann)) == (403, "banned")
 
 

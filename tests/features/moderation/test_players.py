@@ -175,3 +175,8 @@ async def test_health_counts_and_warns(api, backstage, mod):
 
     assert (before["warnings"], after["players"] - before["players"]) == ([], 1)
     assert ["appendfsync" in each for each in after["warnings"]] == [True]
+
+
+async def test_an_invitations_note_cannot_reach_the_operators_terminal_with_controls(mod):
+    answer = await mod.ask("invitations", note="For Cy\n\x1b[2J")
+    assert (answer.status_code, answer.json()["error"]["reason"]) == (400, "note_has_controls")

@@ -1,5 +1,7 @@
 """The routes for moderators, on which their page is built."""
 
+from msgspec.structs import replace
+
 from samedeal.features.accounts.wire import DeviceLink
 from samedeal.features.members.invitations import Invitations
 from samedeal.features.members.wire import IssuedInvitation, NewInvitation
@@ -222,7 +224,8 @@ async def make_invitation(
     body: NewInvitation,
 ) -> IssuedInvitation:
     """Make an invitation. Only this answer has its link."""
-    made = await invitations.make(body, await gate.admit(player), origin)
+    by = await gate.admit(player)
+    made = await invitations.make(replace(body, note=checked_note(body.note)), by, origin)
     await actions.add(player.id, "invite", invitation=made.id)
     return made
 
