@@ -37,7 +37,9 @@ class Site:
 
     def __init__(self, api, node, closed):
         self.api, self.node, self.store, self.closed = api, node, node.store, closed
-        self.cast, self.overlay_key, self.ids, self.waiting = {}, None, set(), []
+        self.cast, self.overlay_key = {}, None
+        # The races and tournaments that were made, and the requests that wait in the queue.
+        self.ids, self.waiting = set(), []
 
     async def open(self):
         await self.node.stock(*(f"deal-{number}" for number in range(20)))
@@ -65,7 +67,6 @@ class Scene:
     def __init__(self, site, caller, shared=None):
         self._site, self._store, self._do = site, site.store, site.do
         self._caller, self._shared, self._made = site.cast.get(caller), shared, {}
-        self._caller = self._caller or site.cast["member"]
 
     async def fill(self, text):
         template = Template(text)

@@ -51,21 +51,19 @@ def methods(row):
     return [row.method, "HEAD"] if row.method == "GET" else [row.method]
 
 
-def secrets_in(site, role, request, answer):
-    if not (site.closed and role in ("stranger", "banned")):
-        return []
-    return [each for each in (SURNAME, *site.ids) if each in answer.text and each not in request]
-
-
-def fault(row, method, role, shown, answer):
-    return f"{row}: {method} as {role}, by {shown}, gave {answer.status} {answer.text:.200}"
+def faults_in(answer, expected, site, role, path):
+    if answer.status not in expected:
+        yield f"gave {answer.status} {answer.text!r:.200}"
+    if site.closed and role in ("stranger", "banned"):
+        secrets = (each for each in (SURNAME, *site.ids) if each not in path)
+        yield from (f"told of {each}" for each in secrets if each in answer.text)
 
 
 async def stored(database):
     """All but what a server writes by itself, such as heartbeats and timers."""
     found = {}
     async for key in database.scan("*"):
-        if not is_left_out(key) or re.search("link|chat|hints|seeds", key):
+        if not is_left_out(key) or re.search(":(link|chat|chat-rules|hints):|seeds", key):
             command, *arguments = _READERS[await database.call("TYPE", key)]
             value = await database.call(command, key, *arguments)
             if command == "HGETALL":
@@ -105,8 +103,8 @@ async def test_those_who_may_succeed(site):
             expected = row.successes | ({403} if role in row.who.either else set())
             for method in methods(row) if number == 0 else [row.method]:
                 answer = await ask(site, method, path, body, way)
-                if answer.status not in expected or secrets_in(site, role, path, answer):
-                    faults.append(fault(row, method, role, shown, answer))
+                for fault in faults_in(answer, expected, site, role, path):
+                    faults.append(f"{row}: {method} as {role}, by {shown}, {fault}")
     assert not faults, "\n".join(faults)
 
 
@@ -125,8 +123,8 @@ async def test_the_others_are_refused_and_change_nothing(site):
             for number, (shown, way) in enumerate(ways[role].items()):
                 for method in methods(row) if number == 0 else [row.method]:
                     answer = await ask(site, method, path, body, way)
-                    if answer.status not in (401, 403) or secrets_in(site, role, path, answer):
-                        faults.append(fault(row, method, role, shown, answer))
+                    for fault in faults_in(answer, (401, 403), site, role, path):
+                        faults.append(f"{row}: {method} as {role}, by {shown}, {fault}")
     after = await stored(site.store.database)
     faults += [f"{key} changed" for key in before | after if before.get(key) != after.get(key)]
     assert not faults, "\n".join(faults)
