@@ -47,8 +47,7 @@ def test_a_mistake_is_found(call):
 
 
 def test_no_reason_is_listed_under_two_codes():
-    parts = (SOURCE / "protocol").glob("*.toml")
-    lines = [line for part in parts for line in part.read_text(encoding="utf-8").splitlines()]
+    lines = (SOURCE / "protocol/reasons.toml").read_text(encoding="utf-8").splitlines()
     assert len([line for line in lines if line[:1].isalpha()]) == len(reasons())
 
 

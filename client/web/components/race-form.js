@@ -93,7 +93,7 @@ function ratedField(checked, watch) {
   live.addEventListener("input", () => {
     own.checked = false;
   });
-  return rated;
+  return el("div.options", rated);
 }
 
 /** A longer game gets more time, unless the limit was changed. @param {GameSelect} games @param {HTMLSelectElement} limit */

@@ -1,6 +1,5 @@
 """`samedeal invite`"""
 
-import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated, Literal, TypeAlias
@@ -18,6 +17,7 @@ from samedeal.features.members.wire import (
     NewInvitation,
 )
 from samedeal.features.moderation.actions import ActionLog
+from samedeal.hosting.public_url import read_public_url
 from samedeal.live.store import Store
 from samedeal.web.wording import plural, utc
 
@@ -62,9 +62,10 @@ def invite(
 
 def site_address(public_url: str | None) -> str:
     """What goes before a path to make a link. Nothing, if it is not known."""
-    if public_url and not re.fullmatch(r"https?://[^\s/?#][^\s?#]*", public_url):
-        fail("--public-url is the site's address, as in https://cards.example.org.")
-    return (public_url or "").rstrip("/")
+    try:
+        return read_public_url(public_url) if public_url else ""
+    except ValueError as error:
+        fail(f"--public-url: {error}")
 
 
 def _checked_terms(uses: int, days: float, note: str) -> NewInvitation:

@@ -6,19 +6,19 @@ import re
 import signal
 import socket
 import sys
-from contextlib import suppress
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from samedeal.cli.console import fail, say
+from samedeal.cli.greeting import greeting_for
+from samedeal.cli.invite import site_address
 from samedeal.cli.storage import ArchiveOption, DataDirOption, RedisUrlOption, archive_at, redis_at
 from samedeal.hosting.backup.folder import BackupFolder
 from samedeal.hosting.backup.restore import is_unfinished
 from samedeal.hosting.node import listen, run_node
-from samedeal.hosting.public_url import read_public_url
 from samedeal.hosting.supervisor import supervise
 from samedeal.infra.redis import health
 from samedeal.live.store import open_store
@@ -96,7 +96,7 @@ def serve(
     ] = "text",
 ) -> None:
     """Run the server. Without --redis-url it starts and stops a private Redis."""
-    public_url, trusted_proxies = _checked_url(public_url), _checked_proxies(trusted_proxies)
+    public_url, trusted_proxies = site_address(public_url), _checked_proxies(trusted_proxies)
     offered = _DEFAULTS.games if games is None else checked_games(games)
     archive, site_name = archive_at(data_dir, redis_url, archive), _checked_site_name(site_name)
     backup_dir = backup_dir and _checked_backup_dir(backup_dir)
@@ -118,15 +118,13 @@ def serve(
             chat=not no_chat,
             games=offered,
             trusted_proxies=trusted_proxies,
-            public_url=public_url,
+            public_url=public_url or None,
             lobby_timeout_s=lobby_timeout,
             deal_pool=deal_pool,
             json_logs=log_format == "json",
         )
         asyncio.run(_check_redis(config))
-        greeting = _greeting(*listener.getsockname()[:2])
-        if members_only:
-            greeting += "\nOnly members get in. To make an invitation, run: samedeal invite"
+        greeting = greeting_for(config, listener.getsockname()[:2], data_dir)
         if workers == 1:
             run_node(config, listener, lambda: print(greeting, flush=True))
         else:
@@ -152,29 +150,6 @@ async def _check_redis(config: Config) -> None:
             say(f"Warning: an acknowledged move could be lost. {weakness}")
 
 
-def _greeting(host: str, port: int) -> str:
-    address = ip_address(host)
-    if address.is_unspecified:
-        lines = [f"Samedeal is running at http://127.0.0.1:{port}"]
-        if nearby := _network_address():
-            lines.append(f"Phones on the same network can open http://{nearby}:{port}")
-        return "\n".join(lines)
-    lines = [f"Samedeal is running at http://{f'[{host}]' if ':' in host else host}:{port}"]
-    if address.is_loopback:
-        lines.append(
-            "To let in phones on the same network, add --host 0.0.0.0 (make run HOST=0.0.0.0)"
-        )
-    return "\n".join(lines)
-
-
-def _network_address() -> str | None:
-    """Connecting a UDP socket sends nothing. It only makes the system choose an interface."""
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        probe.connect(("192.0.2.1", 9))
-        return str(probe.getsockname()[0])
-    return None
-
-
 def checked_games(text: str) -> tuple[str, ...]:
     """Ids or names, in any case and with anything between them: `Martha; klondike_3 FreeCell`."""
     spellings = {_words(each): game.id for game in GAMES.values() for each in (game.id, game.name)}
@@ -196,13 +171,6 @@ def checked_games(text: str) -> tuple[str, ...]:
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", text.lower())))
-
-
-def _checked_url(text: str | None) -> str | None:
-    try:
-        return read_public_url(text) if text else None
-    except ValueError as error:
-        fail(f"--public-url: {error}")
 
 
 def _checked_backup_dir(path: Path) -> Path:

@@ -70,10 +70,9 @@ class Refusal(Exception):
 @cache
 def reasons() -> dict[str, tuple[str, str]]:
     """Each reason's code, and the template of its message."""
-    parts = (each for each in files(__package__).iterdir() if each.name.endswith(".toml"))
+    text = files(__package__).joinpath("reasons.toml").read_text(encoding="utf-8")
     return {
         reason: (code, template)
-        for part in parts
-        for code, entry in tomllib.loads(part.read_text(encoding="utf-8")).items()
+        for code, entry in tomllib.loads(text).items()
         for reason, template in ({code: entry} if isinstance(entry, str) else entry).items()
     }

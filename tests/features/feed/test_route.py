@@ -6,12 +6,16 @@ import sys
 from pathlib import Path
 
 import pytest
+from httpx import ASGITransport, AsyncClient
 
+from samedeal.features.feed.reader import FeedReader
+from samedeal.features.registry import FEATURES
+from samedeal.web.app import create_app
 from samedeal_client import Client
 from tests.features.series.chains import store_chain
 from tests.features.tournaments.support import cup, open_races
-from tests.support.clients import PATIENCE_S
-from tests.support.seasons import finished
+from tests.support.clients import PATIENCE_S, bearer
+from tests.support.seasons import finished, open_node
 
 MANUAL = Path(__file__).parents[3] / "docs" / "results.md"
 
@@ -47,6 +51,21 @@ async def test_an_organiser_gets_the_races_of_their_tournament(api):
     assert (row["race"], row["standings"][0]["name"]) == (race["id"], "Bob")
     assert row["tournament"] == {"id": made.id, "url": f"/t/{made.id}", "name": "Cup"}
     assert race["id"] not in (await api.get(f"/results?after={after}&wait=0")).text
+
+
+async def test_a_request_that_waits_through_a_ban_gets_no_result(redis, monkeypatch):
+    async def read_through_a_ban(*arguments, read=FeedReader.read):
+        await node.store.players.set_banned(ann.id, True)
+        return await read(*arguments)
+
+    monkeypatch.setattr(FeedReader, "read", read_through_a_ban)
+    async with open_node(redis.url) as node:
+        ann = await node.store.players.add("Ann")
+        await node.play(finished(ann.id))
+        transport = ASGITransport(create_app(node.services, FEATURES))
+        async with AsyncClient(transport=transport, base_url="http://127.0.0.1") as http:
+            answer = await http.get("/api/v1/results", headers=bearer({"token": ann.token}))
+    assert (answer.status_code, answer.json()["error"]["reason"]) == (403, "banned")
 
 
 async def first_unlisted(api, player, after):

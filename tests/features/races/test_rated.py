@@ -47,7 +47,9 @@ async def test_a_race_of_three_is_rated_and_its_record_verifies(members):
     async def changes():
         return (await api.get(f"/races/{race['id']}/ratings", people[0])).json().get("ratings")
 
-    assert {each["player"] for each in await eventually(changes)} == {p["id"] for p in people}
+    ratings = await eventually(changes)
+    assert {each["player"] for each in ratings} == {each["id"] for each in people}
+    assert "a match with each rival" in ratings[0]["notes"][0]
     record = await api.get(f"/races/{race['id']}/record", people[0])
     assert (await api.post("/verify", people[0], content=record.content)).json()["valid"]
 
@@ -66,6 +68,10 @@ async def test_a_race_whose_cards_could_be_known_is_not_rated(members, change, e
     wanted = {"game": "munger", "watch": "sealed", "rated": True, **change}
     answer = await api.post("/races", ann, json=wanted)
     assert (answer.status_code, reason(answer)) == (400, expected)
+
+
+def test_the_server_says_how_to_invite_the_first_member(club):
+    assert f"run: samedeal invite --data-dir {club.data_dir}\n" in club.output
 
 
 async def test_no_bot_sits_in_a_rated_race(members):

@@ -11,6 +11,7 @@ from samedeal.features.feed.news import ResultNews
 from samedeal.features.feed.reader import FeedReader
 from samedeal.protocol.results import Feed
 from samedeal.web.feature import Feature
+from samedeal.web.identity import check_again
 from samedeal.web.slow_answers import SILENCE_S, hang_up
 from samedeal.web.throttle import Throttle
 
@@ -41,7 +42,10 @@ async def show_results(
         tasks = [reading, asyncio.create_task(hang_up(request))]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            return reading.result() if reading.done() else Feed([], str(cursor), more=False)
+            if not reading.done():
+                return Feed([], str(cursor), more=False)
+            await check_again(request)
+            return reading.result()
         finally:
             for task in tasks:
                 task.cancel()

@@ -25,6 +25,7 @@ _DISCOUNTS: dict[Discount, str] = {
     ),
     "upset": f"This match counted for less: the ratings were more than {WIDEST_LEAD} apart.",
 }
+_AS_DUELS = "A larger race is rated as a match with each rival. This is about one of them."
 _UNCOUNTED: dict[Uncounted, str] = {
     "hardly_played": f"the run had fewer than {MOVES_OF_REAL_PLAY} different moves",
     "rival_hardly_played": f"the rival made fewer than {MOVES_OF_REAL_PLAY} different moves",
@@ -33,7 +34,7 @@ _UNCOUNTED: dict[Uncounted, str] = {
 }
 
 
-def explain(run: Run) -> list[str]:
+def explain(run: Run, racers: int = 2) -> list[str]:
     """Why a match moved a rating less than it could have, and what that still needs to settle."""
     notes = [_DISCOUNTS[run.discount]] if run.discount else []
     if left := run.after and matches_to_settle(run.after):
@@ -41,4 +42,6 @@ def explain(run: Run) -> list[str]:
         notes.append(f"The rating is provisional until {left} more {matches} towards settling it.")
     if run.uncounted:
         notes.append(f"This match does not count towards that, since {_UNCOUNTED[run.uncounted]}.")
+    if racers > 2 and (run.discount or run.uncounted):
+        notes.insert(0, _AS_DUELS)
     return notes

@@ -77,7 +77,7 @@ async def show_ratings(results: CountedResults, hub: Hub, race_id: str) -> Ratin
             to_settle=matches_to_settle(run.after),
             discount=run.discount,
             uncounted=run.uncounted,
-            notes=explain(run),
+            notes=explain(run, len(race.seats)),
         )
         for run in (await results.of_race(race_id)).runs
         if run.before and run.after
