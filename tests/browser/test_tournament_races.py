@@ -169,7 +169,8 @@ async def test_a_racer_is_told_of_a_void_round_and_called_to_its_replay(visit, a
     await expect(screen(ann)).to_contain_text("The organiser voided round 1")
 
     [replay] = open_races(await event.start(1))
-    await expect(ann).to_have_url(re.compile(f"/r/{replay['id']}"))
+    address = f"{api.url}/r/{replay['id']}"
+    await expect(ann).to_have_url(re.compile(re.escape(address)))
     await ann.go_back()
-    await expect(call(ann).get_by_role("link")).to_have_attribute("href", f"/r/{replay['id']}")
+    await expect(call(ann).get_by_role("link")).to_have_attribute("href", address)
     await expect(button(call(ann), "Stay here")).to_be_hidden()

@@ -51,7 +51,7 @@ async def test_kill_9_in_mid_race_loses_no_acknowledged_move(tmp_path, redis_too
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_the_private_redis_and_the_workers_stop_with_the_server(tmp_path, stop):
-    with Server(tmp_path / ("deep " * 30), deal_pool=100) as server:
+    with Server(tmp_path / ("deep " * 30), deal_pool=100, may_fork=False) as server:
         wait_for(lambda: len(server.children()) > 2, "a worker to start")
         children = server.children()
 

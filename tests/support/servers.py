@@ -77,6 +77,7 @@ class Server:
         deal_pool=0,
         command=SAMEDEAL,
         env=(),
+        may_fork=True,
     ):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -88,6 +89,7 @@ class Server:
         self._command += [] if rate_limits else ["--no-rate-limits"]
         self._environment = clean_environment(**dict(env))
         self._log = self.folder / "server.log"
+        self._launch = launch if may_fork else subprocess.Popen
         self._orphans = []
         self.port = 0
         self.process = None
@@ -104,7 +106,7 @@ class Server:
         """Started again, it has the same port and data."""
         with self._log.open("a") as log:
             earlier = len(self.output)
-            self.process = launch(
+            self.process = self._launch(
                 [*map(str, self._command), "--port", str(self.port)],
                 stdout=log,
                 stderr=log,
