@@ -62,7 +62,7 @@ def test_the_docs_name_all_that_is_public_in_the_client():
     classes = [getattr(samedeal_client, name) for name in names]
     members = {name for each in classes for name in vars(each) if not name.startswith("_")}
     for name in (*samedeal_client.__all__, *members):
-        assert re.search(rf"`(await |async with |async for racer in )?{name}[`(]", DOC), name
+        assert re.search(rf"`(await |async with |async for \w+ in )?{name}[`(]", DOC), name
 
 
 async def test_a_bot_that_is_interrupted_gives_up_its_seat(api):

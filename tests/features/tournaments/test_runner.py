@@ -254,7 +254,7 @@ async def test_an_entrant_who_is_barred_holds_nothing_up_and_comes_last(node, er
     [race] = await event.settle()
     assert set((await node.hub.race(race)).seat_of) == {ann, bob}
     name, _, status = (await event.table())[-1]
-    assert (name == "Cy", status) == (not erased, "removed")
+    assert (name, status) == ("Former player" if erased else "Banned player", "removed")
 
 
 async def test_a_race_hears_who_left_while_its_deal_was_sought(node):

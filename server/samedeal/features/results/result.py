@@ -121,7 +121,8 @@ class Result(Struct, frozen=True, array_like=True):
             return self.own_policy
         if self.tournament:
             return TOURNAMENT
-        return RATED if self.rated and self.kind == "friendly" else POLICY_OF_KIND[self.kind]
+        usual = POLICY_OF_KIND[self.kind]
+        return RATED if self.rated and not usual.rated else usual
 
     def has_racer(self, player: str | None) -> bool:
         return any(run.player == player for run in self.runs)
