@@ -17,6 +17,7 @@ from samedeal.protocol.errors import ErrorAnswer
 from samedeal.protocol.to_client import ServerMessage
 from samedeal.web.routing import PREFIX
 from tests.support.clients import bearer
+from tests.support.servers import samedeal
 
 ENDPOINTS = [each for feature in FEATURES for each in feature.endpoints]
 PAGES = [each for feature in FEATURES for each in feature.pages]
@@ -94,9 +95,11 @@ def answers(websocket):
 
 
 @pytest.fixture(scope="module")
-def world(http):
+def world(http, server):
     """A player, and ids to put in paths: its own, and its races in each state."""
     player, ready, stop = new_player(http), {"type": "ready"}, {"type": "stop", "n": 1}
+    # Or the moderators' routes would refuse before they had read anything.
+    assert samedeal("moderators", "add", player["id"], *server.storage).returncode == 0
     races = [solo_race(http, player, *commands) for commands in ([], [ready], [ready, stop])]
     return player, [*races, player["id"], "munger", "0"]
 
@@ -113,17 +116,22 @@ def paths(template, ids):
 @given(data=st.data())
 def test_every_route(http, world, endpoint, data):
     player, ids = world
-    if endpoint.method == "DELETE" or data.draw(st.booleans()):
+    if endpoint.method == "DELETE" or (
+        "/moderation/" not in endpoint.path and data.draw(st.booleans())
+    ):
         player = new_player(http)
     query = dict.fromkeys(fields_of(endpoint.hints.get("query")), SCALARS.map(str))
     body = data.draw(bodies(fields_of(endpoint.hints.get("body"))))
+    params = data.draw(st.fixed_dictionaries({}, optional=query))
+    if endpoint.path == "/results":
+        params["wait"] = "0"
     if endpoint.path == "/queue":
         body = body.replace(b"munger", b"")  # A request that is in order would wait for a rival.
 
     response = http.request(
         endpoint.method,
         PREFIX + data.draw(paths(endpoint.path, ids)),
-        params=data.draw(st.fixed_dictionaries({}, optional=query)),
+        params=params,
         content=body,
         headers=bearer(player),
     )

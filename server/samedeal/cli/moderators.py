@@ -7,7 +7,14 @@ import typer
 
 from samedeal.cli.console import JsonOption, fail, output, say
 from samedeal.cli.invite import PublicUrlOption, site_address
-from samedeal.cli.players import IdArgument, ReasonOption, chosen_player, order, report, show_link
+from samedeal.cli.players import (
+    IdArgument,
+    ReasonOption,
+    as_operator,
+    chosen_player,
+    report,
+    show_link,
+)
 from samedeal.cli.storage import (
     DataDirOption,
     RedisUrlOption,
@@ -50,12 +57,12 @@ def add(
 
 async def _appoint(player: str, reason: str, store: Store) -> None:
     found = await chosen_player(store, player)
-    await PlayerActions(store).appoint(order(reason), found)
+    await PlayerActions(store).appoint(as_operator(reason), found)
     report(found, "is a moderator")
 
 
 async def _appoint_new(name: str, reason: str, origin: str, store: Store) -> None:
-    actions, by_operator = PlayerActions(store), order(reason)
+    actions, by_operator = PlayerActions(store), as_operator(reason)
     player = await actions.find((await store.players.add(checked_name(name))).id)
     await actions.appoint(by_operator, player)
     say(f"{player.name} ({player.id}) is a new player, and a moderator.")
@@ -67,7 +74,7 @@ async def _appoint_new(name: str, reason: str, origin: str, store: Store) -> Non
 async def remove(store: Store, player: IdArgument, reason: ReasonOption = "") -> None:
     """Take the role from a moderator, at once. They stay a player."""
     found = await chosen_player(store, player)
-    await PlayerActions(store).remove_moderator(order(reason), found)
+    await PlayerActions(store).remove_moderator(as_operator(reason), found)
     report(found, "is no longer a moderator" if found.moderator else "was not a moderator")
 
 

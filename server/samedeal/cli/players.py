@@ -9,7 +9,7 @@ from samedeal.cli.invite import PublicUrlOption, site_address
 from samedeal.cli.storage import store_command
 from samedeal.features.accounts.wire import DeviceLink
 from samedeal.features.bots.seating import is_bot_name
-from samedeal.features.moderation.actions import Order
+from samedeal.features.moderation.actions import Actor
 from samedeal.features.moderation.notes import checked_note
 from samedeal.features.moderation.players import PlayerActions
 from samedeal.features.moderation.roles import standings
@@ -62,7 +62,7 @@ async def _leave_out_server_bots(store: Store, names: dict[str, str]) -> None:
 async def rename(store: Store, player: IdArgument, name: str, reason: ReasonOption = "") -> None:
     """Give a player another name, in past races too. They cannot change it until it is unlocked."""
     found = await chosen_player(store, player)
-    await PlayerActions(store).rename(order(reason), found, name)
+    await PlayerActions(store).rename(as_operator(reason), found, name)
     report(found, f"is now called {checked_name(name)}")
 
 
@@ -71,7 +71,7 @@ async def rename(store: Store, player: IdArgument, name: str, reason: ReasonOpti
 async def unlock(store: Store, player: IdArgument, reason: ReasonOption = "") -> None:
     """Let a player who was renamed choose their name again."""
     found = await chosen_player(store, player)
-    await PlayerActions(store).unlock(order(reason), found)
+    await PlayerActions(store).unlock(as_operator(reason), found)
     report(found, "can change their name")
 
 
@@ -80,7 +80,7 @@ async def unlock(store: Store, player: IdArgument, reason: ReasonOption = "") ->
 async def ban(store: Store, player: IdArgument, reason: ReasonOption = "") -> None:
     """Refuse a player's tokens, free their seats, and take their name off every page."""
     found = await chosen_player(store, player)
-    await PlayerActions(store).ban(order(reason), found)
+    await PlayerActions(store).ban(as_operator(reason), found)
     report(found, "is banned, and no longer a moderator" if found.moderator else "is banned")
 
 
@@ -89,7 +89,7 @@ async def ban(store: Store, player: IdArgument, reason: ReasonOption = "") -> No
 async def unban(store: Store, player: IdArgument, reason: ReasonOption = "") -> None:
     """Lift a ban. The player has their name and all their ratings back."""
     found = await chosen_player(store, player)
-    await PlayerActions(store).unban(order(reason), found)
+    await PlayerActions(store).unban(as_operator(reason), found)
     report(found, "is not banned")
 
 
@@ -105,7 +105,7 @@ async def erase(
     found = await chosen_player(store, player)
     if not yes:
         fail(f"Erasing {found.name} ({found.id}) cannot be undone. Add --yes to go ahead.")
-    await PlayerActions(store).erase(order(reason), found)
+    await PlayerActions(store).erase(as_operator(reason), found)
     report(found, "has been erased")
 
 
@@ -116,11 +116,11 @@ async def link(
 ) -> None:
     """Print a link that makes a device this player, who may be a moderator."""
     found, origin = await chosen_player(store, player), site_address(public_url)
-    show_link(await PlayerActions(store).link(order(reason), found, origin), origin)
+    show_link(await PlayerActions(store).link(as_operator(reason), found, origin), origin)
 
 
-def order(reason: str) -> Order:
-    return Order(None, checked_note(reason))
+def as_operator(reason: str) -> Actor:
+    return Actor(None, checked_note(reason))
 
 
 async def chosen_player(store: Store, id_or_address: str) -> PlayerStanding:

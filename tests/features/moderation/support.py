@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from samedeal.features.moderation.actions import Order
+from samedeal.features.moderation.actions import Actor
 from samedeal.features.moderation.players import PlayerActions
 
 
 async def as_operator(store, action, player, *arguments):
     actions = PlayerActions(store)
-    return await getattr(actions, action)(Order(None), await actions.find(player["id"]), *arguments)
+    return await getattr(actions, action)(Actor(None), await actions.find(player["id"]), *arguments)
 
 
 @dataclass

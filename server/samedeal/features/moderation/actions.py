@@ -43,7 +43,7 @@ Kind: TypeAlias = Literal[
 ]
 
 
-class Order(NamedTuple):
+class Actor(NamedTuple):
     """Who acts, which is None for the operator, and why."""
 
     by: str | None

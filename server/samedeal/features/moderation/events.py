@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from samedeal.features.moderation.actions import ActionLog, Order, Words
+from samedeal.features.moderation.actions import ActionLog, Actor, Words
 from samedeal.features.moderation.search import id_in
 from samedeal.features.moderation.wire import FoundEvents, FoundRace, FoundTournament
 from samedeal.features.races.listing import ListingCache
@@ -93,45 +93,45 @@ class EventActions:
         self._tournaments = tournaments
         self._actions = actions
 
-    async def unlist_race(self, order: Order, race_id: str, unlisted: bool) -> None:
+    async def unlist_race(self, actor: Actor, race_id: str, unlisted: bool) -> None:
         await self._hub.race(race_id)
-        await self._unlist(order, race_id, unlisted, race=race_id)
+        await self._unlist(actor, race_id, unlisted, race=race_id)
 
-    async def cancel_race(self, order: Order, race_id: str) -> None:
+    async def cancel_race(self, actor: Actor, race_id: str) -> None:
         race = await self._hub.race(race_id)
         if race.status == "cancelled":
             return
         # A moderator who is losing must not be able to strike the race out.
-        if race.status == "racing" and order.by in race.seat_of:
+        if race.status == "racing" and actor.by in race.seat_of:
             raise Refusal.of("own_race")
         if (await self._hub.command(race_id, None, race_commands.Close())).cancelled_by_moderator:
-            await self._actions.add(order.by, "cancel", Words(order.reason), race=race_id)
+            await self._actions.add(actor.by, "cancel", Words(actor.reason), race=race_id)
 
-    async def unlist_tournament(self, order: Order, tournament_id: str, unlisted: bool) -> None:
+    async def unlist_tournament(self, actor: Actor, tournament_id: str, unlisted: bool) -> None:
         await self._tournaments.state(tournament_id)
-        await self._unlist(order, tournament_id, unlisted, tournament=tournament_id)
+        await self._unlist(actor, tournament_id, unlisted, tournament=tournament_id)
         await announce_name(self._database, tournament_id)
 
-    async def rename_tournament(self, order: Order, tournament_id: str, text: str) -> None:
+    async def rename_tournament(self, actor: Actor, tournament_id: str, text: str) -> None:
         name = readable_name(text, TOURNAMENT_NAME_CHARACTERS)
         view = await self._tournaments.view(tournament_id, None)
         if name != view.name:
             await moderated.set_name(self._database, tournament_id, name)
-            words = Words(order.reason, view.name, name)
-            await self._actions.add(order.by, "rename", words, tournament=tournament_id)
+            words = Words(actor.reason, view.name, name)
+            await self._actions.add(actor.by, "rename", words, tournament=tournament_id)
         await announce_name(self._database, tournament_id)
 
-    async def end_tournament(self, order: Order, tournament_id: str) -> None:
+    async def end_tournament(self, actor: Actor, tournament_id: str) -> None:
         state = await self._tournaments.state(tournament_id)
         if state.over:
             return
-        if state.rounds and order.by in state.active:
+        if state.rounds and actor.by in state.active:
             raise Refusal.of("own_tournament")
         await self._tournaments.command(tournament_id, None, tournament_commands.Close())
-        await self._actions.add(order.by, "end", Words(order.reason), tournament=tournament_id)
+        await self._actions.add(actor.by, "end", Words(actor.reason), tournament=tournament_id)
 
-    async def _unlist(self, order: Order, log_id: str, unlisted: bool, **on: str) -> None:
+    async def _unlist(self, actor: Actor, log_id: str, unlisted: bool, **on: str) -> None:
         if await set_unlisted(self._database, log_id, unlisted):
             await self._actions.add(
-                order.by, "unlist" if unlisted else "relist", Words(order.reason), **on
+                actor.by, "unlist" if unlisted else "relist", Words(actor.reason), **on
             )

@@ -7,9 +7,10 @@ from starlette.responses import RedirectResponse, Response
 
 from samedeal.features.members.invitations import Invitations
 from samedeal.features.members.wire import MOST_DAYS, MOST_USES
-from samedeal.features.moderation.desk import Desk
 from samedeal.features.moderation.events import EventSearch
 from samedeal.features.moderation.health import HealthCheck
+from samedeal.features.moderation.history import ActionHistory
+from samedeal.features.moderation.report_queue import ReportQueue
 from samedeal.features.moderation.reports import MOST_COMPLAINTS
 from samedeal.features.moderation.roles import all_moderators, require_moderator
 from samedeal.features.moderation.search import find_players, id_in
@@ -31,13 +32,13 @@ class _Arrival(Struct):
 
 @feature.page("/moderation", "moderation-reports.html")
 async def reports_tab(
-    players: Players, desk: Desk, viewer: str | None, query: _Arrival
+    players: Players, reports: ReportQueue, viewer: str | None, query: _Arrival
 ) -> Context | Response:
     """From the page of a player, a race or a tournament, the link leads to just that."""
     moderator = await require_moderator(players, viewer)
     if (tab := _TAB_FOR.get(query.path[:3])) and (wanted := id_in(query.path)):
         return RedirectResponse(f"/moderation/{tab}?{urlencode({'q': wanted})}")
-    return {"found": await desk.reports(moderator), "most_complaints": MOST_COMPLAINTS}
+    return {"found": await reports.read(moderator), "most_complaints": MOST_COMPLAINTS}
 
 
 @feature.page("/moderation/players", "moderation-players.html")
@@ -81,7 +82,7 @@ async def health_tab(players: Players, check: HealthCheck, viewer: str | None) -
 
 @feature.page("/moderation/actions", "moderation-actions.html")
 async def actions_tab(
-    players: Players, desk: Desk, viewer: str | None, query: ActionQuery
+    players: Players, history: ActionHistory, viewer: str | None, query: ActionQuery
 ) -> Context:
     moderator = await require_moderator(players, viewer)
-    return {"page": await desk.actions(moderator, query.before), "paged": bool(query.before)}
+    return {"page": await history.page(moderator, query.before), "paged": bool(query.before)}

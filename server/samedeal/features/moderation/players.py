@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from samedeal.features.accounts.links import MAILED_LINK_LIFE_MS, DeviceLinks
 from samedeal.features.accounts.wire import DeviceLink
 from samedeal.features.chat.storage import chats_written_in
-from samedeal.features.moderation.actions import ActionLog, Kind, Order, Words
+from samedeal.features.moderation.actions import ActionLog, Actor, Kind, Words
 from samedeal.features.moderation.erasure import forget_if_erased
 from samedeal.features.moderation.reports import Report, Reports
 from samedeal.features.moderation.roles import set_moderator, standings
@@ -36,71 +36,71 @@ class PlayerActions:
             raise Refusal.of("no_such_player")
         return found[0]
 
-    async def rename(self, order: Order, player: PlayerStanding, text: str) -> None:
+    async def rename(self, actor: Actor, player: PlayerStanding, text: str) -> None:
         """The player cannot change the name until it is unlocked."""
         name = checked_name(text)
         await self._players.rename_and_lock(player.id, name)
-        await self._record(order, "rename", player, new_name=name)
+        await self._record(actor, "rename", player, new_name=name)
         for chat in await chats_written_in(self._store, player.id):
             await chat.rename(player.id, name)
         await announce_name(self._store.database, player.id)
         about = await self._reports_about(player)
         await self._reports.close(each for each in about if not each.subject.copy)
 
-    async def unlock(self, order: Order, player: PlayerStanding) -> None:
+    async def unlock(self, actor: Actor, player: PlayerStanding) -> None:
         await self._players.unlock_name(player.id)
-        await self._record(order, "unlock", player)
+        await self._record(actor, "unlock", player)
 
-    async def ban(self, order: Order, player: PlayerStanding) -> None:
+    async def ban(self, actor: Actor, player: PlayerStanding) -> None:
         """It closes the reports about the player, and those that nobody else has made."""
-        _require_authority(order, player)
+        _require_authority(actor, player)
         # Or any other moderator could give the role back, by lifting the ban.
         await set_moderator(self._store.database, player.id, False)
         await self._players.set_banned(player.id, True)
         about = await self._reports_about(player)
-        await self._record(order, "ban", player, about)
+        await self._record(actor, "ban", player, about)
         alone = (
             each for each in await self._reports.all() if each.complaints.keys() == {player.id}
         )
         await self._reports.close([*about, *alone])
 
-    async def unban(self, order: Order, player: PlayerStanding) -> None:
+    async def unban(self, actor: Actor, player: PlayerStanding) -> None:
         await self._players.set_banned(player.id, False)
-        await self._record(order, "unban", player)
+        await self._record(actor, "unban", player)
         await announce_name(self._store.database, player.id)
 
-    async def erase(self, order: Order, player: PlayerStanding) -> None:
-        _require_authority(order, player)
+    async def erase(self, actor: Actor, player: PlayerStanding) -> None:
+        _require_authority(actor, player)
         await self._players.erase(player.id)
         name = rf"(?<!\w){re.escape(player.name)}(?!\w)"
-        reason = re.sub(name, ERASED_NAME, order.reason, flags=re.IGNORECASE)
-        await self._actions.add(order.by, "erase", Words(reason), player=player.id)
+        reason = re.sub(name, ERASED_NAME, actor.reason, flags=re.IGNORECASE)
+        await self._actions.add(actor.by, "erase", Words(reason), player=player.id)
 
-    async def link(self, order: Order, player: PlayerStanding, origin: str) -> DeviceLink:
+    async def link(self, actor: Actor, player: PlayerStanding, origin: str) -> DeviceLink:
         """It is recorded first, so that none is ever made unseen."""
-        _require_authority(order, player)
+        _require_authority(actor, player)
         _require_not_banned(player)
-        await self._record(order, "link", player)
+        await self._record(actor, "link", player)
         links = DeviceLinks(self._store.database, self._store.clock, self._players)
         return await links.make(player.id, origin, MAILED_LINK_LIFE_MS)
 
-    async def appoint(self, order: Order, player: PlayerStanding) -> None:
+    async def appoint(self, actor: Actor, player: PlayerStanding) -> None:
         _require_not_banned(player)
         if await set_moderator(self._store.database, player.id, True):
             # Another moderator may hold a device link that was issued before.
             await self._store.database.call("DEL", link_of(player.id))
-            await self._record(order, "appoint", player)
+            await self._record(actor, "appoint", player)
 
-    async def remove_moderator(self, order: Order, player: PlayerStanding) -> None:
+    async def remove_moderator(self, actor: Actor, player: PlayerStanding) -> None:
         if await set_moderator(self._store.database, player.id, False):
-            await self._record(order, "remove_moderator", player)
+            await self._record(actor, "remove_moderator", player)
 
     async def _reports_about(self, player: PlayerStanding) -> list[Report]:
         return [each for each in await self._reports.all() if each.subject.player == player.id]
 
     async def _record(
         self,
-        order: Order,
+        actor: Actor,
         action: Kind,
         player: PlayerStanding,
         reports: Iterable[Report] = (),
@@ -108,14 +108,14 @@ class PlayerActions:
     ) -> None:
         lines = [each.subject.copy for each in reports if each.subject.copy]
         old_name = player.name if new_name else None
-        words = Words(order.reason, old_name, new_name, tuple(lines[:_MOST_LINES_RECORDED]))
-        await self._actions.add(order.by, action, words, player=player.id)
+        words = Words(actor.reason, old_name, new_name, tuple(lines[:_MOST_LINES_RECORDED]))
+        await self._actions.add(actor.by, action, words, player=player.id)
         await forget_if_erased(self._store, player.id)
 
 
-def _require_authority(order: Order, player: PlayerStanding) -> None:
+def _require_authority(actor: Actor, player: PlayerStanding) -> None:
     """No moderator may become another, or get rid of one."""
-    if player.moderator and order.by is not None:
+    if player.moderator and actor.by is not None:
         raise Refusal.of("moderator_protected")
 
 
