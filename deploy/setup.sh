@@ -123,11 +123,10 @@ install_from_conda_forge() {
     return 0
   elif conda=$(command -v micromamba || command -v mamba || command -v conda); then
     echo "Installing Garage and Redis from conda-forge into .tools"
-    "$conda" create --quiet --yes --prefix "$PWD/.tools" --override-channels \
-      --channel conda-forge garage redis-server >/dev/null
-  else
-    echo "Without micromamba, the tests that need Garage or Redis 7.2 run only if those are on the PATH."
+    ! "$conda" create --quiet --yes --prefix "$PWD/.tools" --override-channels \
+      --channel conda-forge garage redis-server >/dev/null || return 0
   fi
+  echo "Nothing came from conda-forge. The tests that need Garage or Redis 7.2 run only with those on the PATH."
 }
 
 # The steps run side by side, unless the packages need a program that is missing.

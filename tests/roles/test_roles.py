@@ -8,9 +8,9 @@ from starlette.routing import Mount, WebSocketRoute
 
 from samedeal.features.registry import FEATURES
 from samedeal.hosting.backup.contents import is_left_out
-from samedeal.hosting.private_redis import private_url
 from samedeal.protocol.to_server import ClientMessage
 from samedeal.web.app import create_app
+from tests.faults.topologies import Cluster, Single
 from tests.roles.asking import ask, ways_to_be
 from tests.roles.scene import SURNAME, Scene, Site
 from tests.roles.table import ROLES, ROWS
@@ -30,9 +30,13 @@ _READERS = {
 
 @pytest.fixture(params=["open", "closed"])
 async def site(request, tmp_path):
+    """The closed site is on a cluster, which refuses a script whose keys lie in two slots."""
     closed = request.param == "closed"
-    with Server(tmp_path, *["--members-only"] * closed) as server:
-        async with Api(server.url) as api, open_node(private_url(server.data_dir)) as node:
+    with (
+        (Cluster if closed else Single)(tmp_path / "redis", replicas=0) as redis,
+        Server(tmp_path, *["--members-only"] * closed, redis_url=redis.url) as server,
+    ):
+        async with Api(server.url) as api, open_node(redis.url) as node:
             site = Site(api, node, closed)
             await site.open()
             yield site
