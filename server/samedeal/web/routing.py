@@ -51,6 +51,11 @@ _FROM_REQUEST: dict[str, Callable[[Request], object]] = {
 }
 
 
+def query_values(request: Request) -> dict[str, str]:
+    """An empty value, as in `?limit=`, counts as none."""
+    return {name: value for name, value in request.query_params.items() if value}
+
+
 @dataclass(frozen=True)
 class _Route:
     path: str
@@ -65,7 +70,7 @@ class _Route:
     def read_query(self, request: Request) -> Any:
         kind = self.hints.get("query")
         try:
-            return convert(dict(request.query_params), kind, strict=False) if kind else None
+            return convert(query_values(request), kind, strict=False) if kind else None
         except ValidationError as error:
             raise _invalid(error) from None
 

@@ -40,6 +40,11 @@ async def test_a_bad_query_is_refused(api, query, reason):
     assert (answer.status_code, answer.json()["error"]["reason"]) == (400, reason)
 
 
+async def test_an_empty_parameter_has_its_default(api):
+    answer = await api.get("/results?after=now&limit=&wait=0")
+    assert (answer.status_code, answer.json()["results"]) == (200, [])
+
+
 async def test_an_organiser_gets_the_races_of_their_tournament(api):
     after, made = await now(api), await cup(api, names=("Ann", "Bob"))
     await made.start(1)

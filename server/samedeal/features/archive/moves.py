@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from itertools import chain
 from typing import Any
@@ -23,6 +24,7 @@ from samedeal.tournament import events as tournament
 KINDS: dict[str, type[RaceKeys | TournamentKeys]] = {"race": RaceKeys, "tournament": TournamentKeys}
 
 _ENDINGS = (race.Finished, race.Cancelled, tournament.Finished)
+_UNREADABLE = (NeedsNewerVersion, MsgspecError, ValueError, LookupError, TypeError)
 # A log stays while it is in one of these sets, so that no result waits for an archive that is away.
 _PENDING_WORK = {"race": ("outbox", REPORTS), "tournament": (SCHEDULE,)}
 _NEVER = -1
@@ -36,6 +38,16 @@ class Outcome(Enum):
     NOT_YET = auto()
     # It has not ended, will expire, is damaged, is a newer release's, or is not in Redis.
     NOT_TO_MOVE = auto()
+
+
+def ended_at(logs: EventLog[Any, Any], entries: Sequence[Entry]) -> int | None:
+    """None if the log has not ended, cannot be read, or is a newer release's."""
+    with suppress(*_UNREADABLE):
+        # The first event says whether a newer release wrote it.
+        _first, last = map(logs.aggregate.codec.decode, (entries[0], entries[-1]))
+        if isinstance(last, _ENDINGS):
+            return last.at
+    return None
 
 
 class Mover:
@@ -91,16 +103,13 @@ class Mover:
     async def _ended_log(self, keys: LogKeys, head: bytes) -> Tail | None:
         """All of it, if it is sound, has ended and is still at `head`."""
         logs = self.logs[keys.kind]
-        try:
-            if not isinstance(await logs.last_event(keys), _ENDINGS):
-                return None
-            async with self._reading:
-                tail = await logs.catch_up(keys, Head())
-            # The first event says whether a newer release wrote it.
-            _first, last = map(logs.aggregate.codec.decode, (tail.entries[0], tail.entries[-1]))
-        except (NeedsNewerVersion, MsgspecError, ValueError, LookupError, TypeError):
-            return None
-        return tail if bytes(tail.head) == head and isinstance(last, _ENDINGS) else None
+        with suppress(*_UNREADABLE):
+            if isinstance(await logs.last_event(keys), _ENDINGS):
+                async with self._reading:
+                    tail = await logs.catch_up(keys, Head())
+                if bytes(tail.head) == head and ended_at(logs, tail.entries) is not None:
+                    return tail
+        return None
 
     async def _store_copy(
         self, keys: LogKeys, head: bytes, entries: list[Entry], *, may_be_new: bool

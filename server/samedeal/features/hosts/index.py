@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 
+from samedeal.infra.archive.problems import ArchiveAway
 from samedeal.infra.event_log import Effect
 from samedeal.infra.keys import PARTITIONS, RaceKeys, partition_key
 from samedeal.live.hub import Hub
@@ -32,10 +33,13 @@ def index_hosted(keys: RaceKeys, race: Race) -> Iterator[Effect]:
             yield "ZREM", key, keys.id
 
 
-async def hosted_races(hub: Hub, player: str) -> list[HostedRace]:
+async def hosted_races(hub: Hub, player: str) -> tuple[list[HostedRace], ArchiveAway | None]:
+    """Those that can be read, and the archive's outage if that hides others."""
     ids = await _latest_ids(hub, player)
     found = await asyncio.gather(*(_summary(hub, race_id, player) for race_id in ids))
-    return sorted(filter(None, found), key=lambda race: (_ORDER[race.status], -race.at))
+    races = [each for each in found if isinstance(each, HostedRace)]
+    races.sort(key=lambda race: (_ORDER[race.status], -race.at))
+    return races, next((each for each in found if isinstance(each, ArchiveAway)), None)
 
 
 async def _latest_ids(hub: Hub, player: str) -> list[str]:
@@ -50,10 +54,12 @@ async def _latest_ids(hub: Hub, player: str) -> list[str]:
     return sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_RACES]
 
 
-async def _summary(hub: Hub, race_id: str, player: str) -> HostedRace | None:
+async def _summary(hub: Hub, race_id: str, player: str) -> HostedRace | ArchiveAway | None:
     """The log has the last word: the entry of a host who handed the role on is not kept current."""
     try:
         race = await hub.race(race_id)
+    except ArchiveAway as outage:
+        return outage
     except Refusal:
         # One race that has expired or cannot be read must not hide the others.
         return None

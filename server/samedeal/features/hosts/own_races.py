@@ -13,10 +13,15 @@ feature = Feature(__package__, indexes=[index_hosted])
 @feature.get("/me/races")
 async def list_hosted_races(hub: Hub, player: Player) -> HostedRaces:
     """The latest races that the caller made or was handed, but for those in their history."""
-    return HostedRaces(await hosted_races(hub, player.id))
+    races, outage = await hosted_races(hub, player.id)
+    if outage:
+        raise outage
+    return HostedRaces(races)
 
 
 @feature.section("profile", "hosted.html")
 async def hosted_section(hub: Hub, player_id: str, viewer: str | None) -> Context | None:
-    races = await hosted_races(hub, player_id) if viewer == player_id else []
-    return {"hosted": races} if races else None
+    if viewer != player_id:
+        return None
+    races, outage = await hosted_races(hub, player_id)
+    return {"hosted": races, "archive_away": bool(outage)} if races or outage else None

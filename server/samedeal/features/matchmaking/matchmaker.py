@@ -15,6 +15,7 @@ from samedeal.features.matchmaking.wire import Pairing, QueueState
 from samedeal.features.ratings.model import NEWCOMER
 from samedeal.features.ratings.rankings import read_ratings
 from samedeal.features.results.derived import DerivedStore
+from samedeal.infra.archive.problems import ArchiveProblem
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.pacer import Pacer
 from samedeal.infra.seats import schedule_seat_check
@@ -140,9 +141,15 @@ class Matchmaker:
         raise Refusal.of("left_matches", seconds=ceil(wait_ms / 1000), retry_after_ms=wait_ms)
 
     async def _race(self, match: Match) -> Race | None:
-        """The match's race, which is created on first use. None if it is too late for that."""
-        with suppress(NoSuchRace):
-            return await self._hub.race(match.race)
+        """The match's race, which is created on first use. None if it is too late for that.
+
+        Also None if the archive cannot give it: it has ended, and must not hold up the next match.
+        """
+        try:
+            with suppress(NoSuchRace):
+                return await self._hub.race(match.race)
+        except ArchiveProblem:
+            return None
         if self._hub.store.clock.now() > match.at + READY_WITHIN_MS:
             return None
         plan = Plan(

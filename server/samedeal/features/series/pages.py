@@ -16,7 +16,7 @@ from samedeal.race.views import race_url
 from samedeal.rules.games import GAMES
 from samedeal.web.feature import Feature
 from samedeal.web.qr import qr_image
-from samedeal.web.routing import Context
+from samedeal.web.routing import Context, query_values
 from samedeal.web.throttle import Limit, Spend
 
 feature = Feature(__package__)
@@ -75,7 +75,7 @@ async def race_overlay(hub: Hub, request: Request, race_id: str) -> Context:
 def overlay_data(request: Request) -> Context:
     """What the script of any overlay needs."""
     try:
-        options = convert(dict(request.query_params), _OverlayOptions, strict=False)
+        options = convert(query_values(request), _OverlayOptions, strict=False)
     except ValidationError:
         raise Refusal.of("invalid_overlay") from None
     games = {game.id: game_view(game) for game in GAMES.values()}

@@ -5,22 +5,19 @@ from contextlib import asynccontextmanager, suppress
 
 from redis.exceptions import ResponseError
 
-from samedeal.features.archive.moves import Mover
+from samedeal.features.archive.moves import Mover, ended_at
 from samedeal.hosting.backup.contents import is_left_out
 from samedeal.hosting.backup.file import BackupProblem, Part
 from samedeal.hosting.backup.logs import BackedUpLog, assemble_logs
 from samedeal.hosting.batches import in_batches
-from samedeal.hosting.log_kinds import RACES, UNREADABLE
+from samedeal.hosting.log_kinds import RACES
 from samedeal.infra.keys import RaceKeys
 from samedeal.infra.redis.database import Argument, Database, Script, Unavailable
 from samedeal.live.logs import NoSuchRace
 from samedeal.live.store import Store
 from samedeal.race.events import Cancelled, Finished
 from samedeal.race.transitions import fold
-from samedeal.race.versions import NeedsNewerVersion
-from samedeal.tournament import events as tournament
 
-_ENDINGS = (Finished, Cancelled, tournament.Finished)
 _UNFINISHED = "sd:{import}:unfinished"
 _ADDS = {
     "string": "SET",
@@ -80,15 +77,10 @@ def _writes(store: Store, parts: Iterable[Part], due_by: int) -> Iterator[Awaita
 
 def _is_due(store: Store, log: BackedUpLog, due_by: int) -> bool:
     """Any other goes to Redis, where a rebuild names it and a repair can mend it."""
-    if log.expires_at or not (log.entries and log.is_sound):
+    if log.expires_at or not log.is_sound:
         return False
-    decode = log.kind.logs(store).aggregate.codec.decode
-    try:
-        # The first event says whether a newer release wrote it.
-        _first, last = decode(log.entries[0]), decode(log.entries[-1])
-    except (NeedsNewerVersion, *UNREADABLE):
-        return False
-    return isinstance(last, _ENDINGS) and last.at <= due_by
+    at = ended_at(log.kind.logs(store), log.entries)
+    return at is not None and at <= due_by
 
 
 async def _refuse_if_served(database: Database) -> None:
