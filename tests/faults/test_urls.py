@@ -6,6 +6,7 @@ import pytest
 
 from samedeal.infra.redis.database import Unavailable
 from samedeal.infra.redis.url import BadUrl, read_url
+from samedeal.infra.tokens import token_hash
 from samedeal.live.store import open_store
 from tests.faults.processes import PASSWORD, Member
 from tests.faults.topologies import Single
@@ -65,7 +66,7 @@ async def test_tls_and_the_password_are_both_insisted_on(tmp_path):
         password = quote(PASSWORD, safe="")
         async with open_store(f"{redis.url}&decode_responses=yes&protocol=3") as store:
             player = await store.players.add("Ann")
-            assert (await store.players.authenticate(player.token)).name == "Ann"
+            assert (await store.players.holder(token_hash(player.token), "", True)).name == "Ann"
 
         assert "password" in await cause_of_failure(redis.url.replace(password, "wrong"))
         assert "password" in await cause_of_failure(redis.url.replace(f":{password}@", ""))

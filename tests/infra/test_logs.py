@@ -5,6 +5,7 @@ import pytest
 from samedeal.infra.event_log import Head
 from samedeal.infra.keys import RaceKeys, new_id
 from samedeal.infra.redis.database import Unavailable
+from samedeal.infra.tokens import token_hash
 from samedeal.live.logs import Logs, NoSuchRace
 from samedeal.race.transitions import fold
 from tests.race.playing import LOBBY_MS, START, Driven
@@ -120,4 +121,4 @@ async def test_a_token_is_stored_only_as_a_hash(store, redis):
 
     assert player.id.encode() in stored
     assert player.token.encode() not in stored
-    assert (await store.players.authenticate(player.token)).id == player.id
+    assert (await store.players.holder(token_hash(player.token), "", True)).id == player.id

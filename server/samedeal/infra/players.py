@@ -64,9 +64,6 @@ class Players:
         await self._database.run(_ADD, keys, player.id, name, int(bot), *token, int(prunable))
         return player
 
-    async def authenticate(self, token: str) -> Player:
-        return await self.holder(token_hash(token), UNKNOWN_DEVICE, acting=True)
-
     async def holder(self, hashed_token: str, device: str, acting: bool) -> Player:
         """A player who is `acting` may be about to enter a log, and so is never pruned."""
         keys = (TOKENS, NAMES, BOTS, BANS, DEVICES, GUESTS)

@@ -66,17 +66,6 @@ async def test_a_log_leaves_redis_and_reads_the_same(node, keys):
     assert await node.hub.race(keys.id) == LOG.race
 
 
-async def test_a_log_can_be_brought_back_and_moved_again(node, keys):
-    mover = Mover(node.store)
-    assert not await mover.bring_back(keys)
-    await mover.move(keys)
-
-    assert await mover.bring_back(keys)
-    assert not (await node.store.logs.locate(keys)).archived
-    assert await node.store.logs.read(keys.id) == LOG.events
-    assert await mover.move(keys) is Outcome.MOVED
-
-
 async def test_an_archived_race_is_not_created_again(node, keys):
     await move(node, keys)
 

@@ -1,10 +1,9 @@
-"""Takes one log from Redis to the archive, or back."""
+"""Takes one log from Redis to the archive."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
-from itertools import chain
 from typing import Any
 
 from msgspec import MsgspecError
@@ -29,7 +28,7 @@ _UNREADABLE = (NeedsNewerVersion, MsgspecError, ValueError, LookupError, TypeErr
 _PENDING_WORK = {"race": ("outbox", REPORTS), "tournament": (SCHEDULE,)}
 _NEVER = -1
 
-_RELEASE, _BRING_BACK = Script(__package__, "release"), Script(__package__, "bring_back")
+_RELEASE = Script(__package__, "release")
 
 
 class Outcome(Enum):
@@ -89,16 +88,6 @@ class Mover:
         return await self._store_copy(
             keys, bytes(Head().after(entries)), list(entries), may_be_new=True
         )
-
-    async def bring_back(self, keys: LogKeys) -> bool:
-        """False if it is not archived. Its copy stays, and in time the log moves again."""
-        logs = self.logs[keys.kind]
-        location = await logs.locate(keys)
-        if not (location.head and location.archived):
-            return False
-        words = chain.from_iterable(await logs.read_copy(keys, location.head))
-        touched = (keys.head, keys.log, keys.archived)
-        return bool(await self._database.run(_BRING_BACK, touched, keys.id, location.head, *words))
 
     async def _ended_log(self, keys: LogKeys, head: bytes) -> Tail | None:
         """All of it, if it is sound, has ended and is still at `head`."""
