@@ -13,8 +13,8 @@ from samedeal.cli.console import NO, fail, say
 from samedeal.cli.storage import ArchiveOption, DataDirOption, RedisUrlOption, with_store
 from samedeal.hosting.backup.export import Exported, write_backup
 from samedeal.hosting.backup.file import BackupProblem
-from samedeal.hosting.disk import draft_in
 from samedeal.hosting.repair import MEND_A_COPY
+from samedeal.infra.disk import draft_in
 
 
 def export(

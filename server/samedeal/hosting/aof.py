@@ -17,7 +17,7 @@ from typing import TypeAlias
 
 from hiredis import ProtocolError, Reader, pack_command
 
-from samedeal.hosting.disk import replace_durably
+from samedeal.infra.disk import replace_durably
 
 FOLDER_NAME = "appendonlydir"
 MANIFEST_NAME = "appendonly.aof.manifest"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import AsyncFileLock
 
-from samedeal.hosting.disk import DRAFT_SUFFIX, Draft, draft_in
+from samedeal.infra.disk import DRAFT_SUFFIX, Draft, draft_in
 
 _NAME = "daily-%Y-%m-%dT%H%M%SZ.samedeal"
 _DRAFT_PREFIX = ".daily-"

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from samedeal.infra.disk import sync_folder
 from samedeal.infra.keys import new_id
 
 _THREADS = 32
@@ -42,7 +43,7 @@ class Folder:
     def _create(self) -> None:
         # Logs hold the seeds of daily deals that may still be secret.
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _sync_folder(self._root.parent)
+        sync_folder(self._root.parent)
 
     def _put(self, name: Path, data: bytes) -> None:
         folder = self._made(name.parent)
@@ -56,7 +57,7 @@ class Folder:
         except OSError:
             unfinished.unlink(missing_ok=True)
             raise
-        _sync_folder(folder)
+        sync_folder(folder)
 
     def _made(self, name: Path) -> Path:
         """A folder inside the root. One that exists may be new, and not yet on the disk."""
@@ -64,14 +65,6 @@ class Folder:
         if name.parts and not (name in self._synced and folder.is_dir()):
             parent = self._made(name.parent)
             folder.mkdir(exist_ok=True)
-            _sync_folder(parent)
+            sync_folder(parent)
             self._synced.add(name)
         return folder
-
-
-def _sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

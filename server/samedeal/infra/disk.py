@@ -13,11 +13,15 @@ DRAFT_SUFFIX = ".partial"
 def replace_durably(source: Path, target: Path) -> None:
     """The new name is part of the folder, so the folder must be synced too."""
     source.replace(target)
-    folder = os.open(target.parent, os.O_RDONLY)
+    sync_folder(target.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
     try:
-        os.fsync(folder)
+        os.fsync(descriptor)
     finally:
-        os.close(folder)
+        os.close(descriptor)
 
 
 class Draft:
