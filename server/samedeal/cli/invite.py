@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 import typer
 
 from samedeal.cli.console import JsonOption, fail, output, say
+from samedeal.cli.links import PublicUrlOption, expiry, explain_link, site_address
 from samedeal.cli.storage import DataDirOption, RedisUrlOption, ReplicasOption, with_store
 from samedeal.features.members.invitations import Invitations
 from samedeal.features.members.wire import (
@@ -17,14 +18,8 @@ from samedeal.features.members.wire import (
     NewInvitation,
 )
 from samedeal.features.moderation.actions import ActionLog
-from samedeal.hosting.public_url import read_public_url
 from samedeal.live.store import Store
-from samedeal.web.wording import plural, utc
-
-PublicUrlOption: TypeAlias = Annotated[
-    str | None,
-    typer.Option(envvar="SAMEDEAL_PUBLIC_URL", help="The site's address, to print a whole link."),
-]
+from samedeal.web.wording import plural
 
 _DEFAULTS = NewInvitation()
 
@@ -60,14 +55,6 @@ def invite(
     )
 
 
-def site_address(public_url: str | None) -> str:
-    """What goes before a path to make a link. Nothing, if it is not known."""
-    try:
-        return read_public_url(public_url) if public_url else ""
-    except ValueError as error:
-        fail(f"--public-url: {error}")
-
-
 def _checked_terms(uses: int, days: float, note: str) -> NewInvitation:
     if not 0 < days <= MOST_DAYS:
         fail(f"--days is more than 0 and at most {MOST_DAYS}.")
@@ -82,9 +69,8 @@ async def _make(wanted: NewInvitation, origin: str, as_json: bool, store: Store)
     output(as_json, made, [made.url])
     if not as_json:
         admits = f"Invitation {made.id} admits {plural(made.uses, 'player')}"
-        say(f"{admits} until {_time(made.expires_at)}. The link is not shown again.")
-        if not origin:
-            say("Put the site's address before it, or give --public-url.")
+        until = expiry(made.expires_at)
+        explain_link(f"{admits} until {until}. The link is not shown again.", origin)
 
 
 async def _list(as_json: bool, store: Store) -> None:
@@ -105,9 +91,5 @@ async def _revoke(id_or_link: str, as_json: bool, store: Store) -> None:
 
 def _line(invitation: Invitation, maker: str) -> str:
     status, used = invitation.status.replace("_", " "), f"{invitation.used}/{invitation.uses}"
-    until = f"until {_time(invitation.expires_at)}"
+    until = f"until {expiry(invitation.expires_at)}"
     return f"{invitation.id}  {status:7}  {used:>7} used  {until}  by {maker}  {invitation.note}"
-
-
-def _time(at: int) -> str:
-    return utc(at, "%Y-%m-%d %H:%M UTC")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from samedeal.cli.console import JsonOption, fail, output, say
-from samedeal.cli.invite import PublicUrlOption, site_address
+from samedeal.cli.links import PublicUrlOption, site_address
 from samedeal.cli.players import (
     IdArgument,
     ReasonOption,

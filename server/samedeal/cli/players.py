@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 import typer
 
 from samedeal.cli.console import NO, JsonOption, fail, output, say, show
-from samedeal.cli.invite import PublicUrlOption, site_address
+from samedeal.cli.links import PublicUrlOption, expiry, explain_link, site_address
 from samedeal.cli.storage import store_command
 from samedeal.features.accounts.wire import DeviceLink
 from samedeal.features.bots.seating import is_bot_name
@@ -18,7 +18,6 @@ from samedeal.features.moderation.wire import PlayerStanding
 from samedeal.live.store import Store
 from samedeal.protocol.errors import Refusal
 from samedeal.protocol.names import checked_name
-from samedeal.web.wording import utc
 
 IdArgument: TypeAlias = Annotated[
     str, typer.Argument(metavar="PLAYER", help="A player's id, or the address of their profile.")
@@ -135,7 +134,5 @@ def report(player: PlayerStanding, outcome: str) -> None:
 
 def show_link(made: DeviceLink, origin: str) -> None:
     show([made.url])
-    until = utc(made.expires_at, "%Y-%m-%d %H:%M UTC")
-    say(f"Whoever opens this link becomes that player. It works once, until {until}.")
-    if not origin:
-        say("Put the site's address before it, or give --public-url.")
+    life = f"It works once, until {expiry(made.expires_at)}."
+    explain_link(f"Whoever opens this link becomes that player. {life}", origin)

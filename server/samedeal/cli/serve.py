@@ -14,7 +14,7 @@ import typer
 
 from samedeal.cli.console import fail, say
 from samedeal.cli.greeting import greeting_for
-from samedeal.cli.invite import site_address
+from samedeal.cli.links import site_address
 from samedeal.cli.storage import ArchiveOption, DataDirOption, RedisUrlOption, archive_at, redis_at
 from samedeal.hosting.backup.folder import BackupFolder
 from samedeal.hosting.backup.restore import is_unfinished
