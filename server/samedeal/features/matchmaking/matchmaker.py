@@ -146,12 +146,12 @@ class Matchmaker:
         Also None if the archive cannot give it: it has ended, and must not hold up the next match.
         """
         try:
-            with suppress(NoSuchRace):
-                return await self._hub.race(match.race)
+            return await self._hub.race(match.race)
         except ArchiveProblem:
             return None
-        if self._hub.store.clock.now() > match.at + READY_WITHIN_MS:
-            return None
+        except NoSuchRace:
+            if self._hub.store.clock.now() > match.at + READY_WITHIN_MS:
+                return None
         plan = Plan(
             settings=Settings(
                 match.game,
