@@ -2,11 +2,10 @@
 
 import json
 import os
-import socket
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-from tests.support.servers import wait_for
+from tests.support.servers import wait_until_listening
 
 
 def caddy_environment(folder):
@@ -23,15 +22,10 @@ def run_caddy(folder, port, config):
     config["admin"] = {"disabled": True, "config": {"persist": False}}
     (folder / "caddy.json").write_text(json.dumps(config))
 
-    def listens():
-        assert process.poll() is None
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-            return True
-
     command = ["caddy", "run", "--config", folder / "caddy.json"]
     with subprocess.Popen(command, env=caddy_environment(folder)) as process:
         try:
-            wait_for(listens, "Caddy to start")
+            wait_until_listening(process, port, "Caddy")
             yield
         finally:
             process.kill()

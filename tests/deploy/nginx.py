@@ -2,13 +2,12 @@
 
 import os
 import shutil
-import socket
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.faults.certificates import write_certificate
-from tests.support.servers import wait_for
+from tests.support.servers import wait_until_listening
 
 SAMPLE = Path(__file__).parents[2] / "deploy" / "nginx.conf"
 
@@ -37,15 +36,10 @@ def run_nginx(folder, port, server, path="", strip=False):
         f"http {{ access_log off; {temporary}\n{site}}}"
     )
 
-    def listens():
-        assert process.poll() is None
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-            return True
-
     nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     with subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
         try:
-            wait_for(listens, "nginx to start")
+            wait_until_listening(process, port, "nginx")
             yield certificate
         finally:
             process.kill()

@@ -36,6 +36,15 @@ def wait_for(condition, what):
     return result
 
 
+def wait_until_listening(process, port, what):
+    def listens():
+        assert process.poll() is None
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return True
+
+    wait_for(listens, f"{what} to start")
+
+
 def clean_environment(**extra):
     return {k: v for k, v in os.environ.items() if not k.startswith("SAMEDEAL_")} | extra
 
