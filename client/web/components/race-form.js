@@ -83,7 +83,10 @@ export function raceFields(shown, { menu, rated_races }) {
 
 /** A rated race is sealed, so each choice sets the other. @param {boolean} checked @param {HTMLElement[]} watch */
 function ratedField(checked, watch) {
-  const rated = check({ name: "rated", checked }, el("span", "Rated ", el("small", ABOUT_RATED)));
+  const rated = check(
+    { name: "rated", checked },
+    el("span", "Rated ", el("small.muted", ABOUT_RATED)),
+  );
   const [own, live, sealed] = [rated, ...watch].map(
     (label) => /** @type {HTMLInputElement} */ (find("input", label)),
   );
