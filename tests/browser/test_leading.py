@@ -1,9 +1,11 @@
 """Every screen agrees on who is ahead, and the overlay keeps up with its racer."""
 
+import asyncio
 import re
 
 from playwright.async_api import expect
 
+from samedeal.race.rulesets import latest_ruleset
 from tests.browser.contests import LEADS, racer_rows, tile
 from tests.browser.support import PHONE, button, my_table
 
@@ -13,6 +15,8 @@ async def test_level_racers_have_the_same_places_on_every_screen(visit, api):
     early = await visit(f"/r/{race.id}")
     await expect(racer_rows(early)).to_have_count(3)
     for seat in (2, 0, 1):
+        # Further apart than any credit for lag, which could otherwise change who was first.
+        await asyncio.sleep(latest_ruleset().credit_a_wait_ms / 1000 + 0.02)
         await race.sockets[seat].play([LEADS])
     late, overlay = await visit(f"/r/{race.id}"), await visit(f"/r/{race.id}/overlay")
     for page in (early, late, overlay):
